@@ -1,0 +1,1 @@
+"""The only code that calls Cognee or knows the shapes of its replies."""

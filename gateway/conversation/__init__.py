@@ -1,0 +1,1 @@
+"""Recall over a user's conversations."""

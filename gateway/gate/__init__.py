@@ -1,0 +1,1 @@
+"""Decides what may be done, by whom, and keeps the record."""

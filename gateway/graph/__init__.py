@@ -1,0 +1,1 @@
+"""The graph index: chains, neighbourhoods and drawings."""

@@ -1,0 +1,1 @@
+"""Thin routes and ASGI middleware."""

@@ -1,0 +1,1 @@
+"""`g6-gateway up`: starts Cognee and the bundled model provider."""

@@ -1,0 +1,1 @@
+"""One module an operation. Nothing here knows HTTP."""

@@ -1,0 +1,117 @@
+"""Connections and transactions. Reads never wait; writes take turns on one thread."""
+
+import asyncio
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from gateway.errors import SetupError, StorageFailed
+from gateway.store.migrations import migrate, refuse_if_newer
+
+T = TypeVar("T")
+
+_BUSY_SECONDS = 30
+
+
+class Database:
+    """Store modules are plain functions of a connection; this class supplies the connection."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+        self._connections: list[sqlite3.Connection] = []
+        self._writer = ThreadPoolExecutor(1, thread_name_prefix="sqlite-writer")
+        try:
+            if not path.exists():
+                os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+            refuse_if_newer(self.connection)
+            self.connection.execute("PRAGMA journal_mode = WAL")
+            with self.transaction() as connection:
+                migrate(connection)
+        except (OSError, sqlite3.Error, StorageFailed, SetupError) as error:
+            self.close()
+            raise SetupError(f"Cannot open {path}: {error}") from error
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        """This thread's connection. Quick reads use it directly, even on the event loop."""
+        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        if connection is None:
+            connection = sqlite3.connect(
+                self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            self._connections.append(connection)
+            connection.row_factory = sqlite3.Row
+            for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+                connection.execute(f"PRAGMA {pragma}")
+            self._local.connection = connection
+        return connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and on disk when the block ends."""
+        connection = self.connection
+        try:
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield connection
+                connection.execute("COMMIT")
+            finally:
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
+        except sqlite3.OperationalError as error:
+            raise storage_failed(error) from error
+
+    async def write(self, change: Callable[[sqlite3.Connection], T]) -> T:
+        """Runs `change` in one transaction, off the event loop."""
+
+        def run() -> T:
+            with self.transaction() as connection:
+                return change(connection)
+
+        return await asyncio.get_running_loop().run_in_executor(self._writer, run)
+
+    async def read(self, query: Callable[[sqlite3.Connection], T]) -> T:
+        """Runs a slow `query` on one snapshot, off the event loop."""
+
+        def run() -> T:
+            connection = self.connection
+            connection.execute("BEGIN")
+            try:
+                return query(connection)
+            finally:
+                connection.rollback()
+
+        return await asyncio.to_thread(run)
+
+    async def scrub(self) -> bool:
+        """Empties the write-ahead log, which keeps deleted rows. False if a reader prevents it."""
+
+        def run() -> bool:
+            connection = self.connection
+            connection.execute("PRAGMA busy_timeout = 2000")
+            try:
+                return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            except sqlite3.OperationalError:
+                return False
+            finally:
+                connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+
+        return await asyncio.get_running_loop().run_in_executor(self._writer, run)
+
+    def close(self) -> None:
+        self._writer.shutdown()
+        while self._connections:
+            self._connections.pop().close()
+
+
+def storage_failed(error: sqlite3.Error) -> StorageFailed:
+    return StorageFailed(
+        f"The gateway's database failed ({error}); check the free space and permissions of "
+        "G6_HOME. What was acknowledged before is kept."
+    )

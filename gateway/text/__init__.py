@@ -1,0 +1,1 @@
+"""Sentences, names, extraction and grounding. Pure functions."""
