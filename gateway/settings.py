@@ -16,6 +16,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="G6_", env_ignore_empty=True, frozen=True)
 
     home: Path = Field(default=Path("~/.g6"), validate_default=True)
+    runtime_dir: Path | None = None
     cognee_url: str = "http://127.0.0.1:8000"
     gateway_port: int = Field(default=8060, ge=1, le=65535)
     cognee_timeout: Seconds = 30
@@ -46,6 +47,11 @@ class Settings(BaseSettings):
     @property
     def database_file(self) -> Path:
         return self.home / "gateway.db"
+
+    @property
+    def runtime(self) -> Path:
+        """Where `up` installs Cognee and the embedding model. Homes may share one."""
+        return (self.runtime_dir or self.home / "runtime").expanduser().absolute()
 
     def create_home(self) -> None:
         try:
