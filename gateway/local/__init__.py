@@ -1,1 +1,1 @@
-"""`g6-gateway up`: starts Cognee and the bundled model provider."""
+"""`g6-gateway up`: installs and starts Cognee and the bundled model provider."""
