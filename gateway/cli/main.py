@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from gateway.cli import service, up
 from gateway.errors import GatewayError
 
 app = typer.Typer(
@@ -17,6 +18,11 @@ app = typer.Typer(
 @app.callback()
 def _root() -> None:
     pass
+
+
+app.command()(up.up)
+app.command()(up.login)
+app.add_typer(service.app, name="service")
 
 
 def main() -> None:

@@ -13,7 +13,9 @@ _DEFAULTS = {
     "COGNEE_LOG_SEARCH_HISTORY": "false",
     "CACHING": "false",  # Cognee's session memory would keep questions and answers
     "COGNEE_LOG_FILE": "false",  # its output already goes to our private log
-    "NO_COLOR": "1",
+    "LOG_LEVEL": "WARNING",
+    # A worker process for each dataset's vectors costs it seconds to start and 0.3 GB.
+    "VECTOR_DB_SUBPROCESS_ENABLED": "false",
     # Anyone on this machine can register with Cognee; it must not fetch URLs for them.
     "ALLOW_HTTP_REQUESTS": "false",
     "CORS_ALLOWED_ORIGINS": ",",  # an empty list; unset, it trusts http://localhost:3000
@@ -87,6 +89,7 @@ def _bundled_llm(endpoint: str, key: str) -> dict[str, str]:
         "LLM_ENDPOINT": endpoint,
         "LLM_API_KEY": key,
         "COGNEE_SKIP_CONNECTION_TEST": "true",  # the test asks for an answer in words
+        "EARLY_CHUNK_INDEXING": "false",  # a second pass that only a slow model repays
     }
 
 

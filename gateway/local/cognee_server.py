@@ -21,6 +21,5 @@ def main(descriptor: str) -> None:
     uvicorn.Server(config).run([socket.socket(fileno=int(descriptor))])
 
 
-# Cognee's database workers import this file again, so it must stay light and do nothing then.
 if __name__ == "__main__":
     main(*sys.argv[1:])

@@ -4,7 +4,7 @@ import errno
 import os
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
@@ -33,11 +33,17 @@ _START_SECONDS = 600
 class Launcher:
     """Whatever is started inside its `with` block is stopped on leaving it, last first."""
 
-    def __init__(self, settings: Settings, say: Callable[[str], None] = lambda _: None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        say: Callable[[str], None] = lambda _: None,
+        passed: Mapping[str, str] | None = None,
+    ) -> None:
+        """`passed` holds settings for Cognee that count as lines of `cognee.env`."""
         self.address = _own_address(settings.cognee_url)
         self.layout = Layout(settings.home)
         self.runtime = Runtime(settings.runtime)
-        self.choice = read_model_choice(self.layout.cognee_env)
+        self.choice = read_model_choice(self.layout.cognee_env, passed)
         check_overrides(self.choice, self.layout)
         self.children: list[Child] = []
         self._settings = settings
@@ -51,10 +57,11 @@ class Launcher:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def start(self) -> None:
+    def start(self, before_install: Callable[[], None] = lambda: None) -> None:
         """Returns when Cognee answers and the key file holds a key that it accepts."""
         lock = self._claim_home()
         with self._cognee_listener() as listener:
+            before_install()
             self.runtime.install(self._say, cognee=True, model=not self.choice.own_embeddings)
             port = self._spawn_models(0) if self.choice.needs_provider else 0
             self._spawn_cognee(listener, lock, port)
@@ -78,6 +85,9 @@ class Launcher:
         with Accounts(self.address) as accounts:
             if ensure_key(accounts, self._settings.key_file, self.layout.secrets):
                 self._say(f"Wrote a Cognee API key to {self._settings.key_file}")
+
+    def dead_child(self, within: float = 0) -> Child | None:
+        return next((child for child in self.children if child.ended(within)), None)
 
     def _claim_home(self) -> int:
         busy = (
@@ -156,7 +166,7 @@ class Launcher:
             raise self._failure(error.reason, "cognee") from None
 
     def _failure(self, symptom: str, log: str) -> SetupError:
-        dead = next((child for child in self.children if child.ended(within=1)), None)
+        dead = self.dead_child(within=1)
         return SetupError(dead.explain() if dead else f"{symptom} See {self.layout.log(log)}.")
 
 

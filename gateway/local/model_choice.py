@@ -1,6 +1,7 @@
 """Reads `cognee.env` and decides which models are the person's and which are the bundled ones."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -58,11 +59,18 @@ class ModelChoice:
         )
 
 
-def read_model_choice(path: Path) -> ModelChoice:
+def read_model_choice(path: Path, passed: Mapping[str, str] | None = None) -> ModelChoice:
+    choice = ModelChoice({**_read_settings(path), **(passed or {})})
+    if choice.own_llm:
+        _check_llm(choice.settings, path)
+    return choice
+
+
+def _read_settings(path: Path) -> dict[str, str]:
     try:
         values, bad_lines = parse_env(decode_text(path.read_bytes()))
     except FileNotFoundError:
-        return ModelChoice()
+        return {}
     except OSError as error:
         raise SetupError(f"Cannot read {path}: {error.strerror}.") from error
     except ValueError as error:
@@ -76,10 +84,7 @@ def read_model_choice(path: Path) -> ModelChoice:
             raise SetupError(f"{path} has a name with more than letters, digits and _: {name!a}.")
         if value[0] in "“”‘’„":
             raise SetupError(f"{name} in {path} is in curly quotes; use straight ones or none.")
-    choice = ModelChoice(settings)
-    if choice.own_llm:
-        _check_llm(settings, path)
-    return choice
+    return settings
 
 
 def _check_llm(settings: dict[str, str], path: Path) -> None:

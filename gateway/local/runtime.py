@@ -58,7 +58,7 @@ class Runtime:
                 command = [sys.executable, "-Pm", model_files.__name__, str(self.models)]
                 download = stack.enter_context(self._run("The model's download", "model", command))
             if cognee and not self._has_cognee():
-                say(f"Installing Cognee {COGNEE_VERSION} in {self._environment} (1.5 GB, once)")
+                say(f"Installing Cognee {COGNEE_VERSION} in {self._environment} (1.3 GB, once)")
                 self._install_cognee()
             if download:
                 download.finish(_RETRY)
