@@ -1,14 +1,19 @@
-"""What stored texts say about a claimed link."""
+"""What stored texts say about a claimed link. Fixed rules, never a model."""
 
-import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from gateway.text.extract import DENIAL, SENTENCE
-from gateway.text.names import normalise, relation_key
-from gateway.text.vocabulary import RELATION_WORDING
+from gateway.text.dates import readings
+from gateway.text.labels import Label, Wording, fold, label_of, name_key
+from gateway.text.mentions import Mention, Mood
+from gateway.text.reading import read
+from gateway.text.referents import Referents
+from gateway.text.relations import Sense, covered_keys, is_mutual, sense
+from gateway.text.sentences import LONGEST_SENTENCE, Sentence, split
+from gateway.text.words import nouns
 
 Status = Literal["stated", "co_mentioned", "not_found", "negated"]
 STRENGTH: dict[str, int] = {"stated": 3, "co_mentioned": 2, "not_found": 1, "negated": 0}
@@ -21,33 +26,161 @@ class Finding:
     passage: int | None = None
 
 
+class _Said(NamedTuple):
+    order: int
+    key: str
+    mood: Mood
+    quote: str
+    link: bool
+
+
 class Passage:
-    """A stored text, analysed on first use and only once."""
+    """A stored text. It is analysed on first use and only once, so keep it to repeat checks."""
 
     def __init__(self, text: str) -> None:
         self.text = text
 
     @cached_property
-    def sentences(self) -> list[tuple[str, str]]:
-        return [(quote, normalise(quote)) for quote in SENTENCE.findall(self.text)]
+    def _whole(self) -> Wording:
+        return Wording(self.text)
+
+    @cached_property
+    def _sentences(self) -> list[Sentence]:
+        return split(self.text)
+
+    @cached_property
+    def _wordings(self) -> list[Wording]:
+        if len(self._sentences) == 1:
+            return [self._whole]
+        return [Wording(self.text[one.start : one.end]) for one in self._sentences]
+
+    @cached_property
+    def _said(self) -> dict[tuple[str, str], list[_Said]]:
+        """Statements by their two ends, subject first."""
+        referents = Referents()
+        statements = [
+            (statement, reading.quote)
+            for reading in read(self.text, self._sentences, referents)
+            for statement in reading.statements
+        ]
+        said = defaultdict(list)
+        for order, ((subject, wording, target, mood, link), quote) in enumerate(statements):
+            meaning = sense(wording)
+            first, second = (target, subject) if meaning.reverse else (subject, target)
+            entry = _Said(order, meaning.key, mood, quote, link)
+            for one in _keys(first, referents):
+                for other in _keys(second, referents):
+                    said[one, other].append(entry)
+        return dict(said)
+
+    def names(self, label: Label) -> bool:
+        return self._whole.names(label)
+
+    def between(self, source: Label, target: Label) -> list[_Said]:
+        return sorted(
+            entry
+            for one in _label_keys(source)
+            for other in _label_keys(target)
+            for entry in self._said.get((one, other), ())
+        )
+
+    def nearest_quote(self, source: Label, target: Label) -> str:
+        """The sentence that best shows the two together, or the shortest run that holds both."""
+        if tied := self.between(source, target) + self.between(target, source):
+            return min(tied, key=lambda entry: (not entry.link, entry.mood != "fact")).quote
+        sentences = self._sentences
+        latest: dict[Label, Sentence] = {}
+        best: tuple[int, int] | None = None
+        for sentence, wording in zip(sentences, self._wordings, strict=True):
+            found = [label for label in (source, target) if wording.names(label)]
+            if len(found) == 2:
+                return self.text[sentence.start : sentence.end]
+            latest |= dict.fromkeys(found, sentence)
+            if found and len(latest) == 2:
+                start = min(one.start for one in latest.values())
+                if best is None or sentence.end - start < best[1] - best[0]:
+                    best = start, sentence.end
+        if best is None or best[1] - best[0] > LONGEST_SENTENCE:
+            fallback = latest.get(target) or latest.get(source) or Sentence(0, LONGEST_SENTENCE)
+            best = fallback.start, fallback.end
+        return self.text[best[0] : best[1]]
 
 
 def ground(source: str, relation: str, target: str, passages: Sequence[Passage]) -> Finding:
-    source, target = normalise(source), normalise(target)
-    wordings = RELATION_WORDING.get(relation_key(relation), (normalise(relation),))
-    verbs = "|".join(re.escape(words.removesuffix("s")) for words in wordings)
-    worded = re.compile(f"{re.escape(source)}.*(?:{verbs}).*{re.escape(target)}")
-    best = Finding("not_found")
-    for index, passage in enumerate(passages):
-        for quote, key in passage.sentences:
-            if worded.search(key):
-                return Finding("negated" if DENIAL.search(quote) else "stated", quote, index)
-            if best.quote is None and target in key and source in normalise(passage.text):
-                best = Finding("co_mentioned", quote, index)
-    return best
+    """A denial outweighs a statement in the same words: nothing here knows which is newer."""
+    ends = label_of(source), label_of(target)
+    claimed = sense(relation)
+    naming = [
+        (index, passage)
+        for index, passage in enumerate(passages)
+        if passage.names(ends[1]) and passage.names(ends[0])
+    ]
+    if not naming:
+        return Finding("not_found")
+    worded = [
+        (index, entry) for index, passage in naming for entry in _wording(passage, claimed, *ends)
+    ]
+    denials = [(index, entry) for index, entry in worded if entry.mood == "denied"]
+    denied = {entry.key for _, entry in denials}
+    standing = [pair for pair in worded if pair[1].mood == "fact" and pair[1].key not in denied]
+    if standing:
+        index, entry = min(standing, key=lambda pair: not pair[1].link)
+        return Finding("stated", entry.quote, index)
+    if denials:
+        return Finding("negated", denials[0][1].quote, denials[0][0])
+    if worded:
+        return Finding("co_mentioned", worded[0][1].quote, worded[0][0])
+    tying = (pair for pair in naming if pair[1].between(*ends) or pair[1].between(*ends[::-1]))
+    index, passage = next(tying, naming[0])
+    return Finding("co_mentioned", passage.nearest_quote(*ends), index)
+
+
+def _wording(passage: Passage, claimed: Sense, source: Label, target: Label) -> list[_Said]:
+    """The passage's statements that word the claim, whatever their mood."""
+    first, second = (target, source) if claimed.reverse else (source, target)
+    entries = passage.between(first, second)
+    if is_mutual(claimed):
+        entries += passage.between(second, first)
+    keys = covered_keys(claimed)
+    return [entry for entry in entries if entry.key and entry.key in keys]
+
+
+def _label_keys(label: Label) -> tuple[str, ...]:
+    return (*label.keys, *map(str, label.days))
+
+
+def _keys(mention: Mention, referents: Referents) -> set[str]:
+    return set(_spellings(mention, referents)) - {""}
+
+
+def _spellings(mention: Mention, referents: Referents) -> Iterator[str]:
+    """Every label that may stand for the mention."""
+    meant = mention.meant
+    yield name_key(meant.name)
+    if mention.written and mention.kind != "pronoun":
+        yield name_key(mention.written)
+    if meant.kind == "date":
+        for day in readings(meant.name):
+            yield from map(str, (day, day._replace(day=0), day._replace(day=0, month=0)))
+    elif meant.kind == "name":
+        yield from map(name_key, referents.short_names_of(meant))
+    rest, _, last = meant.name.rpartition(" ")
+    if (
+        rest
+        and last.lower() in nouns.CLASSIFIERS
+        and (meant.kind == "term" or last.lower() in nouns.TECHNICAL)
+    ):
+        yield name_key(rest)
 
 
 def search_words(label: str) -> list[str]:
-    """Lower-case words of which a passage that names `label` holds at least one; [] if unsure."""
-    words = normalise(label).split()
-    return [word for word in words if word.isalpha()] if label.isascii() else []
+    """Lower-case words of which a passage that names `label` holds at least one; [] if unsure.
+
+    Look for them as substrings of `search_text(passage)`, which has no accents or apostrophes.
+    """
+    return label_of(label).search_words()
+
+
+def search_text(text: str) -> str:
+    """A passage in the form in which to look for `search_words`."""
+    return fold(text)

@@ -1,0 +1,89 @@
+"""A noun phrase as the rules see it, and whether it deserves to be an entity."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gateway.text.inflection import singular
+from gateway.text.words import grammar, nouns, people
+
+Kind = Literal["name", "term", "date", "pronoun", "number"]
+Mood = Literal["fact", "unsure", "denied"]
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    """A `name` is proper ("Oslo", `a.py`); a `term` ends in a common noun ("token manager")."""
+
+    name: str
+    kind: Kind
+    # A term's own words, or those that describe a name: "architect" in "the architect Aalto".
+    words: tuple[str, ...] = ()
+    # The phrase before anything was trimmed from its name: "Dr. Okafor".
+    written: str = ""
+    determiner: str = ""
+    entity_type: str = ""
+    mood: Mood = "fact"
+    # Whose it is: Oslo in "Oslo's mayor" and in "the mayor of Oslo".
+    owner: "Mention | None" = None
+    owner_preposition: str = "of"
+    # A name inside the phrase: Acme in "an Acme engineer".
+    modifier: "Mention | None" = None
+    nationality: str = ""
+    # What a pronoun, a short name or "the company" stands for.
+    referent: "Mention | None" = None
+    # Its capital may only mark the start of the sentence.
+    doubtful: bool = False
+    # Only part of a longer description: "a copy" in "a copy of the ledger".
+    partial: bool = False
+    # One of "A or B".
+    alternative: bool = False
+
+    @property
+    def head(self) -> str:
+        return singular(self.words[-1]) if self.words else ""
+
+    @property
+    def meant(self) -> "Mention":
+        return self.referent or self
+
+    @property
+    def describes_person(self) -> bool:
+        head = self.head
+        return head in people.OCCUPATIONS or head in people.RELATIVES or head in people.RANKS
+
+
+def weaker(first: Mood, second: Mood) -> Mood:
+    """A denial inside a doubt is only a doubt, and two denials prove nothing."""
+    if "fact" in (first, second):
+        return second if first == "fact" else first
+    return "unsure"
+
+
+def is_entity(mention: Mention, *, linked: bool = False) -> bool:
+    """`linked`: it stands beside a verb that joins things, which vouches for a plainer phrase."""
+    mention = mention.meant
+    if mention.entity_type or mention.kind == "date":
+        return True
+    if mention.kind == "name":
+        return not (mention.doubtful and singular(mention.name.lower()) in nouns.VAGUE)
+    if mention.kind != "term" or not _is_particular(mention):
+        return False
+    head, compound = mention.head, len(mention.words) > 1
+    if compound and (head in nouns.TECHNICAL or mention.modifier):
+        return not mention.describes_person
+    if mention.partial or mention.owner or (not compound and head in nouns.STAND_INS):
+        return False
+    if mention.determiner in ("a", "an"):
+        return linked and compound
+    return linked or (head in nouns.TECHNICAL and bool(mention.determiner))
+
+
+def _is_particular(term: Mention) -> bool:
+    if term.head in nouns.VAGUE and len(term.words) == 1:
+        return False
+    if term.head in nouns.MEASURES or len(term.words) > 5:
+        return False
+    return term.determiner in _PARTICULAR
+
+
+_PARTICULAR = grammar.DEFINITE | {"", "a", "an", "both", "no", "neither", "either"}

@@ -1,0 +1,196 @@
+"""Who or what a pronoun, a short name or "the company" stands for, and what type each name has."""
+
+import re
+
+from gateway.text.mentions import Mention, is_entity
+from gateway.text.names import normalise
+from gateway.text.words import grammar, nouns, people, places, verbs
+
+_EMAIL = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}")
+_NOT_PERSONAL = nouns.ORGANISATIONS | nouns.PLACES | nouns.EVENTS_AND_WORKS | nouns.TECHNICAL
+_HEAD_TYPES = (
+    dict.fromkeys(("service", "microservice"), "service")
+    | dict.fromkeys(nouns.TOOLS - {"editor"}, "tool")
+    | dict.fromkeys(nouns.PROJECTS, "project")
+)
+_HE, _SHE = ("he", "him", "his"), ("she", "her")
+
+
+class Referents:
+    """Follows one text from its start."""
+
+    def __init__(self) -> None:
+        self.topic: Mention | None = None
+        self.subjects: list[Mention] = []
+        self._thing: Mention | None = None
+        self._earlier_thing: Mention | None = None
+        self._people: list[Mention] = []
+        self._types: dict[str, str] = {}
+        self._short_names: dict[str, Mention | None] = {}
+        self._kinds: dict[str, Mention] = {}
+
+    def turn_to(self, topic: Mention | None) -> None:
+        """A heading starts afresh, with its own subject."""
+        self.topic = self._thing = topic
+        self._earlier_thing = None
+        self.subjects, self._people, self._kinds = [topic] if topic else [], [], {}
+        if topic:
+            self._meet(topic)
+            self._kinds[topic.name.lower().rpartition(" ")[2]] = topic
+
+    def type_of(self, mention: Mention) -> str:
+        if mention.kind == "date":
+            return "date"
+        return self._types.get(normalise(mention.name)) or _evident_type(mention) or "concept"
+
+    def is_person(self, mention: Mention) -> bool:
+        return mention.kind == "name" and self._types.get(normalise(mention.name)) == "person"
+
+    def resolve(self, mention: Mention, subjects: list[Mention]) -> None:
+        """Sets `mention.referent`. An object is never one of its own clause's `subjects`."""
+        if mention.owner:
+            self.resolve(mention.owner, [])
+        if mention.kind == "pronoun":
+            mention.referent = self._antecedent(mention.name, [one.meant for one in subjects])
+        elif mention.kind == "name":
+            mention.referent = mention.referent or self._short_names.get(mention.name)
+            self._meet(mention.meant)
+            self.describe(mention, mention)
+        elif len(mention.words) == 1 and mention.determiner in ("the", "this"):
+            if mention.head in nouns.STAND_INS | nouns.PLACE_KINDS and not mention.partial:
+                mention.referent = self._kinds.get(mention.words[0]) or self._topic_as(mention)
+        elif mention.head in nouns.STAND_INS and mention.determiner == "the":
+            self._kinds[mention.head] = mention
+
+    def describe(self, mention: Mention, description: Mention) -> None:
+        """Learns from "Ada is an engineer" or "the tool Vim"."""
+        named = mention.meant
+        if named.kind != "name" or not description.words:
+            return
+        self._kinds[description.head] = named
+        if description.describes_person:
+            self.mark_person(named)
+        elif description.head in _HEAD_TYPES:
+            self._types.setdefault(normalise(named.name), _HEAD_TYPES[description.head])
+        elif description.head in nouns.STAND_INS and named is self.topic:
+            self._types[normalise(named.name)] = "concept"
+
+    def note_subjects(self, subjects: list[Mention]) -> None:
+        self.subjects = [subject.meant for subject in subjects]
+        first = self.subjects[0]
+        if self.is_person(first):
+            self._bring_forward(first)
+        elif is_entity(first, linked=True) and first.kind != "date":
+            self._focus(first)
+        elif first.kind == "term" and not first.owner:
+            # "The outage was long. It hit Oslo": a subject that is no entity still takes the "it".
+            self._focus(first)
+
+    def note_action(self, subjects: list[Mention], verb: str, target: Mention | None) -> None:
+        if not subjects:
+            return
+        subject = subjects[0].meant
+        if verb in verbs.HUMAN and could_be_person(subject):
+            self.mark_person(subject)
+        if target is None or target.kind in ("date", "number") or self.is_person(target.meant):
+            return
+        human = subject.kind == "pronoun" or subject.head in nouns.GROUPS or self.is_person(subject)
+        steward = verb in verbs.STEWARDING and subject.kind == "name" and target.kind == "term"
+        if human or (steward and subject is not self.topic):
+            self._focus(target.meant)
+
+    def mark_person(self, mention: Mention) -> None:
+        if mention.kind != "name":
+            return
+        self._types[normalise(mention.name)] = "person"
+        if mention not in self._people:
+            self._people = [*self._people[-3:], mention]
+        if self._thing is mention:
+            self._thing = self._earlier_thing
+        self.add_short_names(mention.name, mention)
+
+    def short_names_of(self, mention: Mention) -> list[str]:
+        parts = mention.name.split()
+        known = ((part, self._short_names.get(part)) for part in parts[:1] + parts[-1:])
+        return [part for part, full in known if full and full.name == mention.name]
+
+    def add_short_names(self, name: str, mention: Mention) -> None:
+        parts = name.partition(",")[0].partition(" of ")[0].split()
+        parts = [part for part in parts if part.lower().rstrip(".") not in _NOT_NAMES]
+        for short in {parts[0], parts[-1]} - {mention.name} if parts else ():
+            known = self._short_names.get(short, mention)
+            if len(short) < 3 or (known and known is self.topic):
+                continue
+            # A name that two people share stands for neither.
+            same = known is not None and known.name == mention.name
+            self._short_names[short] = known if same else None
+
+    def _meet(self, mention: Mention) -> None:
+        key = normalise(mention.name)
+        if mention.entity_type or key not in self._types:
+            if found := mention.entity_type or _evident_type(mention):
+                self._types[key] = found
+        if self._types.get(key) == "person":
+            self.mark_person(mention)
+
+    def _focus(self, thing: Mention) -> None:
+        if thing is not self._thing:
+            self._thing, self._earlier_thing = thing, self._thing
+
+    def _bring_forward(self, person: Mention) -> None:
+        self.subjects = self.subjects or [person]
+        self._people = [other for other in self._people if other is not person] + [person]
+
+    def _topic_as(self, term: Mention) -> Mention | None:
+        topic = self.topic
+        fits = topic and topic.kind == "name" and not self.is_person(topic)
+        return topic if fits and term.head not in nouns.PLACE_KINDS | nouns.GROUPS else None
+
+    def _antecedent(self, pronoun: str, excluded: list[Mention]) -> Mention | None:
+        if pronoun in ("it", "its"):
+            things = (self._thing, self._earlier_thing)
+            return next((one for one in things if one and one not in excluded), None)
+        if pronoun in ("they", "their") and len(self.subjects) == 1:
+            only = self.subjects[0]
+            return only if only.name.endswith("s") or only.head in nouns.GROUPS else None
+        if pronoun not in _HE + _SHE:
+            return None
+        known = [one for one in (*self.subjects[:1], self.topic) if one and self.is_person(one)]
+        likely = [one for one in (*self.subjects[:1], self.topic) if one and could_be_person(one)]
+        topic_first = self.topic is not None and self.topic in known
+        unlike = people.SHE_NAMES if pronoun in _HE else people.HE_NAMES
+        for person in (*(known if topic_first else ()), *likely, *reversed(self._people)):
+            if person not in excluded and person.name.split()[0].lower() not in unlike:
+                self.mark_person(person)
+                return person
+        return None
+
+
+_NOT_NAMES = people.RANKS | grammar.FUNCTION_WORDS | {"jr", "sr", "ii", "iii"}
+
+
+def could_be_person(mention: Mention) -> bool:
+    if mention.kind != "name" or mention.entity_type not in ("", "person"):
+        return False
+    name = mention.name.lower()
+    parts = name.replace(".", "").split()
+    if not parts or name in places.REGIONS or any(character.isdigit() for character in name):
+        return False
+    return parts[-1] not in _NOT_PERSONAL and parts[0] not in _NOT_PERSONAL
+
+
+def _evident_type(mention: Mention) -> str:
+    """The type that the name alone shows."""
+    name = mention.name.lower()
+    if "@" in name and (_EMAIL.fullmatch(name) or name.rfind("@") == 0 and "/" not in name):
+        return "person"
+    parts = name.split()
+    if len(parts) == 1 and "." in name and name.rpartition(".")[2] in nouns.FILE_EXTENSIONS:
+        return "" if name.endswith(".js") and mention.name.istitle() or "://" in name else "file"
+    last = re.split("[ _-]", name)[-1]
+    if last != name and last in _HEAD_TYPES:
+        return _HEAD_TYPES[last]
+    if len(parts) > 1 and parts[0] in ("service", "project"):
+        return parts[0]
+    personal = bool(parts) and (parts[0] in people.GIVEN_NAMES or parts[0] in people.RANKS)
+    return "person" if personal and could_be_person(mention) else ""

@@ -1,0 +1,146 @@
+"""Headings: which of them name the subject of the text beneath, and which mark it as tentative."""
+
+import re
+from typing import NamedTuple
+
+from gateway.text.dates import is_date
+from gateway.text.inflection import KNOWN_VERBS, singular
+from gateway.text.mentions import Mention
+from gateway.text.phrases import read_phrase
+from gateway.text.referents import Referents
+from gateway.text.tokens import tokenise
+from gateway.text.units import Unit, Verb, tag_of
+from gateway.text.words import grammar, nouns
+
+# Numbering before a title, and what tells it from its namesakes after: "2. Mercury (planet)".
+_TRIMMINGS = re.compile(
+    r"\A\d+(?:\.\d+)*[.)]\s+|\s*\([a-z\d][^()]*\)\Z|\s*\([^()]* [a-z]+\)\Z|[*`]|[\s#:]+\Z"
+)
+_LONGEST_TITLE = 120
+
+
+class _Section(NamedTuple):
+    level: int
+    topic: Mention | None
+    tentative: bool
+
+
+class Outline:
+    """The headings above the sentence being read."""
+
+    def __init__(self) -> None:
+        self._sections = [_Section(0, None, False)]
+        self._opening = False
+
+    @property
+    def topic(self) -> Mention | None:
+        return self._sections[-1].topic
+
+    @property
+    def tentative(self) -> bool:
+        return self._sections[-1].tentative
+
+    def enter(self, heading: str, level: int) -> list[Mention] | None:
+        """What the heading names; None if it is a sentence, to be read as one."""
+        while self._sections[-1].level >= level:
+            self._sections.pop()
+        title = (
+            " ".join(_TRIMMINGS.sub("", heading).split()) if len(heading) <= _LONGEST_TITLE else ""
+        )
+        words = title.lower().split()
+        topic = _subject(title)
+        labels = (
+            not (topic and topic.kind == "name" and len(words) > 2)
+            and words
+            and (
+                words[0].rstrip(":") in grammar.TENTATIVE_HEADINGS
+                or words[-1] in grammar.TENTATIVE_HEADINGS
+            )
+        )
+        topic = None if labels else topic
+        self._sections.append(_Section(level, topic or self.topic, self.tentative or bool(labels)))
+        self._opening = topic is not None
+        return [topic] if topic else [] if _is_section(words) else None
+
+    def take_opening(self) -> bool:
+        """True once, for the first sentence under a title."""
+        opening, self._opening = self._opening, False
+        return opening
+
+    def spans_in(self, sentence: str) -> list[tuple[int, int]]:
+        """Where a title of several words recurs, so that "Gone with the Wind" stays one name."""
+        topic = self.topic
+        if topic is None or topic.kind != "name" or " " not in topic.name:
+            return []
+        spans: list[tuple[int, int]] = []
+        folded, name = sentence.lower(), topic.name.lower()
+        start = folded.find(name) if len(folded) == len(sentence) else -1
+        while start >= 0:
+            end = start + len(name)
+            bounded = not (
+                sentence[start - 1 : start].isalnum() or sentence[end : end + 1].isalnum()
+            )
+            if bounded and sentence[start] == topic.name[0]:
+                spans.append((start, end))
+            start = folded.find(name, end)
+        return spans
+
+    def identify(self, mentions: list[Mention]) -> None:
+        if topic := self.topic:
+            name = topic.name.lower()
+            for mention in mentions:
+                if mention.name.lower() == name and not mention.entity_type:
+                    mention.referent = topic
+
+
+def _is_section(words: list[str]) -> bool:
+    return all(
+        word.strip(",:") in nouns.SECTIONS
+        or word in grammar.FUNCTION_WORDS
+        or not word[0].isalpha()
+        for word in words
+    )
+
+
+def _subject(title: str) -> Mention | None:
+    words = title.split()
+    while len(words) > 1 and words[-1].lower() in nouns.DOCUMENT_KINDS:
+        words.pop()
+    title = " ".join(words)
+    if _is_section(title.lower().split()) or is_date(title):
+        return None
+    tokens = tokenise(title)
+    phrase, end = read_phrase(tokens, 0) if tokens else (None, 0)
+    whole = phrase if end == len(tokens) and phrase and phrase.kind in ("name", "term") else None
+    if whole and (whole.entity_type or singular(words[-1].lower()) in nouns.TECHNICAL):
+        whole.entity_type = whole.entity_type or (
+            "service" if words[-1].lower() == "service" else ""
+        )
+        whole.determiner = "the"
+        return whole
+    if any(token.tag == "date" and not token.low.isdigit() for token in tokens):
+        return None
+    lower = [word for word in words[1:] if word.islower() and word not in grammar.FUNCTION_WORDS]
+    if not any(word in KNOWN_VERBS for word in lower) and (whole or len(lower) <= 2):
+        return Mention(title, "name", doubtful=len(words) == 1 or bool(lower))
+    return None
+
+
+def name_after_title(units: list[Unit], referents: Referents) -> None:
+    """An article's first sentence often opens with a fuller form of its title."""
+    topic, first = referents.topic, units[0] if units else None
+    if topic is None or not isinstance(first, list) or first[0].kind != "name":
+        return
+    ours, theirs = (
+        set(one.name.lower().replace(",", "").split()) - grammar.FUNCTION_WORDS
+        for one in (first[0], topic)
+    )
+    dated = tag_of(units, 1) == "(" and any(
+        isinstance(unit, list) and unit[0].kind == "date" for unit in units[2:14]
+    )
+    verb = units[1] if len(units) > 1 else None
+    defined = isinstance(verb, Verb) and verb.base == "be" and tag_of(units, 2) == "group"
+    nested = len(theirs) > 1 and (ours <= theirs or theirs <= ours)
+    if (dated and ours & theirs) or (nested and (defined or tag_of(units, 1) in ("(", ","))):
+        first[0].referent = topic
+        referents.add_short_names(first[0].name, topic)

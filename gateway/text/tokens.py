@@ -1,0 +1,239 @@
+"""Cuts a sentence into words and gives each the class that it has on its own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from gateway.text.dates import DATE_PATTERN, MONTHS, WEEKDAYS, is_year
+from gateway.text.inflection import KNOWN_VERBS
+from gateway.text.words import grammar, verbs
+
+Tag = Literal[
+    "word", "name", "literal", "number", "date", "verb", "determiner", "possessive", "pronoun",
+    "preposition", "and", "be", "have", "do", "modal", "not", "adverb", "relative", "subordinator",
+    "'s", ",", "(", ")", ":", ";", "-", "other",
+]  # fmt: skip
+
+
+@dataclass(slots=True)
+class Token:
+    """`word` is lower case; `name` is capitalised; `literal` is a name as it stands, like a path."""
+
+    tag: Tag
+    text: str
+    low: str
+
+
+_CLASSES: tuple[tuple[Tag, frozenset[str]], ...] = (
+    ("determiner", grammar.DETERMINERS),
+    ("possessive", grammar.POSSESSIVES),
+    ("pronoun", grammar.PRONOUNS),
+    ("preposition", grammar.PREPOSITIONS),
+    ("and", grammar.COORDINATORS),
+    ("be", grammar.BE),
+    ("have", grammar.HAVE),
+    ("do", grammar.DO),
+    ("modal", grammar.MODALS),
+    ("not", grammar.NEGATIONS),
+    ("adverb", grammar.ADVERBS),
+    ("relative", grammar.RELATIVES),
+    ("subordinator", grammar.SUBORDINATORS),
+    ("number", grammar.NUMBER_WORDS),
+)
+_TAGS: dict[str, Tag] = {word: tag for tag, members in _CLASSES for word in members}
+_MARKS: dict[str, Tag] = {
+    ",": ",", "(": "(", ")": ")", ":": ":", ";": ";", "&": "and", "-": "-", "–": "-", "—": "-",
+}  # fmt: skip
+_ABBREVIATIONS = "|".join(
+    word.capitalize()
+    for word in sorted(grammar.TITLE_ABBREVIATIONS | grammar.OTHER_ABBREVIATIONS)
+    if word.isalpha()
+)
+_LETTERS = r"[\w\u0300-\u036f]"
+_TOKEN = re.compile(
+    rf"""\s*(?:(?P<plain>[a-z]+(?=[\s,]))
+    |(?P<date>(?=[\dJFMASONDQ])(?-x:{DATE_PATTERN}))
+    |`(?P<code>[^`]{{1,100}})`
+    |(?P<url>https?://[^\s<>)\]]*[\w/])
+    |(?P<skip>\]\([^\s)]*\)|\[\d+\]|[*\[\]<>`\u200b\ufeff]+|_+(?!\w))
+    |["“]\s?(?P<quoted>[A-Z\d][^"“”]{{0,80}}?)[,.]?\s?["”]
+    |(?P<number>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\w))
+    |(?P<short>(?:[A-Za-z]\.){{2,5}}(?!\w)|(?:[A-Zc]|{_ABBREVIATIONS})\.(?=[\s,)]))
+    |(?P<word>(?:(?<![^\s(:])(?:~?/|\.\.?/|[.@\#]))?{_LETTERS}+
+        (?:(?:[-./@'’&+]|/\.|(?<!\d)–){_LETTERS}+)*(?:\+\+|(?<=[CF])\#)?)
+    |(?P<mark>\S))""",
+    re.VERBOSE,
+)
+_CLITIC = re.compile(r"(.*?)(n['’]t|['’](?:s|re|ve|ll|d|m))", re.IGNORECASE)
+_CLITICS = {"nt": "not", "re": "are", "ve": "have", "ll": "will", "d": "would", "m": "am"}
+_NUMBER = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|k|m|ms|x|am|pm|[kmgt]b|-[a-z]+)?", re.IGNORECASE)
+_CODE_LIKE = re.compile(r"[\d_./@#]|[a-z][A-Z]")
+_YEARS = re.compile(r"(\d{4})-(\d{4})")
+_PHRASE_STARTS = frozenset(phrase.split()[0] for phrase in grammar.SET_PHRASES)
+_CALENDAR = frozenset(MONTHS + WEEKDAYS)
+_LONGEST_WORD = 200
+
+
+EDGE = Token("other", "", "")
+
+
+def at(tokens: list[Token], index: int) -> Token:
+    """The token at `index`, or `EDGE` beyond either end."""
+    return tokens[index] if 0 <= index < len(tokens) else EDGE
+
+
+def tokenise(sentence: str, names: Sequence[tuple[int, int]] = ()) -> list[Token]:
+    """`names` are spans, in order, that the caller already knows to be one name each."""
+    tokens: list[Token] = []
+    position = 0
+    for start, end in names:
+        _scan(sentence[position:start].rstrip('"“'), tokens)
+        tokens.append(_token("literal", " ".join(sentence[start:end].split())))
+        position = end + (sentence[end : end + 1] in ('"', "”"))
+    _scan(sentence[position:], tokens)
+    for index, token in enumerate(tokens):
+        if token.tag == "name":
+            _settle_capital(tokens, index)
+    return _join_set_phrases(tokens)
+
+
+def _token(tag: Tag, text: str) -> Token:
+    return Token(tag, text, text.lower())
+
+
+def _scan(text: str, tokens: list[Token]) -> None:
+    for match in _TOKEN.finditer(text.rstrip()):
+        kind = match.lastgroup or "skip"
+        piece = match[kind]
+        if kind == "plain" and piece != "cannot":
+            tokens.append(Token(_TAGS.get(piece) or _open_class(piece), piece, piece))
+        elif kind in ("word", "short", "plain"):
+            _add_word(piece.strip("_") or piece, tokens)
+        elif kind == "mark":
+            if piece in "'’" and tokens and match.start(kind) == match.start():
+                if tokens[-1].low.endswith("s"):
+                    tokens.append(_token("'s", piece))
+            elif piece not in "\"“”'‘’":
+                tokens.append(_token(_MARKS.get(piece, "other"), piece))
+        elif kind != "skip" and piece.strip():
+            tag: Tag = "date" if kind == "date" else "number" if kind == "number" else "literal"
+            tokens.append(_token(tag, " ".join(piece.split())))
+
+
+def _open_class(low: str) -> Tag:
+    if len(low) > _LONGEST_WORD:
+        return "other"
+    return "adverb" if low.endswith("ly") and low not in grammar.NOT_ADVERBS else "word"
+
+
+def _add_word(text: str, tokens: list[Token]) -> None:
+    low = text.lower()
+    if low == "cannot":
+        tokens += [_token("modal", "can"), _token("not", "not")]
+    elif ("'" in text or "’" in text) and (clitic := _CLITIC.fullmatch(text)):
+        _add_contraction(clitic[1], re.sub("['’]", "", clitic[2].lower()), tokens)
+    elif low == "s" and tokens and tokens[-1].tag in ("name", "literal", ")"):
+        tokens.append(_token("'s", "'s"))
+    elif low in ("a.k.a.", "aka"):
+        tokens += [_token("word", "known"), _token("preposition", "as")]
+    elif text[0].isdigit() and (years := _YEARS.fullmatch(text)):
+        tokens += [_token("date", years[1]), _token("-", "-"), _token("date", years[2])]
+    else:
+        tokens.append(Token(_word_class(text, low), text, low))
+
+
+def _word_class(text: str, low: str) -> Tag:
+    if len(text) > _LONGEST_WORD:
+        return "other"
+    if text[0].isdigit() and _NUMBER.fullmatch(text):
+        return "date" if is_year(text) else "number"
+    if text[0].isupper():
+        return "name"
+    if low in _TAGS:
+        return _TAGS[low]
+    if low == "and/or":
+        return "and"
+    if text[0].isalpha() and not text[0].islower():
+        return "name"
+    return "literal" if _CODE_LIKE.search(text) else _open_class(low)
+
+
+def _add_contraction(host: str, clitic: str, tokens: list[Token]) -> None:
+    if clitic == "nt":
+        host = grammar.CONTRACTED.get(host.lower(), host.lower())
+    if host:
+        _add_word(host, tokens)
+    if clitic != "s":
+        _add_word(_CLITICS[clitic], tokens)
+    elif host.lower() in _TAGS:
+        tokens.append(_token("be", "is"))
+    else:
+        tokens.append(_token("'s", "'s"))
+
+
+def _settle_capital(tokens: list[Token], index: int) -> None:
+    """A capital may only mark the start of a sentence, or emphasis."""
+    token = tokens[index]
+    before = tokens[index - 1].tag if index else ":"
+    after = at(tokens, index + 1)
+    opening = before in (":", ";", "other")
+    if token.low in _CALENDAR and before == "preposition" and after.tag != "name":
+        token.tag = "date"
+    elif token.text == "A":
+        verb = KNOWN_VERBS.get(after.low)
+        named = after.tag in ("be", "have", "do", "modal", "not", "and", ",", "'s")
+        acts = after.low in grammar.ADVERBS or (verb is not None and verb.form == "present")
+        did = verb is not None and verb.form == "past" and _object_at(tokens, index + 2)
+        if opening and not (named or acts or did):
+            token.tag = "determiner"
+    elif token.text == "I":
+        token.tag = "name" if before == "name" else "pronoun"
+    elif token.low in _TAGS:
+        if _is_function_word(token, after, opening):
+            token.tag = _TAGS[token.low]
+    elif opening and token.text[1:].islower():
+        token.tag = _opening_class(token, after)
+
+
+def _object_at(tokens: list[Token], index: int) -> bool:
+    return index < len(tokens) and tokens[index].tag in ("name", "determiner", "preposition")
+
+
+def _is_function_word(token: Token, after: Token, opening: bool) -> bool:
+    if token.text.isupper():
+        return token.low in ("not", "never", "todo", "tbd", "and", "or", "if", "must", "should")
+    if token.low in ("will", "may") and after.tag not in ("determiner", "pronoun"):
+        return False
+    if _TAGS[token.low] == "number" and after.tag == "name":
+        return False
+    return opening or token.low == "the"
+
+
+def _opening_class(token: Token, after: Token) -> Tag:
+    if token.low.endswith("ly") and (after.tag == "," or after.tag in ("determiner", "pronoun")):
+        return "adverb"
+    verb = KNOWN_VERBS.get(token.low)
+    if verb is None:
+        passive = token.low.endswith("ed") and after.low == "by"
+        return "word" if passive or f"{token.low} {after.low}" in _PREDICATES else "name"
+    takes_object = after.tag in ("determiner", "preposition", "possessive", "literal")
+    if verb.form == "base":
+        acts = after.low in KNOWN_VERBS or after.tag in ("be", "have", "do", "modal", "not", ":")
+        return "verb" if token.low in verbs.IMPERATIVES and not acts else "name"
+    linking = verb.form == "present" and verb.base in verbs.RELATIONAL | verbs.STEWARDING
+    return "word" if takes_object or (linking and after.tag in ("name", ":")) else "name"
+
+
+_PREDICATES = frozenset({"responsible for", "part of", "dependent on", "according to", "due to"})
+
+
+def _join_set_phrases(tokens: list[Token]) -> list[Token]:
+    for index in range(len(tokens) - 2, -1, -1):
+        if tokens[index].low in _PHRASE_STARTS:
+            for size in (3, 2):
+                phrase = " ".join(token.low for token in tokens[index : index + size])
+                if word := grammar.SET_PHRASES.get(phrase):
+                    tokens[index : index + size] = [Token(_TAGS[word], phrase, word)]
+                    break
+    return tokens

@@ -1,0 +1,207 @@
+"""Gathers a sentence's tokens into lists of noun phrases, verb groups and the words between."""
+
+from dataclasses import dataclass
+
+from gateway.text.inflection import Form, inflected
+from gateway.text.mentions import Mention, Mood
+from gateway.text.phrases import NOMINAL, read_phrase
+from gateway.text.tokens import Token, at
+from gateway.text.words import grammar, nouns, places
+
+_PHRASE_STARTS = NOMINAL | {"determiner", "possessive", "pronoun"}
+_VERBAL = frozenset({"verb", "be", "have", "do", "modal"})
+
+
+@dataclass(slots=True)
+class Verb:
+    word: str
+    base: str
+    form: Form
+    mood: Mood = "fact"
+    passive: bool = False
+    # Has an auxiliary or a present ending, so it cannot be a participle.
+    tensed: bool = False
+    in_past: bool = False
+
+
+Group = list[Mention]
+Unit = Group | Verb | Token
+
+
+def gather(tokens: list[Token]) -> list[Unit]:
+    units: list[Unit] = []
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        if token.tag in _PHRASE_STARTS:
+            mention, index = read_phrase(tokens, index)
+            if mention:
+                mention.partial = at(tokens, index).low == "of"
+                _add_phrase(units, mention, at(tokens, index))
+        elif _opens_verb(tokens, index):
+            verb, index = _read_verb(tokens, index)
+            units.append(verb)
+        else:
+            if token.tag != "adverb" or token.low in grammar.HEDGES or token.low == "formerly":
+                units.append(token)
+            index += 1
+    return _coordinate(units)
+
+
+def word_of(units: list[Unit], index: int) -> str:
+    """The function word or mark at `index`; empty for a phrase, a verb or nothing."""
+    unit = units[index] if 0 <= index < len(units) else None
+    return unit.low if isinstance(unit, Token) else ""
+
+
+def tag_of(units: list[Unit], index: int) -> str:
+    if not 0 <= index < len(units):
+        return "other"
+    unit = units[index]
+    return unit.tag if isinstance(unit, Token) else "verb" if isinstance(unit, Verb) else "group"
+
+
+def _opens_verb(tokens: list[Token], index: int) -> bool:
+    for token in tokens[index : index + 4]:
+        if token.tag not in ("adverb", "not"):
+            return token.tag in _VERBAL
+    return False
+
+
+def _read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
+    group: list[Token] = []
+    while at(tokens, index).tag in _VERBAL or at(tokens, index).tag in ("adverb", "not"):
+        group.append(tokens[index])
+        index += 1
+        if group[-1].tag == "verb":
+            break
+    *helpers, main = (token for token in group if token.tag in _VERBAL)
+    base, form = inflected(main.low) if main.tag == "verb" else (main.tag, "present")
+    first = (helpers or [main])[0]
+    verb = Verb(main.low, base, form, _mood(group))
+    verb.passive = (
+        bool(helpers) and helpers[-1].tag == "be" and main.tag == "verb" and form != "ing"
+    )
+    verb.tensed = (bool(helpers) or form == "present") and first.low not in ("being", "having")
+    verb.in_past = first.low in ("was", "were", "had", "did") or (
+        form == "past" and not (verb.passive and first.tag == "be")
+    )
+    if verb.passive and base == "find" and first.low == "can":
+        verb.word, verb.base, verb.mood = "located", "locate", _mood(group[1:])
+    return verb, index
+
+
+def _mood(group: list[Token]) -> Mood:
+    if len(group) == 1:
+        return "fact"
+    words = {token.low for token in group}
+    if not words.isdisjoint(grammar.HEDGES) or not words.isdisjoint(grammar.OPEN_MODALS):
+        return "unsure"
+    if not words.isdisjoint(grammar.NEGATIONS):
+        return "unsure" if "always" in words else "denied"
+    faint = not words.isdisjoint(grammar.FAINT_ADVERBS)
+    return "unsure" if faint or not words.isdisjoint(grammar.MODALS) else "fact"
+
+
+def _add_phrase(units: list[Unit], mention: Mention, after: Token) -> None:
+    """Folds "the city of Oslo" and "her husband, Olav," into the name."""
+    described = units[-2] if len(units) > 1 else None
+    if mention.kind == "name" and isinstance(described, list) and described[0].kind == "term":
+        term, joint = described[0], word_of(units, len(units) - 1)
+        opening = len(units) == 2
+        set_off = (
+            after.tag in (",", "(", "'s", "other")
+            and tag_of(units, len(units) - 3) != "preposition"
+        )
+        named = (
+            joint == "of"
+            and term.head in nouns.NAMED_WITH_OF
+            and term.determiner == "the"
+            and term.head != "name"
+            and not (len(term.words) > 1 and not term.nationality)
+        )
+        listed = term.head in nouns.TECHNICAL or not term.determiner or mention.words
+        apposed = (
+            joint == ","
+            and not listed
+            and (opening or set_off or term.describes_person and term.determiner not in ("a", "an"))
+        )
+        if named or apposed:
+            mention.words, mention.owner = term.words, term.owner
+            mention.nationality, mention.mood = term.nationality, term.mood
+            del units[-2:]
+    units.append([mention])
+
+
+def _coordinate(units: list[Unit]) -> list[Unit]:
+    joined: list[Unit] = []
+    index = 0
+    has_verb = False
+    while index < len(units):
+        unit = units[index]
+        if isinstance(unit, list):
+            index = _extend_list(units, index, unit, has_verb)
+        elif isinstance(unit, Verb):
+            has_verb = True
+        elif unit.tag in (";", ":", "subordinator", "other") or unit.low == "that":
+            has_verb = False
+        joined.append(unit)
+        index += 1
+    return joined
+
+
+def _extend_list(units: list[Unit], start: int, group: Group, has_verb: bool) -> int:
+    """Adds the rest of "A, B and C" to `group`; gives the index of its last unit."""
+    governor = word_of(units, start - 1) if tag_of(units, start - 1) == "preposition" else ""
+    members, index = [group[0]], start
+    while word_of(units, index + 1) in (",", "and", "or", "nor", "&"):
+        step = (
+            3
+            if word_of(units, index + 1) == ","
+            and word_of(units, index + 2) in ("and", "or", "nor")
+            else 2
+        )
+        joint = word_of(units, index + step - 1)
+        member = units[index + step] if index + step < len(units) else None
+        if not isinstance(member, list) or not _belongs(members, member[0], joint, governor):
+            break
+        if (has_verb or (step == 3 and len(members) == 1)) and acts(units, index + step + 1):
+            break
+        members.append(member[0])
+        index += step
+        if joint != ",":
+            _share_mood(members, joint)
+            group[:] = members
+            return index
+    return start
+
+
+def _belongs(members: Group, member: Mention, joint: str, governor: str) -> bool:
+    last = members[-1]
+    if joint == "," and governor and member.name.lower() in places.REGIONS:
+        return last.name.lower() in places.REGIONS
+    if member.kind == last.kind:
+        return not (member.partial and governor == "of")
+    if "date" in (member.kind, last.kind):
+        return False
+    technical = member.head in nouns.TECHNICAL or last.head in nouns.TECHNICAL
+    if joint == ",":
+        return technical or member.kind == "name"
+    return not member.partial and (not governor or (technical and governor != "for"))
+
+
+def acts(units: list[Unit], index: int) -> bool:
+    """Whether a verb at `index` makes the phrase before it a subject."""
+    verb = units[index] if index < len(units) else None
+    if not isinstance(verb, Verb) or (verb.form == "ing" and not verb.tensed):
+        return False
+    return verb.tensed or word_of(units, index + 1) != "by"
+
+
+def _share_mood(members: Group, joint: str) -> None:
+    denied = members[0].mood == "denied"
+    for member in members:
+        if joint == "nor" or (denied and joint == "or"):
+            member.mood = "denied"
+        elif joint == "or":
+            member.alternative = True
