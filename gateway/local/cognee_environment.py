@@ -21,7 +21,6 @@ _DEFAULTS = {
     "CORS_ALLOWED_ORIGINS": ",",  # an empty list; unset, it trusts http://localhost:3000
     "GRAPH_EXTRACTOR": "llm",  # `auto` installs PyTorch unasked when it sees no key
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
-    "HF_HUB_DISABLE_TELEMETRY": "1",
     "RUNTIME__DLTHUB_TELEMETRY": "false",
 }
 # What `up` promises.

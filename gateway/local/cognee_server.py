@@ -12,6 +12,7 @@ import sys
 def main(descriptor: str) -> None:
     import uvicorn
 
+    _plain_tracebacks()
     # The import makes millions of objects that live for ever: no collection need visit them.
     gc.disable()
     app = importlib.import_module("cognee.api.client").app
@@ -19,6 +20,12 @@ def main(descriptor: str) -> None:
     gc.enable()
     config = uvicorn.Config(app, access_log=False, timeout_keep_alive=75)
     uvicorn.Server(config).run([socket.socket(fileno=int(descriptor))])
+
+
+def _plain_tracebacks() -> None:
+    """Drawing one error in Rich's boxes holds up the whole server for seconds."""
+    styles = vars(importlib.import_module("structlog.dev"))
+    styles["RichTracebackFormatter"] = lambda **_: styles["plain_traceback"]
 
 
 if __name__ == "__main__":

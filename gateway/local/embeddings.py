@@ -1,9 +1,9 @@
 """Sentence embeddings on the CPU."""
 
+import os
 from pathlib import Path
 
 import numpy as np
-import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -20,6 +20,10 @@ _BATCH_TOKENS = 1024
 
 class Embedder:
     def __init__(self, folder: Path) -> None:
+        # ONNX Runtime reports to Microsoft unless this is set before it loads; its API is too late.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime  # type: ignore[import-untyped]
+
         files = model_files.snapshot(folder)
         tokenizer = Tokenizer.from_file(str(files / model_files.TOKENIZER))
         tokenizer.padding = tokenizer.truncation = None
@@ -27,7 +31,6 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         # Idle threads would spin on the cores that Cognee needs next.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(
             str(files / model_files.WEIGHTS), options, providers=["CPUExecutionProvider"]
         )

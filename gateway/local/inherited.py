@@ -6,10 +6,11 @@ _SYSTEM = ("PATH", "LANG", "TZ", "TMPDIR", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH
 _CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 _PYTHON = ("HOME", "PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE")
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
+_NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
 
 def for_cognee() -> dict[str, str]:
-    return _pick((*_SYSTEM, *_CERTIFICATES), prefixes=("LC_",))
+    return _pick((*_SYSTEM, *_CERTIFICATES), prefixes=("LC_",)) | _NO_TELEMETRY
 
 
 def for_own_modules() -> dict[str, str]:
