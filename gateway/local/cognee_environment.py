@@ -75,6 +75,8 @@ def cognee_environment(
         environment |= _bundled_embeddings(endpoint, credentials.models_key)
         if not choice.gliner:
             environment["HF_HUB_OFFLINE"] = "1"
+    elif choice.settings.get("EMBEDDING_ENDPOINT") != choice.settings.get("LLM_ENDPOINT"):
+        environment["EMBEDDING_API_KEY"] = "none"  # or Cognee sends one server's key to the other
     environment |= choice.settings | _FIXED
     # A proxy named in cognee.env is for the person's provider, never for this machine.
     direct = ("127.0.0.1", "localhost", choice.settings.get("NO_PROXY"))

@@ -145,10 +145,10 @@ class Launcher:
                 f"Warning: the last run embedded with {before.models.embeddings}. Datasets built "
                 "then cannot be searched with another model: forget them and add their texts again"
             )
-        record = LaunchRecord(cognee_url=self.address.url, models=models).model_dump_json().encode()
+        record = LaunchRecord(cognee_url=self._settings.cognee_url, models=models)
         self._stack.callback(self.layout.record.unlink, missing_ok=True)
         for path in (self.layout.record, last_run):
-            write_private(path, record)
+            write_private(path, record.model_dump_json().encode())
 
     # A request waits in the listening socket's queue until the child serves it or dies.
 
@@ -174,12 +174,14 @@ def listen(host: str, port: int, name: str, remedy: str) -> socket.socket:
     """Held from before a child starts, so that no stranger can answer in its place."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         if error.errno == errno.EADDRINUSE:
             cause = "the port is in use"
         raise SetupError(f"{name} cannot listen on {host}:{port}: {cause}. {remedy}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
+    return listener
 
 
 def _own_address(url: str) -> Address:

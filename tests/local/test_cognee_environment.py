@@ -40,6 +40,11 @@ def test_the_persons_model_inherits_nothing_from_the_bundled_one(tmp_path):
     assert given["EMBEDDING_API_KEY"] != "theirs"
 
 
+def test_one_servers_key_is_not_lent_to_another(tmp_path):
+    given = environment(tmp_path, LLM_API_KEY="theirs", EMBEDDING_ENDPOINT="http://127.0.0.1:9")
+    assert given["EMBEDDING_API_KEY"] == "none"
+
+
 def test_secrets_are_generated_for_each_home_and_kept(tmp_path):
     first, again, other = (
         environment(tmp_path / home)["FASTAPI_USERS_JWT_SECRET"] for home in "aab"

@@ -1,0 +1,147 @@
+"""What scripts/demo runs: `g6-gateway up`, and beside it a client that uses only the REST API."""
+
+import json
+import logging
+import os
+import shlex
+import signal
+import socket
+import sys
+import threading
+from pathlib import Path
+
+import httpx
+from pydantic import BaseModel, Field, JsonValue, ValidationError
+
+from gateway.cli.up import run_everything
+from gateway.errors import GatewayError, SetupError
+from gateway.local.progress import Progress
+from gateway.settings import Settings, load_settings
+
+NOTES = Path(__file__).with_name("demo_notes")
+DATASET, START, END = "demo", "Priya Raman", "Frankfurt cluster"
+
+
+class Grounding(BaseModel):
+    status: str
+    quote: str | None = None
+    source: str | None = None
+
+
+class Step(BaseModel):
+    start: str = Field(alias="from")
+    relation: str
+    to: str
+    grounding: Grounding
+
+
+class Result(BaseModel):
+    new_items: int | None = None
+    chain: list[Step] | None = None
+
+
+class Envelope(BaseModel):
+    code: str
+    reason: str
+    result: Result | None = None
+
+
+def tour(url: str) -> None:
+    question: dict[str, JsonValue] = {"dataset": DATASET, "link_from": START, "link_to": END}
+    with httpx.Client(base_url=url, timeout=None, trust_env=False) as client:
+        with Progress() as progress:
+            for note in sorted(NOTES.glob("*.md")):
+                text = note.read_text(encoding="utf-8").strip()
+                body = {"dataset": DATASET, "text": text, "source": note.name}
+                added = post(client, "/v1/add", {**body, "dry_run": False}).new_items
+                progress.say(f"{'Added' if added else 'Already there:'} {note.name}")
+        chain = post(client, "/v1/graph", question).chain
+    if not chain:
+        raise SetupError(f"The graph holds no chain from {START} to {END}.")
+
+    print(f"\nNo note names both {START} and the {END}. This joins them:\n")
+    for step in chain:
+        print(printable(f"  {step.start} --{step.relation}--> {step.to}"))
+        quote, source, status = step.grounding.quote, step.grounding.source, step.grounding.status
+        print(printable(f'      "{quote}" ({source}, {status})' if quote else f"      ({status})"))
+    print(f"\nAsk again:\n\n  curl {url}/v1/graph -d {shlex.quote(json.dumps(question))}\n")
+
+
+def post(client: httpx.Client, path: str, body: dict[str, JsonValue]) -> Result:
+    try:
+        reply = client.post(path, json=body)
+        envelope = Envelope.model_validate_json(reply.content)
+    except (httpx.HTTPError, ValidationError) as error:
+        raise SetupError(f"POST {path} got no answer ({type(error).__name__}).") from None
+    if reply.status_code == httpx.codes.UNAUTHORIZED:
+        raise SetupError("This G6_HOME has client keys. Give the demo a G6_HOME of its own.")
+    if not reply.is_success or envelope.result is None:
+        raise SetupError(f"POST {path} answered {envelope.code}: {envelope.reason}")
+    return envelope.result
+
+
+def printable(text: str) -> str:
+    """Stored text must not be able to steer the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def is_serving(url: str) -> bool:
+    try:
+        return "G6-Trust" in httpx.get(f"{url}/healthz", timeout=2, trust_env=False).headers
+    except httpx.HTTPError:
+        return False
+
+
+def with_free_cognee_port(settings: Settings) -> Settings:
+    """Port 8000 is popular, and the demo need not care where Cognee listens."""
+    if "cognee_url" in settings.model_fields_set:
+        return settings
+    try:
+        socket.create_server(("127.0.0.1", httpx.URL(settings.cognee_url).port or 0)).close()
+    except OSError:
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            url = f"http://127.0.0.1:{free.getsockname()[1]}"
+        return settings.model_copy(update={"cognee_url": url})
+    return settings
+
+
+def serve_and_tour(settings: Settings, url: str) -> None:
+    failures: list[GatewayError] = []
+    stopped = threading.Event()
+
+    def guide() -> None:
+        logging.disable(logging.INFO)  # the gateway's line for each request would crowd the tour
+        try:
+            tour(url)
+            print(f"Still serving; the API is described at {url}/docs. Ctrl-C stops everything.")
+        except GatewayError as error:
+            if is_serving(url) and not stopped.is_set():  # else it is Ctrl-C that cut it short
+                failures.append(error)
+                os.kill(os.getpid(), signal.SIGTERM)
+        finally:
+            sys.stdout.flush()
+            logging.disable(logging.NOTSET)
+
+    run_everything(settings, on_ready=threading.Thread(target=guide, daemon=True).start)
+    stopped.set()
+    if failures:
+        raise failures[0]
+
+
+def main() -> None:
+    settings = load_settings()
+    url = f"http://127.0.0.1:{settings.gateway_port}"
+    if is_serving(url):
+        print(f"Using the gateway that is already running at {url}", file=sys.stderr)
+        tour(url)
+    else:
+        serve_and_tour(with_free_cognee_port(settings), url)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except GatewayError as error:
+        sys.exit(f"demo: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
