@@ -202,6 +202,7 @@ class WrongMethod(Refusal):
     """The route does not take this method."""
 
     code, status = "G6_E_GATEWAY_METHOD", 405
+    allowed = ""
 
 
 class NoModel(Refusal):

@@ -1,0 +1,191 @@
+"""Cognee's API for one request: reads are free, and everything else needs the gate's permit."""
+
+import asyncio
+import re
+import uuid
+from collections.abc import Mapping, Sequence
+
+import aiohttp
+import msgspec
+
+from gateway.cognee.failures import status_refusal
+from gateway.cognee.graph import RawGraph, parse_raw_graph
+from gateway.cognee.replies import (
+    Activity,
+    Dataset,
+    Deletion,
+    Item,
+    Progress,
+    Run,
+    decode,
+    is_empty,
+    unexpected_reply,
+)
+from gateway.cognee.search import PLAIN_TYPES, Found, names_a_dataset, parse_search
+from gateway.cognee.upstream import Known, Trace, Upstream
+from gateway.cognee.wire import Request
+from gateway.errors import CogneeStatus, Held
+from gateway.permit import Kind, Permit
+
+_PAGE = 1000
+_API = "/api/v1"
+
+
+class Cognee:
+    def __init__(self, upstream: Upstream, trace: Trace, permit: Permit | None = None) -> None:
+        self._upstream = upstream
+        self._trace = trace
+        self._permit = permit
+
+    async def known(self, *, fresh: bool = False) -> Known:
+        known = self._upstream.known
+        return await self._upstream.identify(self._trace) if fresh or known is None else known
+
+    async def sign_in_is_on(self) -> bool:
+        known = await self.known()
+        reply = await self._upstream.send_bare(self._trace, Request("GET", f"{_API}/datasets"))
+        if reply.status == 200:
+            decode(reply.body, list[Dataset])
+            known.isolation = False  # Cognee cannot isolate users that it does not tell apart
+        elif reply.status != 401:
+            raise status_refusal(reply.status, reply.body, None)
+        known.sign_in = reply.status == 401
+        return known.sign_in
+
+    async def isolation(self, dataset: Dataset, *, fresh: bool = False) -> bool | None:
+        """Whether Cognee keeps datasets apart; None if it will not show.
+
+        Only the shape of a search reply tells. This search type answers on an empty dataset
+        too, and with `only_context` it calls no model.
+        """
+        known = await self.known()
+        if fresh or known.isolation is None:
+            probe = {"search_type": "CODING_RULES", "only_context": True, "query": "isolation"}
+            try:
+                body = await self._post("search", probe | {"dataset_ids": [dataset.id]})
+            except CogneeStatus:
+                return known.isolation
+            known.isolation = names_a_dataset(body)
+        return known.isolation
+
+    async def datasets(self) -> list[Dataset]:
+        return decode(await self._get("datasets"), list[Dataset])
+
+    async def items(self, dataset: Dataset) -> dict[str, Item]:
+        """Every item, newest first. Older servers ignore paging and repeat the whole list."""
+        items: dict[str, Item] = {}
+        while True:
+            path = f"datasets/{dataset.id}/data?limit={_PAGE}&offset={len(items)}"
+            page, had = decode(await self._get(path), list[Item]), len(items)
+            items.update((item.id, item) for item in page)
+            if len(page) != _PAGE or len(items) == had:
+                return items
+
+    async def item_text(self, dataset: Dataset, item: Item) -> str:
+        body = await self._get(f"datasets/{dataset.id}/data/{item.id}/raw")
+        return body.decode(errors="replace")
+
+    async def built_item_ids(self, dataset: Dataset) -> set[str]:
+        """Older servers lack this route."""
+        progress = decode(await self._get(f"datasets/{dataset.id}/processing-status"), Progress)
+        return {entry.id for entry in progress.items if entry.completed}
+
+    async def activity(self, dataset: Dataset, limit: int, offset: int = 0) -> list[Activity]:
+        """Newest first. Older servers lack this route."""
+        path = f"activity/pipeline-runs?dataset_id={dataset.id}&limit={limit}&offset={offset}"
+        return decode(await self._get(path), list[Activity])
+
+    async def graph(self, dataset: Dataset) -> RawGraph:
+        body = await self._get(f"datasets/{dataset.id}/graph")
+        return await asyncio.to_thread(parse_raw_graph, body)
+
+    async def search(
+        self,
+        datasets: Sequence[Dataset],
+        search_type: str,
+        query: str,
+        top_k: int,
+        *,
+        node_set: str | None = None,
+    ) -> list[Found]:
+        if not datasets:  # Cognee would take an empty list for every dataset
+            return []
+        ids = [dataset.id for dataset in datasets]
+        body = {"search_type": search_type, "query": query, "top_k": top_k, "dataset_ids": ids}
+        if search_type not in PLAIN_TYPES or node_set is not None:
+            self._require("search", *(dataset.name for dataset in datasets))
+            # Without a session of its own, a completion sees earlier callers' questions.
+            body["session_id"] = uuid.uuid4().hex
+        if node_set is not None:
+            body["node_name"] = [node_set]
+        found = parse_search(await self._post("search", body))
+        if found and (known := self._upstream.known):
+            known.isolation = found[0].dataset_id is not None
+        return found
+
+    async def create_dataset(self, name: str) -> Dataset:
+        self._require("add", name)
+        return decode(await self._post("datasets", {"name": name}), Dataset)
+
+    async def upload(
+        self, dataset: Dataset | str, texts: Mapping[str, str], node_set: str | None = None
+    ) -> Run:
+        """Adds `texts`, keyed by item name, to a dataset or to a new one of that name."""
+        form = aiohttp.FormData()
+        if isinstance(dataset, str):
+            self._require("add", dataset)
+            form.add_field("datasetName", dataset)
+        else:
+            self._require("add", dataset.name)
+            form.add_field("datasetId", dataset.id)
+        if node_set is not None:
+            form.add_field("node_set", node_set)
+        for name, text in texts.items():
+            # As anything but a .txt file, Cognee would open a path, fetch a URL or sniff a format.
+            form.add_field("data", text.encode(), filename=f"{name}.txt", content_type="text/plain")
+        body = await self._call(Request("POST", f"{_API}/add", form))
+        return Run() if is_empty(body) else decode(body, Run)
+
+    async def build(self, dataset: Dataset) -> dict[str, Run]:
+        """Builds every pending item. By id, since an unknown name would be created and "built"."""
+        self._require("add", dataset.name)
+        seconds = self._upstream.settings.build_timeout
+        body = await self._post("cognify", {"dataset_ids": [dataset.id]}, seconds)
+        return {} if is_empty(body) else decode(body, dict[str, Run])
+
+    async def delete_item(self, dataset: Dataset, item_id: str) -> None:
+        self._require("forget", dataset.name)
+        await self._delete("datasets", dataset.id, "data", item_id)
+
+    async def take_back(self, dataset: Dataset, item_id: str) -> None:
+        """Undoes an add, under that add's permit."""
+        self._require("add", dataset.name)
+        await self._delete("datasets", dataset.id, "data", item_id)
+
+    async def delete_dataset(self, dataset: Dataset) -> None:
+        self._require("forget", dataset.name)
+        await self._delete("datasets", dataset.id)
+
+    def _require(self, kind: Kind, *datasets: str) -> None:
+        if self._permit is None or not all(self._permit.allows(kind, name) for name in datasets):
+            raise Held(f"The gate has not permitted this {kind}, so nothing was sent.")
+
+    async def _get(self, path: str) -> bytes:
+        return await self._call(Request("GET", f"{_API}/{path}"))
+
+    async def _post(
+        self, path: str, body: Mapping[str, object], seconds: float | None = None
+    ) -> bytes:
+        return await self._call(
+            Request("POST", f"{_API}/{path}", msgspec.json.encode(body), seconds)
+        )
+
+    async def _delete(self, *segments: str) -> None:
+        if not all(re.fullmatch(r"[\w-]+", segment, re.ASCII) for segment in segments):
+            raise unexpected_reply()
+        body = await self._call(Request("DELETE", "/".join((_API, *segments))))
+        if body.strip() != b"null":  # all that older servers say
+            decode(body, Deletion)
+
+    async def _call(self, request: Request) -> bytes:
+        return await self._upstream.call(self._trace, request)

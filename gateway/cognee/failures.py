@@ -1,0 +1,89 @@
+"""What Cognee's error replies mean."""
+
+import json
+import re
+
+from gateway.errors import CogneeReply, CogneeStatus, Refusal
+from gateway.keyfile import TOKEN_LINE
+
+START_COGNEE = (
+    "Run `g6-gateway up`, or start your own: `pip install cognee` in its own environment, set its "
+    "model provider, run `python -m cognee.api.client` with HTTP_API_HOST=127.0.0.1, "
+    f"TELEMETRY_DISABLED=1 and sign-in on, then add the line {TOKEN_LINE} to $G6_HOME/.env."
+)
+
+_UNKNOWN_ID = re.compile("UnauthorizedDataAccessError|PermissionDeniedError|DatasetNotFoundError")
+_PATH = re.compile(r"(?:file://|\b[A-Za-z]:(?=\\)|(?<![\w/])~?)[/\\][^\s'\"/\\]+[/\\][^\s'\"]*")
+_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_SHOWN_CHARACTERS = 500
+
+
+class ConnectionLost(CogneeReply):
+    retryable = True
+
+
+class TokenRefused(CogneeStatus):
+    pass
+
+
+class UnknownId(CogneeStatus):
+    """Cognee reports an unknown dataset id as a lack of permission."""
+
+
+class NothingBuilt(CogneeStatus):
+    """Cognee reports a dataset with nothing to search as an error."""
+
+
+def status_refusal(status: int, body: bytes, token: str | None) -> Refusal:
+    if 300 <= status < 400:
+        return CogneeStatus(
+            f"Cognee's address answered with a redirect ({status}), which is never followed; "
+            "check G6_COGNEE_URL.",
+            upstream_status=status,
+        )
+    said = _error_text(body)
+    kind, reason = _meaning(status, said, token)
+    refusal = kind(reason, upstream_status=status, upstream_error=scrub(said, token))
+    refusal.retryable = status in (429, 502, 503, 504)
+    return refusal
+
+
+def scrub(text: str, token: str | None) -> str:
+    """Cognee's words without the token, the server's paths or its owner's address."""
+    if token:
+        text = text.replace(token, "[token]")
+    text = _EMAIL.sub("[e-mail]", text[: _SHOWN_CHARACTERS * 2])
+    return _PATH.sub("[path]", text)[:_SHOWN_CHARACTERS]
+
+
+def _meaning(status: int, said: str, token: str | None) -> tuple[type[CogneeStatus], str]:
+    if status in (401, 403, 404) and _UNKNOWN_ID.search(said):
+        return UnknownId, "Cognee has no such dataset for this account."
+    if status == 404 and "NoDataError" in said:
+        return NothingBuilt, "Cognee has nothing built in this dataset."
+    if status in (401, 403) and token:
+        return TokenRefused, (
+            f"Cognee refused the key file's token ({status}). A login token lasts an hour; "
+            "`g6-gateway login` makes a lasting API key."
+        )
+    if status in (401, 403):
+        return TokenRefused, (
+            f"Cognee wants a token ({status}): run `g6-gateway login`, or add the line "
+            f"{TOKEN_LINE} to $G6_HOME/.env."
+        )
+    return CogneeStatus, f"Cognee answered with status {status}; see result.upstream_error."
+
+
+def _error_text(body: bytes) -> str:
+    try:
+        parsed = json.loads(body)
+    except (ValueError, RecursionError):
+        return body.decode(errors="replace")
+    if not isinstance(parsed, dict):
+        return ""
+    parts = [parsed.get(key) for key in ("error", "message", "detail", "reason")]
+    # A validation error also echoes the request, so only its messages are kept.
+    if isinstance(problems := parsed.get("detail"), list):
+        parts += [problem.get("msg") for problem in problems if isinstance(problem, dict)]
+    text = ": ".join(part for part in parts if isinstance(part, str))
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,119 @@
+"""Cognee's replies as typed values. Fields that the gateway has no use for are not read."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from gateway.errors import CogneeReply
+
+T = TypeVar("T")
+
+# Ids go into URLs, where an empty one would turn "delete this dataset" into "delete them all".
+Id = Annotated[str, Meta(pattern=r"^[0-9A-Za-z][0-9A-Za-z_-]{0,63}\Z")]
+Word = Annotated[str, Meta(pattern=r"^[\w.+ -]{1,64}\Z")]
+
+FINISHED = ("PipelineRunCompleted", "PipelineRunAlreadyCompleted")
+
+
+def decode(body: bytes, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(body, type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise unexpected_reply() from None
+
+
+def is_empty(body: bytes) -> bool:
+    return body.strip() in (b"", b"null", b"[]", b"{}")
+
+
+def unexpected_reply() -> CogneeReply:
+    return CogneeReply("The reply is not what Cognee's API returns; check G6_COGNEE_URL.")
+
+
+def to_ms(moment: str | None) -> int | None:
+    try:
+        parsed = datetime.fromisoformat(moment or "")
+    except ValueError:
+        return None
+    return int(parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp() * 1000)
+
+
+class Health(Struct, frozen=True):
+    status: Literal["ready"]
+    health: Word
+    version: Word
+
+
+class Dataset(Struct, frozen=True, rename="camel"):
+    id: Id
+    name: str
+    created_at: str | None = None
+
+
+class Item(Struct, frozen=True, rename="camel"):
+    id: Id
+    name: str
+    created_at: str | None = None
+    updated_at: str | None = None
+    content_hash: str | None = None
+    data_size: int | None = None
+
+
+class ItemRun(Struct, frozen=True):
+    class Info(Struct, frozen=True):
+        status: Word
+
+    run_info: Info | None = None
+    data_id: Id | None = None
+
+
+class Run(Struct, frozen=True):
+    """An add or a build. The defaults stand for an empty reply, which is no evidence."""
+
+    status: Word | None = None
+    dataset_id: Id | None = None
+    dataset_name: str | None = None
+    data_ids: list[Id] | None = None
+    data_ingestion_info: list[ItemRun] | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.status in FINISHED
+
+    @property
+    def failed(self) -> bool:
+        return self.status == "PipelineRunErrored"
+
+    @property
+    def item_ids(self) -> set[str]:
+        listed = {run.data_id for run in self.data_ingestion_info or () if run.data_id}
+        return listed | set(self.data_ids or ())
+
+    @property
+    def unfinished_item_ids(self) -> set[str]:
+        runs = self.data_ingestion_info or ()
+        return {
+            r.data_id
+            for r in runs
+            if r.data_id and r.run_info and r.run_info.status not in FINISHED
+        }
+
+
+class Progress(Struct, frozen=True):
+    class Entry(Struct, frozen=True):
+        id: Id
+        completed: bool
+
+    items: list[Entry]
+
+
+class Deletion(Struct, frozen=True):
+    status: Word
+
+
+class Activity(Struct, frozen=True):
+    id: str
+    operation_name: str | None = None
+    status: str | None = None

@@ -1,0 +1,73 @@
+"""Search types, and the two shapes of a search reply."""
+
+from dataclasses import dataclass
+
+import msgspec
+from msgspec import Struct
+
+from gateway.cognee.replies import unexpected_reply
+
+RETRIEVED_TYPES = ("CHUNKS", "CHUNKS_LEXICAL")
+PLAIN_TYPES = (*RETRIEVED_TYPES, "SUMMARIES")
+COMPLETION_TYPES = (
+    "GRAPH_COMPLETION",
+    "GRAPH_SUMMARY_COMPLETION",
+    "HYBRID_COMPLETION",
+    "RAG_COMPLETION",
+    "TRIPLET_COMPLETION",
+)
+
+
+class Hit(Struct):
+    """A chunk, a summary or a written answer. Older servers leave out all but `text` and `id`."""
+
+    text: str
+    id: str | None = None
+    score: float | None = None
+    document_id: str | None = None
+    chunk_index: int | None = None
+    source_chunk_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """`dataset_id` is None when isolation is off: the hits are then from any dataset."""
+
+    dataset_id: str | None
+    hits: list[Hit]
+    failed: bool = False
+
+
+class _Entry(Struct):
+    dataset_id: str
+    search_result: list[Hit | str] | str
+    error: str | None = None
+
+
+_isolated = msgspec.json.Decoder(list[_Entry])
+_bare = msgspec.json.Decoder(list[Hit | str | list[Hit | str]])
+
+
+def parse_search(body: bytes) -> list[Found]:
+    try:
+        try:
+            entries = _isolated.decode(body)
+        except msgspec.ValidationError:
+            return [Found(None, [hit for part in _bare.decode(body) for hit in _hits(part)])]
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise unexpected_reply() from None
+    return [Found(e.dataset_id, _hits(e.search_result), e.error is not None) for e in entries]
+
+
+def names_a_dataset(body: bytes) -> bool:
+    """Whether a search reply has the shape that only a server with isolation gives."""
+    try:
+        entries = msgspec.json.decode(body, type=list[object])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise unexpected_reply() from None
+    return any(isinstance(entry, dict) and "search_result" in entry for entry in entries)
+
+
+def _hits(part: Hit | str | list[Hit | str]) -> list[Hit]:
+    parts = part if isinstance(part, list) else [part]
+    return [Hit(hit) if isinstance(hit, str) else hit for hit in parts]
