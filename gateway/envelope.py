@@ -1,0 +1,64 @@
+"""The envelope around every JSON response."""
+
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gateway.errors import refusals
+
+R = TypeVar("R")
+
+OK = "G6_OK"
+ACCEPTED = "G6_ACCEPTED"
+DRY_RUN = "G6_E_MEMORY_DRY_RUN"
+ADDED = "G6_E_MEMORY_COGNEE_ADDED"
+FORGOTTEN = "G6_E_MEMORY_COGNEE_FORGOTTEN"
+SUCCESS_CODES = (OK, ACCEPTED, DRY_RUN, ADDED, FORGOTTEN)
+
+
+def one_of(*values: str, about: str = "") -> Any:
+    """An open string: its values are documented, so that a new one breaks no generated client."""
+    listed = ", ".join(f"`{value}`" for value in values)
+    return Field(description=f"{about} One of {listed}; more may be added.".strip())
+
+
+Origin = Literal["retrieved", "model_generated", "declared", "pattern_extracted"]
+Provenance = Annotated[str, one_of("retrieved", "model_generated", "declared", "pattern_extracted")]
+Trust = Annotated[
+    str, one_of("untrusted", "gateway", about="Stored or model-written text is untrusted.")
+]
+Code = Annotated[str, one_of(*SUCCESS_CODES, *(kind.code for kind in refusals()))]
+Timestamp = Annotated[int, Field(description="Milliseconds since the epoch.")]
+
+
+class Shape(BaseModel):
+    """A part of a response. Every field is always present; one that does not apply is null."""
+
+    model_config = ConfigDict(
+        defer_build=True,
+        populate_by_name=True,
+        serialize_by_alias=True,
+        json_schema_serialization_defaults_required=True,
+    )
+
+
+class Evidence(Shape):
+    """Something the gateway checked. The other fields depend on `kind`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    kind: str = Field(description="`sign_in`, `action_gate`, or the name of a check.")
+
+
+class Envelope(Shape, Generic[R]):
+    completion_state: Annotated[str, one_of("qualified-draft", "blocked-escalated")]
+    code: Code
+    reason: str = Field(description="One sentence to act on, in the gateway's own words.")
+    trust: Trust
+    provenance: list[Provenance]
+    result: R
+    applied: Annotated[str, one_of("yes", "no", "unknown", about="Whether anything changed.")]
+    retryable: bool = Field(description="Whether the same request may succeed later.")
+    evidence: list[Evidence]
+    warnings: list[str]
+    request_id: str

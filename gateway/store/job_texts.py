@@ -1,0 +1,109 @@
+"""A job's texts. The text itself is kept only until its outcome is known."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+
+from gateway.store import unfinished
+
+
+@dataclass(frozen=True)
+class Queued:
+    job_seq: int
+    position: int
+    sha256: str
+    source: str
+    attempts: int
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Recorded:
+    position: int
+    sha256: str
+    source: str
+    state: str
+    outcome: str | None
+
+
+def enqueue(db: Connection, texts: Iterable[Queued]) -> None:
+    for text in texts:
+        key = (text.job_seq, text.position)
+        db.execute(
+            "INSERT INTO job_texts (job_seq, position, sha256, source) VALUES (?, ?, ?, ?)",
+            (*key, text.sha256, text.source),
+        )
+        db.execute("INSERT INTO job_bodies VALUES (?, ?, ?)", (*key, text.text))
+
+
+def depth(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM job_bodies").fetchone()[0])
+
+
+def queued(db: Connection, job_seq: int, limit: int = -1) -> Iterator[Queued]:
+    rows = db.execute(
+        "SELECT job_seq, position, sha256, source, attempts, text"
+        " FROM job_bodies JOIN job_texts USING (job_seq, position)"
+        " WHERE job_seq = ? ORDER BY position LIMIT ?",
+        (job_seq, limit),
+    )
+    return (Queued(*row) for row in rows)
+
+
+def has_queued(db: Connection, job_seq: int) -> bool:
+    return (
+        db.execute("SELECT 1 FROM job_bodies WHERE job_seq = ?", (job_seq,)).fetchone() is not None
+    )
+
+
+def count_attempt(db: Connection, text: Queued) -> bool:
+    """False if the text has been cancelled meanwhile."""
+    changed = db.execute(
+        "UPDATE job_texts SET attempts = attempts + 1"
+        " WHERE job_seq = ? AND position = ? AND state = 'queued'",
+        (text.job_seq, text.position),
+    )
+    return changed.rowcount > 0
+
+
+def settle(db: Connection, text: Queued, state: str, outcome: str | None) -> bool:
+    """Records the outcome and erases the text. False if it was settled already."""
+    key = (text.job_seq, text.position)
+    db.execute("DELETE FROM job_bodies WHERE job_seq = ? AND position = ?", key)
+    changed = db.execute(
+        "UPDATE job_texts SET state = ?, outcome = ?"
+        " WHERE job_seq = ? AND position = ? AND state = 'queued'",
+        (state, outcome, *key),
+    )
+    return changed.rowcount > 0
+
+
+def cancel(db: Connection, texts: Iterable[Queued]) -> int:
+    """Whatever of them has reached Cognee is marked to be taken back."""
+    cancelled = [text for text in list(texts) if settle(db, text, "cancelled", None)]
+    for text in cancelled:
+        if text.attempts:
+            unfinished.discard(db, text.job_seq, text.sha256)
+    return len(cancelled)
+
+
+def recorded(db: Connection, job_seq: int, limit: int = -1, offset: int = 0) -> list[Recorded]:
+    rows = db.execute(
+        "SELECT position, sha256, source, state, outcome FROM job_texts"
+        " WHERE job_seq = ? AND position >= ? ORDER BY position LIMIT ?",
+        (job_seq, offset, limit),
+    )
+    return [Recorded(*row) for row in rows]
+
+
+def counts(db: Connection, job_seq: int) -> dict[str, int]:
+    rows = db.execute(
+        "SELECT state, count(*) FROM job_texts WHERE job_seq = ? GROUP BY state", (job_seq,)
+    )
+    return dict(map(tuple, rows))
+
+
+def give_up(db: Connection, text: Queued, outcome: str) -> None:
+    """Fails a text for good, and marks whatever of it has reached Cognee to be taken back."""
+    if settle(db, text, "failed", outcome):
+        unfinished.discard(db, text.job_seq, text.sha256)

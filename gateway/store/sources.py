@@ -1,0 +1,80 @@
+"""Which sources hold which of Cognee's items. The empty source means that none was given."""
+
+import json
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+
+def hold(
+    db: Connection, dataset_id: str, item_id: str, source: str, sha256: str, job_seq: int
+) -> None:
+    db.execute(
+        "INSERT INTO item_sources VALUES (?, ?, ?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET job_seq = max(job_seq, excluded.job_seq)",
+        (dataset_id, item_id, source, sha256, job_seq),
+    )
+
+
+def holders(db: Connection, dataset_id: str, item_id: str) -> list[str]:
+    rows = db.execute(
+        "SELECT source FROM item_sources WHERE dataset_id = ? AND item_id = ? ORDER BY rowid",
+        (dataset_id, item_id),
+    )
+    return [row[0] for row in rows]
+
+
+def named_sources(db: Connection, dataset_id: str, item_ids: Iterable[str]) -> dict[str, list[str]]:
+    """Each item's sources, oldest first. An item that has none is left out."""
+    rows = db.execute(
+        "SELECT item_id, source FROM item_sources WHERE dataset_id = ?"
+        " AND item_id IN (SELECT value FROM json_each(?)) AND source != '' ORDER BY +rowid",
+        (dataset_id, json.dumps(list(item_ids))),
+    )
+    found: dict[str, list[str]] = {}
+    for item_id, source in rows:
+        found.setdefault(item_id, []).append(source)
+    return found
+
+
+def text_hashes(db: Connection, dataset_id: str, item_ids: Iterable[str]) -> dict[str, str]:
+    rows = db.execute(
+        "SELECT item_id, sha256 FROM item_sources WHERE dataset_id = ?"
+        " AND item_id IN (SELECT value FROM json_each(?))",
+        (dataset_id, json.dumps(list(item_ids))),
+    )
+    return dict(map(tuple, rows))
+
+
+def items_of(db: Connection, dataset_id: str, source: str) -> dict[str, int]:
+    """The items that a source holds, each with the job that last added it."""
+    rows = db.execute(
+        "SELECT item_id, job_seq FROM item_sources WHERE dataset_id = ? AND source = ?",
+        (dataset_id, source),
+    )
+    return dict(map(tuple, rows))
+
+
+def all_sources(db: Connection, dataset_id: str) -> list[str]:
+    rows = db.execute(
+        "SELECT DISTINCT source FROM item_sources WHERE dataset_id = ? AND source != ''",
+        (dataset_id,),
+    )
+    return [row[0] for row in rows]
+
+
+def release(db: Connection, dataset_id: str, item_id: str, source: str) -> None:
+    db.execute(
+        "DELETE FROM item_sources WHERE dataset_id = ? AND item_id = ? AND source = ?",
+        (dataset_id, item_id, source),
+    )
+
+
+def drop_items(db: Connection, dataset_id: str, item_ids: Iterable[str]) -> None:
+    db.executemany(
+        "DELETE FROM item_sources WHERE dataset_id = ? AND item_id = ?",
+        ((dataset_id, item_id) for item_id in item_ids),
+    )
+
+
+def drop_dataset(db: Connection, dataset_id: str) -> None:
+    db.execute("DELETE FROM item_sources WHERE dataset_id = ?", (dataset_id,))
