@@ -1,0 +1,120 @@
+"""`add`: stores one text and builds the graph from it."""
+
+from contextlib import suppress
+
+from pydantic import Field
+
+from gateway.envelope import ADDED, DRY_RUN, Shape
+from gateway.errors import Conflict, NoTarget, StorageFailed
+from gateway.ops.call import Call
+from gateway.ops.directory import dataset_name
+from gateway.ops.gating import GateWould, Would, gate_would, would_send
+from gateway.ops.ingest.closing import load_replaced
+from gateway.ops.ingest.outcome import Outcome
+from gateway.ops.ingest.submit import Submission, submit
+from gateway.ops.inputs import Label, Text
+from gateway.ops.items import ItemRef
+from gateway.ops.job_view import Job, Replacement, item_of, show_replaced
+from gateway.ops.jobs import Sending, accepted, declare_sending
+from gateway.ops.operation import Answer, Operation
+from gateway.store import job_texts, jobs
+
+
+class AddInput(Sending):
+    text: Text = Field(description="The text to store.")
+    source: Label | None = Field(default=None, description="Where it came from, for citations.")
+    wait: bool = Field(default=True, description="If false, answer at once with a job.")
+
+    def submission(self, dataset: str) -> Submission:
+        if self.replace and self.source is None:
+            raise NoTarget("`replace` needs a `source`, to know which older items to forget.")
+        return Submission(
+            "wait" if self.wait else "job",
+            "add",
+            dataset,
+            [(self.text, self.source)],
+            self.replace,
+            idempotency_key=self.idempotency_key,
+        )
+
+
+class AddResult(Shape):
+    item: ItemRef | None = None
+    new_items: int | None = Field(default=None, description="0 if the dataset held the text.")
+    cognify: list[str] | None = Field(default=None, description="The build's run statuses.")
+    replaced: list[Replacement] | None = None
+    job: Job | None = Field(default=None, description="Given if `wait` is false.")
+    would: Would | None = None
+    gate_would: GateWould = None
+
+
+async def add(call: Call, request: AddInput) -> Answer[AddResult]:
+    """Stores a text in a dataset, which is created if need be, and builds its graph.
+
+    It is a dry run unless `dry_run` is false. The text counts as added only when Cognee reports
+    a finished upload and build, and then lists the item.
+    """
+    dataset = await dataset_name(call, request)
+    if request.dry_run:
+        result = AddResult(
+            would=would_send(call, dataset, request.text), gate_would=gate_would(call)
+        )
+        return Answer(result, "Nothing was sent; set `dry_run` to false to add.", code=DRY_RUN)
+    job = await submit(call, request.submission(dataset))
+    if not request.wait:
+        return accepted(call, job, lambda shown: AddResult(job=shown))
+
+    job = await call.services.runner.ended(job)
+    outcome = await _collect(call, job)
+    call.trace.sign_in = outcome.sign_in or call.trace.sign_in
+    call.trace.seconds += outcome.upstream_seconds
+    if not outcome.added:
+        raise outcome.refusal()
+    call.checked("items", before=outcome.items_before, after=outcome.items_after)
+    if "PipelineRunErrored" in outcome.cognify:
+        call.warn("The build failed on another item; Cognee reports this one as built, by its id.")
+    replaced = load_replaced(job)
+    if failure := next((entry.failure for entry in replaced if entry.failure), None):
+        refusal = failure.refusal().after("The new text was added before that.", "yes")
+        refusal.result["item"] = item_of(outcome)
+        raise refusal
+    result = AddResult(
+        item=item_of(outcome),
+        new_items=int(outcome.new),
+        cognify=outcome.cognify,
+        replaced=show_replaced(job),
+    )
+    return Answer(
+        result, outcome.reason, ["retrieved"], ADDED, "yes" if replaced else outcome.applied
+    )
+
+
+async def _collect(call: Call, job: jobs.Job) -> Outcome:
+    """Reads the outcome. The job's record stays only to answer a retry of a success."""
+    database = call.services.database
+    stored = next((t.outcome for t in job_texts.recorded(database.connection, job.seq)), None)
+    outcome = Outcome.load(stored) if stored else None
+    if job.idempotency_key is None or job.state != "done":
+        with suppress(StorageFailed):
+            await database.write(lambda db: jobs.delete(db, job.seq))
+    if outcome is None:
+        raise Conflict("The add was withdrawn while it waited: what it named has been forgotten.")
+    return outcome
+
+
+ADD = Operation(
+    "add",
+    "Add a text",
+    "ctx_cognee",
+    "write",
+    AddInput,
+    AddResult,
+    add,
+    declare_sending,
+    {
+        "text": "Ada Lovelace maintains the billing service.",
+        "dataset": "notes",
+        "source": "team.md",
+        "dry_run": False,
+    },
+)

@@ -1,0 +1,121 @@
+"""`datasets_forget`: deletes a whole dataset."""
+
+from sqlite3 import Connection
+
+from pydantic import Field
+
+from gateway.cognee.replies import Dataset
+from gateway.envelope import DRY_RUN, FORGOTTEN, Shape
+from gateway.errors import ForgetNotDone, Refusal, UpstreamError
+from gateway.gate.action import Action
+from gateway.ops.call import Call
+from gateway.ops.directory import gate_names, resolve
+from gateway.ops.gating import GateWould, gate_would
+from gateway.ops.ingest.submit import cancel_job
+from gateway.ops.inputs import DryRun, InDataset, Reason
+from gateway.ops.operation import Answer, Operation
+from gateway.ops.removal import NOT_CHECKED, failed_delete, unchecked
+from gateway.store import jobs, sources, unfinished
+
+_CHECKS = ("the list of datasets afterwards lacks it",)
+
+
+class DatasetForgetInput(InDataset):
+    reason: Reason
+    dry_run: DryRun = True
+
+
+class WouldForgetDataset(Shape):
+    where: str = Field(description="Cognee's address.")
+    dataset: str
+    items: int
+
+
+class DatasetReceipt(Shape):
+    dataset: str
+    items: int = Field(description="How many items it held.")
+    jobs_cancelled: int
+    checked: list[str]
+    not_checked: list[str]
+
+
+class DatasetForgetResult(Shape):
+    receipt: DatasetReceipt | None = None
+    would: WouldForgetDataset | None = None
+    gate_would: GateWould = None
+
+
+async def declare(call: Call, request: DatasetForgetInput) -> list[Action]:
+    names = await gate_names(call, request)
+    return [Action("forget", names, checks=_CHECKS, sweeping=True, reason=request.reason)]
+
+
+async def forget_dataset(call: Call, request: DatasetForgetInput) -> Answer[DatasetForgetResult]:
+    """Deletes a dataset with its items, its queued jobs and the links declared in it.
+
+    It is a dry run unless `dry_run` is false, and the gate holds it for review by default.
+    """
+    services = call.services
+    dataset = await resolve(call, request, fresh=True)
+    if request.dry_run:
+        count = len(await call.cognee.items(dataset))
+        would = WouldForgetDataset(
+            where=services.upstream.wire.url, dataset=dataset.name, items=count
+        )
+        result = DatasetForgetResult(would=would, gate_would=gate_would(call))
+        reason = "Nothing was deleted; set `dry_run` to false to delete."
+        return Answer(result, reason, ["retrieved"], DRY_RUN)
+
+    async with services.turns.take(dataset.name):
+        count = len(await call.cognee.items(dataset))
+        await _delete(call, dataset)
+        try:
+            cancelled = await services.database.write(lambda db: _drop_records(call, db, dataset))
+        except Refusal as refusal:
+            raise refusal.after("Cognee's dataset was deleted before that.", "yes") from None
+    await services.database.scrub()
+    receipt = DatasetReceipt(
+        dataset=dataset.name,
+        items=count,
+        jobs_cancelled=cancelled,
+        checked=list(_CHECKS),
+        not_checked=list(NOT_CHECKED),
+    )
+    reason = "The dataset was deleted, and is no longer listed. That is not erasure."
+    return Answer(DatasetForgetResult(receipt=receipt), reason, ["retrieved"], FORGOTTEN, "yes")
+
+
+async def _delete(call: Call, dataset: Dataset) -> None:
+    directory = call.services.directory
+    try:
+        await call.cognee.delete_dataset(dataset)
+    except UpstreamError as error:
+        raise failed_delete(error) from None
+    finally:
+        directory.drop()
+    try:
+        remaining = await directory.all(call, fresh=True)
+    except UpstreamError as error:
+        raise unchecked("the listing afterwards failed", error) from None
+    if any(other.id == dataset.id for other in remaining):
+        raise ForgetNotDone("The delete was sent, but Cognee still lists it.", applied="unknown")
+
+
+def _drop_records(call: Call, db: Connection, dataset: Dataset) -> int:
+    cancelled = sum(cancel_job(call, db, job) for job in jobs.open_jobs(db, dataset.name))
+    unfinished.clear(db, dataset.name, [text.sha256 for text in unfinished.of(db, dataset.name)])
+    sources.drop_dataset(db, dataset.id)
+    return cancelled
+
+
+DATASETS_FORGET = Operation(
+    "datasets_forget",
+    "Delete a whole dataset",
+    "ingestion",
+    "delete",
+    DatasetForgetInput,
+    DatasetForgetResult,
+    forget_dataset,
+    declare,
+    {"dataset": "scratch", "reason": "The trial is over.", "dry_run": False},
+)

@@ -1,0 +1,181 @@
+"""`forget`: deletes an item, or a source's items, and says what is left."""
+
+from collections.abc import Mapping
+
+from pydantic import Field
+
+from gateway.cognee import replies
+from gateway.envelope import DRY_RUN, FORGOTTEN, Origin, Shape
+from gateway.errors import Invalid, NoTarget, NotFound
+from gateway.gate.action import Action
+from gateway.ops.call import Call
+from gateway.ops.directory import gate_names, resolve
+from gateway.ops.gating import GateWould, gate_would
+from gateway.ops.ingest.outcome import content_hash, item_name
+from gateway.ops.ingest.submit import FORGET_CHECKS, unqueue
+from gateway.ops.inputs import DryRun, InDataset, Label, Reason
+from gateway.ops.items import Item, ItemRef, describe, find_item
+from gateway.ops.operation import Answer, Operation
+from gateway.ops.removal import NOT_CHECKED, Remnant, remove_items, split_by_holders
+from gateway.store import job_texts, jobs, sources
+from gateway.store.job_texts import Queued
+from gateway.text.names import nearest
+
+Claims = list[tuple[str, str | None]]
+
+
+class ForgetInput(InDataset):
+    item_id: Label | None = Field(default=None, description="The item to delete.")
+    source: Label | None = Field(default=None, description="Or every item of this source.")
+    reason: Reason
+    dry_run: DryRun = True
+
+
+class WouldForget(Shape):
+    where: str = Field(description="Cognee's address.")
+    dataset: str
+    item: Item | None = Field(description="The item, when `item_id` names it.")
+    items: list[Item] = Field(description="Every item that would be deleted.")
+    kept: list[str] = Field(description="Items that would stay, since another source holds them.")
+
+
+class Receipt(Shape):
+    """What was checked after a delete. It is no proof of erasure."""
+
+    items: list[ItemRef] = Field(description="What was deleted.")
+    kept: list[str] = Field(description="Items that stay, since another source holds them.")
+    unqueued: int = Field(description="Queued texts cancelled, so that they do not bring it back.")
+    checked: list[str]
+    graph_still_holds: list[Remnant]
+    not_checked: list[str]
+
+
+class ForgetResult(Shape):
+    receipt: Receipt | None = None
+    would: WouldForget | None = None
+    gate_would: GateWould = None
+
+
+async def declare(call: Call, request: ForgetInput) -> list[Action]:
+    if request.item_id is None and request.source is None:
+        raise NoTarget("Name what to forget, as `item_id` or `source`.")
+    if request.item_id and request.source:
+        raise Invalid("Give `item_id` or `source`, not both.")
+    target = f"item {request.item_id}" if request.item_id else f"source {request.source}"
+    names = await gate_names(call, request)
+    return [Action("forget", names, checks=FORGET_CHECKS, target=target, reason=request.reason)]
+
+
+async def forget(call: Call, request: ForgetInput) -> Answer[ForgetResult]:
+    """Deletes an item, or the items of a source, then checks the listing and the graph.
+
+    It is a dry run unless `dry_run` is false. An item that another source also holds stays when
+    a source is forgotten. A delete is not erasure: the receipt says what was not checked.
+    """
+    dataset = await resolve(call, request)
+    if request.dry_run:
+        return _preview(call, request, dataset, await call.cognee.items(dataset))
+
+    async with call.services.turns.take(dataset.name):
+        listed = await call.cognee.items(dataset)
+        claims = _claims(call, request, dataset, listed)
+        unqueued = await _unqueue(call, request, dataset, listed, claims)
+        removal = await remove_items(call, dataset, listed, claims)
+    receipt = Receipt(
+        items=[ItemRef(id=item.id, name=item.name) for item in removal.deleted],
+        kept=sorted(removal.kept),
+        unqueued=unqueued,
+        checked=list(FORGET_CHECKS) if removal.deleted else [],
+        graph_still_holds=removal.remnants,
+        not_checked=list(NOT_CHECKED),
+    )
+    if any(remnant.why != "entity_survives" for remnant in removal.remnants):
+        call.warn("The graph still holds nodes of what was deleted; see `graph_still_holds`.")
+    reason = "Deleted, and no longer listed. That is not erasure; see the receipt."
+    if not removal.deleted:
+        reason = "The source was forgotten; no item of its own was there to delete."
+    provenance: list[Origin] = ["retrieved"]
+    if removal.remnants:
+        models = call.services.models
+        provenance += [
+            "pattern_extracted" if models and models.bundled_extractor else "model_generated"
+        ]
+    return Answer(ForgetResult(receipt=receipt), reason, provenance, FORGOTTEN, "yes")
+
+
+def _claims(
+    call: Call, request: ForgetInput, dataset: replies.Dataset, listed: Mapping[str, replies.Item]
+) -> Claims:
+    if request.source is None:
+        return [(find_item(listed, request.item_id or "").id, None)]
+    db = call.services.database.connection
+    held = sources.items_of(db, dataset.id, request.source)
+    waiting = (t for job in jobs.open_jobs(db, dataset.name) for t in job_texts.queued(db, job.seq))
+    if not held and request.source not in {text.source for text in waiting}:
+        known = sources.all_sources(db, dataset.id)
+        raise NotFound("No item has that source.", nearest=nearest(request.source, known))
+    return [(item_id, request.source) for item_id in held]
+
+
+def _preview(
+    call: Call, request: ForgetInput, dataset: replies.Dataset, listed: Mapping[str, replies.Item]
+) -> Answer[ForgetResult]:
+    claims = _claims(call, request, dataset, listed)
+    doomed, kept = split_by_holders(call.services.database.connection, dataset, claims)
+    items = describe(call, dataset, [listed[item_id] for item_id in doomed if item_id in listed])
+    would = WouldForget(
+        where=call.services.upstream.wire.url,
+        dataset=dataset.name,
+        item=items[0] if request.item_id else None,
+        items=items,
+        kept=sorted(kept),
+    )
+    result = ForgetResult(would=would, gate_would=gate_would(call))
+    return Answer(
+        result, "Nothing was deleted; set `dry_run` to false to delete.", ["retrieved"], DRY_RUN
+    )
+
+
+async def _unqueue(
+    call: Call,
+    request: ForgetInput,
+    dataset: replies.Dataset,
+    listed: Mapping[str, replies.Item],
+    claims: Claims,
+) -> int:
+    database = call.services.database
+    item = listed[claims[0][0]] if request.item_id else None
+    known = sources.text_hashes(database.connection, dataset.id, [item.id] if item else [])
+
+    def brings_back(text: Queued) -> bool:
+        if item is None:
+            return text.source == request.source
+        same_name = item.name == item_name(text.sha256)
+        return (
+            same_name
+            or text.sha256 in known.values()
+            or item.content_hash == content_hash(text.text)
+        )
+
+    if count := await database.write(lambda db: unqueue(db, dataset.name, brings_back)):
+        await database.scrub()
+        call.services.runner.wake(dataset.name)
+    return count
+
+
+FORGET = Operation(
+    "forget",
+    "Delete an item, and check",
+    "ctx_cognee",
+    "delete",
+    ForgetInput,
+    ForgetResult,
+    forget,
+    declare,
+    {
+        "dataset": "notes",
+        "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
+        "reason": "Ada has left the team.",
+        "dry_run": False,
+    },
+)

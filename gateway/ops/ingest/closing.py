@@ -1,0 +1,83 @@
+"""Ends a job whose texts are all settled, after forgetting what its texts replace."""
+
+from collections import defaultdict
+from sqlite3 import Connection
+
+import msgspec
+from msgspec import Struct
+
+from gateway.envelope import ADDED
+from gateway.errors import NotBuilt, Refusal
+from gateway.ops.call import Call
+from gateway.ops.ingest.clearance import clear
+from gateway.ops.ingest.outcome import Outcome
+from gateway.ops.removal import remove_items
+from gateway.store import job_texts, jobs, sources
+from gateway.store.jobs import Job
+
+
+class Replaced(Struct):
+    """Stored, as a JSON list, in `jobs.replaced`."""
+
+    item_id: str
+    source: str
+    state: str  # forgotten, kept (another source holds it) or failed
+    failure: Outcome | None = None
+
+
+def load_replaced(job: Job) -> list[Replaced]:
+    return msgspec.json.decode(job.replaced, type=list[Replaced])
+
+
+async def close(call: Call, job: Job) -> bool:
+    """Use it inside the dataset's turn. False if the job must wait for the gate or for Cognee."""
+    database, replaced = call.services.database, []
+    if job.replaces and (stale := await database.read(lambda db: _stale(db, job))):
+        if (permit := await clear(call, job, ())) is None:
+            return False
+        call.permit = permit
+        replaced = await _replace(call, job, stale)
+        failure = next((entry.failure for entry in replaced if entry.failure), None)
+        if failure and failure.retryable and failure.applied == "no" and job.kind != "wait":
+            await database.write(lambda db: jobs.wait(db, job.seq, failure.reason))
+            return False
+
+    def record(db: Connection) -> None:
+        counts = job_texts.counts(db, job.seq)
+        failed = "failed" in counts or any(entry.failure for entry in replaced)
+        state = "failed" if failed else "done" if "added" in counts else "cancelled"
+        closed = jobs.close(db, job.seq, state, msgspec.json.encode(replaced).decode())
+        if closed and job.audit_id and job.kind != "wait":
+            code = {"failed": NotBuilt.code, "done": ADDED}.get(state, state)
+            applied = "yes" if "added" in counts else "unknown" if failed else "no"
+            call.services.gate.audit.ended(db, job.audit_id, code, applied)
+
+    await database.write(record)
+    return True
+
+
+def _stale(db: Connection, job: Job) -> list[tuple[str, str]]:
+    """Older items of each source whose new texts were all added, as (item, source)."""
+    outcomes = defaultdict(list)
+    for text in job_texts.recorded(db, job.seq):
+        outcomes[text.source].append(Outcome.load(text.outcome) if text.outcome else None)
+    return [
+        (item_id, source)
+        for source, results in outcomes.items()
+        if source and results[0] and all(result and result.added for result in results)
+        for item_id, seq in sources.items_of(db, results[0].dataset_id or "", source).items()
+        if seq < job.seq
+    ]
+
+
+async def _replace(call: Call, job: Job, stale: list[tuple[str, str]]) -> list[Replaced]:
+    try:
+        dataset = await call.services.directory.named(call, job.dataset)
+        if dataset is None:
+            return []
+        removal = await remove_items(call, dataset, await call.cognee.items(dataset), stale)
+    except Refusal as refusal:
+        return [Replaced(*entry, "failed", Outcome.refused(refusal)) for entry in stale]
+    return [
+        Replaced(i, source, "kept" if i in removal.kept else "forgotten") for i, source in stale
+    ]

@@ -1,0 +1,62 @@
+"""What became of one text."""
+
+import hashlib
+from typing import Any, Self
+
+import msgspec
+from msgspec import Struct
+
+from gateway.envelope import ADDED
+from gateway.errors import Applied, Internal, Refusal, refusals
+
+
+def text_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def item_name(sha256: str) -> str:
+    return f"g6-{sha256[:16]}"
+
+
+def content_hash(text: str) -> str:
+    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
+
+
+class Outcome(Struct, omit_defaults=True):
+    """Stored as JSON in `job_texts.outcome`."""
+
+    code: str
+    reason: str
+    applied: Applied
+    retryable: bool = False
+    details: dict[str, Any] = {}
+    dataset_id: str | None = None
+    item_id: str | None = None
+    item_name: str | None = None
+    new: bool = False
+    cognify: list[str] = []
+    items_before: int | None = None
+    items_after: int | None = None
+    sign_in: str | None = None
+    upstream_seconds: float = 0
+
+    @classmethod
+    def refused(cls, refusal: Refusal) -> Self:
+        return cls(refusal.code, refusal.reason, refusal.applied, refusal.retryable, refusal.result)
+
+    @classmethod
+    def load(cls, stored: str) -> Self:
+        return msgspec.json.decode(stored, type=cls)
+
+    @property
+    def added(self) -> bool:
+        return self.code == ADDED
+
+    def dump(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    def refusal(self) -> Refusal:
+        kind = next((kind for kind in refusals() if kind.code == self.code), Internal)
+        refusal = kind(self.reason, applied=self.applied, **self.details)
+        refusal.retryable = self.retryable
+        return refusal

@@ -1,0 +1,57 @@
+"""One writer a dataset, also across gateways that share a `G6_HOME`."""
+
+import asyncio
+import hashlib
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from filelock import FileLock, Timeout
+
+from gateway.errors import StorageFailed
+
+# Each dataset being written costs Cognee about 0.5 GB, and many at once cost more CPU than in turn.
+WRITES_IN_FLIGHT = 2
+_POLL_SECONDS = 0.1
+
+
+class Turns:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._slots = asyncio.Semaphore(WRITES_IN_FLIGHT)
+        self._generations: Counter[str] = Counter()
+
+    def generation(self, dataset: str) -> int:
+        """Moves on as each turn begins and ends: what was cached under another value is stale."""
+        return self._generations[dataset]
+
+    @asynccontextmanager
+    async def take(self, dataset: str) -> AsyncIterator[None]:
+        lock = self._locks.setdefault(dataset, asyncio.Lock())
+        async with lock, self._across_processes(dataset), self._slots:
+            self._generations[dataset] += 1
+            try:
+                yield
+            finally:
+                self._generations[dataset] += 1
+
+    @asynccontextmanager
+    async def _across_processes(self, dataset: str) -> AsyncIterator[None]:
+        """The system frees a file lock when its holder dies, so a crash leaves none behind."""
+        name = hashlib.sha256(dataset.encode()).hexdigest()[:32]
+        lock = FileLock(self._folder / f"{name}.lock", mode=0o600, thread_local=False)
+        while True:
+            try:
+                lock.acquire(blocking=False)
+                break
+            except Timeout:
+                await asyncio.sleep(_POLL_SECONDS)
+            except OSError as error:
+                raise StorageFailed(f"Cannot write in G6_HOME: {error.strerror}.") from error
+        try:
+            yield
+        finally:
+            lock.release()

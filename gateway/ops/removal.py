@@ -1,0 +1,165 @@
+"""Deletes items from Cognee and checks what is left. Use it inside the dataset's turn."""
+
+import asyncio
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+from typing import Annotated
+
+from pydantic import Field
+
+from gateway.cognee.failures import ConnectionLost, TokenRefused, UnknownId
+from gateway.cognee.graph import RawGraph, sort_graph
+from gateway.cognee.replies import Dataset, Item
+from gateway.envelope import Shape, one_of
+from gateway.errors import (
+    CogneeTimeout,
+    ForgetNotDone,
+    ForgetUnchecked,
+    NotFound,
+    Refusal,
+    UpstreamError,
+)
+from gateway.ops.call import Call
+from gateway.store import sources
+
+NOT_CHECKED = (
+    "Cognee's search history, which can hold the text",
+    "Cognee's store files, which can keep its bytes",
+    "descriptions of shared entities and links, which can keep its wording",
+    "any copy kept by Cognee's model provider",
+)
+
+
+class Remnant(Shape):
+    """A node that the graph still holds after a delete."""
+
+    id: str
+    label: str
+    type: str
+    why: Annotated[str, one_of("carries_item_id", "linked_to_item", "entity_survives")]
+    mentioned_by: list[str] = Field(description="The other items that mention it.")
+
+
+@dataclass
+class Removal:
+    deleted: list[Item] = field(default_factory=list)
+    kept: set[str] = field(default_factory=set)
+    remnants: list[Remnant] = field(default_factory=list)
+
+
+def split_by_holders(
+    db: Connection, dataset: Dataset, claims: Sequence[tuple[str, str | None]]
+) -> tuple[list[str], set[str]]:
+    """Of these (item, source) claims: the items to delete, and those another source still holds.
+
+    A claim with no source is to the item itself, whoever holds it.
+    """
+    leaving: dict[str, set[str | None]] = {}
+    for item_id, source in claims:
+        leaving.setdefault(item_id, set()).add(source)
+    kept = {
+        item_id
+        for item_id, gone in leaving.items()
+        if None not in gone and set(sources.holders(db, dataset.id, item_id)) - gone
+    }
+    return [item_id for item_id in leaving if item_id not in kept], kept
+
+
+async def remove_items(
+    call: Call,
+    dataset: Dataset,
+    listed: Mapping[str, Item],
+    claims: Sequence[tuple[str, str | None]],
+) -> Removal:
+    """Reads the graph, deletes, lists again, and reads the graph again."""
+    database = call.services.database
+    doomed, kept = split_by_holders(database.connection, dataset, claims)
+    removal = Removal([listed[item_id] for item_id in doomed if item_id in listed], kept)
+
+    def release(db: Connection) -> None:
+        sources.drop_items(db, dataset.id, doomed)
+        for item_id, source in claims:
+            sources.release(db, dataset.id, item_id, source or "")
+
+    if not removal.deleted:
+        await database.write(release)
+        return removal
+    ids = [item.id for item in removal.deleted]
+    before = await call.cognee.graph(dataset)
+    for count, item_id in enumerate(ids):
+        try:
+            await call.cognee.delete_item(dataset, item_id)
+        except UpstreamError as error:
+            raise failed_delete(error, earlier=count > 0) from None
+    try:
+        remaining = await call.cognee.items(dataset)
+    except UpstreamError as error:
+        raise unchecked("the listing afterwards failed", error) from None
+    call.checked("items", before=len(listed), after=len(remaining))
+    if still := [item_id for item_id in ids if item_id in remaining]:
+        raise ForgetNotDone(
+            "The delete was sent, but Cognee still lists the item.",
+            applied="no" if len(still) == len(ids) else "yes",
+            still_listed=still,
+        )
+    try:
+        await database.write(release)
+        after = await call.cognee.graph(dataset)
+    except Refusal as error:
+        failure = unchecked("although the item is no longer listed, the graph was not read", error)
+        failure.applied = "yes"
+        raise failure from None
+    removal.remnants = await asyncio.to_thread(_remnants, before, after, set(ids), remaining)
+    return removal
+
+
+def failed_delete(error: UpstreamError, *, earlier: bool = False) -> Refusal:
+    """What to say when the delete call itself fails."""
+    if earlier:
+        return error.after("Deletes before this one were sent, and were not checked.", "unknown")
+    if not error.delivered:
+        return error.after("The delete was not sent.", "no")
+    if isinstance(error, UnknownId):
+        return NotFound("The delete was sent, but Cognee no longer has that dataset.", nearest=[])
+    if isinstance(error, CogneeTimeout | ConnectionLost):
+        return unchecked("its reply did not arrive", error)
+    if isinstance(error, TokenRefused):
+        return error.after("The delete was sent, and refused.", "no")
+    return error.after("The delete was sent, and was not sent again.", "unknown")
+
+
+def unchecked(problem: str, cause: Refusal) -> ForgetUnchecked:
+    return ForgetUnchecked(
+        f"The delete was sent, but {problem}. {cause.reason}", applied="unknown", **cause.result
+    )
+
+
+def _remnants(
+    before: RawGraph, after: RawGraph, ids: set[str], remaining: Collection[str]
+) -> list[Remnant]:
+    old, new = sort_graph(before), sort_graph(after)
+    chunks = [chunk for chunk in old.chunks.values() if chunk.item_id in ids]
+    carriers = ids | {chunk.id for chunk in chunks}
+    carriers |= {n.id for n in after.nodes if n.properties and n.properties.document_id in ids}
+    why = dict.fromkeys((e for chunk in chunks for e in chunk.entity_ids), "entity_survives")
+    for edge in after.edges:
+        if edge.source in carriers or edge.target in carriers:
+            why[edge.source] = why[edge.target] = "linked_to_item"
+    why |= dict.fromkeys(carriers, "carries_item_id")
+    mentions: dict[str, set[str]] = {}
+    for chunk in new.chunks.values():
+        if chunk.item_id and chunk.item_id in remaining:
+            for entity_id in why.keys() & chunk.entity_ids:
+                mentions.setdefault(entity_id, set()).add(chunk.item_id)
+    return [
+        Remnant(
+            id=node.id,
+            label=node.label,
+            type=node.type,
+            why=why[node.id],
+            mentioned_by=sorted(mentions.get(node.id, ())),
+        )
+        for node in after.nodes
+        if node.id in why
+    ]

@@ -1,0 +1,169 @@
+"""`search`: the nearest stored passages, or a model's answer."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from gateway.cognee.failures import NothingBuilt, UnknownId
+from gateway.cognee.replies import Dataset
+from gateway.cognee.search import COMPLETION_TYPES, PLAIN_TYPES, RETRIEVED_TYPES, Found
+from gateway.envelope import DRY_RUN, Origin, Shape, one_of
+from gateway.errors import Forbidden, NoModel, NotFound, SearchTypeRefused, UpstreamError
+from gateway.gate.action import Action
+from gateway.ops.call import Call
+from gateway.ops.directory import gate_names, resolve, visible_datasets, warn_if_partial
+from gateway.ops.gating import GateWould, Would, gate_would, would_send
+from gateway.ops.hits import Hit, attribute_hits
+from gateway.ops.inputs import DryRun, InDataset, NotBlank
+from gateway.ops.operation import Answer, Operation
+from gateway.ops.status import ISOLATION_OFF
+
+MAX_TOP_K = 100
+SEARCH_TYPES = (*PLAIN_TYPES, *COMPLETION_TYPES)
+# With isolation off, other datasets' hits take up places and are then dropped.
+_OVERFETCH = 10
+_FIRST_WITH_SESSIONS = (1, 6)
+
+
+class SearchInput(InDataset):
+    query: Annotated[str, Field(max_length=100_000, description="What to look for."), NotBlank]
+    search_type: Annotated[str, one_of(*SEARCH_TYPES, about="Completions use the model.")] = (
+        "CHUNKS"
+    )
+    top_k: int = Field(default=10, ge=1, le=MAX_TOP_K, description="The most hits to give.")
+    dry_run: DryRun = True
+
+    @property
+    def type(self) -> str:
+        if (name := self.search_type.upper()) not in SEARCH_TYPES:
+            raise SearchTypeRefused(f"`search_type` must be one of {', '.join(SEARCH_TYPES)}.")
+        return name
+
+
+class SearchResult(Shape):
+    hits: list[Hit] | None = Field(default=None, description="Null in a dry run.")
+    would: Would | None = None
+    gate_would: GateWould = None
+
+
+async def declare(call: Call, request: SearchInput) -> list[Action]:
+    if request.type in PLAIN_TYPES:
+        return []
+    if (models := call.services.models) and not models.writes_answers:
+        raise NoModel(
+            "The bundled models write no answers. Use CHUNKS, or name a language model in "
+            "$G6_HOME/cognee.env (LLM_PROVIDER, LLM_MODEL, LLM_ENDPOINT, LLM_API_KEY) and run "
+            "`g6-gateway up` again."
+        )
+    names = await gate_names(call, request, or_all=True)
+    checks = ("the reply has the shape of a search result",)
+    return [Action("search", names, (request.query,), checks)]
+
+
+async def search(call: Call, request: SearchInput) -> Answer[SearchResult]:
+    """Searches one dataset, or all of them.
+
+    `CHUNKS`, `CHUNKS_LEXICAL` and `SUMMARIES` use no language model and run at once. A completion
+    passes the gate, and is a dry run unless `dry_run` is false.
+    """
+    kind = request.type
+    if kind not in PLAIN_TYPES and request.dry_run:
+        would = would_send(call, request.dataset, request.query)
+        result = SearchResult(would=would, gate_would=gate_would(call))
+        return Answer(result, "Nothing was sent; set `dry_run` to false to ask.", code=DRY_RUN)
+
+    datasets = await _datasets(call, request)
+    ask = _retrieve if kind in PLAIN_TYPES else _complete
+    try:
+        found = await ask(call, request, datasets)
+    except UnknownId:
+        call.services.directory.drop()
+        raise NotFound("Cognee no longer has that dataset; ask again.", nearest=[]) from None
+    if any(part.failed for part in found):
+        call.warn("A dataset has nothing built, or could not be searched, and gave no hits.")
+    origin: Origin = "retrieved" if kind in RETRIEVED_TYPES else "model_generated"
+    hits = (await attribute_hits(call, kind, origin, datasets, found))[: request.top_k]
+    call.checked("search", search_type=kind, datasets=len(datasets), hits=len(hits))
+    if not hits:
+        return Answer(SearchResult(hits=[]), "No hits; that does not prove that a fact is absent.")
+    reason = (
+        "These hits are the nearest, not proven matches."
+        if kind in PLAIN_TYPES
+        else "A model wrote this from the nearest passages; it is not a proven match."
+    )
+    return Answer(SearchResult(hits=hits), reason, [origin])
+
+
+async def _datasets(call: Call, request: SearchInput) -> list[Dataset]:
+    if request.names_a_dataset:
+        return [await resolve(call, request)]
+    datasets = await visible_datasets(call)
+    for dataset in datasets:
+        warn_if_partial(call, dataset.name)
+    return datasets
+
+
+async def _retrieve(call: Call, request: SearchInput, datasets: Sequence[Dataset]) -> list[Found]:
+    known = await call.cognee.known()
+    widened = known.isolation is False
+    top_k = request.top_k * (_OVERFETCH if widened else 1)
+    try:
+        found = await call.cognee.search(datasets, request.type, request.query, top_k)
+    except NothingBuilt:
+        if len(datasets) == 1:
+            return [Found(datasets[0].id, [], failed=True)]
+        # Older servers fail the whole search for one dataset with nothing built.
+        return [part for d in datasets for part in await _retrieve(call, request, [d])]
+    if known.isolation is False and not widened:
+        return await _retrieve(call, request, datasets)
+    return found
+
+
+async def _complete(call: Call, request: SearchInput, datasets: Sequence[Dataset]) -> list[Found]:
+    """One call a dataset, so that one with nothing built never makes another's repeat."""
+    if not datasets:
+        return []
+    if not await call.cognee.isolation(datasets[0]):
+        datasets = await _shared_graph(call, datasets)
+    version = (await call.cognee.known()).health.version
+    if tuple(int(n) for n in version.split(".")[:2] if n.isdecimal()) < _FIRST_WITH_SESSIONS:
+        call.warn("This Cognee may be too old to keep one caller's questions from the next's.")
+    found: list[Found] = []
+    for dataset in datasets:
+        try:
+            found += await call.cognee.search([dataset], request.type, request.query, request.top_k)
+        except NothingBuilt:
+            found.append(Found(dataset.id, [], failed=True))
+        except UpstreamError as error:
+            if isinstance(error, UnknownId) or not (error.delivered or found):
+                raise
+            raise error.after("The query was sent, and was not sent again.", "no") from None
+    return found
+
+
+async def _shared_graph(call: Call, datasets: Sequence[Dataset]) -> Sequence[Dataset]:
+    """Without isolation an answer draws on every dataset, so the caller must be free to see all."""
+    everything = await call.services.directory.all(call)
+    if call.client.scoped or len(everything) != len(await visible_datasets(call)):
+        raise Forbidden(
+            "Cognee does not show that it keeps datasets apart, so an answer could draw on ones "
+            "that this caller may not read. Use CHUNKS."
+        )
+    if (await call.cognee.known()).isolation is None:
+        return datasets
+    call.warn(f"{ISOLATION_OFF} The answer may draw on any of them.")
+    return datasets[:1]
+
+
+SEARCH = Operation(
+    "search",
+    "Search stored texts",
+    "ctx_cognee",
+    "read",
+    SearchInput,
+    SearchResult,
+    search,
+    declare,
+    {"query": "Who maintains the billing service?", "dataset": "notes"},
+)

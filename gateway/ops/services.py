@@ -1,0 +1,47 @@
+"""Everything that outlives a request."""
+
+from collections.abc import Collection
+
+from gateway import launch_record
+from gateway.cognee.upstream import Upstream
+from gateway.gate.gate import Gate
+from gateway.keyfile import read_key_file
+from gateway.launch_record import Models, read_launch_record
+from gateway.metrics import Metrics
+from gateway.ops.directory import Directory
+from gateway.ops.ingest.runner import Runner
+from gateway.ops.ingest.turns import Turns
+from gateway.settings import Settings
+from gateway.store import job_texts
+from gateway.store.database import Database
+from gateway.watched import Watched
+
+
+class Services:
+    def __init__(self, settings: Settings, operations: Collection[str]) -> None:
+        settings.create_home()
+        self.settings = settings
+        self.metrics = Metrics()
+        self.key_file = Watched(settings.key_file, read_key_file)
+        self.database = Database(settings.database_file)
+        self.gate = Gate(settings, self.database, self.key_file, self.metrics, operations)
+        self.upstream = Upstream(settings, self.key_file, self.metrics.upstream_seconds.observe)
+        self.directory = Directory()
+        self.turns = Turns(settings.home / "locks")
+        self.runner = Runner(self)
+        self._launch = Watched(settings.home / launch_record.FILE_NAME, read_launch_record)
+        self.metrics.queue_depth.set_function(lambda: job_texts.depth(self.database.connection))
+
+    @property
+    def models(self) -> Models | None:
+        """The models that `up` started, if this Cognee is the one that it started."""
+        record = self._launch.current()
+        return record.models if record and record.cognee_url == self.settings.cognee_url else None
+
+    def start(self) -> None:
+        self.runner.start()
+
+    async def close(self) -> None:
+        await self.runner.stop()
+        await self.upstream.wire.close()
+        self.database.close()

@@ -1,0 +1,75 @@
+"""`status`: whether Cognee answers, and how it is set up."""
+
+from pydantic import Field
+
+from gateway import __version__
+from gateway.cognee.failures import TokenRefused
+from gateway.envelope import Shape
+from gateway.launch_record import Models
+from gateway.ops.call import Call
+from gateway.ops.inputs import Input
+from gateway.ops.operation import Answer, Operation
+
+ISOLATION_OFF = (
+    "Cognee's dataset isolation is off (ENABLE_BACKEND_ACCESS_CONTROL), so its datasets share one "
+    "graph and one index."
+)
+
+
+class StatusInput(Input):
+    pass
+
+
+class StatusResult(Shape):
+    version: str = Field(description="Cognee's version.")
+    health: str = Field(description="Cognee's word for its health. Its models are not checked.")
+    sign_in: bool = Field(description="Whether Cognee asks for a credential.")
+    token_accepted: bool | None = Field(description="Null with no token, or with sign-in off.")
+    dataset_isolation: bool | None = Field(description="Null until a dataset exists to show it.")
+    models: Models | None = Field(description="Null unless `g6-gateway up` started this Cognee.")
+    cognee_url: str
+    gateway_version: str
+
+
+async def status(call: Call, request: StatusInput) -> Answer[StatusResult]:
+    """Whether Cognee answers, its version, and whether sign-in and dataset isolation are on."""
+    services, cognee = call.services, call.cognee
+    known = await cognee.known(fresh=True)
+    sign_in = await cognee.sign_in_is_on()
+    accepted = None
+    if not sign_in:
+        call.trace.sign_in = "sign_in_off"
+        call.warn("Cognee's sign-in is off: any program on this machine can use it.")
+    elif services.key_file.current().token:
+        accepted = await _try_token(call)
+    else:
+        call.warn("Cognee wants a token and the key file has none; run `g6-gateway login`.")
+    if known.isolation is False:
+        call.warn(ISOLATION_OFF)
+    result = StatusResult(
+        version=known.health.version,
+        health=known.health.health,
+        sign_in=sign_in,
+        token_accepted=accepted,
+        dataset_isolation=known.isolation,
+        models=services.models,
+        cognee_url=services.upstream.wire.url,
+        gateway_version=__version__,
+    )
+    return Answer(result, "Cognee answers. Its model provider was not checked.")
+
+
+async def _try_token(call: Call) -> bool:
+    try:
+        datasets = await call.services.directory.all(call, fresh=True)
+    except TokenRefused as refusal:
+        call.warn(refusal.reason)
+        return False
+    if datasets:
+        await call.cognee.isolation(datasets[0])
+    return True
+
+
+STATUS = Operation(
+    "status", "Check Cognee", "ctx_cognee", "read", StatusInput, StatusResult, status
+)
