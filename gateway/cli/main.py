@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gateway.cli import service, up
+from gateway.cli import serve, service, up
 from gateway.errors import GatewayError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ def _root() -> None:
 
 
 app.command()(up.up)
+app.command()(serve.serve)
 app.command()(up.login)
 app.add_typer(service.app, name="service")
 

@@ -1,0 +1,58 @@
+"""Puts the application together: exchange → guards → gate → route."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
+
+from gateway.errors import NoRoute, WrongMethod
+from gateway.http import probes
+from gateway.http.exchange import ExchangeMiddleware
+from gateway.http.gate import GateMiddleware
+from gateway.http.guards import GuardMiddleware
+from gateway.http.routes import ROUTES, endpoint
+from gateway.ops.catalog import OPERATIONS
+from gateway.ops.services import Services
+from gateway.settings import Settings
+
+
+def create_app(settings: Settings, *, unix_socket: bool = False) -> FastAPI:
+    services = Services(settings, OPERATIONS)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        services.start()
+        try:
+            yield
+        finally:
+            await services.close()
+
+    app = FastAPI(
+        openapi_url=None,
+        redirect_slashes=False,
+        lifespan=lifespan,
+        exception_handlers={HTTPException: _not_routed},
+        middleware=[
+            Middleware(ExchangeMiddleware, services),
+            Middleware(GuardMiddleware, check_host=not unix_socket),
+            Middleware(GateMiddleware, ROUTES),
+        ],
+    )
+    app.state.services = services
+    for method, path, operation in ROUTES:
+        app.add_route(path, endpoint(operation), [method])
+    app.add_route("/healthz", probes.healthz, ["GET"])
+    app.add_route("/metrics", probes.metrics, ["GET"])
+    return app
+
+
+async def _not_routed(request: Request, error: HTTPException) -> Response:
+    if error.status_code != 405:
+        raise NoRoute("No route has this path; /docs lists them.")
+    refusal = WrongMethod("This route does not take that method.")
+    refusal.allowed = (error.headers or {}).get("Allow", "")
+    raise refusal
