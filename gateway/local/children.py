@@ -14,6 +14,7 @@ from typing import Self
 from gateway.errors import SetupError
 
 _TETHER = Path(__file__).with_name("tether.py")
+_SECRET = re.compile(r"KEY|PASSWORD|SECRET|TOKEN$")
 _NOT_TEXT = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -33,6 +34,7 @@ class Child:
     ) -> None:
         self.name = name
         self.log = log
+        self._secrets = [value for name, value in environment.items() if _SECRET.search(name)]
         self._status: int | None = None
         self._ended = threading.Event()
         with open(_fresh_log(log), "wb") as output:
@@ -72,7 +74,7 @@ class Child:
             how = f"was ended by a signal ({signal.strsignal(-self._status)})"
         else:
             how = f"stopped with exit status {self._status}"
-        return f"{self.name} {how}. Its log is {self.log}{_tail(self.log)}"
+        return f"{self.name} {how}. Its log is {self.log}{_tail(self.log, self._secrets)}"
 
     def __enter__(self) -> Self:
         return self
@@ -102,12 +104,15 @@ def _fresh_log(log: Path) -> int:
     return os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
 
 
-def _tail(log: Path) -> str:
+def _tail(log: Path, secrets: list[str]) -> str:
     try:
         with log.open("rb") as file:
             file.seek(max(0, log.stat().st_size - 16_384))
             text = _NOT_TEXT.sub("", file.read().decode(errors="replace"))
     except OSError:
         return ""
+    for secret in secrets:
+        if len(secret) >= 8:  # a shorter one is a stand-in such as "none"
+            text = text.replace(secret, "[hidden]")
     lines = [f"\n    {line[:300]}" for line in text.splitlines() if line.strip()]
     return ", which ends:" + "".join(lines[-10:]) if lines else ""

@@ -1,5 +1,7 @@
 """The whole of the environment that Cognee is started with."""
 
+from urllib.parse import quote
+
 from gateway.errors import SetupError
 from gateway.local import inherited, model_files
 from gateway.local.credentials import Credentials
@@ -39,6 +41,11 @@ def check_overrides(choice: ModelChoice, layout: Layout) -> None:
     for name, value in choice.settings.items():
         if name in _ADDRESS:
             raise SetupError(f"Remove {name} from {layout.cognee_env}: G6_COGNEE_URL decides it.")
+        if name == "DB_PASSWORD" and quote(value, safe="") != value:
+            raise SetupError(
+                "Cognee's migrations fail on a DB_PASSWORD with more than letters, digits and "
+                "-._~ in it. Give the database a password of those alone."
+            )
         if name in _FIXED and value.lower() not in (_FIXED[name].lower(), "true"):
             raise SetupError(
                 f"Remove {name} from {layout.cognee_env}: `up` always sets it to {_FIXED[name]}. "

@@ -85,6 +85,13 @@ def test_a_failure_gives_the_status_and_the_logs_end_without_escapes(tmp_path):
     assert "\x1b" not in message and "\x07" not in message
 
 
+def test_a_key_that_a_child_logs_is_not_repeated(tmp_path):
+    command, key = ["/bin/sh", "-c", "echo refused $LLM_API_KEY"], {"LLM_API_KEY": "sk-12345678"}
+    with Child("It", command, environment=key, log=tmp_path / "log") as running:
+        running.finish("")
+    assert running.explain().endswith("refused [hidden]")
+
+
 def test_a_command_that_cannot_start_is_not_blamed_on_memory(tmp_path):
     with Child("It", [tmp_path / "absent"], environment={}, log=tmp_path / "log") as running:
         assert running.ended(within=30)

@@ -60,6 +60,11 @@ def test_what_up_promises_cannot_be_undone(tmp_path, setting):
         check_overrides(ModelChoice(setting), Layout(tmp_path))
 
 
+def test_a_database_password_that_cognee_trips_on_is_explained(tmp_path):
+    with pytest.raises(SetupError, match="letters, digits"):
+        check_overrides(ModelChoice({"DB_PASSWORD": "p@ss"}), Layout(tmp_path))
+
+
 def test_the_pins_hold_the_stated_version_and_no_address():
     pins = REQUIREMENTS.read_text()
     assert f"\ncognee=={COGNEE_VERSION}\n" in pins and "://" not in pins
