@@ -1,6 +1,7 @@
 """The entities that a text names and the links that it states between them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from gateway.text.mentions import Mention, is_entity
 from gateway.text.names import normalise
@@ -8,6 +9,7 @@ from gateway.text.reading import read
 from gateway.text.referents import Referents
 from gateway.text.relations import relation_name, sense
 from gateway.text.sentences import split
+from gateway.text.statements import Statement
 
 # The link for two names that a phrase ties together without saying how: "Ada of Acme".
 _UNWORDED = "related_to"
@@ -34,42 +36,71 @@ class Extraction:
     links: list[Link]
 
 
+class _Claim(NamedTuple):
+    """A statement's ends and meaning, however it was worded."""
+
+    source: str
+    key: str
+    target: str
+
+
 def extract(text: str) -> Extraction:
     """Each entity and link comes once, in order, with the first sentence that gave it."""
     referents = Referents()
-    named: dict[str, tuple[Mention, str]] = {}
+    first_seen: dict[str, tuple[Mention, str]] = {}
     kept: set[str] = set()
-    stated: dict[tuple[str, str, str], tuple[str, str]] = {}
-    denied: set[tuple[str, str, str]] = set()
+    stated: dict[_Claim, Link] = {}
+    denied: set[_Claim] = set()
+
+    def note(mention: Mention, quote: str) -> str:
+        return first_seen.setdefault(normalise(mention.name), (mention, quote))[0].name
+
     for quote, mentions, statements in read(text, split(text), referents):
-        for mention in mentions:
-            if _stands_alone(mention.meant):
-                key = normalise(mention.meant.name)
-                named.setdefault(key, (mention.meant, quote))
-                kept.add(key)
-        for subject, wording, target, mood, link in statements:
-            ends = normalise(subject.meant.name), normalise(target.meant.name)
-            meaning = sense(wording)
-            claim = (*(ends[::-1] if meaning.reverse else ends), meaning.key)
-            if mood == "denied":
-                denied.add(claim)  # type: ignore[arg-type]
-            elif mood == "fact" and link and ends[0] != ends[1] and all(ends):
-                named.setdefault(ends[0], (subject.meant, quote))
-                named.setdefault(ends[1], (target.meant, quote))
-                stated.setdefault(claim, (ends, wording, quote))  # type: ignore
-    links: dict[tuple[str, str, str], Link] = {}
-    for claim, (ends, wording, quote) in stated.items():
-        if claim not in denied:
-            relation = relation_name(wording) or _UNWORDED
-            source, target = (named[end][0].name for end in ends)
-            links.setdefault((*ends, relation), Link(source, relation, target, quote))
-            kept.update(ends)
+        kept.update(note(one.meant, quote) for one in mentions if _stands_alone(one.meant))
+        for statement in statements:
+            claim = _claim(statement)
+            if statement.mood == "denied":
+                denied.add(claim)
+            elif statement.mood == "fact" and statement.link and _has_two_ends(claim):
+                source, target = (
+                    note(statement.subject.meant, quote),
+                    note(statement.target.meant, quote),
+                )
+                stated.setdefault(
+                    claim, Link(source, relation_name(statement.wording), target, quote)
+                )
+    links = _standing_links(stated, denied)
+    kept.update(name for link in links for name in (link.source, link.target))
     entities = [
         Entity(mention.name, referents.type_of(mention), quote)
-        for key, (mention, quote) in named.items()
-        if key in kept and key
+        for key, (mention, quote) in first_seen.items()
+        if key and mention.name in kept
     ]
-    return Extraction(entities, list(links.values()))
+    return Extraction(entities, links)
+
+
+def _claim(statement: Statement) -> _Claim:
+    source, target = normalise(statement.subject.meant.name), normalise(statement.target.meant.name)
+    key, reverse = sense(statement.wording)
+    return _Claim(target, key, source) if reverse else _Claim(source, key, target)
+
+
+def _has_two_ends(claim: _Claim) -> bool:
+    return bool(claim.source and claim.target) and claim.source != claim.target
+
+
+def _standing_links(stated: dict[_Claim, Link], denied: set[_Claim]) -> list[Link]:
+    """Leaves out what the text also denies, and loose ties between things it says more about."""
+    tied = {frozenset((one.source, one.target)) for one in (*stated, *denied) if one.key}
+    links: dict[tuple[str, str, str], Link] = {}
+    for claim, link in stated.items():
+        pair = frozenset((claim.source, claim.target))
+        if claim in denied or (not claim.key and pair in tied):
+            continue
+        tied.add(pair)
+        relation = link.relation or _UNWORDED
+        links.setdefault((link.source, relation, link.target), replace(link, relation=relation))
+    return list(links.values())
 
 
 def _stands_alone(mention: Mention) -> bool:

@@ -16,6 +16,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _NOISE = re.compile(r"'|(?<=\d),(?=\d{3})|(?<=\d)\.0+\b(?!\.\d)|(?<=\b[a-z])\.(?=[a-z]\b)")
 _WORD = re.compile(r"\d+(?:\.\d+)+|\w+(?:\+\+|#)?")
 _POSSESSIVE = re.compile(r"['’]s\b")
+_PRONOUN_US = re.compile(r" us\b(?![-_\d])")
 _BRACKETED = re.compile(r"\([^()]*\)")
 _DATES = re.compile(rf"(?<!\w)(?:{DATE_PATTERN}|\d{{4}}\b)")
 _MINOR = grammar.ARTICLES | {"of", "and", "in", "at", "for"}
@@ -100,7 +101,7 @@ class Wording:
     """A stretch of text, indexed on demand for finding labels."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        self._text = text = _PRONOUN_US.sub(" we", text)
         # "Ada's team" names both "adas team", as Cognee holds it, and "ada".
         plain, count = _POSSESSIVE.subn("", text)
         self._folded = f" {fold(text)} | {fold(plain)} " if count else f" {fold(text)} "

@@ -1,9 +1,10 @@
 """A noun phrase as the rules see it, and whether it deserves to be an entity."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from gateway.text.inflection import singular
+from gateway.text.tokens import Token
 from gateway.text.words import grammar, nouns, people
 
 Kind = Literal["name", "term", "date", "pronoun", "number"]
@@ -25,7 +26,6 @@ class Mention:
     mood: Mood = "fact"
     # Whose it is: Oslo in "Oslo's mayor" and in "the mayor of Oslo".
     owner: "Mention | None" = None
-    owner_preposition: str = "of"
     # A name inside the phrase: Acme in "an Acme engineer".
     modifier: "Mention | None" = None
     nationality: str = ""
@@ -37,6 +37,8 @@ class Mention:
     partial: bool = False
     # One of "A or B".
     alternative: bool = False
+    # What stands in each pair of brackets after it.
+    brackets: list[list[Token]] = field(default_factory=list)
 
     @property
     def head(self) -> str:
@@ -62,8 +64,11 @@ def weaker(first: Mood, second: Mood) -> Mood:
 def is_entity(mention: Mention, *, linked: bool = False) -> bool:
     """`linked`: it stands beside a verb that joins things, which vouches for a plainer phrase."""
     mention = mention.meant
-    if mention.entity_type or mention.kind == "date":
+    if mention.entity_type:
         return True
+    if mention.kind == "date":
+        # "On Tuesday" is a different day in every note.
+        return not mention.name.isalpha()
     if mention.kind == "name":
         return not (mention.doubtful and singular(mention.name.lower()) in nouns.VAGUE)
     if mention.kind != "term" or not _is_particular(mention):
@@ -71,7 +76,7 @@ def is_entity(mention: Mention, *, linked: bool = False) -> bool:
     head, compound = mention.head, len(mention.words) > 1
     if compound and (head in nouns.TECHNICAL or mention.modifier):
         return not mention.describes_person
-    if mention.partial or mention.owner or (not compound and head in nouns.STAND_INS):
+    if mention.partial or mention.owner or (not compound and head in _GENERIC):
         return False
     if mention.determiner in ("a", "an"):
         return linked and compound
@@ -87,3 +92,10 @@ def _is_particular(term: Mention) -> bool:
 
 
 _PARTICULAR = grammar.DEFINITE | {"", "a", "an", "both", "no", "neither", "either"}
+_GENERIC = nouns.STAND_INS | nouns.PLACE_KINDS
+
+
+def is_institution(mention: Mention) -> bool:
+    """A named body or site: "Acme Labs", "University of Oslo", "Oslo airport"."""
+    head = mention.meant.name.lower().partition(" of ")[0].rpartition(" ")[2]
+    return head in nouns.ORGANISATIONS or head in nouns.PLACES

@@ -1,8 +1,7 @@
 """Reads one noun phrase: where it ends, and which of its words are its name."""
 
-import re
-
-from gateway.text.inflection import singular
+from gateway.text.inflection import inflected, singular
+from gateway.text.long_names import joint_size
 from gateway.text.mentions import Mention
 from gateway.text.tokens import Token, at
 from gateway.text.vocabulary import TYPE_PREFIXES
@@ -10,8 +9,6 @@ from gateway.text.words import grammar, nouns, people, places
 
 NOMINAL = frozenset({"word", "name", "literal", "number", "date"})
 _PROPER = frozenset({"name", "literal"})
-_INSTITUTIONS = nouns.ORGANISATIONS | nouns.PLACES | nouns.EVENTS_AND_WORKS
-_NUMERAL = re.compile(r"[IVX]{1,5}")
 _LONGEST_PHRASE = 14
 
 
@@ -41,6 +38,7 @@ def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
         mention.owner = owner
         if mention.kind == "term" and owner.kind == "name":
             mention.name = f"{owner.name}'s {mention.name}"
+    mention.alternative = token.low == "either"
     if token.low in ("no", "neither"):
         mention.mood = "denied"
     return mention, index
@@ -76,15 +74,39 @@ def _prefixed(tokens: list[Token], index: int) -> tuple[Mention, int] | None:
 
 def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
     end = _phrase_end(tokens, start)
-    mention = _classify(tokens[start:end])
-    mention.written = _text(tokens[start:end])
-    first = tokens[start]
+    run, first = tokens[start:end], tokens[start]
     opening = at(tokens, start - 1).tag in ("other", ":", ";")
-    if opening and first.tag == "name" and first.text[1:].islower():
-        mention.doubtful = end == start + 1
-        if mention.modifier and mention.modifier.name == first.text:
+    doubtful = opening and first.tag == "name" and first.text[1:].islower()
+    named = (
+        len(run) > 1 + doubtful
+        and first.tag != "word"
+        and at(tokens, start - 1).low not in ("a", "an")
+    )
+    if (
+        named
+        and run[-1].text in nouns.TRAILING_KINDS
+        and _name_start(run[:-1]) == 0
+        and run[-2].low not in places.NATIONALITIES
+    ):
+        mention = _classify(run[:-1])
+        mention.words = (run[-1].low,)
+    else:
+        mention = _classify(run)
+    mention.written = _text(run)
+    if doubtful:
+        mention.doubtful = len(run) == 1
+        if mention.doubtful and _is_plural(first, at(tokens, end)):
+            return _term(run), end
+        lone = mention.modifier and mention.modifier.name == first.text
+        if lone and mention.head not in nouns.INSTITUTIONS:
             mention.modifier = None
     return mention, end
+
+
+def _is_plural(noun: Token, verb: Token) -> bool:
+    """ "Backups run" is about backups; "Jenkins runs" is about Jenkins."""
+    bare = verb.tag == "verb" and inflected(verb.low).form == "base"
+    return noun.low.endswith("s") and (bare or verb.low in ("are", "were", "have", "do"))
 
 
 def _phrase_end(tokens: list[Token], start: int) -> int:
@@ -100,7 +122,7 @@ def _phrase_end(tokens: list[Token], start: int) -> int:
             if _is_prefix(tokens, end) or _starts_anew(tokens, end):
                 break
             end += 1
-        elif tokens[end - 1].tag in ("name", "number") and (joint := _joint(tokens, start, end)):
+        elif tokens[end - 1].tag == "name" and (joint := joint_size(tokens, start, end)):
             end += joint
         else:
             break
@@ -122,66 +144,50 @@ def _starts_anew(tokens: list[Token], index: int) -> bool:
     return before.tag == "literal" and token.tag == "literal"
 
 
-def _joint(tokens: list[Token], start: int, index: int) -> int:
-    """How many tokens at `index` carry a name on, as "of the" does in "Battle of the Nile"."""
-    token, after = at(tokens, index), at(tokens, index + 1)
-    if token.low not in ("of", "for", "the", "and", "&", "at", "upon", ",", "'s"):
-        return 0
-    size = 2 if after.low == "the" and token.low in ("of", "for") else 1
-    following = at(tokens, index + size)
-    if following.tag != "name":
-        return 0
-    while index > start and tokens[start].tag == "word":
-        start += 1
-    left = [token.low.rstrip(".") for token in tokens[start:index]]
-    right = []
-    while at(tokens, index + size + len(right)).tag == "name":
-        right.append(tokens[index + size + len(right)].low)
-    ranked = not people.RANKS.isdisjoint(left) or _NUMERAL.fullmatch(tokens[index - 1].text)
-    institution = bool(left) and left[-1] in _INSTITUTIONS
-    apart = not _INSTITUTIONS.isdisjoint(right)
-    joins = {
-        "of": institution
-        or (size == 1 and (ranked or (len(left) == 1 and left[0] not in people.HONORIFICS))),
-        "for": institution and size == 1 and left[-1] not in nouns.PLACES,
-        "the": len(left) == 1 and left[0] in people.GIVEN_NAMES | people.RANKS,
-        "and": "of" in left and not nouns.NAMED_FOR_SUBJECTS.isdisjoint(left) and not apart,
-        "&": left[0] not in people.GIVEN_NAMES and apart,
-        "at": left[:2] == ["university", "of"] and "at" not in left,
-        "upon": True,
-        ",": right[0] in people.RANKS and at(tokens, index + 2).low == "of" and "," not in left,
-        "'s": apart,
-    }
-    return size if joins[token.low] else 0
-
-
 def _text(tokens: list[Token]) -> str:
     return " ".join([token.text for token in tokens]).replace(" ,", ",").replace(" 's", "'s")
 
 
 def _classify(run: list[Token]) -> Mention:
-    last = run[-1]
-    if len(run) == 1 and last.tag == "date":
-        return Mention(last.text, "date")
+    if len(run) == 1 and run[0].tag == "date":
+        return Mention(run[0].text, "date")
     split = _name_start(run)
     if split is None:
         return _term(run)
-    name = run[split:]
-    if not any(token.tag in _PROPER for token in name):
+    measured = len(run) == 2 and run[0].tag == "number" and run[1].low in nouns.UNITS
+    if measured or not any(token.tag in _PROPER for token in run[split:]):
         return Mention(_text(run), "number")
-    titled = max(
-        (place for place, token in enumerate(name[:-1]) if _is_honorific(token)), default=-1
-    )
-    if titled >= 0 and name[titled + 1].tag == "name" and last.low not in _INSTITUTIONS:
-        split += titled + 1
-    mention = Mention(_text(run[split:]), "name")
+    split += _title_size(run[split:])
+    mention = _proper(run[split:])
     if split:
         description = _term(run[:split])
-        mention.words, mention.modifier = description.words, description.modifier
-        mention.nationality = description.nationality
+        mention.words, mention.nationality = description.words, description.nationality
+        mention.mood = description.mood
         if _is_honorific(run[split - 1]):
             mention.entity_type = "person"
+        elif run[split - 1].low in places.NATIONALITIES:
+            mention.words, mention.nationality = ("national",), run[split - 1].text
+        if len(run[:split]) < 2 or run[split - 2].low not in people.OFFICE_GRADES:
+            mention.modifier = description.modifier
     return mention
+
+
+def _proper(tokens: list[Token]) -> Mention:
+    name = _text(tokens)
+    country = places.SHORT_FORMS.get(name.replace(".", "").lower()) if name.isupper() else None
+    return Mention(country.title() if country else name, "name")
+
+
+def _title_size(name: list[Token]) -> int:
+    """How many words come before the name proper in "Acme CEO Ada Berg" or "the Danish Ada Berg"."""
+    if name[-1].low in nouns.INSTITUTIONS:
+        return 0
+    for size in range(len(name) - 1, 0, -1):
+        title, first = name[size - 1], name[size]
+        national = title.low in places.NATIONALITIES and first.low in people.GIVEN_NAMES
+        if first.tag == "name" and (national or _is_honorific(title)):
+            return size
+    return 0
 
 
 def _is_honorific(token: Token) -> bool:
@@ -201,32 +207,44 @@ def _name_start(run: list[Token]) -> int | None:
 
 
 def _is_particle(run: list[Token], index: int) -> bool:
-    if run[index].low not in grammar.NAME_PARTICLES or index in (0, len(run) - 1):
+    """ "Van" in "Ludwig van Beethoven", or any short word between two capitalised ones."""
+    if index in (0, len(run) - 1):
         return False
     sides = (run[index - 1], run[index + 1])
+    if run[index].low not in grammar.NAME_PARTICLES:
+        return len(run[index].low) == 2 and all(side.tag == "name" for side in sides)
     return all(side.tag != "word" or side.low in grammar.NAME_PARTICLES for side in sides)
 
 
 def _term(run: list[Token]) -> Mention:
     mention = Mention("", "term")
-    while len(run) > 1 and (
-        run[0].low in grammar.PASSING_ADJECTIVES
-        and (run[0].tag == "word" or run[1].tag == "word")
-        or run[0].tag in ("number", "date")
-    ):
-        if run[0].tag == "number" and singular(run[-1].low) != run[-1].low:
+    while len(run) > 1 and _is_passing(run[0], run[1]):
+        counts = singular(run[-1].low) != run[-1].low or run[1].low in nouns.MEASURES
+        if run[0].tag == "number" and (counts or run[0].text.isdigit()):
             mention.determiner = "several"
         run = run[1:]
     if run[0].low in grammar.FORMER:
         mention.mood = "unsure"
-    mention.name, mention.words = _text(run), tuple(token.low for token in run)
-    proper = [token for token in run[:-1] if token.tag in _PROPER]
+    mention.name, mention.words = _text(run), tuple([token.low for token in run])
+    if proper := [token for token in run[:-1] if token.tag in _PROPER]:
+        mention.nationality = _nationality(proper)
+        if not mention.nationality:
+            mention.modifier = _proper(proper)
+    return mention
+
+
+def _is_passing(token: Token, after: Token) -> bool:
+    if token.tag in ("number", "date"):
+        return True
+    return token.low in grammar.PASSING_ADJECTIVES and "word" in (token.tag, after.tag)
+
+
+def _nationality(proper: list[Token]) -> str:
+    """ "South African", "Danish-Irish" and "Danish-born" among a term's capitalised words."""
     for size in (2, 1):
         for place in range(len(proper) - size + 1):
             adjective = _text(proper[place : place + size])
-            if all(part in places.NATIONALITIES for part in adjective.lower().split("-")):
-                mention.nationality = adjective
-                return mention
-    if proper:
-        mention.modifier = Mention(_text(proper), "name")
-    return mention
+            parts = [part for part in adjective.split("-") if part.lower() in places.NATIONALITIES]
+            if parts:
+                return "-".join(parts)
+    return ""

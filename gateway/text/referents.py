@@ -2,7 +2,7 @@
 
 import re
 
-from gateway.text.mentions import Mention, is_entity
+from gateway.text.mentions import Mention
 from gateway.text.names import normalise
 from gateway.text.words import grammar, nouns, people, places, verbs
 
@@ -13,7 +13,9 @@ _HEAD_TYPES = (
     | dict.fromkeys(nouns.TOOLS - {"editor"}, "tool")
     | dict.fromkeys(nouns.PROJECTS, "project")
 )
-_HE, _SHE = ("he", "him", "his"), ("she", "her")
+_MOST_SUBJECTS = 12
+_STAND_INS = nouns.STAND_INS | nouns.PLACE_KINDS
+_PERSONAL = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
 
 
 class Referents:
@@ -27,6 +29,7 @@ class Referents:
         self._people: list[Mention] = []
         self._types: dict[str, str] = {}
         self._short_names: dict[str, Mention | None] = {}
+        self._pronouns: dict[str, str] = {}
         self._kinds: dict[str, Mention] = {}
 
     def turn_to(self, topic: Mention | None) -> None:
@@ -37,6 +40,16 @@ class Referents:
         if topic:
             self._meet(topic)
             self._kinds[topic.name.lower().rpartition(" ")[2]] = topic
+            if could_be_person(topic) and not topic.doubtful and len(topic.name.split()) in (2, 3):
+                self._short_names[topic.name.split()[-1]] = topic
+
+    def setting_for(self, role: Mention) -> Mention | None:
+        """Whose "the owner" or "the capital" is, when the sentence does not say."""
+        if role.determiner != "the":
+            return None
+        if role.head in nouns.OF_A_PLACE:
+            return self._kinds.get("country")
+        return self._thing if role.head in verbs.AGENTS and self._thing is not role else None
 
     def type_of(self, mention: Mention) -> str:
         if mention.kind == "date":
@@ -50,17 +63,33 @@ class Referents:
         """Sets `mention.referent`. An object is never one of its own clause's `subjects`."""
         if mention.owner:
             self.resolve(mention.owner, [])
+        topic = self.topic
         if mention.kind == "pronoun":
             mention.referent = self._antecedent(mention.name, [one.meant for one in subjects])
+        elif topic and mention.name.lower() == topic.name.lower() and not mention.entity_type:
+            mention.referent = topic
         elif mention.kind == "name":
-            mention.referent = mention.referent or self._short_names.get(mention.name)
-            self._meet(mention.meant)
-            self.describe(mention, mention)
+            self._resolve_name(mention)
         elif len(mention.words) == 1 and mention.determiner in ("the", "this"):
-            if mention.head in nouns.STAND_INS | nouns.PLACE_KINDS and not mention.partial:
+            if mention.head in _STAND_INS and not mention.partial:
                 mention.referent = self._kinds.get(mention.words[0]) or self._topic_as(mention)
-        elif mention.head in nouns.STAND_INS and mention.determiner == "the":
+        elif mention.head in nouns.STAND_INS and mention.determiner in ("the", "our", ""):
             self._kinds[mention.head] = mention
+
+    def _resolve_name(self, mention: Mention) -> None:
+        name = mention.name.lower()
+        if mention.referent is None:
+            # "The Institute", after its full name.
+            known = self._kinds.get(name) if mention.determiner == "the" else None
+            mention.referent = known or self._short_names.get(mention.name)
+        self._meet(mention.meant)
+        self.describe(mention, mention)
+        if name in places.COUNTRIES:
+            self._kinds["country"] = mention
+        elif " " in name:
+            head = name.partition(" of ")[0].rpartition(" ")[2]
+            if head in _STAND_INS or head in _NOT_PERSONAL:
+                self._kinds[head] = mention.meant
 
     def describe(self, mention: Mention, description: Mention) -> None:
         """Learns from "Ada is an engineer" or "the tool Vim"."""
@@ -76,14 +105,16 @@ class Referents:
             self._types[normalise(named.name)] = "concept"
 
     def note_subjects(self, subjects: list[Mention]) -> None:
-        self.subjects = [subject.meant for subject in subjects]
+        self.subjects = [subject.meant for subject in subjects[:_MOST_SUBJECTS]]
         first = self.subjects[0]
         if self.is_person(first):
-            self._bring_forward(first)
-        elif is_entity(first, linked=True) and first.kind != "date":
-            self._focus(first)
-        elif first.kind == "term" and not first.owner:
-            # "The outage was long. It hit Oslo": a subject that is no entity still takes the "it".
+            self._people = [one for one in self._people if one is not first] + [first]
+        elif first.kind == "term" and first.owner and first.head in people.OFFICES:
+            self._focus(first.owner.meant)
+        elif first.kind == "name" or (
+            first.kind == "term" and not first.owner and first.head not in verbs.AGENTS
+        ):
+            # Even a subject that is no entity takes the next "it": "The outage was long. It..."
             self._focus(first)
 
     def note_action(self, subjects: list[Mention], verb: str, target: Mention | None) -> None:
@@ -116,14 +147,15 @@ class Referents:
 
     def add_short_names(self, name: str, mention: Mention) -> None:
         parts = name.partition(",")[0].partition(" of ")[0].split()
-        parts = [part for part in parts if part.lower().rstrip(".") not in _NOT_NAMES]
-        for short in {parts[0], parts[-1]} - {mention.name} if parts else ():
+        parts = [part for part in parts if len(part) > 2 and part.lower() not in _NOT_NAMES]
+        shorts = {parts[0], parts[-1], " ".join(parts[-2:])} if parts else set()
+        for short in shorts - {mention.name}:
             known = self._short_names.get(short, mention)
-            if len(short) < 3 or (known and known is self.topic):
-                continue
-            # A name that two people share stands for neither.
-            same = known is not None and known.name == mention.name
-            self._short_names[short] = known if same else None
+            if mention is self.topic or (known and known.name == mention.name):
+                self._short_names[short] = mention
+            elif known is not self.topic:
+                # A name that two people share stands for neither.
+                self._short_names[short] = None
 
     def _meet(self, mention: Mention) -> None:
         key = normalise(mention.name)
@@ -137,10 +169,6 @@ class Referents:
         if thing is not self._thing:
             self._thing, self._earlier_thing = thing, self._thing
 
-    def _bring_forward(self, person: Mention) -> None:
-        self.subjects = self.subjects or [person]
-        self._people = [other for other in self._people if other is not person] + [person]
-
     def _topic_as(self, term: Mention) -> Mention | None:
         topic = self.topic
         fits = topic and topic.kind == "name" and not self.is_person(topic)
@@ -153,20 +181,30 @@ class Referents:
         if pronoun in ("they", "their") and len(self.subjects) == 1:
             only = self.subjects[0]
             return only if only.name.endswith("s") or only.head in nouns.GROUPS else None
-        if pronoun not in _HE + _SHE:
+        if pronoun not in _PERSONAL:
             return None
-        known = [one for one in (*self.subjects[:1], self.topic) if one and self.is_person(one)]
-        likely = [one for one in (*self.subjects[:1], self.topic) if one and could_be_person(one)]
-        topic_first = self.topic is not None and self.topic in known
-        unlike = people.SHE_NAMES if pronoun in _HE else people.HE_NAMES
-        for person in (*(known if topic_first else ()), *likely, *reversed(self._people)):
-            if person not in excluded and person.name.split()[0].lower() not in unlike:
+        for person in self._candidates():
+            if person not in excluded and self._pronoun_of(person) in ("", _PERSONAL[pronoun]):
+                self._pronouns[person.name] = _PERSONAL[pronoun]
                 self.mark_person(person)
                 return person
         return None
 
+    def _candidates(self) -> list[Mention]:
+        """Who "he" or "she" may be, likeliest first."""
+        near = [one for one in (*self.subjects[:1], self.topic) if one and could_be_person(one)]
+        if self.topic and self.is_person(self.topic):
+            # A biography keeps to its subject, past a film's title or "her father, Olav,".
+            near = [one for one in near if self.is_person(one) and not one.owner]
+        return [*near, *reversed(self._people)]
 
-_NOT_NAMES = people.RANKS | grammar.FUNCTION_WORDS | {"jr", "sr", "ii", "iii"}
+    def _pronoun_of(self, person: Mention) -> str:
+        first = person.name.partition(" ")[0].lower()
+        usual = "she" if first in people.SHE_NAMES else "he" if first in people.HE_NAMES else ""
+        return self._pronouns.get(person.name, usual)
+
+
+_NOT_NAMES = people.RANKS | grammar.FUNCTION_WORDS | {"jr.", "sr.", "iii"}
 
 
 def could_be_person(mention: Mention) -> bool:

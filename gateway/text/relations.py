@@ -41,7 +41,9 @@ def _literal_sense(label: str) -> Sense:
     if len(words) == 2 and last == "by" and (first.form == "past" or words[0] in KNOWN_VERBS):
         return Sense(stem(words[0]), reverse=True)
     reverse = False
-    if last not in grammar.PREPOSITIONS:
+    if linking and first.base in verbs.SENDING and last in ("to", "from"):
+        words = ["be", *words]
+    elif last not in grammar.PREPOSITIONS:
         if linking and first.form == "past":
             words = ["be", *words]
         elif _is_role(words, having) and not linking:
@@ -95,7 +97,8 @@ _MUTUAL = frozenset(sense(wording).key for wording in wordings.MUTUAL)
 @lru_cache(maxsize=4096)
 def relation_name(wording: str) -> str:
     """The standard relation that `wording` signals, or else the wording in snake_case."""
-    return _STANDARD.get(_literal_sense(wording)) or "_".join(re.findall(r"[^\W_]+", wording))
+    standard = None if wording in wordings.EVERYDAY else _STANDARD.get(_literal_sense(wording))
+    return standard or "_".join(re.findall(r"[^\W_]+", wording))
 
 
 def covered_keys(claimed: Sense) -> frozenset[str]:
@@ -105,8 +108,3 @@ def covered_keys(claimed: Sense) -> frozenset[str]:
 
 def is_mutual(claimed: Sense) -> bool:
     return claimed.key in _MUTUAL
-
-
-def verb_stem(label: str) -> str:
-    """The stem of the label's first word, which a sentence that states it would use as a verb."""
-    return _literal_sense(label).key.partition(" ")[0]

@@ -1,17 +1,20 @@
 """What a sentence says about two things, and the statements that need no verb."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
-from gateway.text.dates import readings
 from gateway.text.mentions import Mention, Mood, is_entity, weaker
-from gateway.text.referents import Referents, could_be_person
-from gateway.text.units import Unit, tag_of, word_of
+from gateway.text.referents import Referents
+from gateway.text.relations import relation_name
+from gateway.text.vocabulary import RELATIONS
 from gateway.text.words import people, places, verbs
 
 # Two long lists would otherwise give a statement for every pair.
 _MOST_IN_A_SENTENCE = 200
-_SHORTEST_LIFE = 15
+_MOST_LOOSE_ENDS = 20
+# The wording for two things that a sentence ties together without saying how: "Ada of Acme".
+UNWORDED = ""
 
 
 class Statement(NamedTuple):
@@ -39,6 +42,13 @@ class Ledger:
     """Collects the statements of one sentence."""
 
     referents: Referents
+    mentions: list[Mention] = field(default_factory=list)
+    # The sentence holds a doubt or a denial somewhere.
+    hedged: bool = False
+    has_verb: bool = False
+    _subject: Mention | None = None
+    # Each phrase, with the subject of the main clause that it stands in.
+    _beside: list[tuple[Mention, Mention]] = field(default_factory=list)
     _drafts: list[_Draft] = field(default_factory=list)
 
     def add(
@@ -54,28 +64,62 @@ class Ledger:
         """`vouched`: the wording is of the kind that makes entities of plain nouns."""
         self._drafts.append(_Draft(subjects, wording, targets, mood, vouched, link))
 
-    def statements(self) -> list[Statement]:
-        found: list[Statement] = []
+    def note_subject(self, subject: Mention | None) -> None:
+        if subject and not is_entity(subject):
+            subject = subject.owner
+        self._subject = subject if subject and subject.meant.kind == "name" else None
+
+    def doubt_all(self) -> None:
+        """ "..., Bob claims" reaches back over what came before."""
         for draft in self._drafts:
-            for subject in draft.subjects:
-                for target in draft.targets:
-                    if len(found) == _MOST_IN_A_SENTENCE:
-                        return found
-                    found.append(_settle(draft, subject, target))
+            draft.mood = "unsure"
+
+    def statements(self, mood: Mood) -> list[Statement]:
+        every = (
+            _settle(draft, subject, target)
+            for draft in self._drafts
+            for subject in draft.subjects
+            for target in draft.targets
+        )
+        found = list(islice(every, _MOST_IN_A_SENTENCE))
+        if (
+            mood == "fact"
+            and self.has_verb
+            and not self.hedged
+            and all(statement.mood == "fact" for statement in found)
+        ):
+            found += self._loose_ends(found)
         return found
+
+    def _loose_ends(self, found: list[Statement]) -> list[Statement]:
+        """Ties to the subject any proper name that a plain statement left with no link at all."""
+        tied = {end.meant.name for one in found if one.link for end in (one.subject, one.target)}
+        return [
+            Statement(subject, UNWORDED, mention, "fact", link=True)
+            for subject, mention in self._beside[:_MOST_LOOSE_ENDS]
+            if mention.meant.name not in tied and is_entity(subject)
+        ]
 
     def add_role(self, holders: list[Mention], role: Mention, owner: Mention, mood: Mood) -> None:
         """ "Ada is the owner of Atlas", however the sentence put it."""
-        wording = f"{role_words(role)} {role.owner_preposition}"
+        wording = f"{role_words(role)} of"
         if role.kind == "term":
             mood = weaker(mood, role.mood)
         self.add(holders, wording, [owner], mood, vouched=role.head in verbs.AGENTS)
 
-    def add_inner(self, mention: Mention, mood: Mood) -> None:
+    def add_phrase(self, mention: Mention, mood: Mood) -> None:
         """What a phrase says within itself: "her father Olav", "Acme's Oslo office"."""
         owner = mention.owner
+        self.mentions.append(mention)
+        if (
+            self._subject
+            and mention.kind == "name"
+            and mention.mood == "fact"
+            and not mention.doubtful
+        ):
+            self._beside.append((self._subject, mention))
         if owner:
-            self.add_inner(owner, mood)
+            self.add_phrase(owner, mood)
         if mention.kind == "name" and mention.words:
             self.add_description([mention], mention, mood)
         elif owner and owner.kind != "pronoun":
@@ -83,17 +127,16 @@ class Ledger:
 
     def add_description(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
         """What "a Danish engineer" or "Ada's manager" says about the one it describes."""
-        if description.mood == "unsure":
-            mood = "unsure"
+        if description.kind == "term" or description.mood == "unsure":
+            mood = weaker(mood, description.mood)
         for subject in subjects:
             self.referents.describe(subject, description)
         kind = Mention(" ".join(description.words), "term", description.words)
         kinds = [kind, Mention(description.head, "term")][: len(description.words)]
         self.add(subjects, "is a", kinds, mood, link=False)
-        if description.owner:
-            self.add_role(subjects, description, description.owner, mood)
-        elif description.modifier and _is_position(description):
-            self.add_role(subjects, description, description.modifier, mood)
+        owner = description.owner or (description.modifier if _is_position(description) else None)
+        if owner:
+            self.add(subjects, f"{role_words(description)} of", [owner], mood)
         personal = description.describes_person or description.head in people.AMBIGUOUS_OCCUPATIONS
         if description.nationality and (personal or self._are_people(subjects)):
             countries = [Mention(part, "name") for part in description.nationality.split("-")]
@@ -101,49 +144,6 @@ class Ledger:
 
     def _are_people(self, subjects: list[Mention]) -> bool:
         return any(self.referents.is_person(subject.meant) for subject in subjects)
-
-    def add_lifespan(self, person: Mention, units: list[Unit], mood: Mood) -> bool:
-        """Reads the brackets of "Ada (London, 1815 – 1852)"; false if they hold something else."""
-        dashes = [index for index in range(len(units)) if tag_of(units, index) == "-"]
-        if not dashes or not could_be_person(person):
-            return False
-        start = max((i + 1 for i in range(dashes[-1]) if word_of(units, i) == ";"), default=0)
-        birth, death = (
-            _when_and_where(units[start : dashes[-1]]),
-            _when_and_where(units[dashes[-1] :]),
-        )
-        days = [readings(one.name) for one in (*birth, *death) if one.kind == "date"]
-        years = [day[0].year for day in days if day]
-        exact = any(day and day[0].day for day in days)
-        if not years or (len(years) > 1 and years[-1] - years[0] < _SHORTEST_LIFE):
-            return False
-        if not (exact or self.referents.is_person(person)):
-            return False
-        self.referents.mark_person(person)
-        for verb, facts in (("born", birth), ("died", death)):
-            for fact in facts:
-                self.add([person], f"{verb} {'on' if _is_day(fact) else 'in'}", [fact], mood)
-        return True
-
-
-def _is_day(mention: Mention) -> bool:
-    return mention.kind == "date" and any(day.day for day in readings(mention.name))
-
-
-def _when_and_where(units: list[Unit]) -> list[Mention]:
-    """The date, and a place written just before it or after "in"."""
-    facts = []
-    for index, unit in enumerate(units):
-        if not isinstance(unit, list):
-            continue
-        leads = (
-            index <= 1 and word_of(units, index + 1) == "," and tag_of(units, index - 1) != "verb"
-        )
-        if unit[0].kind == "date" or (
-            unit[0].kind == "name" and (leads or word_of(units, index - 1) == "in")
-        ):
-            facts.append(unit[0])
-    return facts if any(fact.kind == "date" for fact in facts) else []
 
 
 def _is_position(description: Mention) -> bool:
@@ -168,10 +168,19 @@ def _settle(draft: _Draft, subject: Mention, target: Mention) -> Statement:
     if mood == "fact" and (subject.alternative or target.alternative):
         mood = "unsure"
     # A compound such as "invoice run" is a subject worth keeping beside any sure entity.
-    compound = len(subject.meant.words) > 1 and subject.meant.determiner in ("the", "our")
+    meant = subject.meant
+    telling = len(meant.words) > 1 or meant.head.endswith(("er", "or"))
+    compound = telling and meant.determiner in ("the", "our") and not meant.describes_person
     link = (
         draft.link
         and is_entity(subject, linked=draft.vouched or compound)
         and is_entity(target, linked=draft.vouched)
+        and (is_entity(subject) or is_entity(target) or _joins_plain_nouns(meant, draft.wording))
     )
     return Statement(subject, draft.wording, target, mood, link)
+
+
+def _joins_plain_nouns(subject: Mention, wording: str) -> bool:
+    """ "Billing depends on auth" does; "kids need sleep" is only a general truth."""
+    general = not subject.determiner and subject.words[-1:] != (subject.head,)
+    return relation_name(wording) in RELATIONS and not general

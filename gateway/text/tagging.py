@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gateway.text.inflection import KNOWN_VERBS, Form, inflected, singular, stem
+from gateway.text.inflection import KNOWN_VERBS, Form, inflected, singular
 from gateway.text.tokens import EDGE, Token, at
 from gateway.text.vocabulary import TYPE_PREFIXES
 from gateway.text.words import grammar, nouns, verbs
@@ -19,31 +19,50 @@ _CONTROLLING = verbs.UNCERTAIN | verbs.CONTINUING | verbs.CEASING | {"need", "us
 class _Clause:
     """What has been seen so far."""
 
-    expected: str
     form: Form | None = None
     has_verb: bool = False
     plural: bool = False
+    # An "and" has opened a phrase that may be a new subject.
+    joined: bool = False
 
 
-def mark_verbs(tokens: list[Token], expected: str = "") -> None:
-    """Retags the verbs. `expected` is the stem of a word that the caller takes for one."""
-    clause = _Clause(expected)
+def mark_verbs(tokens: list[Token]) -> None:
+    """Retags the verbs."""
+    clause = _Clause()
     before = earlier = EDGE
+    outer = False
     for index, token in enumerate(tokens):
-        if token.tag == "word":
+        if token.low in ("neither", "once"):
+            _settle_ambiguous(token, before, at(tokens, index + 1))
+        elif token.tag == "word":
             if _is_adverb(tokens, index, before):
                 token.tag = "adverb"
             elif _is_verb(tokens, index, before, earlier, clause):
                 token.tag = "verb"
-        if token.tag == "verb" or token.tag in _AUXILIARIES:
+        if token.tag == "(":
+            outer = clause.has_verb
+        elif token.tag == ")":
+            clause.has_verb = outer
+        elif token.tag == "verb" or token.tag in _AUXILIARIES:
             clause.has_verb = True
             clause.form = inflected(token.low).form if token.tag == "verb" else clause.form
         elif token.tag in _CLAUSE_OPENERS:
             clause.has_verb = clause.plural = False
         elif token.tag == "and":
             clause.plural = not clause.has_verb
+            clause.joined = at(tokens, index + 1).tag in _OBJECT_STARTS
         if token.tag not in ("adverb", "not"):
             before, earlier = token, before
+
+
+def _settle_ambiguous(token: Token, before: Token, after: Token) -> None:
+    if token.low == "once":
+        if after.tag in _OBJECT_STARTS and after.low not in ("a", "an"):
+            token.tag, token.low = "subordinator", "when"
+    elif (
+        before.tag in _NOUN_ENDS and inflected(after.low).form == "present" and after.tag == "word"
+    ):
+        token.tag, token.low = "not", "not"
 
 
 def _following(tokens: list[Token], index: int) -> Token:
@@ -115,17 +134,20 @@ def _opens_predicate(tokens: list[Token], index: int, before: Token, clause: _Cl
     """After "and", a comma or nothing: a verb whose subject came earlier, or a new noun."""
     word, after = tokens[index].low, _following(tokens, index)
     base, form = inflected(word)
-    known = word in KNOWN_VERBS or stem(word) == clause.expected
+    known = word in KNOWN_VERBS
     if after.tag in _AUXILIARIES or after.low == "of":
         return base in ("consist", "die")
     if _opens_object(after):
         return known or (form != "base" and (after.tag == "determiner" or form == "past"))
     if after.tag in ("preposition", "date"):
-        parallel = form == clause.form and base in verbs.RELATIONAL | verbs.PLAIN | verbs.HUMAN
+        earlier = at(tokens, index - 2)
+        listed = earlier.tag == "word" and singular(earlier.low) != earlier.low
+        in_step = form == clause.form or (form == "present" and not listed)
+        parallel = in_step and (base in verbs.RELATIONAL or base in verbs.PLAIN)
         opening = before.tag != "and" or not clause.has_verb or base in ("work", "report")
         return form == "past" or (known and (parallel or (opening and form != "base")))
-    if not known or form == "base":
-        return False
+    if not known or form == "base" or (form == "past" and _starts_series(tokens, index)):
+        return known and form == "past"
     if after.tag == "word" and _best_in_run(tokens, index + 1, clause) >= 4:
         return False
     if form == "ing":
@@ -138,7 +160,7 @@ def _opens_predicate(tokens: list[Token], index: int, before: Token, clause: _Cl
 
 def _follows_noun(tokens: list[Token], index: int, before: Token, clause: _Clause) -> bool:
     score = _score(tokens, index, before, clause)
-    if score < (3 if clause.has_verb else 1):
+    if score < (3 - clause.joined if clause.has_verb else 1):
         return False
     return score >= _best_in_run(tokens, index + 1, clause)
 
@@ -167,8 +189,7 @@ def _score(tokens: list[Token], index: int, before: Token, clause: _Clause) -> i
         return 0
     if form == "base" and not _may_be_bare(word, before, clause):
         return 0
-    expected = bool(clause.expected) and stem(word) == clause.expected
-    if word not in KNOWN_VERBS and not expected:
+    if word not in KNOWN_VERBS:
         return _guess(word, form, before, after)
     if form == "ing":
         return (
@@ -179,10 +200,16 @@ def _score(tokens: list[Token], index: int, before: Token, clause: _Clause) -> i
         )
     if at(tokens, index - 1).tag in ("adverb", "not"):
         return 6
-    sure = 3 if base in verbs.PLAIN or form == "past" or expected else 0
-    if after.tag == "word" and form == "past" and clause.has_verb:
-        return 1
+    sure = 3 if base in verbs.PLAIN or form == "past" else 0
+    if form == "past" and clause.has_verb and after.tag in ("word", "and", ",", "other"):
+        return 4 if _starts_series(tokens, index) else 1
     return sure + _fit(base, before, after, clause)
+
+
+def _starts_series(tokens: list[Token], index: int) -> bool:
+    """ "Written, produced and directed"."""
+    joined = at(tokens, index + 1).tag in ("and", ",")
+    return joined and inflected(at(tokens, index + 2).low).form == "past"
 
 
 def _fit(base: str, before: Token, after: Token, clause: _Clause) -> int:

@@ -9,7 +9,7 @@ from gateway.text.mentions import Mention
 from gateway.text.phrases import read_phrase
 from gateway.text.referents import Referents
 from gateway.text.tokens import tokenise
-from gateway.text.units import Unit, Verb, tag_of
+from gateway.text.units import Unit, Verb
 from gateway.text.words import grammar, nouns
 
 # Numbering before a title, and what tells it from its namesakes after: "2. Mercury (planet)".
@@ -85,13 +85,6 @@ class Outline:
             start = folded.find(name, end)
         return spans
 
-    def identify(self, mentions: list[Mention]) -> None:
-        if topic := self.topic:
-            name = topic.name.lower()
-            for mention in mentions:
-                if mention.name.lower() == name and not mention.entity_type:
-                    mention.referent = topic
-
 
 def _is_section(words: list[str]) -> bool:
     return all(
@@ -128,19 +121,31 @@ def _subject(title: str) -> Mention | None:
 
 def name_after_title(units: list[Unit], referents: Referents) -> None:
     """An article's first sentence often opens with a fuller form of its title."""
-    topic, first = referents.topic, units[0] if units else None
-    if topic is None or not isinstance(first, list) or first[0].kind != "name":
+    topic, opening = referents.topic, units[0] if units else None
+    if topic is None or not isinstance(opening, list) or opening[0].kind != "name":
         return
-    ours, theirs = (
-        set(one.name.lower().replace(",", "").split()) - grammar.FUNCTION_WORDS
-        for one in (first[0], topic)
-    )
-    dated = tag_of(units, 1) == "(" and any(
-        isinstance(unit, list) and unit[0].kind == "date" for unit in units[2:14]
-    )
-    verb = units[1] if len(units) > 1 else None
-    defined = isinstance(verb, Verb) and verb.base == "be" and tag_of(units, 2) == "group"
+    first = opening[0]
+    if first.alternative:
+        # "Olav I or Olaf I (1050 – 1093)" is one person.
+        first.brackets = [tokens for member in opening for tokens in member.brackets]
+        first.alternative = False
+        del opening[1:]
+    verb = next((unit for unit in units if isinstance(unit, Verb) and unit.tensed), None)
+    defined = verb is not None and verb.base == "be"
+    ours, theirs = _name_words(first), _name_words(topic)
+    for unit in units[1 : units.index(verb)] if verb and defined and ours & theirs else ():
+        if isinstance(unit, list) and _has_dates(unit[-1]):
+            first.brackets, unit[-1].brackets = first.brackets + unit[-1].brackets, []
     nested = len(theirs) > 1 and (ours <= theirs or theirs <= ours)
-    if (dated and ours & theirs) or (nested and (defined or tag_of(units, 1) in ("(", ","))):
-        first[0].referent = topic
-        referents.add_short_names(first[0].name, topic)
+    dated = _has_dates(first) and topic.kind == "name" and (ours & theirs or not topic.doubtful)
+    if (defined and (dated or nested)) or (nested and first.brackets):
+        first.referent = topic
+        referents.add_short_names(first.name, topic)
+
+
+def _name_words(mention: Mention) -> set[str]:
+    return set(mention.name.lower().replace(",", "").split()) - grammar.FUNCTION_WORDS
+
+
+def _has_dates(mention: Mention) -> bool:
+    return any(token.tag == "date" for tokens in mention.brackets for token in tokens)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from gateway.text.dates import DATE_PATTERN, MONTHS, WEEKDAYS, is_year
 from gateway.text.inflection import KNOWN_VERBS
-from gateway.text.words import grammar, verbs
+from gateway.text.words import grammar, people, verbs
 
 Tag = Literal[
     "word", "name", "literal", "number", "date", "verb", "determiner", "possessive", "pronoun",
@@ -58,7 +58,7 @@ _TOKEN = re.compile(
     |(?P<url>https?://[^\s<>)\]]*[\w/])
     |(?P<skip>\]\([^\s)]*\)|\[\d+\]|[*\[\]<>`\u200b\ufeff]+|_+(?!\w))
     |["“]\s?(?P<quoted>[A-Z\d][^"“”]{{0,80}}?)[,.]?\s?["”]
-    |(?P<number>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\w))
+    |(?P<number>(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d\d?(?::\d\d){{1,2}})(?!\w))
     |(?P<short>(?:[A-Za-z]\.){{2,5}}(?!\w)|(?:[A-Zc]|{_ABBREVIATIONS})\.(?=[\s,)]))
     |(?P<word>(?:(?<![^\s(:])(?:~?/|\.\.?/|[.@\#]))?{_LETTERS}+
         (?:(?:[-./@'’&+]|/\.|(?<!\d)–){_LETTERS}+)*(?:\+\+|(?<=[CF])\#)?)
@@ -72,6 +72,7 @@ _CODE_LIKE = re.compile(r"[\d_./@#]|[a-z][A-Z]")
 _YEARS = re.compile(r"(\d{4})-(\d{4})")
 _PHRASE_STARTS = frozenset(phrase.split()[0] for phrase in grammar.SET_PHRASES)
 _CALENDAR = frozenset(MONTHS + WEEKDAYS)
+_NEGATIVES = grammar.UNMARKED_NEGATIONS | {"cannot"}
 _LONGEST_WORD = 200
 
 
@@ -92,8 +93,11 @@ def tokenise(sentence: str, names: Sequence[tuple[int, int]] = ()) -> list[Token
         tokens.append(_token("literal", " ".join(sentence[start:end].split())))
         position = end + (sentence[end : end + 1] in ('"', "”"))
     _scan(sentence[position:], tokens)
+    shouted = len(tokens) > 2 and sentence.isupper()
     for index, token in enumerate(tokens):
-        if token.tag == "name":
+        if token.tag == "name" and shouted and len(token.low) > 1:
+            token.tag = _TAGS.get(token.low) or ("word" if token.low in KNOWN_VERBS else "name")
+        elif token.tag == "name":
             _settle_capital(tokens, index)
     return _join_set_phrases(tokens)
 
@@ -106,7 +110,7 @@ def _scan(text: str, tokens: list[Token]) -> None:
     for match in _TOKEN.finditer(text.rstrip()):
         kind = match.lastgroup or "skip"
         piece = match[kind]
-        if kind == "plain" and piece != "cannot":
+        if kind == "plain" and piece not in _NEGATIVES:
             tokens.append(Token(_TAGS.get(piece) or _open_class(piece), piece, piece))
         elif kind in ("word", "short", "plain"):
             _add_word(piece.strip("_") or piece, tokens)
@@ -129,14 +133,14 @@ def _open_class(low: str) -> Tag:
 
 def _add_word(text: str, tokens: list[Token]) -> None:
     low = text.lower()
-    if low == "cannot":
-        tokens += [_token("modal", "can"), _token("not", "not")]
+    if low in _NEGATIVES:
+        _add_contraction("can" if low == "cannot" else low[:-2], "nt", tokens)
     elif ("'" in text or "’" in text) and (clitic := _CLITIC.fullmatch(text)):
         _add_contraction(clitic[1], re.sub("['’]", "", clitic[2].lower()), tokens)
-    elif low == "s" and tokens and tokens[-1].tag in ("name", "literal", ")"):
+    elif text == "s" and tokens and tokens[-1].tag in ("name", "literal", ")"):
         tokens.append(_token("'s", "'s"))
     elif low in ("a.k.a.", "aka"):
-        tokens += [_token("word", "known"), _token("preposition", "as")]
+        tokens += [_token("verb", "known"), _token("preposition", "as")]
     elif text[0].isdigit() and (years := _YEARS.fullmatch(text)):
         tokens += [_token("date", years[1]), _token("-", "-"), _token("date", years[2])]
     else:
@@ -154,6 +158,8 @@ def _word_class(text: str, low: str) -> Tag:
         return _TAGS[low]
     if low == "and/or":
         return "and"
+    if "/" in low and low.partition("/")[0] in people.OCCUPATIONS:
+        return "word"
     if text[0].isalpha() and not text[0].islower():
         return "name"
     return "literal" if _CODE_LIKE.search(text) else _open_class(low)
@@ -192,8 +198,17 @@ def _settle_capital(tokens: list[Token], index: int) -> None:
     elif token.low in _TAGS:
         if _is_function_word(token, after, opening):
             token.tag = _TAGS[token.low]
+    elif token.low in people.OFFICES and after.low in ("of", "at", "for"):
+        _demote_office(tokens, index)
     elif opening and token.text[1:].islower():
-        token.tag = _opening_class(token, after)
+        token.tag = _opening_class(token, after, tokens[index + 1 : index + 5])
+
+
+def _demote_office(tokens: list[Token], index: int) -> None:
+    """ "Vice President of Acme" is a role at Acme, not a name."""
+    tokens[index].tag = "word"
+    if index and tokens[index - 1].low in people.OFFICE_GRADES:
+        tokens[index - 1].tag = "word"
 
 
 def _object_at(tokens: list[Token], index: int) -> bool:
@@ -210,19 +225,33 @@ def _is_function_word(token: Token, after: Token, opening: bool) -> bool:
     return opening or token.low == "the"
 
 
-def _opening_class(token: Token, after: Token) -> Tag:
-    if token.low.endswith("ly") and (after.tag == "," or after.tag in ("determiner", "pronoun")):
+def _opening_class(token: Token, after: Token, ahead: list[Token]) -> Tag:
+    if token.low.endswith("ly") and after.tag in (",", "determiner", "pronoun"):
         return "adverb"
     verb = KNOWN_VERBS.get(token.low)
     if verb is None:
-        passive = token.low.endswith("ed") and after.low == "by"
+        passive = (
+            token.low.endswith("ed")
+            and after.low in ("by", "in", "on")
+            and token.low not in people.GIVEN_NAMES
+        )
         return "word" if passive or f"{token.low} {after.low}" in _PREDICATES else "name"
-    takes_object = after.tag in ("determiner", "preposition", "possessive", "literal")
     if verb.form == "base":
-        acts = after.low in KNOWN_VERBS or after.tag in ("be", "have", "do", "modal", "not", ":")
-        return "verb" if token.low in verbs.IMPERATIVES and not acts else "name"
+        # "Email delivery is slow" gives no order; "Email Ada the report" does.
+        subject = after.tag == ":" or (after.tag != "determiner" and any(map(_is_tensed, ahead)))
+        return "verb" if token.low in verbs.IMPERATIVES and not subject else "name"
+    if after.tag in ("determiner", "preposition", "possessive", "literal") and after.low != "of":
+        return "word"
+    if verb.form == "past" and after.tag in ("and", ","):
+        return "word"
     linking = verb.form == "present" and verb.base in verbs.RELATIONAL | verbs.STEWARDING
-    return "word" if takes_object or (linking and after.tag in ("name", ":")) else "name"
+    return "word" if linking and after.tag in ("name", "word", ":") else "name"
+
+
+def _is_tensed(token: Token) -> bool:
+    verb = KNOWN_VERBS.get(token.text)
+    linking = verb is not None and verb.form == "present" and verb.base in verbs.RELATIONAL
+    return linking or token.tag in ("be", "have", "do", "modal")
 
 
 _PREDICATES = frozenset({"responsible for", "part of", "dependent on", "according to", "due to"})

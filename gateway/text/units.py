@@ -1,14 +1,16 @@
 """Gathers a sentence's tokens into lists of noun phrases, verb groups and the words between."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from gateway.text.inflection import Form, inflected
-from gateway.text.mentions import Mention, Mood
+from gateway.text.mentions import Mention, Mood, weaker
 from gateway.text.phrases import NOMINAL, read_phrase
 from gateway.text.tokens import Token, at
-from gateway.text.words import grammar, nouns, places
+from gateway.text.words import grammar, nouns, places, verbs
 
 _PHRASE_STARTS = NOMINAL | {"determiner", "possessive", "pronoun"}
+_DOUBTS = grammar.HEDGES | grammar.FORMER | grammar.FAINT_ADVERBS | {"?"}
 _VERBAL = frozenset({"verb", "be", "have", "do", "modal"})
 
 
@@ -22,6 +24,10 @@ class Verb:
     # Has an auxiliary or a present ending, so it cannot be a participle.
     tensed: bool = False
     in_past: bool = False
+    # Has "does" or a modal, so a bare form is no instruction.
+    third_person: bool = False
+    # " down" in "took down".
+    particle: str = ""
 
 
 Group = list[Mention]
@@ -29,6 +35,7 @@ Unit = Group | Verb | Token
 
 
 def gather(tokens: list[Token]) -> list[Unit]:
+    tokens, brackets = _lift_brackets(tokens)
     units: list[Unit] = []
     index = 0
     while index < len(tokens):
@@ -36,16 +43,56 @@ def gather(tokens: list[Token]) -> list[Unit]:
         if token.tag in _PHRASE_STARTS:
             mention, index = read_phrase(tokens, index)
             if mention:
+                while index in brackets:
+                    _attach(mention, brackets[index])
+                    index += 1
                 mention.partial = at(tokens, index).low == "of"
                 _add_phrase(units, mention, at(tokens, index))
         elif _opens_verb(tokens, index):
             verb, index = _read_verb(tokens, index)
             units.append(verb)
         else:
-            if token.tag != "adverb" or token.low in grammar.HEDGES or token.low == "formerly":
+            if _matters(token, tag_of(units, len(units) - 1)):
                 units.append(token)
             index += 1
     return _coordinate(units)
+
+
+def _matters(token: Token, before: str) -> bool:
+    if token.tag == "adverb":
+        return token.low in grammar.HEDGES or token.low in ("formerly", "previously")
+    return token.tag != ")" and not (token.tag == ":" and before in ("verb", "preposition"))
+
+
+def _lift_brackets(tokens: list[Token]) -> tuple[list[Token], dict[int, list[Token]]]:
+    """Leaves only the ")" of each pair of brackets, and gives what was inside by its index."""
+    outside: list[Token] = []
+    inside: list[Token] = []
+    brackets: dict[int, list[Token]] = {}
+    depth = 0
+    for token in tokens:
+        if token.tag == ")" and depth <= 1:
+            brackets[len(outside)] = inside
+            outside.append(token)
+            inside, depth = [], 0
+        elif depth:
+            inside.append(token)
+            depth += (token.tag == "(") - (token.tag == ")")
+        elif token.tag == "(":
+            depth = 1
+        else:
+            outside.append(token)
+    if len(outside) <= 2 and 0 in brackets:
+        return brackets[0], {}
+    return outside + inside, brackets
+
+
+def _attach(mention: Mention, bracket: list[Token]) -> None:
+    mention.brackets.append(bracket)
+    # "Calls Redis (planned)", "(not any more)".
+    doubted = any(token.tag == "not" or token.low in _DOUBTS for token in bracket)
+    if doubted and len(bracket) <= 4 and not any(token.tag == "name" for token in bracket[1:]):
+        mention.mood = "unsure"
 
 
 def word_of(units: list[Unit], index: int) -> str:
@@ -86,9 +133,19 @@ def _read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
     verb.in_past = first.low in ("was", "were", "had", "did") or (
         form == "past" and not (verb.passive and first.tag == "be")
     )
+    verb.third_person = first.low in ("does", "did") or first.tag == "modal"
+    if main.tag == "verb" and at(tokens, index).low in grammar.PARTICLES:
+        verb.particle = f" {tokens[index].low}"
+    if verb.in_past and base in verbs.RELATIONAL and _has_ended(tokens, index):
+        verb.mood = weaker(verb.mood, "unsure")
     if verb.passive and base == "find" and first.low == "can":
         verb.word, verb.base, verb.mood = "located", "locate", _mood(group[1:])
     return verb, index
+
+
+def _has_ended(tokens: list[Token], index: int) -> bool:
+    rest = takewhile(lambda token: token.tag not in _VERBAL, tokens[index:])
+    return any(token.low == "until" for token in rest)
 
 
 def _mood(group: list[Token]) -> Mood:
@@ -104,33 +161,50 @@ def _mood(group: list[Token]) -> Mood:
 
 
 def _add_phrase(units: list[Unit], mention: Mention, after: Token) -> None:
-    """Folds "the city of Oslo" and "her husband, Olav," into the name."""
+    """Folds "the city of Oslo", "her husband, Olav," and "a tool called Vim" into the name."""
     described = units[-2] if len(units) > 1 else None
-    if mention.kind == "name" and isinstance(described, list) and described[0].kind == "term":
-        term, joint = described[0], word_of(units, len(units) - 1)
-        opening = len(units) == 2
-        set_off = (
-            after.tag in (",", "(", "'s", "other")
-            and tag_of(units, len(units) - 3) != "preposition"
-        )
-        named = (
-            joint == "of"
-            and term.head in nouns.NAMED_WITH_OF
-            and term.determiner == "the"
-            and term.head != "name"
-            and not (len(term.words) > 1 and not term.nationality)
-        )
-        listed = term.head in nouns.TECHNICAL or not term.determiner or mention.words
-        apposed = (
-            joint == ","
-            and not listed
-            and (opening or set_off or term.describes_person and term.determiner not in ("a", "an"))
-        )
-        if named or apposed:
-            mention.words, mention.owner = term.words, term.owner
+    if mention.kind == "name" and isinstance(described, list):
+        term = described[0]
+        if term.determiner and term.name.lower() in places.NATIONALITIES:
+            term = Mention(
+                term.name, "term", ("national",), determiner="the", nationality=term.name
+            )
+        if term.kind == "term" and _introduces(units, term, mention, after):
+            mention.words, mention.owner = term.words, mention.owner or term.owner
             mention.nationality, mention.mood = term.nationality, term.mood
             del units[-2:]
     units.append([mention])
+
+
+def _introduces(units: list[Unit], term: Mention, name: Mention, after: Token) -> bool:
+    joint = units[-1]
+    if isinstance(joint, Verb):
+        return (
+            joint.word in ("called", "named")
+            and not joint.tensed
+            and term.determiner in ("a", "an")
+        )
+    if word_of(units, len(units) - 1) == "of":
+        return _is_kind_of_place(term)
+    return (
+        word_of(units, len(units) - 1) == "," and not name.words and _is_apposed(units, term, after)
+    )
+
+
+def _is_kind_of_place(term: Mention) -> bool:
+    plain = len(term.words) == 1 or bool(term.nationality)
+    return plain and term.head in nouns.NAMED_WITH_OF and term.determiner == "the"
+
+
+def _is_apposed(units: list[Unit], term: Mention, after: Token) -> bool:
+    if term.head in nouns.TECHNICAL or not term.determiner:
+        return False
+    if len(units) == 2 or (
+        (term.describes_person or term.nationality) and term.determiner not in ("a", "an")
+    ):
+        return True
+    in_opening = len(units) == 3 and tag_of(units, 0) == "preposition"
+    return after.tag in (",", "other") and not in_opening
 
 
 def _coordinate(units: list[Unit]) -> list[Unit]:

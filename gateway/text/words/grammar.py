@@ -20,7 +20,7 @@ PREPOSITIONS = words("""
     unlike until upon versus via vs with within without
 """)
 LINKING_PREPOSITIONS = words("on upon to from with into of in")
-COORDINATORS = words("and or nor but & plus")
+COORDINATORS = words("and or nor but & plus including")
 BE = words("is are was were be been being am")
 HAVE = words("has have had having")
 DO = words("do does did")
@@ -63,7 +63,7 @@ SET_PHRASES = {
     "instead of": "without",
     "rather than": "without",
     "other than": "without",
-    "such as": "like",
+    "such as": "including",
     "because of": "despite",
     "due to": "despite",
     "prior to": "before",
@@ -71,12 +71,16 @@ SET_PHRASES = {
     "in case": "if",
     "provided that": "if",
     "as long as": "if",
+    "as soon as": "if",
+    "make sure": "perhaps",
+    "be sure": "perhaps",
     "in theory": "perhaps",
     "in turn": "also",
     "in fact": "also",
     "of course": "also",
     "for example": "also",
     "no one": "nobody",
+    "one of the": "a",
 }
 CONTRACTED = {"ca": "can", "wo": "will", "sha": "shall"}
 
@@ -94,7 +98,7 @@ OTHER_ABBREVIATIONS = words("""
 PLACEHOLDERS = words("A B C D X Y Z")
 
 NAME_PARTICLES = words("""
-    de del della der den di da das dos du des la le van von zu al el bin ibn ben y e upon
+    de del della der den di da das dos du des la le van von zu al el bin ibn ben y e upon bint dei
 """)
 NUMBER_WORDS = words("""
     one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty
@@ -119,3 +123,8 @@ FUNCTION_WORDS = (
 )  # fmt: skip
 # These open a question even where its question mark was left off.
 ASKING = words("does do did should could would")
+# These set a scene; they do not tie the subject to what follows.
+LOOSE_PREPOSITIONS = words("despite like per vs versus unlike than throughout")
+# Contractions typed without their apostrophe.
+UNMARKED_NEGATIONS = words("doesnt dont didnt isnt arent wasnt werent hasnt havent cant wont")
+PARTICLES = words("up down out")

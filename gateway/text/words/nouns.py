@@ -13,7 +13,7 @@ TECHNICAL = (SERVICES | TOOLS | PROJECTS | GROUPS) | words("""
     dashboard database db datastore engine exporter importer framework handler index job ledger
     library module monolith pipeline platform plugin portal proxy queue registry replica router
     runner scheduler schema sdk store system table topic warehouse website worker balancer firewall
-    interface protocol client agent collector consumer producer parser network package script
+    interface protocol client agent collector consumer producer parser network package
     endpoint webhook indexer renderer migration runbook region layer vault
 """)
 # After a lower-case word these end its name ("billing API"); other capitals start a new one.
@@ -27,7 +27,7 @@ CLASSIFIERS = words("""
 """)
 NAMED_WITH_OF = words("""
     city town village state country county region province district island municipality borough
-    commune suburb character name title
+    commune community suburb character
 """)
 # "The company", after a company has been named.
 STAND_INS = words("""
@@ -50,8 +50,8 @@ VAGUE = words("""
 """)
 # Nor is a phrase that ends in one of these.
 MEASURES = words("""
-    length height width weight size metre meter mile foot feet percent number amount time day week
-    month year hour minute second thing stuff way reason one
+    length height width weight size metre meter mile litre liter foot feet percent number amount time day week
+    month year hour minute second thing stuff way reason cause one
 """)
 # A heading made of these names a part of the text, not its subject.
 SECTIONS = words("""
@@ -96,3 +96,11 @@ FIELDS = words("""
 DOCUMENT_KINDS = words("notes overview runbook readme handbook documentation docs faq guide")
 # A text may leave these off a name: "Dutch" for "Dutch language".
 OPTIONAL_ENDINGS = words("language people inc ltd llc corp corporation gmbh jr sr")
+INSTITUTIONS = ORGANISATIONS | PLACES | EVENTS_AND_WORKS
+# After a proper name these only say what it is: "the Gemini 4 mission", "the React library".
+TRAILING_KINDS = words("""
+    ship mission organisation organization company building film movie novel band series state
+    library framework character rocket party
+""")
+OF_A_PLACE = words("capital language currency anthem")
+UNITS = words("kb mb gb tb kib mib gib tib utc gmt cet est pst am pm usd eur gbp cpus ghz")

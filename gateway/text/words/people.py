@@ -5,7 +5,7 @@ from gateway.text.words import words
 # Left out of the name, so that "Dr. Okafor" and "Okafor" are one entity.
 HONORIFICS = words("""
     mr mrs ms miss dr prof professor president senator governor mayor chancellor minister
-    commander captain colonel lieutenant sergeant judge ceo cto cfo coo
+    commander captain colonel lieutenant sergeant judge executive ceo cto cfo coo
 """)
 # Kept in the name, which may go on with "of": "Duchess of Parma".
 RANKS = words("""
@@ -64,3 +64,8 @@ HE_NAMES = words("""
 GIVEN_NAMES = (SHE_NAMES | HE_NAMES) | words("""
     alex andrea charlie chen chris claude dana jan jean joan kim lee li max sam wei yuki
 """)
+# Roles that are often capitalised: "Head of Design", "Prime Minister of Norway".
+OFFICES = HONORIFICS | words(
+    "head dean rector principal chairwoman treasurer chief director manager chairman chair secretary member founder vp"
+)
+OFFICE_GRADES = words("prime vice deputy chief senior acting managing general")

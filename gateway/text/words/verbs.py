@@ -115,3 +115,13 @@ AGENTS = pairs("""
 """)
 # "Is governed by" tells of the present, so its link is `governs`; "is written by" gives `wrote`.
 ONGOING = words("govern oversee supervise chair head fund sponsor protect control represent employ")
+# A date after these belongs to the subject.
+OF_THE_SUBJECT = words(
+    "join marry leave meet visit attend win receive earn enter succeed represent own lead manage run use maintain call need"
+)
+# "Sends to" and "is sent to" are different relations.
+SENDING = words(
+    "send forward report write read push pull route publish sell feed export import copy"
+)
+# Whatever is tended to is a thing worth an entity.
+TENDING = frozenset({"work on", "look after", "is in charge of", "takes care of"})

@@ -2,7 +2,8 @@
 
 # The first of each row stands for the others. `~` marks one that runs the other way.
 SYNONYMS: tuple[tuple[str, ...], ...] = (
-    ("depends on", "dependent on", "requires", "needs", "relies on", "dependency"),
+    ("depends on", "dependent on", "requires", "needs", "relies on", "dependency", "dependency on"),
+    ("responsible for", "in charge of"),
     ("implements", "realizes", "realises", "implementation of"),
     ("part of", "belongs to"),
     ("related to", "connected to"),
@@ -24,3 +25,15 @@ SYNONYMS: tuple[tuple[str, ...], ...] = (
 
 # True both ways round when stated one way.
 MUTUAL = ("married", "sibling of")
+
+# Forms of the standard wording that mostly mean something else: "published a novel".
+EVERYDAY = ("published", "fired", "manager of", "managers of")
+
+# What a list under one of these headings says of the title above.
+LIST_HEADINGS = {
+    "dependencies": "depends on:",
+    "depends on": "depends on:",
+    "owner": "owned by:",
+    "owners": "owned by:",
+    "maintainers": "maintained by:",
+}
