@@ -10,8 +10,8 @@ from gateway.cognee.address import is_loopback
 from gateway.errors import Forbidden, TooLarge, TooSlow
 from gateway.gate.keys import authenticate
 from gateway.http.exchange import HungUp, exchange_of
+from gateway.ops.inputs import MAX_BODY_BYTES
 
-MAX_BODY_BYTES = 10 * 1024 * 1024
 BODY_SECONDS = 30
 
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:]+)\]|(?P<name>[^:\[\]]+))(?::[0-9]{1,5})?")

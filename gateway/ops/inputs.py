@@ -10,6 +10,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from gateway.errors import Invalid, NoQuery, NoReason, NoTarget, NoText, Refusal, TooLarge
 
+MAX_BODY_BYTES = 10 * 1024 * 1024
 MAX_NESTING = 64
 MAX_PAGE = 1000
 
