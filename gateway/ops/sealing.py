@@ -33,7 +33,7 @@ def seal(call: Call, outcome: Answer[Any] | Refusal) -> Sealed:
     """Writes `gateway.envelope.Envelope` as plain data: its parts were validated when made."""
     if isinstance(outcome, Refusal):
         status, state, retryable = outcome.status, "blocked-escalated", outcome.retryable
-        provenance = [] if outcome.result.keys() <= _OUR_WORDS else ["retrieved"]
+        provenance = refusal_provenance(outcome)
     else:
         status, state, retryable = (
             202 if outcome.code == ACCEPTED else 200,
@@ -62,6 +62,10 @@ def seal(call: Call, outcome: Answer[Any] | Refusal) -> Sealed:
         inf_nan_mode="null",
     )
     return Sealed(status, outcome.code, trust, _without(key_file.token, body))
+
+
+def refusal_provenance(refusal: Refusal) -> list[str]:
+    return [] if refusal.result.keys() <= _OUR_WORDS else ["retrieved"]
 
 
 def as_refusal(call: Call, error: Exception) -> Refusal:
