@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from gateway.errors import SetupError
@@ -19,6 +19,8 @@ class Settings(BaseSettings):
     runtime_dir: Path | None = None
     cognee_url: str = "http://127.0.0.1:8000"
     gateway_port: int = Field(default=8060, ge=1, le=65535)
+    gateway_uds: Path | None = None  # where the command line finds `serve --uds`
+    client_key: SecretStr | None = None  # the command line's own key
     cognee_timeout: Seconds = 30
     build_timeout: Seconds = 600
     max_reply_mb: Count = 256

@@ -1,0 +1,43 @@
+"""`datasets`."""
+
+from typing import Annotated
+
+import typer
+
+from gateway.cli.options import AsJson
+from gateway.cli.reporting import reported
+from gateway.cli.terminal import count, note, say, table, when
+
+
+@reported
+def datasets(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="List this dataset's items.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the datasets, or one dataset's items."""
+    from gateway.cli.remote import Remote
+
+    field = "datasets" if name is None else "items"
+    with Remote() as remote:
+        reply = remote.get_all("/v1/datasets", field, dataset=name)
+    if as_json:
+        return reply.print()
+    if not (listed := reply.result[field]):
+        say(f"No {field} yet. `g6-gateway add PATH --dataset NAME --send` adds some.")
+    elif name is None:
+        table(((d["name"], when(d["created_at"]), d["id"]) for d in listed), ("NAME", "MADE", "ID"))
+    else:
+        rows = (
+            (
+                item["id"],
+                when(item["created_at"]),
+                "-" if item["size"] is None else f"{item['size']:,}",
+                ", ".join(item["sources"]) or (f"none (named {item['name']})", "dim"),
+            )
+            for item in listed
+        )
+        table(rows, ("ID", "ADDED", "BYTES", "SOURCE"))
+        note(count(len(listed), "item"))
+    return reply.warn()
