@@ -6,7 +6,8 @@ from gateway.text.phrase_roles import place_group
 from gateway.text.predicates import copula
 from gateway.text.statements import Ledger
 from gateway.text.tokens import Token
-from gateway.text.units import Group, Unit, Verb, acts, gather, tag_of
+from gateway.text.units import Group, Unit, acts, gather, tag_of
+from gateway.text.verb_groups import Verb
 from gateway.text.verb_roles import place_verb
 from gateway.text.walk import Walk
 from gateway.text.words import nouns, people, verbs
@@ -19,7 +20,8 @@ def read_clauses(units: list[Unit], ledger: Ledger, mood: Mood) -> None:
 
 
 def _run(walk: Walk) -> None:
-    for walk.index, unit in enumerate(walk.units):
+    for index, unit in enumerate(walk.units):
+        walk.index = index
         if isinstance(unit, Token):
             _joint(walk, unit)
         elif isinstance(unit, Verb):

@@ -63,13 +63,15 @@ class Passage:
             for reading in read(self.text, self._sentences, referents)
             for statement in reading.statements
         ]
+        ends = {end for one, _ in statements for end in (one.subject, one.target)}
+        keys = {end: set(_spellings(end, referents)) - {""} for end in ends}
         said = defaultdict(list)
         for order, ((subject, wording, target, mood, link), quote) in enumerate(statements):
             meaning = sense(wording)
             first, second = (target, subject) if meaning.reverse else (subject, target)
             entry = _Said(order, meaning.key, mood, quote, link)
-            for one in _keys(first, referents):
-                for other in _keys(second, referents):
+            for one in keys[first]:
+                for other in keys[second]:
                     said[one, other].append(entry)
         return dict(said)
 
@@ -149,20 +151,16 @@ def _label_keys(label: Label) -> tuple[str, ...]:
     return (*label.keys, *map(str, label.days))
 
 
-def _keys(mention: Mention, referents: Referents) -> set[str]:
-    return set(_spellings(mention, referents)) - {""}
-
-
 def _spellings(mention: Mention, referents: Referents) -> Iterator[str]:
     """Every label that may stand for the mention."""
     meant = mention.meant
     yield name_key(meant.name)
-    if mention.written and mention.kind != "pronoun":
+    if mention.written not in ("", meant.name) and mention.kind != "pronoun":
         yield name_key(mention.written)
     if meant.kind == "date":
         for day in readings(meant.name):
             yield from map(str, (day, day._replace(day=0), day._replace(day=0, month=0)))
-    elif meant.kind == "name":
+    elif referents.is_person(meant):
         yield from map(name_key, referents.short_names_of(meant))
     rest, _, last = meant.name.rpartition(" ")
     if (

@@ -60,6 +60,7 @@ def _known_forms() -> dict[str, Inflected]:
 KNOWN_VERBS = _known_forms()
 
 
+@lru_cache(maxsize=8192)
 def singular(word: str) -> str:
     if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word
@@ -68,6 +69,7 @@ def singular(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
 
 
+@lru_cache(maxsize=8192)
 def inflected(word: str) -> Inflected:
     """`word` read as a verb; an unlisted one is judged by its ending."""
     if known := KNOWN_VERBS.get(word):

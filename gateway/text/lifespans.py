@@ -1,8 +1,8 @@
-"""Reads the brackets in "Ada Lovelace (London, 10 December 1815 – 27 November 1852)"."""
+"""Reads the brackets in "Ada Lovelace (London, 10 December 1815 - 27 November 1852)"."""
 
 from gateway.text.dates import readings
+from gateway.text.entity_types import could_be_person
 from gateway.text.mentions import Mention, Mood
-from gateway.text.referents import could_be_person
 from gateway.text.statements import Ledger
 from gateway.text.units import Unit, tag_of, word_of
 

@@ -29,6 +29,8 @@ class Mention:
     # A name inside the phrase: Acme in "an Acme engineer".
     modifier: "Mention | None" = None
     nationality: str = ""
+    # "3" in "3 replicas".
+    count: str = ""
     # What a pronoun, a short name or "the company" stands for.
     referent: "Mention | None" = None
     # Its capital may only mark the start of the sentence.
@@ -47,6 +49,10 @@ class Mention:
     @property
     def meant(self) -> "Mention":
         return self.referent or self
+
+    @property
+    def is_description(self) -> bool:
+        return self.kind == "term" or (bool(self.words) and self.determiner in ("a", "an"))
 
     @property
     def describes_person(self) -> bool:
@@ -74,13 +80,18 @@ def is_entity(mention: Mention, *, linked: bool = False) -> bool:
     if mention.kind != "term" or not _is_particular(mention):
         return False
     head, compound = mention.head, len(mention.words) > 1
-    if compound and (head in nouns.TECHNICAL or mention.modifier):
+    if compound and (head in nouns.TECHNICAL or mention.modifier or _is_labelled(mention)):
         return not mention.describes_person
     if mention.partial or mention.owner or (not compound and head in _GENERIC):
         return False
     if mention.determiner in ("a", "an"):
         return linked and compound
     return linked or (head in nouns.TECHNICAL and bool(mention.determiner))
+
+
+def _is_labelled(term: Mention) -> bool:
+    """As "port 8080" is."""
+    return term.head.isdigit() and len(term.words) == 2 and term.words[0] in nouns.NUMBERED
 
 
 def _is_particular(term: Mention) -> bool:

@@ -2,6 +2,7 @@
 
 from gateway.text.mentions import Mention, Mood, is_entity, weaker
 from gateway.text.predicates import Clause, copula
+from gateway.text.prepositions import attach
 from gateway.text.units import Group, acts
 from gateway.text.walk import Walk
 from gateway.text.words import nouns, places
@@ -25,7 +26,7 @@ def place_group(walk: Walk, group: Group) -> None:
     elif excluded or walk.tag(-1) == "and":
         _take_another(walk, group)
     elif preposition and not (preposition == "as" and walk.index == 1):
-        walk.clause.take_prepositional(preposition, group)
+        attach(walk.clause, preposition, group)
     elif walk.word(-1) == "," and walk.tag(-2) == "group":
         _after_comma(walk, group)
     elif walk.clause.verbs:
@@ -95,7 +96,7 @@ def _next_mood(walk: Walk) -> Mood:
 
 def _take_object(clause: Clause, group: Group) -> None:
     if group[0].kind == "date" and not clause.is_copular:
-        clause.take_prepositional("in" if group[0].name.isdigit() else "on", group)
+        attach(clause, "in" if group[0].name.isdigit() else "on", group)
     elif not clause.last:
         clause.take_object(group)
 
@@ -116,7 +117,7 @@ def _after_comma(walk: Walk, group: Group) -> None:
         clause.subjects[:], clause.last, clause.preposition = group, [], ""
         walk.referents.note_subjects(group)
     elif first.kind == "date" and clause.verbs:
-        clause.take_prepositional("on", group)
+        attach(clause, "on", group)
     elif first.kind != "number":
         _take_another(walk, group)
 
@@ -156,6 +157,6 @@ def _take_another(walk: Walk, group: Group) -> None:
     if clause.preposition and not describes and (not clause.objects or clause.is_copular):
         preposition = clause.preposition
         clause.last, clause.preposition = clause.objects, ""
-        clause.take_prepositional(preposition, group)
+        attach(clause, preposition, group)
     elif first.kind != "date":
         clause.take_object(group)

@@ -1,14 +1,14 @@
-"""Reads one noun phrase: where it ends, and which of its words are its name."""
+"""Reads one noun phrase: its determiner, where it ends, and whose it is."""
 
-from gateway.text.inflection import inflected, singular
+from gateway.text.inflection import inflected
 from gateway.text.long_names import joint_size
 from gateway.text.mentions import Mention
+from gateway.text.naming import as_term, classify, name_start, text_of
 from gateway.text.tokens import Token, at
 from gateway.text.vocabulary import TYPE_PREFIXES
-from gateway.text.words import grammar, nouns, people, places
+from gateway.text.words import grammar, nouns, places
 
 NOMINAL = frozenset({"word", "name", "literal", "number", "date"})
-_PROPER = frozenset({"name", "literal"})
 _LONGEST_PHRASE = 14
 
 
@@ -69,38 +69,35 @@ def _prefixed(tokens: list[Token], index: int) -> tuple[Mention, int] | None:
         end = start + 1 if coded or entity_type == "file" else _phrase_end(tokens, start)
     if end == start or end - start > _LONGEST_PHRASE:
         return None
-    return Mention(_text(tokens[start:end]), "name", entity_type=entity_type), end
+    return Mention(text_of(tokens[start:end]), "name", entity_type=entity_type), end
 
 
 def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
     end = _phrase_end(tokens, start)
-    run, first = tokens[start:end], tokens[start]
-    opening = at(tokens, start - 1).tag in ("other", ":", ";")
-    doubtful = opening and first.tag == "name" and first.text[1:].islower()
-    named = (
-        len(run) > 1 + doubtful
-        and first.tag != "word"
-        and at(tokens, start - 1).low not in ("a", "an")
+    run, first, before = tokens[start:end], tokens[start], at(tokens, start - 1)
+    doubtful = (
+        before.tag in ("other", ":", ";") and first.tag == "name" and first.text[1:].islower()
     )
-    if (
-        named
-        and run[-1].text in nouns.TRAILING_KINDS
-        and _name_start(run[:-1]) == 0
-        and run[-2].low not in places.NATIONALITIES
-    ):
-        mention = _classify(run[:-1])
+    if doubtful and len(run) == 1 and _is_plural(first, at(tokens, end)):
+        return as_term(run), end
+    if len(run) > 1 + doubtful and before.low not in ("a", "an") and _ends_in_its_kind(run):
+        mention = classify(run[:-1])
         mention.words = (run[-1].low,)
     else:
-        mention = _classify(run)
-    mention.written = _text(run)
-    if doubtful:
-        mention.doubtful = len(run) == 1
-        if mention.doubtful and _is_plural(first, at(tokens, end)):
-            return _term(run), end
-        lone = mention.modifier and mention.modifier.name == first.text
-        if lone and mention.head not in nouns.INSTITUTIONS:
-            mention.modifier = None
+        mention = classify(run)
+    mention.written = text_of(run)
+    mention.doubtful = doubtful and len(run) == 1
+    lone = doubtful and mention.modifier and mention.modifier.name == first.text
+    if lone and mention.head not in nouns.INSTITUTIONS:
+        mention.modifier = None
     return mention, end
+
+
+def _ends_in_its_kind(run: list[Token]) -> bool:
+    """As "the React library" does."""
+    if run[-1].text not in nouns.TRAILING_KINDS or run[-2].low in places.NATIONALITIES:
+        return False
+    return name_start(run[:-1]) == 0 and run[-2].tag != "date"
 
 
 def _is_plural(noun: Token, verb: Token) -> bool:
@@ -134,117 +131,8 @@ def _starts_anew(tokens: list[Token], index: int) -> bool:
     if token.tag == "date":
         return not token.low.isdigit() or (before.tag == "word" and after.tag not in NOMINAL)
     if token.tag == "number":
-        return token.low.isalpha() or (
-            after.tag == "word"
-            and after.low not in nouns.TECHNICAL | nouns.CLASSIFIERS
-            and before.tag == "word"
-        )
+        counts = before.tag == after.tag == "word" and after.low not in nouns.TECHNICAL
+        return counts or token.low.isalpha()
     if token.low in ("last", "next", "daily", "nightly", "weekly", "hourly", "early", "late"):
         return token.tag == "word" and (after.tag != "word" or after.low in nouns.VAGUE)
     return before.tag == "literal" and token.tag == "literal"
-
-
-def _text(tokens: list[Token]) -> str:
-    return " ".join([token.text for token in tokens]).replace(" ,", ",").replace(" 's", "'s")
-
-
-def _classify(run: list[Token]) -> Mention:
-    if len(run) == 1 and run[0].tag == "date":
-        return Mention(run[0].text, "date")
-    split = _name_start(run)
-    if split is None:
-        return _term(run)
-    measured = len(run) == 2 and run[0].tag == "number" and run[1].low in nouns.UNITS
-    if measured or not any(token.tag in _PROPER for token in run[split:]):
-        return Mention(_text(run), "number")
-    split += _title_size(run[split:])
-    mention = _proper(run[split:])
-    if split:
-        description = _term(run[:split])
-        mention.words, mention.nationality = description.words, description.nationality
-        mention.mood = description.mood
-        if _is_honorific(run[split - 1]):
-            mention.entity_type = "person"
-        elif run[split - 1].low in places.NATIONALITIES:
-            mention.words, mention.nationality = ("national",), run[split - 1].text
-        if len(run[:split]) < 2 or run[split - 2].low not in people.OFFICE_GRADES:
-            mention.modifier = description.modifier
-    return mention
-
-
-def _proper(tokens: list[Token]) -> Mention:
-    name = _text(tokens)
-    country = places.SHORT_FORMS.get(name.replace(".", "").lower()) if name.isupper() else None
-    return Mention(country.title() if country else name, "name")
-
-
-def _title_size(name: list[Token]) -> int:
-    """How many words come before the name proper in "Acme CEO Ada Berg" or "the Danish Ada Berg"."""
-    if name[-1].low in nouns.INSTITUTIONS:
-        return 0
-    for size in range(len(name) - 1, 0, -1):
-        title, first = name[size - 1], name[size]
-        national = title.low in places.NATIONALITIES and first.low in people.GIVEN_NAMES
-        if first.tag == "name" and (national or _is_honorific(title)):
-            return size
-    return 0
-
-
-def _is_honorific(token: Token) -> bool:
-    return token.low.rstrip(".") in people.HONORIFICS
-
-
-def _name_start(run: list[Token]) -> int | None:
-    """Where the closing proper name begins; None if the phrase is a common noun's."""
-    split = len(run)
-    while split and (run[split - 1].tag != "word" or _is_particle(run, split - 1)):
-        split -= 1
-    if split == len(run):
-        return None
-    tail = run[split:]
-    label = len(tail) == 1 and (tail[0].tag == "number" or len(tail[0].text) == 1)
-    return None if split and (label or tail[-1].text in nouns.GENERIC_ACRONYMS) else split
-
-
-def _is_particle(run: list[Token], index: int) -> bool:
-    """ "Van" in "Ludwig van Beethoven", or any short word between two capitalised ones."""
-    if index in (0, len(run) - 1):
-        return False
-    sides = (run[index - 1], run[index + 1])
-    if run[index].low not in grammar.NAME_PARTICLES:
-        return len(run[index].low) == 2 and all(side.tag == "name" for side in sides)
-    return all(side.tag != "word" or side.low in grammar.NAME_PARTICLES for side in sides)
-
-
-def _term(run: list[Token]) -> Mention:
-    mention = Mention("", "term")
-    while len(run) > 1 and _is_passing(run[0], run[1]):
-        counts = singular(run[-1].low) != run[-1].low or run[1].low in nouns.MEASURES
-        if run[0].tag == "number" and (counts or run[0].text.isdigit()):
-            mention.determiner = "several"
-        run = run[1:]
-    if run[0].low in grammar.FORMER:
-        mention.mood = "unsure"
-    mention.name, mention.words = _text(run), tuple([token.low for token in run])
-    if proper := [token for token in run[:-1] if token.tag in _PROPER]:
-        mention.nationality = _nationality(proper)
-        if not mention.nationality:
-            mention.modifier = _proper(proper)
-    return mention
-
-
-def _is_passing(token: Token, after: Token) -> bool:
-    if token.tag in ("number", "date"):
-        return True
-    return token.low in grammar.PASSING_ADJECTIVES and "word" in (token.tag, after.tag)
-
-
-def _nationality(proper: list[Token]) -> str:
-    """ "South African", "Danish-Irish" and "Danish-born" among a term's capitalised words."""
-    for size in (2, 1):
-        for place in range(len(proper) - size + 1):
-            adjective = _text(proper[place : place + size])
-            parts = [part for part in adjective.split("-") if part.lower() in places.NATIONALITIES]
-            if parts:
-                return "-".join(parts)
-    return ""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from gateway.text.capitals import settle_capitals
 from gateway.text.clauses import read_clauses
 from gateway.text.inflection import inflected
 from gateway.text.mentions import Mention, Mood
@@ -13,7 +14,7 @@ from gateway.text.sentences import LONGEST_SENTENCE, Sentence
 from gateway.text.statements import Ledger, Statement
 from gateway.text.tagging import mark_verbs
 from gateway.text.titles import Outline, name_after_title
-from gateway.text.tokens import Token, tokenise
+from gateway.text.tokens import EDGE, Token, at, tokenise
 from gateway.text.units import gather
 from gateway.text.vocabulary import TYPE_PREFIXES
 from gateway.text.words import grammar, verbs, wordings
@@ -79,22 +80,20 @@ def read(text: str, sentences: Sequence[Sentence], referents: Referents) -> Iter
 
 def _tagged(sentence: str, outline: Outline) -> list[Token]:
     tokens = tokenise(sentence, outline.spans_in(sentence))
+    settle_capitals(tokens, shouted=sentence.isupper())
     mark_verbs(tokens)
     return tokens
 
 
 def _complete(lead_in: list[Token], item: list[Token]) -> list[Token] | None:
     """One sentence from "Atlas uses:" and "Redis", or from "Atlas:" and "uses Redis"."""
-    name = list(takewhile(lambda token: token.tag not in ("-", ":"), item))
-    if name and name[-1].low in TYPE_PREFIXES and len(name) == 1:
-        name = item
-    if _has_verb(lead_in):
-        return None if _has_verb(name) else lead_in + name
-    return (
-        lead_in + item
-        if _has_verb(item[:1]) or item[:1] and item[0].tag in ("adverb", "not")
-        else None
-    )
+    if not _has_verb(lead_in):
+        opening = next((token for token in item if token.tag not in ("adverb", "not")), EDGE)
+        return lead_in + item if _has_verb([opening]) else None
+    # What follows a dash or a colon explains the item, unless the colon is a prefix's.
+    prefixed = at(item, 0).low in TYPE_PREFIXES
+    name = item if prefixed else list(takewhile(lambda token: token.tag not in ("-", ":"), item))
+    return None if _has_verb(name) else lead_in + name
 
 
 def _has_verb(tokens: list[Token]) -> bool:
@@ -108,14 +107,23 @@ def _is_reported(lead_in: list[Token]) -> bool:
 
 
 def _mood(quote: str, tokens: list[Token], tentative: bool) -> Mood:
-    if tentative or _ASKED.search(quote[-8:]) or quote.startswith("[ ]") or "~~" in quote:
+    """Of the sentence as a whole."""
+    first = at(tokens, 0)
+    asked = _ASKED.search(quote[-8:]) or (first.low in grammar.ASKING and first.tag != "name")
+    labelled = first.low in grammar.TENTATIVE_HEADINGS and at(tokens, 1).tag == ":"
+    if tentative or asked or labelled or quote.startswith("[ ]") or "~~" in quote:
         return "unsure"
-    if tokens and tokens[0].low in grammar.ASKING and tokens[0].tag in ("do", "modal", "be"):
-        return "unsure"
-    conditional = any(
-        token.low in grammar.CONDITIONS and token.tag == "subordinator" for token in tokens
-    )
-    labelled = (
-        len(tokens) > 1 and tokens[1].tag == ":" and tokens[0].low in grammar.TENTATIVE_HEADINGS
-    )
-    return "unsure" if conditional or labelled else "fact"
+    for index, token in enumerate(tokens):
+        if token.tag == "subordinator" and token.low in grammar.CONDITIONS:
+            return "unsure"
+        if token.tag == "," and _is_attribution(tokens[index + 1 : index + 8]):
+            return "unsure"
+    return "fact"
+
+
+def _is_attribution(following: list[Token]) -> bool:
+    """A closing "Bob claims" or "I think" reaches back over what came before."""
+    words = list(takewhile(lambda token: token.tag not in (",", "other"), following))
+    if not 1 < len(words) < 7 or words[-2].tag not in ("name", "pronoun"):
+        return False
+    return inflected(words[-1].text).base in verbs.UNCERTAIN

@@ -1,20 +1,14 @@
 """Who or what a pronoun, a short name or "the company" stands for, and what type each name has."""
 
-import re
-
+from gateway.text.entity_types import HEAD_TYPES, NOT_PERSONAL, could_be_person, evident_type
 from gateway.text.mentions import Mention
 from gateway.text.names import normalise
 from gateway.text.words import grammar, nouns, people, places, verbs
 
-_EMAIL = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}")
-_NOT_PERSONAL = nouns.ORGANISATIONS | nouns.PLACES | nouns.EVENTS_AND_WORKS | nouns.TECHNICAL
-_HEAD_TYPES = (
-    dict.fromkeys(("service", "microservice"), "service")
-    | dict.fromkeys(nouns.TOOLS - {"editor"}, "tool")
-    | dict.fromkeys(nouns.PROJECTS, "project")
-)
 _MOST_SUBJECTS = 12
+_NOT_NAMES = people.RANKS | grammar.FUNCTION_WORDS | {"jr.", "sr.", "iii"}
 _STAND_INS = nouns.STAND_INS | nouns.PLACE_KINDS
+_NEVER_THE_TOPIC = nouns.PLACE_KINDS | nouns.GROUPS
 _PERSONAL = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
 
 
@@ -54,7 +48,8 @@ class Referents:
     def type_of(self, mention: Mention) -> str:
         if mention.kind == "date":
             return "date"
-        return self._types.get(normalise(mention.name)) or _evident_type(mention) or "concept"
+        known = self._types.get(normalise(mention.name)) or mention.entity_type
+        return known or evident_type(mention.name) or "concept"
 
     def is_person(self, mention: Mention) -> bool:
         return mention.kind == "name" and self._types.get(normalise(mention.name)) == "person"
@@ -88,7 +83,7 @@ class Referents:
             self._kinds["country"] = mention
         elif " " in name:
             head = name.partition(" of ")[0].rpartition(" ")[2]
-            if head in _STAND_INS or head in _NOT_PERSONAL:
+            if head in _STAND_INS or head in NOT_PERSONAL:
                 self._kinds[head] = mention.meant
 
     def describe(self, mention: Mention, description: Mention) -> None:
@@ -99,8 +94,8 @@ class Referents:
         self._kinds[description.head] = named
         if description.describes_person:
             self.mark_person(named)
-        elif description.head in _HEAD_TYPES:
-            self._types.setdefault(normalise(named.name), _HEAD_TYPES[description.head])
+        elif description.head in HEAD_TYPES:
+            self._types.setdefault(normalise(named.name), HEAD_TYPES[description.head])
         elif description.head in nouns.STAND_INS and named is self.topic:
             self._types[normalise(named.name)] = "concept"
 
@@ -159,10 +154,10 @@ class Referents:
 
     def _meet(self, mention: Mention) -> None:
         key = normalise(mention.name)
-        if mention.entity_type or key not in self._types:
-            if found := mention.entity_type or _evident_type(mention):
-                self._types[key] = found
-        if self._types.get(key) == "person":
+        found = mention.entity_type or self._types.get(key) or evident_type(mention.name)
+        if found:
+            self._types[key] = found
+        if found == "person":
             self.mark_person(mention)
 
     def _focus(self, thing: Mention) -> None:
@@ -172,7 +167,7 @@ class Referents:
     def _topic_as(self, term: Mention) -> Mention | None:
         topic = self.topic
         fits = topic and topic.kind == "name" and not self.is_person(topic)
-        return topic if fits and term.head not in nouns.PLACE_KINDS | nouns.GROUPS else None
+        return topic if fits and term.head not in _NEVER_THE_TOPIC else None
 
     def _antecedent(self, pronoun: str, excluded: list[Mention]) -> Mention | None:
         if pronoun in ("it", "its"):
@@ -202,33 +197,3 @@ class Referents:
         first = person.name.partition(" ")[0].lower()
         usual = "she" if first in people.SHE_NAMES else "he" if first in people.HE_NAMES else ""
         return self._pronouns.get(person.name, usual)
-
-
-_NOT_NAMES = people.RANKS | grammar.FUNCTION_WORDS | {"jr.", "sr.", "iii"}
-
-
-def could_be_person(mention: Mention) -> bool:
-    if mention.kind != "name" or mention.entity_type not in ("", "person"):
-        return False
-    name = mention.name.lower()
-    parts = name.replace(".", "").split()
-    if not parts or name in places.REGIONS or any(character.isdigit() for character in name):
-        return False
-    return parts[-1] not in _NOT_PERSONAL and parts[0] not in _NOT_PERSONAL
-
-
-def _evident_type(mention: Mention) -> str:
-    """The type that the name alone shows."""
-    name = mention.name.lower()
-    if "@" in name and (_EMAIL.fullmatch(name) or name.rfind("@") == 0 and "/" not in name):
-        return "person"
-    parts = name.split()
-    if len(parts) == 1 and "." in name and name.rpartition(".")[2] in nouns.FILE_EXTENSIONS:
-        return "" if name.endswith(".js") and mention.name.istitle() or "://" in name else "file"
-    last = re.split("[ _-]", name)[-1]
-    if last != name and last in _HEAD_TYPES:
-        return _HEAD_TYPES[last]
-    if len(parts) > 1 and parts[0] in ("service", "project"):
-        return parts[0]
-    personal = bool(parts) and (parts[0] in people.GIVEN_NAMES or parts[0] in people.RANKS)
-    return "person" if personal and could_be_person(mention) else ""

@@ -69,11 +69,6 @@ class Ledger:
             subject = subject.owner
         self._subject = subject if subject and subject.meant.kind == "name" else None
 
-    def doubt_all(self) -> None:
-        """ "..., Bob claims" reaches back over what came before."""
-        for draft in self._drafts:
-            draft.mood = "unsure"
-
     def statements(self, mood: Mood) -> list[Statement]:
         every = (
             _settle(draft, subject, target)

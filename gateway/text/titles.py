@@ -3,13 +3,16 @@
 import re
 from typing import NamedTuple
 
+from gateway.text.capitals import settle_capitals
 from gateway.text.dates import is_date
+from gateway.text.entity_types import could_be_person
 from gateway.text.inflection import KNOWN_VERBS, singular
 from gateway.text.mentions import Mention
 from gateway.text.phrases import read_phrase
 from gateway.text.referents import Referents
 from gateway.text.tokens import tokenise
-from gateway.text.units import Unit, Verb
+from gateway.text.units import Unit
+from gateway.text.verb_groups import Verb
 from gateway.text.words import grammar, nouns
 
 # Numbering before a title, and what tells it from its namesakes after: "2. Mercury (planet)".
@@ -44,23 +47,17 @@ class Outline:
         """What the heading names; None if it is a sentence, to be read as one."""
         while self._sections[-1].level >= level:
             self._sections.pop()
-        title = (
-            " ".join(_TRIMMINGS.sub("", heading).split()) if len(heading) <= _LONGEST_TITLE else ""
-        )
+        if len(heading) > _LONGEST_TITLE:
+            return None
+        title = " ".join(_TRIMMINGS.sub("", heading).split())
         words = title.lower().split()
-        topic = _subject(title)
-        labels = (
-            not (topic and topic.kind == "name" and len(words) > 2)
-            and words
-            and (
-                words[0].rstrip(":") in grammar.TENTATIVE_HEADINGS
-                or words[-1] in grammar.TENTATIVE_HEADINGS
-            )
-        )
-        topic = None if labels else topic
-        self._sections.append(_Section(level, topic or self.topic, self.tentative or bool(labels)))
+        tentative = _is_tentative(title)
+        topic = None if tentative else _subject(title)
+        self._sections.append(_Section(level, topic or self.topic, self.tentative or tentative))
         self._opening = topic is not None
-        return [topic] if topic else [] if _is_section(words) else None
+        if topic:
+            return [topic]
+        return [] if _is_section(words) else None
 
     def take_opening(self) -> bool:
         """True once, for the first sentence under a title."""
@@ -86,6 +83,13 @@ class Outline:
         return spans
 
 
+def _is_tentative(title: str) -> bool:
+    words = title.lower().split()
+    if not words or (len(words) > 2 and title.istitle() and not words[0].endswith(":")):
+        return False
+    return not grammar.TENTATIVE_HEADINGS.isdisjoint((words[0].rstrip(":"), words[-1]))
+
+
 def _is_section(words: list[str]) -> bool:
     return all(
         word.strip(",:") in nouns.SECTIONS
@@ -103,12 +107,10 @@ def _subject(title: str) -> Mention | None:
     if _is_section(title.lower().split()) or is_date(title):
         return None
     tokens = tokenise(title)
+    settle_capitals(tokens)
     phrase, end = read_phrase(tokens, 0) if tokens else (None, 0)
     whole = phrase if end == len(tokens) and phrase and phrase.kind in ("name", "term") else None
     if whole and (whole.entity_type or singular(words[-1].lower()) in nouns.TECHNICAL):
-        whole.entity_type = whole.entity_type or (
-            "service" if words[-1].lower() == "service" else ""
-        )
         whole.determiner = "the"
         return whole
     if any(token.tag == "date" and not token.low.isdigit() for token in tokens):
@@ -126,7 +128,7 @@ def name_after_title(units: list[Unit], referents: Referents) -> None:
         return
     first = opening[0]
     if first.alternative:
-        # "Olav I or Olaf I (1050 – 1093)" is one person.
+        # "Olav I or Olaf I (born 1050)" is one person.
         first.brackets = [tokens for member in opening for tokens in member.brackets]
         first.alternative = False
         del opening[1:]
@@ -137,7 +139,7 @@ def name_after_title(units: list[Unit], referents: Referents) -> None:
         if isinstance(unit, list) and _has_dates(unit[-1]):
             first.brackets, unit[-1].brackets = first.brackets + unit[-1].brackets, []
     nested = len(theirs) > 1 and (ours <= theirs or theirs <= ours)
-    dated = _has_dates(first) and topic.kind == "name" and (ours & theirs or not topic.doubtful)
+    dated = _has_dates(first) and could_be_person(topic) and (ours & theirs or not topic.doubtful)
     if (defined and (dated or nested)) or (nested and first.brackets):
         first.referent = topic
         referents.add_short_names(first.name, topic)

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from gateway.text.dates import DATE_PATTERN, MONTHS, WEEKDAYS, is_year
-from gateway.text.inflection import KNOWN_VERBS
-from gateway.text.words import grammar, people, verbs
+from gateway.text.dates import DATE_PATTERN, is_year
+from gateway.text.words import grammar, people
 
 Tag = Literal[
     "word", "name", "literal", "number", "date", "verb", "determiner", "possessive", "pronoun",
@@ -18,7 +17,7 @@ Tag = Literal[
 
 @dataclass(slots=True)
 class Token:
-    """`word` is lower case; `name` is capitalised; `literal` is a name as it stands, like a path."""
+    """A `word` is lower case, a `name` capitalised, a `literal` a name as it stands (a path)."""
 
     tag: Tag
     text: str
@@ -41,7 +40,7 @@ _CLASSES: tuple[tuple[Tag, frozenset[str]], ...] = (
     ("subordinator", grammar.SUBORDINATORS),
     ("number", grammar.NUMBER_WORDS),
 )
-_TAGS: dict[str, Tag] = {word: tag for tag, members in _CLASSES for word in members}
+TAGS: dict[str, Tag] = {word: tag for tag, members in _CLASSES for word in members}
 _MARKS: dict[str, Tag] = {
     ",": ",", "(": "(", ")": ")", ":": ":", ";": ";", "&": "and", "-": "-", "–": "-", "—": "-",
 }  # fmt: skip
@@ -71,7 +70,6 @@ _NUMBER = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|k|m|ms|x|am|pm|[kmgt]b|-[a-z]+)
 _CODE_LIKE = re.compile(r"[\d_./@#]|[a-z][A-Z]")
 _YEARS = re.compile(r"(\d{4})-(\d{4})")
 _PHRASE_STARTS = frozenset(phrase.split()[0] for phrase in grammar.SET_PHRASES)
-_CALENDAR = frozenset(MONTHS + WEEKDAYS)
 _NEGATIVES = grammar.UNMARKED_NEGATIONS | {"cannot"}
 _LONGEST_WORD = 200
 
@@ -93,12 +91,6 @@ def tokenise(sentence: str, names: Sequence[tuple[int, int]] = ()) -> list[Token
         tokens.append(_token("literal", " ".join(sentence[start:end].split())))
         position = end + (sentence[end : end + 1] in ('"', "”"))
     _scan(sentence[position:], tokens)
-    shouted = len(tokens) > 2 and sentence.isupper()
-    for index, token in enumerate(tokens):
-        if token.tag == "name" and shouted and len(token.low) > 1:
-            token.tag = _TAGS.get(token.low) or ("word" if token.low in KNOWN_VERBS else "name")
-        elif token.tag == "name":
-            _settle_capital(tokens, index)
     return _join_set_phrases(tokens)
 
 
@@ -111,7 +103,7 @@ def _scan(text: str, tokens: list[Token]) -> None:
         kind = match.lastgroup or "skip"
         piece = match[kind]
         if kind == "plain" and piece not in _NEGATIVES:
-            tokens.append(Token(_TAGS.get(piece) or _open_class(piece), piece, piece))
+            tokens.append(Token(TAGS.get(piece) or _open_class(piece), piece, piece))
         elif kind in ("word", "short", "plain"):
             _add_word(piece.strip("_") or piece, tokens)
         elif kind == "mark":
@@ -154,8 +146,8 @@ def _word_class(text: str, low: str) -> Tag:
         return "date" if is_year(text) else "number"
     if text[0].isupper():
         return "name"
-    if low in _TAGS:
-        return _TAGS[low]
+    if low in TAGS:
+        return TAGS[low]
     if low == "and/or":
         return "and"
     if "/" in low and low.partition("/")[0] in people.OCCUPATIONS:
@@ -172,89 +164,10 @@ def _add_contraction(host: str, clitic: str, tokens: list[Token]) -> None:
         _add_word(host, tokens)
     if clitic != "s":
         _add_word(_CLITICS[clitic], tokens)
-    elif host.lower() in _TAGS:
+    elif host.lower() in TAGS:
         tokens.append(_token("be", "is"))
     else:
         tokens.append(_token("'s", "'s"))
-
-
-def _settle_capital(tokens: list[Token], index: int) -> None:
-    """A capital may only mark the start of a sentence, or emphasis."""
-    token = tokens[index]
-    before = tokens[index - 1].tag if index else ":"
-    after = at(tokens, index + 1)
-    opening = before in (":", ";", "other")
-    if token.low in _CALENDAR and before == "preposition" and after.tag != "name":
-        token.tag = "date"
-    elif token.text == "A":
-        verb = KNOWN_VERBS.get(after.low)
-        named = after.tag in ("be", "have", "do", "modal", "not", "and", ",", "'s")
-        acts = after.low in grammar.ADVERBS or (verb is not None and verb.form == "present")
-        did = verb is not None and verb.form == "past" and _object_at(tokens, index + 2)
-        if opening and not (named or acts or did):
-            token.tag = "determiner"
-    elif token.text == "I":
-        token.tag = "name" if before == "name" else "pronoun"
-    elif token.low in _TAGS:
-        if _is_function_word(token, after, opening):
-            token.tag = _TAGS[token.low]
-    elif token.low in people.OFFICES and after.low in ("of", "at", "for"):
-        _demote_office(tokens, index)
-    elif opening and token.text[1:].islower():
-        token.tag = _opening_class(token, after, tokens[index + 1 : index + 5])
-
-
-def _demote_office(tokens: list[Token], index: int) -> None:
-    """ "Vice President of Acme" is a role at Acme, not a name."""
-    tokens[index].tag = "word"
-    if index and tokens[index - 1].low in people.OFFICE_GRADES:
-        tokens[index - 1].tag = "word"
-
-
-def _object_at(tokens: list[Token], index: int) -> bool:
-    return index < len(tokens) and tokens[index].tag in ("name", "determiner", "preposition")
-
-
-def _is_function_word(token: Token, after: Token, opening: bool) -> bool:
-    if token.text.isupper():
-        return token.low in ("not", "never", "todo", "tbd", "and", "or", "if", "must", "should")
-    if token.low in ("will", "may") and after.tag not in ("determiner", "pronoun"):
-        return False
-    if _TAGS[token.low] == "number" and after.tag == "name":
-        return False
-    return opening or token.low == "the"
-
-
-def _opening_class(token: Token, after: Token, ahead: list[Token]) -> Tag:
-    if token.low.endswith("ly") and after.tag in (",", "determiner", "pronoun"):
-        return "adverb"
-    verb = KNOWN_VERBS.get(token.low)
-    if verb is None:
-        passive = (
-            token.low.endswith("ed")
-            and after.low in ("by", "in", "on")
-            and token.low not in people.GIVEN_NAMES
-        )
-        return "word" if passive or f"{token.low} {after.low}" in _PREDICATES else "name"
-    if verb.form == "base":
-        # "Email delivery is slow" gives no order; "Email Ada the report" does.
-        subject = after.tag == ":" or (after.tag != "determiner" and any(map(_is_tensed, ahead)))
-        return "verb" if token.low in verbs.IMPERATIVES and not subject else "name"
-    if after.tag in ("determiner", "preposition", "possessive", "literal") and after.low != "of":
-        return "word"
-    if verb.form == "past" and after.tag in ("and", ","):
-        return "word"
-    linking = verb.form == "present" and verb.base in verbs.RELATIONAL | verbs.STEWARDING
-    return "word" if linking and after.tag in ("name", "word", ":") else "name"
-
-
-def _is_tensed(token: Token) -> bool:
-    verb = KNOWN_VERBS.get(token.text)
-    linking = verb is not None and verb.form == "present" and verb.base in verbs.RELATIONAL
-    return linking or token.tag in ("be", "have", "do", "modal")
-
-
-_PREDICATES = frozenset({"responsible for", "part of", "dependent on", "according to", "due to"})
 
 
 def _join_set_phrases(tokens: list[Token]) -> list[Token]:
@@ -263,6 +176,6 @@ def _join_set_phrases(tokens: list[Token]) -> list[Token]:
             for size in (3, 2):
                 phrase = " ".join(token.low for token in tokens[index : index + size])
                 if word := grammar.SET_PHRASES.get(phrase):
-                    tokens[index : index + size] = [Token(_TAGS[word], phrase, word)]
+                    tokens[index : index + size] = [Token(TAGS[word], phrase, word)]
                     break
     return tokens

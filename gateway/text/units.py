@@ -1,33 +1,13 @@
 """Gathers a sentence's tokens into lists of noun phrases, verb groups and the words between."""
 
-from dataclasses import dataclass
-from itertools import takewhile
-
-from gateway.text.inflection import Form, inflected
-from gateway.text.mentions import Mention, Mood, weaker
+from gateway.text.mentions import Mention
 from gateway.text.phrases import NOMINAL, read_phrase
 from gateway.text.tokens import Token, at
-from gateway.text.words import grammar, nouns, places, verbs
+from gateway.text.verb_groups import Verb, opens_verb, read_verb
+from gateway.text.words import grammar, nouns, places
 
 _PHRASE_STARTS = NOMINAL | {"determiner", "possessive", "pronoun"}
 _DOUBTS = grammar.HEDGES | grammar.FORMER | grammar.FAINT_ADVERBS | {"?"}
-_VERBAL = frozenset({"verb", "be", "have", "do", "modal"})
-
-
-@dataclass(slots=True)
-class Verb:
-    word: str
-    base: str
-    form: Form
-    mood: Mood = "fact"
-    passive: bool = False
-    # Has an auxiliary or a present ending, so it cannot be a participle.
-    tensed: bool = False
-    in_past: bool = False
-    # Has "does" or a modal, so a bare form is no instruction.
-    third_person: bool = False
-    # " down" in "took down".
-    particle: str = ""
 
 
 Group = list[Mention]
@@ -48,8 +28,8 @@ def gather(tokens: list[Token]) -> list[Unit]:
                     index += 1
                 mention.partial = at(tokens, index).low == "of"
                 _add_phrase(units, mention, at(tokens, index))
-        elif _opens_verb(tokens, index):
-            verb, index = _read_verb(tokens, index)
+        elif opens_verb(tokens, index):
+            verb, index = read_verb(tokens, index)
             units.append(verb)
         else:
             if _matters(token, tag_of(units, len(units) - 1)):
@@ -106,58 +86,6 @@ def tag_of(units: list[Unit], index: int) -> str:
         return "other"
     unit = units[index]
     return unit.tag if isinstance(unit, Token) else "verb" if isinstance(unit, Verb) else "group"
-
-
-def _opens_verb(tokens: list[Token], index: int) -> bool:
-    for token in tokens[index : index + 4]:
-        if token.tag not in ("adverb", "not"):
-            return token.tag in _VERBAL
-    return False
-
-
-def _read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
-    group: list[Token] = []
-    while at(tokens, index).tag in _VERBAL or at(tokens, index).tag in ("adverb", "not"):
-        group.append(tokens[index])
-        index += 1
-        if group[-1].tag == "verb":
-            break
-    *helpers, main = (token for token in group if token.tag in _VERBAL)
-    base, form = inflected(main.low) if main.tag == "verb" else (main.tag, "present")
-    first = (helpers or [main])[0]
-    verb = Verb(main.low, base, form, _mood(group))
-    verb.passive = (
-        bool(helpers) and helpers[-1].tag == "be" and main.tag == "verb" and form != "ing"
-    )
-    verb.tensed = (bool(helpers) or form == "present") and first.low not in ("being", "having")
-    verb.in_past = first.low in ("was", "were", "had", "did") or (
-        form == "past" and not (verb.passive and first.tag == "be")
-    )
-    verb.third_person = first.low in ("does", "did") or first.tag == "modal"
-    if main.tag == "verb" and at(tokens, index).low in grammar.PARTICLES:
-        verb.particle = f" {tokens[index].low}"
-    if verb.in_past and base in verbs.RELATIONAL and _has_ended(tokens, index):
-        verb.mood = weaker(verb.mood, "unsure")
-    if verb.passive and base == "find" and first.low == "can":
-        verb.word, verb.base, verb.mood = "located", "locate", _mood(group[1:])
-    return verb, index
-
-
-def _has_ended(tokens: list[Token], index: int) -> bool:
-    rest = takewhile(lambda token: token.tag not in _VERBAL, tokens[index:])
-    return any(token.low == "until" for token in rest)
-
-
-def _mood(group: list[Token]) -> Mood:
-    if len(group) == 1:
-        return "fact"
-    words = {token.low for token in group}
-    if not words.isdisjoint(grammar.HEDGES) or not words.isdisjoint(grammar.OPEN_MODALS):
-        return "unsure"
-    if not words.isdisjoint(grammar.NEGATIONS):
-        return "unsure" if "always" in words else "denied"
-    faint = not words.isdisjoint(grammar.FAINT_ADVERBS)
-    return "unsure" if faint or not words.isdisjoint(grammar.MODALS) else "fact"
 
 
 def _add_phrase(units: list[Unit], mention: Mention, after: Token) -> None:

@@ -1,7 +1,9 @@
 """Finds the subject of each verb, and how much of an earlier verb's doubt or denial it shares."""
 
 from gateway.text.mentions import Mood, weaker
-from gateway.text.units import Group, Verb
+from gateway.text.prepositions import attach, attach_opening
+from gateway.text.units import Group
+from gateway.text.verb_groups import Verb
 from gateway.text.walk import Walk
 from gateway.text.words import verbs
 
@@ -34,8 +36,7 @@ def place_verb(walk: Walk, verb: Verb) -> None:
         if not previous.subjects and before == "group" and walk.last[0].kind == "name":
             # An opening phrase with no comma: "After the migration Atlas calls Redis".
             previous.subjects.extend(walk.last if walk.last[0].words else [])
-    if verb.base in verbs.UNCERTAIN and walk.word(-2) == "," and walk.tag(1) in (",", "other"):
-        walk.ledger.doubt_all()
+    attach_opening(walk.clause)
     walk.clause.act(verb)
     _fill_gap(walk, verb)
 
@@ -44,11 +45,11 @@ def _fill_gap(walk: Walk, verb: Verb) -> None:
     """In "Atlas, which Ada owns" and "Oslo, where Ada lives" the object came first."""
     clause, after = walk.clause, walk.tag(1)
     if clause.gap and after == "preposition" and walk.tag(2) != "group":
-        clause.take_prepositional(walk.word(1), clause.gap)
+        attach(clause, walk.word(1), clause.gap)
     elif clause.gap and after != "group":
         clause.take_object(clause.gap)
     elif clause.setting and after != "group" and verb.base != "be":
-        clause.take_prepositional("in", [clause.setting])
+        attach(clause, "in", [clause.setting])
     clause.gap = []
 
 

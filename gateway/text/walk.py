@@ -2,8 +2,10 @@
 
 from gateway.text.mentions import Mood, is_institution
 from gateway.text.predicates import Clause
+from gateway.text.prepositions import attach_opening
 from gateway.text.statements import Ledger
-from gateway.text.units import Group, Unit, Verb, tag_of, word_of
+from gateway.text.units import Group, Unit, tag_of, word_of
+from gateway.text.verb_groups import Verb
 from gateway.text.words import places, verbs
 
 
@@ -40,7 +42,7 @@ class Walk:
 
     def close(self) -> None:
         """Under a title, "Depends on Redis" is about the title."""
-        self.main.finish()
+        attach_opening(self.main)
         topic = self.referents.topic
         if topic and not self.main.subjects and not self.depth and not self.is_order():
             self.main.subjects.append(topic)
@@ -60,8 +62,7 @@ class Walk:
         if not self.last:
             return []
         last = self.last[-1]
-        describing = last.kind == "term" or last.determiner in ("a", "an")
-        if describing and last in clause.objects and clause.is_copular:
+        if last.is_description and last in clause.objects and clause.is_copular:
             return clause.subjects
         if last.kind in ("date", "number"):
             return clause.subjects

@@ -4,9 +4,9 @@ from gateway.text.words import words
 
 ARTICLES = words("a an the")
 DEFINITE = words("the this these those our my your")
-DETERMINERS = (ARTICLES | DEFINITE) | words(
-    "each every some any all both several many much most few another other such no neither either"
-)
+DETERMINERS = (ARTICLES | DEFINITE) | words("""
+    each every some any all both several many much most few another other such no neither either
+""")
 POSSESSIVES = words("his her its their whose")
 PERSONAL_PRONOUNS = words("he she him")
 PRONOUNS = PERSONAL_PRONOUNS | words("""
@@ -14,10 +14,10 @@ PRONOUNS = PERSONAL_PRONOUNS | words("""
     everybody everything nobody nothing none himself herself itself themselves
 """)
 PREPOSITIONS = words("""
-    about above across after against along alongside among around as at before behind below
-    beneath beside besides between beyond by despite during except for from in inside into like
-    near of off on onto outside over per since than through throughout to toward towards under
-    unlike until upon versus via vs with within without
+    about above across after against along alongside among around as at before behind below beneath
+    beside besides between beyond by despite during except for from in inside into like near of off
+    on onto outside over per since than through throughout to toward towards under unlike until upon
+    versus via vs with within without
 """)
 LINKING_PREPOSITIONS = words("on upon to from with into of in")
 COORDINATORS = words("and or nor but & plus including")
@@ -34,17 +34,17 @@ SUBORDINATORS = CONDITIONS | words("""
     because although though while whilst whereas when whenever so what why how
 """)
 HEDGES = words("""
-    maybe perhaps possibly probably presumably allegedly reportedly supposedly apparently
-    hopefully ideally hypothetically potentially likely unlikely seemingly purportedly todo tbd
+    maybe perhaps possibly probably presumably allegedly reportedly supposedly apparently hopefully
+    ideally hypothetically potentially likely unlikely seemingly purportedly todo tbd
 """)
 # Before a verb, these put it in the past or leave it barely true.
 FAINT_ADVERBS = words("formerly previously once rarely seldom hardly scarcely barely almost nearly")
 ADVERBS = (HEDGES | FAINT_ADVERBS) | words("""
-    also always often sometimes usually still already just only even now then later earlier
-    today yesterday tomorrow tonight again ever yet very too quite rather well soon here there
-    however therefore thus hence meanwhile instead otherwise moreover furthermore nevertheless
-    together alone anymore afterwards away back up down out please indeed anyway overnight ago
-    twice else yes ok okay hi hello hey thanks etc e.g. i.e. c. ca. circa
+    also always often sometimes usually still already just only even now then later earlier today
+    yesterday tomorrow tonight again ever yet very too quite rather well soon here there however
+    therefore thus hence meanwhile instead otherwise moreover furthermore nevertheless together
+    alone anymore afterwards away back up down out please indeed anyway overnight ago twice else yes
+    ok okay hi hello hey thanks etc e.g. i.e. c. ca. circa
 """)
 # Adverbs beside a verb, adjectives beside a noun: "first aired", "the first runway".
 SOMETIMES_ADVERBS = words("first last best next long more less better early late")
@@ -86,13 +86,13 @@ CONTRACTED = {"ca": "can", "wo": "will", "sha": "shall"}
 
 # A full stop after these never ends a sentence...
 TITLE_ABBREVIATIONS = words("""
-    mr mrs ms dr prof st mt ft gen col lt sgt capt gov sen rev hon vs e.g i.e cf ca approx aka
-    a.k.a fig vol
+    mr mrs ms dr prof st mt ft gen col lt sgt capt gov sen rev hon vs e.g i.e cf ca approx aka a.k.a
+    fig vol
 """)
 # ...and after these it does only before a word that clearly starts one.
 OTHER_ABBREVIATIONS = words("""
-    inc ltd co corp jr sr bros dept univ ave rd etc no jan feb mar apr jun jul aug sep sept oct
-    nov dec
+    inc ltd co corp jr sr bros dept univ ave rd etc no jan feb mar apr jun jul aug sep sept oct nov
+    dec
 """)
 # Capitals that name a thing in an example far more often than they shorten a name.
 PLACEHOLDERS = words("A B C D X Y Z")
@@ -101,14 +101,14 @@ NAME_PARTICLES = words("""
     de del della der den di da das dos du des la le van von zu al el bin ibn ben y e upon bint dei
 """)
 NUMBER_WORDS = words("""
-    one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty
-    hundred thousand million billion dozen
+    one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred
+    thousand million billion dozen
 """)
 # They describe a thing without being part of its name: "the new token manager".
 PASSING_ADJECTIVES = words("""
     own same whole entire current existing actual usual very famous popular large small big huge
-    good bad great nice simple various different certain particular entirely only first last
-    next more less new
+    good bad great nice simple various different certain particular entirely only first last next
+    more less new
 """)
 FORMER = words("former previous ex would-be future proposed planned potential possible alleged")
 # Headings under which sentences are plans or questions, not facts.

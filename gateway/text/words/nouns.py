@@ -1,6 +1,6 @@
 """Nouns that say what kind of thing a phrase names."""
 
-from gateway.text.words import words
+from gateway.text.words import pairs, words
 
 SERVICES = words("service microservice api server daemon gateway")
 TOOLS = words("tool cli utility compiler linter editor")
@@ -13,8 +13,8 @@ TECHNICAL = (SERVICES | TOOLS | PROJECTS | GROUPS) | words("""
     dashboard database db datastore engine exporter importer framework handler index job ledger
     library module monolith pipeline platform plugin portal proxy queue registry replica router
     runner scheduler schema sdk store system table topic warehouse website worker balancer firewall
-    interface protocol client agent collector consumer producer parser network package
-    endpoint webhook indexer renderer migration runbook region layer vault
+    interface protocol client agent collector consumer producer parser network package endpoint
+    webhook indexer renderer migration runbook region layer vault
 """)
 # After a lower-case word these end its name ("billing API"); other capitals start a new one.
 GENERIC_ACRONYMS = words("API APIs DB UI SDK CLI VM VPC VPN CDN DNS CI ETL URL ID SLA SLO UX CRM")
@@ -40,18 +40,18 @@ PLACE_KINDS = words("city town village state country county region province isla
 # Never worth an entity of their own.
 VAGUE = words("""
     thing stuff way lot bit kind sort type number amount part rest one other time day week month
-    year hour minute second morning afternoon evening night weekend moment while today age end
-    start beginning fact idea reason result example case problem issue question answer point
-    place name life career work help attention care use need change detail information people
-    person man woman side order total course addition general particular matter role term effort
-    sense chance fun love home lunch dinner coffee break mistake progress sure true false
-    level latter former
+    year hour minute second morning afternoon evening night weekend moment while today age end start
+    beginning fact idea reason result example case problem issue question answer point place name
+    life career work help attention care use need change detail information people person man woman
+    side order total course addition general particular matter role term effort sense chance fun
+    love home lunch dinner coffee break mistake progress sure true false level latter former
     following above below nothing approval review fix update look love improvement success
 """)
 # Nor is a phrase that ends in one of these.
 MEASURES = words("""
-    length height width weight size metre meter mile litre liter foot feet percent number amount time day week
-    month year hour minute second thing stuff way reason cause one
+    length height width weight size metre meter mile litre liter millimetre kilometre kilometer
+    tonne foot feet percent number amount time day week month year hour minute second thing stuff
+    way reason cause one
 """)
 # A heading made of these names a part of the text, not its subject.
 SECTIONS = words("""
@@ -62,7 +62,9 @@ SECTIONS = words("""
     operations deployment monitoring contact contacts people team teams service services weekly
     daily standup sync retro log journal faq about description purpose scope goals risks timeline
     early life career biography personal plot cast legacy requirements components open runbook
-    handbook handover onboarding postmortem report facts
+    handbook handover onboarding postmortem report facts troubleshooting getting started works known
+    issues limitations license licence contributing example examples testing tests security
+    performance appendix discussion results incidents alerts support
 """)
 
 ORGANISATIONS = words("""
@@ -79,8 +81,8 @@ PLACES = words("""
     stadium campus coast beach
 """)
 EVENTS_AND_WORKS = words("""
-    battle war siege treaty order award prize medal cross festival register act book history
-    journal games cup championship revolution
+    battle war siege treaty order award prize medal cross festival register act book history journal
+    games cup championship revolution
 """)
 # "School of Art and Design" is one name; "King of Spain and Ada" is two.
 NAMED_FOR_SUBJECTS = words("school institute academy faculty department ministry college museum")
@@ -103,4 +105,6 @@ TRAILING_KINDS = words("""
     library framework character rocket party
 """)
 OF_A_PLACE = words("capital language currency anthem")
+NUMBERED = words("port server node host shard cluster region zone rack room ticket issue version")
+DIMENSIONS = pairs("long=length high=height tall=height wide=width deep=depth old=age")
 UNITS = words("kb mb gb tb kib mib gib tib utc gmt cet est pst am pm usd eur gbp cpus ghz")

@@ -4,8 +4,8 @@ from gateway.text.words import words
 
 # Left out of the name, so that "Dr. Okafor" and "Okafor" are one entity.
 HONORIFICS = words("""
-    mr mrs ms miss dr prof professor president senator governor mayor chancellor minister
-    commander captain colonel lieutenant sergeant judge executive ceo cto cfo coo
+    mr mrs ms miss dr prof professor president senator governor mayor chancellor minister commander
+    captain colonel lieutenant sergeant judge executive ceo cto cfo coo
 """)
 # Kept in the name, which may go on with "of": "Duchess of Parma".
 RANKS = words("""
@@ -14,9 +14,9 @@ RANKS = words("""
     landgrave sultan tsar pope bishop archbishop saint
 """)
 RELATIVES = words("""
-    father mother son daughter child parent brother sister sibling wife husband spouse partner
-    uncle aunt nephew niece cousin grandfather grandmother grandson granddaughter widow consort
-    friend colleague boss mentor
+    father mother son daughter child parent brother sister sibling wife husband spouse partner uncle
+    aunt nephew niece cousin grandfather grandmother grandson granddaughter widow consort friend
+    colleague boss mentor
 """)
 OCCUPATIONS = words("""
     actor actress architect artist astronaut athlete author banker businessman businesswoman chef
@@ -65,7 +65,8 @@ GIVEN_NAMES = (SHE_NAMES | HE_NAMES) | words("""
     alex andrea charlie chen chris claude dana jan jean joan kim lee li max sam wei yuki
 """)
 # Roles that are often capitalised: "Head of Design", "Prime Minister of Norway".
-OFFICES = HONORIFICS | words(
-    "head dean rector principal chairwoman treasurer chief director manager chairman chair secretary member founder vp"
-)
+OFFICES = HONORIFICS | words("""
+    head dean rector principal chairwoman treasurer chief director manager chairman chair secretary
+    member founder vp
+""")
 OFFICE_GRADES = words("prime vice deputy chief senior acting managing general")

@@ -21,10 +21,10 @@ NATIONALITIES = pairs("""
     puerto_rican=puerto_rico romanian=romania russian=russia saudi=saudi_arabia scottish=scotland
     senegalese=senegal serbian=serbia singaporean=singapore slovak=slovakia slovenian=slovenia
     somali=somalia south_african=south_africa soviet=soviet_union spanish=spain sri_lankan=sri_lanka
-    sudanese=sudan swedish=sweden swiss=switzerland syrian=syria taiwanese=taiwan
-    tanzanian=tanzania thai=thailand tunisian=tunisia turkish=turkey ugandan=uganda
-    ukrainian=ukraine uruguayan=uruguay uzbek=uzbekistan venezuelan=venezuela vietnamese=vietnam
-    welsh=wales yugoslav=yugoslavia zambian=zambia zimbabwean=zimbabwe
+    sudanese=sudan swedish=sweden swiss=switzerland syrian=syria taiwanese=taiwan tanzanian=tanzania
+    thai=thailand tunisian=tunisia turkish=turkey ugandan=uganda ukrainian=ukraine uruguayan=uruguay
+    uzbek=uzbekistan venezuelan=venezuela vietnamese=vietnam welsh=wales yugoslav=yugoslavia
+    zambian=zambia zimbabwean=zimbabwe
 """)
 # Other ways to write a country's name, without full stops.
 SHORT_FORMS = pairs("""
