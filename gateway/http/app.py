@@ -8,19 +8,23 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
 from gateway.errors import NoRoute, WrongMethod
-from gateway.http import probes
+from gateway.http import docs, probes
 from gateway.http.exchange import ExchangeMiddleware
 from gateway.http.gate import GateMiddleware
 from gateway.http.guards import GuardMiddleware
+from gateway.http.mcp_route import McpRoute
 from gateway.http.routes import ROUTES, endpoint
+from gateway.mcp.offer import read_offer
 from gateway.ops.catalog import OPERATIONS
 from gateway.ops.services import Services
 from gateway.settings import Settings
 
 
 def create_app(settings: Settings, *, unix_socket: bool = False) -> FastAPI:
+    offer = read_offer(settings.mcp_sensitive)
     services = Services(settings, OPERATIONS)
 
     @asynccontextmanager
@@ -47,6 +51,11 @@ def create_app(settings: Settings, *, unix_socket: bool = False) -> FastAPI:
         app.add_route(path, endpoint(operation), [method])
     app.add_route("/healthz", probes.healthz, ["GET"])
     app.add_route("/metrics", probes.metrics, ["GET"])
+    app.add_route("/openapi.json", docs.document, ["GET"])
+    app.add_route("/docs", docs.page, ["GET"])
+    for name in docs.ASSETS:
+        app.add_route(f"/docs/{name}", docs.asset, ["GET"])
+    app.router.routes.append(Route("/mcp", McpRoute(offer), methods=["POST"]))
     return app
 
 

@@ -1,0 +1,14 @@
+"""`g6-gateway mcp`."""
+
+
+def mcp() -> None:
+    """Serve MCP on stdio. G6_MCP_SENSITIVE names the tools to offer."""
+    import asyncio
+    import logging
+
+    from gateway.mcp import stdio
+    from gateway.settings import load_settings
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    stdio.log.setLevel(logging.INFO)
+    asyncio.run(stdio.serve(load_settings()))

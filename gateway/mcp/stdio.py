@@ -1,0 +1,56 @@
+"""MCP on stdin and stdout, with a gateway of its own in this process."""
+
+import logging
+
+from mcp.server.stdio import stdio_server
+
+from gateway.errors import Unauthorized
+from gateway.gate.keys import authenticate
+from gateway.mcp.calling import Arguments, call_tool, label
+from gateway.mcp.offer import NOTHING_OFFERED, Offer, read_offer
+from gateway.mcp.server import build_server
+from gateway.ops.call import Call
+from gateway.ops.catalog import OPERATIONS
+from gateway.ops.sealing import Sealed, as_refusal, seal
+from gateway.ops.services import Services
+from gateway.settings import Settings
+
+log = logging.getLogger("gateway")
+
+
+async def serve(settings: Settings) -> None:
+    """Returns when the host closes stdin."""
+    offer = read_offer(settings.mcp_sensitive)
+    if not offer:
+        log.warning("%s", NOTHING_OFFERED)
+    services = Services(settings, OPERATIONS)
+
+    async def run(name: str, arguments: Arguments) -> Sealed:
+        call, operation = Call(services), label(offer, name)
+        sealed = await _call_with_key(call, offer, name, arguments)
+        services.metrics.requests.labels(operation, sealed.code).inc()
+        log.info("request=%s operation=%s code=%s", call.request_id, operation, sealed.code)
+        return sealed
+
+    server = build_server(offer, run)
+    services.start()
+    try:
+        async with stdio_server() as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())
+    finally:
+        await services.close()
+
+
+async def _call_with_key(call: Call, offer: Offer, name: str, arguments: Arguments) -> Sealed:
+    """The key is checked each time, so that revoking it stops a host that is already running."""
+    secret = call.services.settings.client_key
+    key = secret.get_secret_value().strip() if secret else None
+    try:
+        call.client = authenticate(call.services.database.connection, key)
+    except Unauthorized:
+        problem = "The client key is unknown or revoked" if key else "A client key is needed"
+        remedy = "set G6_CLIENT_KEY in this server's environment, from `g6-gateway keys add`"
+        return seal(call, Unauthorized(f"{problem}: {remedy}."))
+    except Exception as error:
+        return seal(call, as_refusal(call, error))
+    return await call_tool(call, offer, name, arguments)
