@@ -7,11 +7,15 @@ import typer
 
 from gateway import __version__
 from gateway.cli import (
+    add,
     approvals,
     audit,
     datasets,
+    doctor,
     forget,
     keys,
+    mcp,
+    reporting,
     search,
     serve,
     service,
@@ -22,6 +26,7 @@ from gateway.cli import (
 from gateway.errors import GatewayError
 
 app = typer.Typer(
+    cls=reporting.Commands,
     help="A local gateway to Cognee's graph memory.",
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -48,11 +53,14 @@ def _root(
 
 app.command()(up.up)
 app.command()(serve.serve)
+app.command()(mcp.mcp)
 app.command()(up.login)
 app.command()(status.status)
 app.command()(datasets.datasets)
+app.command()(add.add)
 app.command()(search.search)
 app.command()(forget.forget)
+app.command()(doctor.doctor)
 app.command()(approvals.approvals)
 app.command()(approvals.approve)
 app.command()(audit.audit)

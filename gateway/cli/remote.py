@@ -183,4 +183,4 @@ def _notes(reply: Reply) -> list[str]:
         notes += ["To allow it, gate.toml would need:", *result["allow_with"].split("\n")]
     if reply.envelope["code"] == errors.Unauthorized.code:
         notes.append("This command takes its key from G6_CLIENT_KEY.")
-    return notes + reply.envelope["warnings"]
+    return [*notes, *reply.envelope["warnings"]]

@@ -2,15 +2,26 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 import typer
+from typer.core import TyperGroup
 
 from gateway.cli.exits import Failure
-from gateway.cli.terminal import print_json, say
+from gateway.cli.terminal import print_json, safe, say
 from gateway.errors import GatewayError
 
 P = ParamSpec("P")
+
+
+class Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except typer.TyperException as error:
+            # A usage error quotes its argument, which a shell's `*` may have made of a file's name.
+            error.message = "\n".join(map(safe, error.message.split("\n")))
+            raise
 
 
 def reported(command: Callable[P, None]) -> Callable[P, None]:

@@ -64,15 +64,20 @@ def warn(text: str) -> None:
     say(("warning: ", "yellow"), text, stderr=True)
 
 
-def passage(text: str, *margin: Span, style: str = "") -> None:
-    """Text of many lines, each behind the margin so that none can pass for our own."""
-    out = console()
-    room = max(20, min(out.width, _WIDEST) - sum(len(_styled(span)[0]) for span in margin))
+def passage(text: str, *margin: Span, style: str = "", hanging: bool = False) -> None:
+    """Text of many lines, each behind the margin so that none can pass for our own.
+
+    A `hanging` margin is shown once, and is blank after that.
+    """
+    out, indent = console(), sum(len(_styled(span)[0]) for span in margin)
+    wrapper = textwrap.TextWrapper(
+        max(20, min(out.width, _WIDEST) - indent), break_on_hyphens=False, break_long_words=False
+    )
     for line in re.split(r"\r?\n", text.strip()):
         line = safe(line.expandtabs(4))
-        parts = textwrap.wrap(line, room, break_on_hyphens=False) if out.is_terminal else [line]
-        for part in parts or [""]:
+        for part in (out.is_terminal and wrapper.wrap(line)) or [line]:
             say(*margin, (part, style))
+            margin = (" " * indent,) if hanging else margin
 
 
 def table(rows: Iterable[Sequence[Span]], header: Sequence[str] = ()) -> None:

@@ -1,0 +1,169 @@
+"""Hands batches to the gateway as jobs, and follows them to their end."""
+
+import time
+import uuid
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
+
+from gateway import errors
+from gateway.cli.adding.batches import Batch, as_sent, halves
+from gateway.cli.adding.entry import Entry
+from gateway.cli.adding.meter import Meter
+from gateway.cli.exits import Exit, Failure
+from gateway.cli.remote import Json, Refused, Remote, Reply, Unreachable
+from gateway.gate.judge import CREDENTIAL
+
+_POLL_SECONDS = 0.3
+_GATE_HOLDS = "The gate holds"
+
+
+class Sender:
+    def __init__(
+        self, remote: Remote, meter: Meter, dataset: str, *, replace: bool, patience: float
+    ) -> None:
+        self._remote, self._meter = remote, meter
+        self._dataset, self._replace, self._patience = dataset, replace, patience
+        self._jobs: dict[str, Batch] = {}
+
+    def await_earlier(self, sources: Collection[str | None]) -> None:
+        """Lets a job that an interrupted run left finish, so that its files are not sent twice."""
+        for job in self._remote.get_all("/v1/jobs", "jobs", dataset=self._dataset).result["jobs"]:
+            if job["closed_at"] or job["waiting"]:
+                continue
+            if any(text["source"] in sources for text in self._job(job["id"], None)["texts"]):
+                while not ((job := self._job(job["id"]))["closed_at"] or job["waiting"]):
+                    self._meter.show("Finishing an earlier run", _settled(job), _total(job))
+                    time.sleep(_POLL_SECONDS)
+
+    def preview(self, batches: Sequence[Batch]) -> None:
+        for batch in batches:
+            verdict = self._post(batch, dry_run=True).evidence("action_gate")
+            if verdict["decision"] not in ("review", "block"):
+                continue
+            if verdict["code"] == CREDENTIAL and len(batch) > 1:
+                self.preview(halves(batch))  # a dry run does not say which text it was
+                continue
+            for entry in batch:
+                entry.end("held" if verdict["decision"] == "review" else "blocked", verdict["why"])
+
+    def submit(self, batches: Sequence[Batch]) -> None:
+        waiting, total = deque(batches), sum(map(len, batches))
+        while waiting:
+            self._meter.show("Queueing", total - sum(map(len, waiting)), total)
+            batch = waiting.popleft()
+            try:
+                job_id = self._queue(batch)
+            except Refused as refusal:
+                waiting.extendleft(reversed(_instead(batch, refusal)))
+                continue
+            self._jobs[job_id] = batch
+            for entry in batch:
+                entry.end("queued")
+                entry.job_id = job_id
+
+    def follow(self) -> None:
+        done, total = 0, sum(map(len, self._jobs.values()))
+        for job_id, batch in self._jobs.items():
+            moved_at, settled = time.monotonic(), 0
+            while not (job := self._job(job_id))["closed_at"]:
+                self._meter.show("Building", done + _settled(job), total)
+                if job["waiting"]:
+                    self._meter.explain(f"Waiting: {job['waiting']}")
+                if not job["waiting"] or _settled(job) > settled:
+                    moved_at, settled = time.monotonic(), _settled(job)
+                elif time.monotonic() - moved_at > self._patience:
+                    _record(batch, self._job(job_id, None))
+                    held = job["waiting"].startswith(_GATE_HOLDS)
+                    raise Failure(job["waiting"], Exit.HELD if held else Exit.UNREACHABLE)
+                time.sleep(_POLL_SECONDS)
+            _record(batch, self._job(job_id, None))
+            done += len(batch)
+
+    def _queue(self, batch: Batch) -> str:
+        # The key makes a resend harmless when the first answer is lost.
+        key = uuid.uuid4().hex
+        while True:
+            try:
+                reply = self._patiently(lambda: self._post(batch, dry_run=False, key=key))
+            except Refused as refusal:
+                if refusal.code != errors.Busy.code:
+                    raise
+                self._meter.explain("The gateway's queue is full; waiting for room.")
+                time.sleep(refusal.reply.retry_after)
+            else:
+                return str(reply.result["job"]["id"])
+
+    def _post(self, batch: Batch, *, dry_run: bool, key: str | None = None) -> Reply:
+        return self._remote.post(
+            "/v1/jobs",
+            dataset=self._dataset,
+            texts=[as_sent(entry) for entry in batch],
+            replace=self._replace and any(entry.source for entry in batch),
+            idempotency_key=key,
+            dry_run=dry_run,
+        )
+
+    def _job(self, job_id: str, outcomes: int | None = 0) -> Json:
+        reply = self._patiently(lambda: self._remote.get(f"/v1/jobs/{job_id}", limit=outcomes))
+        return dict(reply.result["job"])
+
+    def _patiently(self, ask: Callable[[], Reply]) -> Reply:
+        deadline = None
+        while True:
+            try:
+                return ask()
+            except Unreachable:
+                deadline = deadline or time.monotonic() + self._patience
+                if time.monotonic() >= deadline:
+                    raise
+                self._meter.explain("The gateway stopped answering; waiting for it to come back.")
+                time.sleep(_POLL_SECONDS)
+
+
+def _instead(batch: Batch, refusal: Refused) -> list[Batch]:
+    """The smaller batches to try in place of a refused one."""
+    if refusal.code == errors.TooLarge.code and len(batch) > 1:
+        return halves(batch)
+    if refusal.code != errors.Held.code:
+        raise refusal
+    result = refusal.reply.result
+    flagged = set(result["flagged"])
+    if flagged and len(batch) > 1:
+        rest = [entry for index, entry in enumerate(batch) if index not in flagged]
+        return [part for part in (rest, *([batch[i]] for i in sorted(flagged))) if part]
+    why = refusal.reply.evidence("action_gate").get("why", refusal.reply.reason)
+    for entry in batch:
+        entry.end("blocked" if result["decision"] == "block" else "held", why)
+        entry.approval_id = result["approval_id"]
+    return []
+
+
+def _record(batch: Batch, job: Json) -> None:
+    for text in job["texts"]:
+        entry = batch[text["index"]]
+        if text["state"] == "added":
+            entry.state, entry.item_id = "added", text["item"]["id"]
+            entry.older_items = [i for i in entry.older_items if i != entry.item_id]
+        elif text["state"] != "queued":
+            said = f" Cognee said: {text['upstream_error']}" if text["upstream_error"] else ""
+            entry.end("failed", (text["reason"] or "It was cancelled.") + said)
+    by_source = {entry.source: entry for entry in batch}
+    for old in job["replaced"]:
+        _record_replacement(by_source[old["source"]], old)
+
+
+def _record_replacement(entry: Entry, old: Json) -> None:
+    if old["state"] == "failed":
+        entry.end("failed", f"It was added, but an older item was not forgotten. {old['reason']}")
+        return
+    entry.older_items = [item_id for item_id in entry.older_items if item_id != old["item_id"]]
+    if old["state"] == "forgotten":
+        entry.replaced_items.append(old["item_id"])
+
+
+def _settled(job: Json) -> int:
+    return _total(job) - int(job["progress"]["queued"])
+
+
+def _total(job: Json) -> int:
+    return int(job["progress"]["total"])

@@ -1,0 +1,1 @@
+"""What `doctor` checks. No check creates or changes a file."""

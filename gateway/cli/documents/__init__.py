@@ -1,0 +1,1 @@
+"""Reads files as the text that a person would see in them."""
