@@ -76,7 +76,7 @@ def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
     end = _phrase_end(tokens, start)
     run, first, before = tokens[start:end], tokens[start], at(tokens, start - 1)
     doubtful = (
-        before.tag in ("other", ":", ";") and first.tag == "name" and first.text[1:].islower()
+        before.tag in ("other", ":", ";") and first.tag == "name" and _is_plain_word(first.text)
     )
     if doubtful and len(run) == 1 and _is_plural(first, at(tokens, end)):
         return as_term(run), end
@@ -91,6 +91,10 @@ def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
     if lone and mention.head not in nouns.INSTITUTIONS:
         mention.modifier = None
     return mention, end
+
+
+def _is_plain_word(text: str) -> bool:
+    return text[1:].islower() and text.replace("-", "").isalpha()
 
 
 def _ends_in_its_kind(run: list[Token]) -> bool:

@@ -84,10 +84,13 @@ class Outline:
 
 
 def _is_tentative(title: str) -> bool:
-    words = title.lower().split()
-    if not words or (len(words) > 2 and title.istitle() and not words[0].endswith(":")):
-        return False
-    return not grammar.TENTATIVE_HEADINGS.isdisjoint((words[0].rstrip(":"), words[-1]))
+    """As "Open questions", "Ideas for May" and "Proposal: one queue" are."""
+    first, second, *_ = *title.lower().split(), "", ""
+    leads = first.endswith(":") or second in grammar.PREPOSITIONS or title.count(" ") < 2
+    closes = title.count(" ") < 2 or not title.istitle()
+    return (leads and first.rstrip(":") in grammar.TENTATIVE_HEADINGS) or (
+        closes and title.lower().rpartition(" ")[2] in grammar.TENTATIVE_HEADINGS
+    )
 
 
 def _is_section(words: list[str]) -> bool:
