@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
+from gateway.cli.terminal import safe
 from gateway.cli.up import run_everything
 from gateway.errors import GatewayError, SetupError
 from gateway.local.progress import Progress
@@ -48,7 +49,9 @@ class Envelope(BaseModel):
 
 def tour(url: str) -> None:
     question: dict[str, JsonValue] = {"dataset": DATASET, "link_from": START, "link_to": END}
-    with httpx.Client(base_url=url, timeout=None, trust_env=False) as client:
+    key = os.environ.get("G6_CLIENT_KEY", "").strip()
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    with httpx.Client(base_url=url, headers=headers, timeout=None, trust_env=False) as client:
         with Progress() as progress:
             for note in sorted(NOTES.glob("*.md")):
                 text = note.read_text(encoding="utf-8").strip()
@@ -61,10 +64,11 @@ def tour(url: str) -> None:
 
     print(f"\nNo note names both {START} and the {END}. This joins them:\n")
     for step in chain:
-        print(printable(f"  {step.start} --{step.relation}--> {step.to}"))
+        print(safe(f"  {step.start} --{step.relation}--> {step.to}"))
         quote, source, status = step.grounding.quote, step.grounding.source, step.grounding.status
-        print(printable(f'      "{quote}" ({source}, {status})' if quote else f"      ({status})"))
-    print(f"\nAsk again:\n\n  curl {url}/v1/graph -d {shlex.quote(json.dumps(question))}\n")
+        print(safe(f'      "{quote}" ({source}, {status})' if quote else f"      ({status})"))
+    option = ' -H "Authorization: Bearer $G6_CLIENT_KEY"' if key else ""
+    print(f"\nAsk again:\n\n  curl{option} {url}/v1/graph -d {shlex.quote(json.dumps(question))}\n")
 
 
 def post(client: httpx.Client, path: str, body: dict[str, JsonValue]) -> Result:
@@ -74,15 +78,10 @@ def post(client: httpx.Client, path: str, body: dict[str, JsonValue]) -> Result:
     except (httpx.HTTPError, ValidationError) as error:
         raise SetupError(f"POST {path} got no answer ({type(error).__name__}).") from None
     if reply.status_code == httpx.codes.UNAUTHORIZED:
-        raise SetupError("This G6_HOME has client keys. Give the demo a G6_HOME of its own.")
+        raise SetupError("This gateway has client keys. Put a valid one in G6_CLIENT_KEY.")
     if not reply.is_success or envelope.result is None:
         raise SetupError(f"POST {path} answered {envelope.code}: {envelope.reason}")
     return envelope.result
-
-
-def printable(text: str) -> str:
-    """Stored text must not be able to steer the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def is_serving(url: str) -> bool:
