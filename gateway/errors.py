@@ -226,4 +226,4 @@ class Internal(Refusal):
 def refusals(root: type[Refusal] = Refusal) -> list[type[Refusal]]:
     """One class for each refusal code."""
     below = [kind for child in root.__subclasses__() for kind in refusals(child)]
-    return [root, *below] if "code" in vars(root) else below
+    return [root, *below] if "code" in vars(root) and root.__module__ == __name__ else below

@@ -9,7 +9,7 @@ import aiohttp
 import msgspec
 
 from gateway.cognee.failures import status_refusal
-from gateway.cognee.graph import RawGraph, parse_raw_graph
+from gateway.cognee.graph import Graph, RawGraph, parse_graph, parse_raw_graph
 from gateway.cognee.replies import (
     Activity,
     Dataset,
@@ -83,6 +83,8 @@ class Cognee:
 
     async def item_text(self, dataset: Dataset, item: Item) -> str:
         body = await self._get(f"datasets/{dataset.id}/data/{item.id}/raw")
+        if not body and item.data_size != 0:
+            raise unexpected_reply()
         return body.decode(errors="replace")
 
     async def built_item_ids(self, dataset: Dataset) -> set[str]:
@@ -98,6 +100,10 @@ class Cognee:
     async def graph(self, dataset: Dataset) -> RawGraph:
         body = await self._get(f"datasets/{dataset.id}/graph")
         return await asyncio.to_thread(parse_raw_graph, body)
+
+    async def sorted_graph(self, dataset: Dataset) -> Graph:
+        body = await self._get(f"datasets/{dataset.id}/graph")
+        return await asyncio.to_thread(parse_graph, body)
 
     async def search(
         self,

@@ -3,7 +3,7 @@
 import json
 import re
 
-from gateway.errors import CogneeReply, CogneeStatus, Refusal
+from gateway.errors import CogneeReply, CogneeStatus, NotFound, Refusal
 from gateway.keyfile import TOKEN_LINE
 
 START_COGNEE = (
@@ -28,6 +28,8 @@ class TokenRefused(CogneeStatus):
 
 class UnknownId(CogneeStatus):
     """Cognee reports an unknown dataset id as a lack of permission."""
+
+    code, status = NotFound.code, NotFound.status
 
 
 class NothingBuilt(CogneeStatus):

@@ -56,7 +56,7 @@ class Wire:
                 headers=headers,
                 allow_redirects=False,
                 timeout=aiohttp.ClientTimeout(total=seconds, ceil_threshold=seconds + 1),
-                middlewares=(_once,) if request.method == "DELETE" else (),
+                middlewares=(_once,),
             ) as response:
                 return Reply(response.status, await self._read(response))
         except aiohttp.ClientConnectorError:
@@ -105,7 +105,10 @@ class Wire:
 async def _once(
     request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """aiohttp sends a DELETE again after these two errors, so they must not reach it."""
+    """After these two errors aiohttp would send a GET or a DELETE again, so it must not see them.
+
+    A delete must go once, and the token must not go to whatever has the port by then.
+    """
     try:
         return await handler(request)
     except aiohttp.ClientConnectorError:

@@ -77,14 +77,22 @@ class Audit:
         return count, None
 
     def _append(self, db: Connection, decision_id: int | None, record: Struct) -> int:
-        last, previous = db.execute("SELECT id, hash FROM audit_head").fetchone() or (0, "")
+        last, previous = self._head(db)
         text = msgspec.json.encode(record).decode()
         link = self._link(previous, last + 1, decision_id, text)
         db.execute("INSERT INTO audit VALUES (?, ?, ?, ?)", (last + 1, decision_id, text, link))
         db.execute(
             "REPLACE INTO audit_head VALUES (1, ?, ?, ?)", (last + 1, link, self.digest(link))
         )
-        return int(last) + 1
+        return last + 1
+
+    def _head(self, db: Connection) -> tuple[int, str]:
+        """Where the chain goes on. After tampering it goes on broken, so that it still shows."""
+        last = db.execute("SELECT coalesce(max(id), 0) FROM audit").fetchone()[0]
+        head = db.execute("SELECT id, hash, seal FROM audit_head").fetchone()
+        if head and head["seal"] == self.digest(head["hash"]):
+            return max(last, head["id"]), head["hash"]
+        return last, "broken" if head or last else ""
 
     def _link(self, previous: str, row_id: int, decision_id: int | None, record: str) -> str:
         return self.digest(previous, str(row_id), str(decision_id), record)

@@ -6,7 +6,7 @@ import os
 import signal
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import uvicorn
@@ -17,6 +17,7 @@ from gateway.gate.keys import keys_required
 from gateway.http.app import create_app
 from gateway.ops.services import Services
 from gateway.settings import Settings
+from gateway.store.database import Database
 
 log = logging.getLogger("gateway")
 
@@ -34,15 +35,11 @@ def serve(
 ) -> None:
     """Returns after SIGINT or SIGTERM. A `host` beyond loopback needs a client key to exist."""
     _log_to_stderr()
+    if not uds and not is_loopback(host):
+        _require_client_keys(settings)
     with _unix_socket(uds) if uds else _tcp_socket(host, settings.gateway_port) as listener:
         app = create_app(settings, unix_socket=uds is not None)
-        services: Services = app.state.services
-        if not uds and not is_loopback(host) and not keys_required(services.database.connection):
-            services.database.close()
-            raise SetupError(
-                "Serving beyond loopback needs a client key: run `g6-gateway keys add`."
-            )
-        _warn_of_setup(services)
+        _warn_of_setup(app.state.services)
         where = uds or f"http://{f'[{host}]' if ':' in host else host}:{settings.gateway_port}"
 
         def announce() -> None:
@@ -125,6 +122,13 @@ def _remove_if_stale(path: Path) -> None:
     with socket.socket(socket.AF_UNIX) as probe:
         if path.is_socket() and probe.connect_ex(str(path)) == errno.ECONNREFUSED:
             path.unlink()
+
+
+def _require_client_keys(settings: Settings) -> None:
+    settings.create_home()
+    with closing(Database(settings.database_file)) as database:
+        if not keys_required(database.connection):
+            raise SetupError("Serving beyond loopback needs a client key: `g6-gateway keys add`.")
 
 
 def _warn_of_setup(services: Services) -> None:

@@ -16,7 +16,6 @@ from gateway.errors import (
     CogneeTimeout,
     ForgetNotDone,
     ForgetUnchecked,
-    NotFound,
     Refusal,
     UpstreamError,
 )
@@ -120,11 +119,9 @@ def failed_delete(error: UpstreamError, *, earlier: bool = False) -> Refusal:
         return error.after("Deletes before this one were sent, and were not checked.", "unknown")
     if not error.delivered:
         return error.after("The delete was not sent.", "no")
-    if isinstance(error, UnknownId):
-        return NotFound("The delete was sent, but Cognee no longer has that dataset.", nearest=[])
     if isinstance(error, CogneeTimeout | ConnectionLost):
         return unchecked("its reply did not arrive", error)
-    if isinstance(error, TokenRefused):
+    if isinstance(error, TokenRefused | UnknownId):
         return error.after("The delete was sent, and refused.", "no")
     return error.after("The delete was sent, and was not sent again.", "unknown")
 

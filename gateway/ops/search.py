@@ -5,14 +5,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from gateway.cognee.failures import NothingBuilt, UnknownId
+from gateway.cognee.failures import NothingBuilt, TokenRefused, UnknownId
 from gateway.cognee.replies import Dataset
 from gateway.cognee.search import COMPLETION_TYPES, PLAIN_TYPES, RETRIEVED_TYPES, Found
 from gateway.envelope import DRY_RUN, Origin, Shape, one_of
-from gateway.errors import Forbidden, NoModel, NotFound, SearchTypeRefused, UpstreamError
+from gateway.errors import CogneeMissing, Forbidden, NoModel, SearchTypeRefused, UpstreamError
 from gateway.gate.action import Action
+from gateway.gate.policy import Policy
 from gateway.ops.call import Call
-from gateway.ops.directory import gate_names, resolve, visible_datasets, warn_if_partial
+from gateway.ops.directory import gate_names, resolve, visible, visible_datasets, warn_if_partial
 from gateway.ops.gating import GateWould, Would, gate_would, would_send
 from gateway.ops.hits import Hit, attribute_hits
 from gateway.ops.inputs import DryRun, InDataset, NotBlank
@@ -57,8 +58,22 @@ async def declare(call: Call, request: SearchInput) -> list[Action]:
             "`g6-gateway up` again."
         )
     names = await gate_names(call, request, or_all=True)
+    if request.names_a_dataset and await _shares_one_graph(call):
+        names += tuple(dataset.name for dataset in await visible_datasets(call))
     checks = ("the reply has the shape of a search result",)
     return [Action("search", names, (request.query,), checks)]
+
+
+async def _shares_one_graph(call: Call) -> bool:
+    """If so, the model may be shown any dataset's text, and every dataset's rules apply."""
+    policy = call.services.gate.policy.current()
+    if not isinstance(policy, Policy) or not policy.rule:
+        return False  # the answer would change nothing, so Cognee is not asked
+    try:
+        datasets = await call.services.directory.all(call)
+        return bool(datasets) and await call.cognee.isolation(datasets[0]) is False
+    except (CogneeMissing, TokenRefused):
+        return False  # nothing can be sent either
 
 
 async def search(call: Call, request: SearchInput) -> Answer[SearchResult]:
@@ -78,8 +93,8 @@ async def search(call: Call, request: SearchInput) -> Answer[SearchResult]:
     try:
         found = await ask(call, request, datasets)
     except UnknownId:
-        call.services.directory.drop()
-        raise NotFound("Cognee no longer has that dataset; ask again.", nearest=[]) from None
+        call.services.directory.drop()  # it was deleted since it was listed
+        raise
     if any(part.failed for part in found):
         call.warn("A dataset has nothing built, or could not be searched, and gave no hits.")
     origin: Origin = "retrieved" if kind in RETRIEVED_TYPES else "model_generated"
@@ -122,10 +137,8 @@ async def _retrieve(call: Call, request: SearchInput, datasets: Sequence[Dataset
 
 async def _complete(call: Call, request: SearchInput, datasets: Sequence[Dataset]) -> list[Found]:
     """One call a dataset, so that one with nothing built never makes another's repeat."""
-    if not datasets:
-        return []
-    if not await call.cognee.isolation(datasets[0]):
-        datasets = await _shared_graph(call, datasets)
+    if datasets:
+        await _refuse_if_it_could_leak(call, datasets[0])
     version = (await call.cognee.known()).health.version
     if tuple(int(n) for n in version.split(".")[:2] if n.isdecimal()) < _FIRST_WITH_SESSIONS:
         call.warn("This Cognee may be too old to keep one caller's questions from the next's.")
@@ -136,24 +149,24 @@ async def _complete(call: Call, request: SearchInput, datasets: Sequence[Dataset
         except NothingBuilt:
             found.append(Found(dataset.id, [], failed=True))
         except UpstreamError as error:
-            if isinstance(error, UnknownId) or not (error.delivered or found):
+            if not (error.delivered or found):
                 raise
             raise error.after("The query was sent, and was not sent again.", "no") from None
+        if found and found[-1].dataset_id is None:
+            call.warn(f"{ISOLATION_OFF} The answer may draw on any of them.")
+            break
     return found
 
 
-async def _shared_graph(call: Call, datasets: Sequence[Dataset]) -> Sequence[Dataset]:
+async def _refuse_if_it_could_leak(call: Call, dataset: Dataset) -> None:
     """Without isolation an answer draws on every dataset, so the caller must be free to see all."""
     everything = await call.services.directory.all(call)
-    if call.client.scoped or len(everything) != len(await visible_datasets(call)):
+    sees_all = not call.client.scoped and all(visible(call, other.name) for other in everything)
+    if not sees_all and not await call.cognee.isolation(dataset, fresh=True):
         raise Forbidden(
             "Cognee does not show that it keeps datasets apart, so an answer could draw on ones "
             "that this caller may not read. Use CHUNKS."
         )
-    if (await call.cognee.known()).isolation is None:
-        return datasets
-    call.warn(f"{ISOLATION_OFF} The answer may draw on any of them.")
-    return datasets[:1]
 
 
 SEARCH = Operation(
