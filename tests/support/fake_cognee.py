@@ -19,6 +19,7 @@ from tests.support.fake_store import CREATED, Dataset, graph_of
 ROUTES = {
     "health": "GET /health",
     "datasets": "GET /api/v1/datasets",
+    "create_dataset": "POST /api/v1/datasets",
     "items": "GET /api/v1/datasets/([^/]+)/data",
     "raw": "GET /api/v1/datasets/([^/]+)/data/([^/]+)/raw",
     "progress": "GET /api/v1/datasets/([^/]+)/processing-status",
@@ -66,6 +67,11 @@ class FakeCognee:
         self.closing.set()
         self.server.shutdown()
         self.server.server_close()
+
+    def stop_after_this(self, handler):
+        """A fault: this call is answered, and every later one finds nothing listening."""
+        self.close()
+        handler.close_connection = True
 
     def dataset(self, name):
         return self.datasets.setdefault(name, Dataset(name))
@@ -118,6 +124,10 @@ class FakeCognee:
         return 200, [
             {"id": d.id, "name": d.name, "createdAt": CREATED} for d in self.datasets.values()
         ]
+
+    def _create_dataset(self, seen):
+        dataset = self.dataset(seen.json["name"])
+        return 200, {"id": dataset.id, "name": dataset.name, "createdAt": CREATED}
 
     def _items(self, seen, dataset):
         listed = [item.listed(self.old) for item in reversed(dataset.items.values())]
@@ -244,6 +254,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Length", str(len(data)))
         self.send_header("Set-Cookie", "auth_token=kept-by-mistake; Path=/")
+        if self.close_connection:
+            self.send_header("Connection", "close")
         if 300 <= status < 400:
             self.send_header("Location", f"{self.server.fake.url}/redirected")
         self.end_headers()

@@ -6,15 +6,18 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import httpx
 import pytest
 import uvicorn
 
 from gateway.envelope import Envelope
+from gateway.gate.keys import add_key
 from gateway.http.app import create_app
 from gateway.settings import Settings
+from gateway.store import approvals
+from gateway.store.database import Database
 
 PATIENCE = 180
 
@@ -88,6 +91,15 @@ class Gateway:
             return job if job["closed_at"] else None
 
         return eventually(closed)
+
+    def approve(self, held, seconds=600):
+        with closing(Database(self.home / "gateway.db")) as database, database.transaction() as db:
+            assert approvals.approve(db, held.result["approval_id"], seconds)
+
+    def add_key(self, name, **scope):
+        """The headers that carry the new key."""
+        with closing(Database(self.home / "gateway.db")) as database, database.transaction() as db:
+            return {"Authorization": f"Bearer {add_key(db, name, **scope)}"}
 
     def write_policy(self, text):
         (self.home / "gate.toml").write_text(text)

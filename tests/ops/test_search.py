@@ -1,0 +1,108 @@
+import pytest
+
+NOTE = "Ada maintains the billing service."
+
+
+def search(gateway, **fields):
+    return gateway.post("/v1/search", **{"query": "billing service"} | fields)
+
+
+@pytest.mark.parametrize("old", [False, True])
+@pytest.mark.parametrize("kind", ["CHUNKS", "CHUNKS_LEXICAL"])
+def test_a_chunk_is_retrieved_and_cites_its_item_and_source(fake, gateway, kind, old):
+    fake.old = old
+    item_id = gateway.add(NOTE, source="team.md").result["item"]["id"]
+    reply = search(gateway, search_type=kind)
+    (hit,) = reply.result["hits"]
+    chunk_id = fake.dataset("notes").items[item_id].chunk_id
+    assert hit["cites"] == {"chunk_id": chunk_id, "chunk_index": 0, "item_id": item_id}
+    assert (hit["source"], hit["dataset"], hit["provenance"]) == ("team.md", "notes", "retrieved")
+    assert (hit["distance"] is None) == (old or kind == "CHUNKS_LEXICAL")
+    assert "not proven" in reply["reason"]
+    assert "owner@example.com" not in reply.text
+
+
+def test_a_summary_is_model_generated(fake, gateway):
+    fake.dataset("notes").put(NOTE)
+    assert search(gateway, search_type="SUMMARIES")["provenance"] == ["model_generated"]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["CYPHER", "NATURAL_LANGUAGE", "FEELING_LUCKY", "AGENTIC_COMPLETION", "NEW_COMPLETION", ""],
+)
+def test_a_type_off_the_allow_list_is_refused(fake, gateway, kind):
+    assert search(gateway, search_type=kind, dry_run=False).code == "GATEWAY_SEARCH_TYPE"
+    assert fake.seen == []
+
+
+def test_a_blank_query_and_a_top_k_out_of_range_are_refused(gateway):
+    assert search(gateway, query=" ").code == "MEMORY_NO_QUERY"
+    assert "100" in search(gateway, top_k=101)["reason"]
+
+
+def test_a_completion_is_a_dry_run_by_default_and_each_has_its_own_session(fake, gateway):
+    fake.dataset("notes").put(NOTE)
+    assert search(gateway, search_type="RAG_COMPLETION").result["gate_would"] == "allow"
+    assert fake.calls("search") == []
+    replies = [search(gateway, search_type="RAG_COMPLETION", dry_run=False) for _ in range(2)]
+    assert replies[0].result["hits"][0]["provenance"] == "model_generated"
+    assert len({seen.json["session_id"] for seen in fake.calls("search")[-2:]}) == 2
+
+
+def test_an_old_server_draws_a_warning_about_shared_history(fake, gateway):
+    fake.old = True
+    fake.dataset("notes").put(NOTE)
+    assert search(gateway, search_type="RAG_COMPLETION", dry_run=False).warns("too old")
+
+
+def test_an_unbuilt_dataset_gives_no_hits_and_a_warning(fake, gateway):
+    fake.dataset("notes")
+    reply = search(gateway, dataset="notes")
+    assert (reply.code, reply.result["hits"]) == ("OK", [])
+    assert reply.warns("nothing built")
+    assert "does not prove" in reply["reason"]
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_an_unbuilt_dataset_does_not_hide_the_others_hits(fake, gateway, old):
+    fake.old = old
+    fake.dataset("empty")
+    fake.dataset("notes").put(NOTE)
+    reply = search(gateway)
+    assert [hit["text"] for hit in reply.result["hits"]] == [NOTE]
+    assert reply.warns("nothing built")
+
+
+def test_hits_of_several_datasets_are_merged_nearest_first(fake, gateway):
+    fake.dataset("far").put("The billing run.")
+    fake.dataset("near").put(NOTE)
+    assert [hit["dataset"] for hit in search(gateway, top_k=1).result["hits"]] == ["near"]
+
+
+@pytest.mark.parametrize("kind", ["CHUNKS", "CHUNKS_LEXICAL", "SUMMARIES"])
+def test_with_isolation_off_another_datasets_hits_are_dropped(fake, gateway, kind):
+    fake.isolation = False
+    fake.dataset("theirs").put(NOTE)
+    fake.dataset("ours").put("Our billing note.")
+    reply = search(gateway, dataset="ours", search_type=kind, top_k=1)
+    assert [hit["text"] for hit in reply.result["hits"]] == ["Our billing note."]
+    assert reply.warns("isolation is off")
+
+
+def test_with_isolation_off_an_answer_is_not_passed_off_as_one_datasets(fake, gateway):
+    fake.isolation = False
+    fake.dataset("theirs").put(NOTE)
+    fake.dataset("ours")
+    reply = search(gateway, dataset="ours", search_type="RAG_COMPLETION", dry_run=False)
+    assert reply.result["hits"][0]["dataset"] is None
+    assert reply.warns("may draw on any")
+
+
+def test_with_isolation_off_a_rule_about_any_dataset_holds_an_answer(fake, gateway):
+    fake.isolation = False
+    fake.dataset("hr").put(NOTE)
+    fake.dataset("ours")
+    gateway.write_policy('[[rule]]\ndataset = "hr"\ndecision = "block"\n')
+    reply = search(gateway, dataset="ours", search_type="RAG_COMPLETION", dry_run=False)
+    assert reply.code == "MEMORY_COGNEE_HELD"

@@ -1,0 +1,76 @@
+import resource
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+
+from gateway.errors import SetupError
+from gateway.store import migrations
+from gateway.store.database import Database
+from tests.support.gateway import gateway_process, write_key_file
+
+
+def version_and_tables(path):
+    with closing(sqlite3.connect(path)) as db:
+        return migrations.schema_version(db), set(db.execute("SELECT sql FROM sqlite_schema"))
+
+
+@pytest.mark.parametrize("steps", range(1, len(migrations.STEPS)))
+def test_an_older_schema_is_brought_up_to_date_with_its_rows(tmp_path, monkeypatch, steps):
+    with monkeypatch.context() as older:
+        older.setattr(migrations, "STEPS", migrations.STEPS[:steps])
+        with closing(Database(tmp_path / "old.db")) as database, database.transaction() as db:
+            db.execute("INSERT INTO audit VALUES (1, NULL, 'kept', 'hash')")
+    with closing(Database(tmp_path / "old.db")) as database:
+        assert database.connection.execute("SELECT record FROM audit").fetchone()[0] == "kept"
+    Database(tmp_path / "new.db").close()
+    assert version_and_tables(tmp_path / "old.db") == version_and_tables(tmp_path / "new.db")
+
+
+def test_a_migration_that_fails_leaves_the_old_version_whole(tmp_path, monkeypatch):
+    Database(tmp_path / "g.db").close()
+    before = version_and_tables(tmp_path / "g.db")
+    (tmp_path / "bad.sql").write_text("CREATE TABLE half (a);\nNOT SQL;\n")
+    monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, tmp_path / "bad.sql"])
+    with pytest.raises(SetupError):
+        Database(tmp_path / "g.db")
+    assert version_and_tables(tmp_path / "g.db") == before
+
+
+@pytest.mark.parametrize(("newer", "words"), [(True, "newer release"), (False, "not a database")])
+def test_a_newer_or_foreign_file_is_refused_untouched(tmp_path, newer, words):
+    path = tmp_path / "g.db"
+    if newer:
+        with closing(sqlite3.connect(path)) as db:
+            db.execute("PRAGMA user_version = 9999")
+    else:
+        path.write_text("Some other file. " * 100)
+    before = path.read_bytes()
+    with pytest.raises(SetupError, match=words):
+        Database(path)
+    assert path.read_bytes() == before
+
+
+def test_the_database_is_for_its_owner_alone(gateway):
+    gateway.add("A note.")
+    assert {path.stat().st_mode & 0o777 for path in gateway.home.glob("gateway.db*")} == {0o600}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="prlimit stands in for the full disk")
+def test_a_full_disk_is_a_clear_error_and_loses_nothing_acknowledged(fake, home):
+    write_key_file(home, fake.token)
+    arrived, go_on = fake.pause("cognify")
+    with gateway_process(home, fake.url) as gateway:
+        job = gateway.add("Ada owns the ledger.", wait=False).result["job"]
+        assert arrived.wait(60)
+        pid, unlimited = gateway.process.pid, resource.RLIM_INFINITY
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (4096, unlimited))
+        go_on.set()
+        full = gateway.add("Bob owns the queue.")
+        assert (full.status, full.code, full["applied"]) == (507, "GATEWAY_STORAGE", "no")
+        assert "free space" in full["reason"]
+        assert gateway.get("/v1/datasets").code == "OK"
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        assert gateway.finished(job["id"])["state"] == "done"
+    assert len(fake.dataset("notes").items) == 1
