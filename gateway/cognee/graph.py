@@ -1,13 +1,27 @@
 """Cognee's graph, sorted into entities, links and the passages that they came from."""
 
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import TypeVar
 
 from msgspec import Struct
 
-from gateway.cognee.replies import decode
+from gateway.cognee.replies import decode, unexpected_reply
+from gateway.errors import CogneeReply
+
+T = TypeVar("T")
 
 # An allow-list: most of the graph is scaffolding, and a relation's label does not tell which.
 ENTITY_TYPES = ("Entity", "Timestamp")
+
+_SLICE = 1_000_000
+_OPENING = re.compile(rb'\s*\{\s*"nodes"\s*:\s*\[')
+_MIDDLE = re.compile(rb'\]\s*,\s*"edges"\s*:\s*\[')
+_CLOSING = re.compile(rb"\]\s*\}\s*\Z")
+_BETWEEN = re.compile(rb'\}\s*(,)\s*\{\s*"(?:id|source)"')
+_LONGEST_MARK = 64
 
 
 class Properties(Struct, gc=False):
@@ -62,37 +76,83 @@ def parse_raw_graph(body: bytes) -> RawGraph:
     return decode(body, RawGraph)
 
 
+def parse_graph(body: bytes) -> Graph:
+    """A large graph is decoded a slice at a time.
+
+    One call would hold the interpreter's lock throughout, and all the scaffolding in memory.
+    """
+    if len(body) > _SLICE:
+        try:
+            nodes, edges = _arrays(body)
+            return _sort(_sliced(body, nodes, list[Node]), _sliced(body, edges, list[Edge]))
+        except CogneeReply:
+            pass  # a slice that was cut in the wrong place never parses; the whole still may
+    return sort_graph(parse_raw_graph(body))
+
+
 def sort_graph(raw: RawGraph) -> Graph:
+    return _sort(raw.nodes, raw.edges)
+
+
+def _arrays(body: bytes) -> tuple[range, range]:
+    """Where the nodes are, and where the edges."""
+    opening = _OPENING.match(body)
+    closing = _CLOSING.search(body, len(body) - _LONGEST_MARK)
+    windows = range(0, len(body), _SLICE)
+    middles = (_MIDDLE.search(body, at, at + _SLICE + _LONGEST_MARK) for at in windows)
+    if not (opening and closing and (middle := next(filter(None, middles), None))):
+        raise unexpected_reply()
+    return range(opening.end(), middle.start()), range(middle.end(), closing.start())
+
+
+def _sliced(body: bytes, array: range, shape: type[list[T]]) -> Iterator[T]:
+    def slices() -> Iterator[list[T]]:
+        start = array.start
+        while start < array.stop:
+            between = _BETWEEN.search(body, start + _SLICE, array.stop)
+            stop = between.start(1) if between else array.stop
+            yield decode(b"[%b]" % body[start:stop], shape)
+            start = stop + 1
+
+    return chain.from_iterable(slices())
+
+
+def _sort(nodes: Iterable[Node], edges: Iterable[Edge]) -> Graph:
     graph = Graph()
-    nodes = {node.id: node for node in raw.nodes}
-    for node in raw.nodes:
+    known: dict[str, Entity | Chunk | Node] = {}
+    for node in nodes:
         if node.type in ENTITY_TYPES:
-            graph.entities[node.id] = Entity(node.id, node.label, node.type == "Timestamp")
+            entity = Entity(node.id, node.label, node.type == "Timestamp")
+            known[node.id] = graph.entities[node.id] = entity
         elif node.type == "DocumentChunk":
-            known = node.properties or Properties()
-            graph.chunks[node.id] = Chunk(
-                node.id, known.text or "", known.chunk_index, known.document_id, []
-            )
-    for edge in raw.edges:
-        source, target = nodes.get(edge.source), nodes.get(edge.target)
-        if source is None or target is None:
-            graph.dangling += 1
+            given = node.properties or Properties()
+            chunk = Chunk(node.id, given.text or "", given.chunk_index, given.document_id, [])
+            known[node.id] = graph.chunks[node.id] = chunk
         else:
-            _sort_edge(graph, edge, source, target)
+            known[node.id] = Node(node.id, node.label, node.type)
+    _sort_edges(graph, known, edges)
     return graph
 
 
-def _sort_edge(graph: Graph, edge: Edge, source: Node, target: Node) -> None:
-    if source.type in ENTITY_TYPES:
-        # Older servers make up SELF edges for a graph that has none.
-        if target.type in ENTITY_TYPES and edge.label != "SELF":
-            graph.links.append(edge)
-        elif target.type == "EntityType":
-            graph.entities[source.id].type = target.label
-    elif source.type == "DocumentChunk":
-        if target.type in ENTITY_TYPES:
-            graph.chunks[source.id].entity_ids.append(target.id)
-        elif target.type.endswith("Document"):
-            graph.chunks[source.id].item_id = target.id
-    elif source.type == "TextSummary" and target.type == "DocumentChunk":
-        graph.summary_chunks[source.id] = target.id
+def _sort_edges(
+    graph: Graph, known: dict[str, Entity | Chunk | Node], edges: Iterable[Edge]
+) -> None:
+    labels: dict[str, str] = {}
+    for edge in edges:
+        source, target = known.get(edge.source), known.get(edge.target)
+        if source is None or target is None:
+            graph.dangling += 1
+        elif type(target) is Entity:
+            if type(source) is Chunk:
+                source.entity_ids.append(target.id)
+            # Older servers make up SELF edges for a graph that has none.
+            elif type(source) is Entity and edge.label != "SELF":
+                label = labels.setdefault(edge.label, edge.label)
+                graph.links.append(Edge(source.id, target.id, label))  # of shared strings
+        elif type(target) is Node:
+            if type(source) is Entity and target.type == "EntityType":
+                source.type = target.label
+            elif type(source) is Chunk and target.type.endswith("Document"):
+                source.item_id = target.id
+        elif type(source) is Node and source.type == "TextSummary":
+            graph.summary_chunks[source.id] = target.id

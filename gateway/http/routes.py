@@ -14,6 +14,7 @@ _ROUTES = {
     "datasets": "GET /v1/datasets",
     "add": "POST /v1/add",
     "search": "POST /v1/search",
+    "graph": "POST /v1/graph",
     "forget": "POST /v1/forget",
     "jobs_create": "POST /v1/jobs",
     "jobs_list": "GET /v1/jobs",
@@ -22,6 +23,14 @@ _ROUTES = {
     "items_get": "GET /v1/items/{id}",
     "datasets_forget": "POST /v1/datasets/forget",
     "audit": "GET /v1/audit",
+    "graph_chain": "POST /v1/graph/chain",
+    "think": "POST /v1/think",
+    "respond": "POST /v1/respond",
+    "validate": "POST /v1/validate",
+    "memories_create": "POST /v1/memories",
+    "memories_list": "GET /v1/memories",
+    "conversations_forget": "POST /v1/conversations/forget",
+    "conversations_export": "GET /v1/conversations/export",
 }
 
 ROUTES: list[tuple[str, str, AnyOperation]] = [

@@ -1,6 +1,9 @@
 """Every operation, by id."""
 
 from gateway.ops import add, audit, datasets, datasets_forget, forget, items, jobs, search, status
+from gateway.ops.conversation import export, memories, respond, think, validate
+from gateway.ops.conversation.forget import CONVERSATIONS_FORGET
+from gateway.ops.graph import chain, graph
 from gateway.ops.operation import AnyOperation
 
 _ALL: list[AnyOperation] = [
@@ -8,6 +11,7 @@ _ALL: list[AnyOperation] = [
     datasets.DATASETS,
     add.ADD,
     search.SEARCH,
+    graph.GRAPH,
     forget.FORGET,
     jobs.JOBS_CREATE,
     jobs.JOBS_GET,
@@ -16,6 +20,14 @@ _ALL: list[AnyOperation] = [
     items.ITEMS_GET,
     datasets_forget.DATASETS_FORGET,
     audit.AUDIT,
+    chain.GRAPH_CHAIN,
+    think.THINK,
+    respond.RESPOND,
+    validate.VALIDATE,
+    memories.MEMORIES_CREATE,
+    memories.MEMORIES_LIST,
+    CONVERSATIONS_FORGET,
+    export.CONVERSATIONS_EXPORT,
 ]
 
 OPERATIONS = {operation.id: operation for operation in _ALL}

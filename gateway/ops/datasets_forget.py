@@ -15,7 +15,7 @@ from gateway.ops.ingest.submit import cancel_job
 from gateway.ops.inputs import DryRun, InDataset, Reason
 from gateway.ops.operation import Answer, Operation
 from gateway.ops.removal import NOT_CHECKED, failed_delete, unchecked
-from gateway.store import jobs, sources, unfinished
+from gateway.store import graph, jobs, sources, unfinished
 
 _CHECKS = ("the list of datasets afterwards lacks it",)
 
@@ -105,6 +105,7 @@ def _drop_records(call: Call, db: Connection, dataset: Dataset) -> int:
     cancelled = sum(cancel_job(call, db, job) for job in jobs.open_jobs(db, dataset.name))
     unfinished.clear(db, dataset.name, [text.sha256 for text in unfinished.of(db, dataset.name)])
     sources.drop_dataset(db, dataset.id)
+    graph.delete_graph(db, graph.Owner("dataset", dataset.name))
     return cancelled
 
 

@@ -9,6 +9,7 @@ from gateway.keyfile import read_key_file
 from gateway.launch_record import Models, read_launch_record
 from gateway.metrics import Metrics
 from gateway.ops.directory import Directory
+from gateway.ops.graph.cache import GraphCache
 from gateway.ops.ingest.runner import Runner
 from gateway.ops.ingest.turns import Turns
 from gateway.settings import Settings
@@ -27,6 +28,7 @@ class Services:
         self.gate = Gate(settings, self.database, self.key_file, self.metrics, operations)
         self.upstream = Upstream(settings, self.key_file, self.metrics.upstream_seconds.observe)
         self.directory = Directory()
+        self.graphs = GraphCache(settings.cache_mb)
         self.turns = Turns(settings.home / "locks")
         self.runner = Runner(self)
         self._launch = Watched(settings.home / launch_record.FILE_NAME, read_launch_record)

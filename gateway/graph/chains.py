@@ -1,0 +1,223 @@
+"""The shortest run of links between two entities, and the best grounded among equals.
+
+Checking a link costs far more than following it, so a search first follows links unchecked and
+then checks only those on the shortest runs.
+"""
+
+import time
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from itertools import count, pairwise
+
+from gateway.errors import Busy
+from gateway.graph.index import Index
+from gateway.graph.parts import Link, Node
+from gateway.text.grounding import STRENGTH
+
+SEARCH_SECONDS = 20
+_STRONGEST = max(STRENGTH.values())
+# After this many runs have failed their check, each link is checked before it is followed.
+_HOPEFUL_ROUNDS = 4
+
+Chain = list[Link]
+# For each entity on a shortest run, the links that lead one step nearer to the goal.
+Runs = dict[str, list[Link]]
+Usable = Callable[[Link], bool]
+
+
+@dataclass(slots=True)
+class _Side:
+    """One half of a search from both ends."""
+
+    depths: dict[str, int]
+    frontier: list[Node]
+    depth: int = 0
+
+
+class ChainSearch:
+    def __init__(self, index: Index, min_grounding: str, max_hops: int | None = None) -> None:
+        self._index = index
+        self._floor = STRENGTH[min_grounding]
+        self._max_hops = len(index.nodes) if max_hops is None else max_hops
+        self._strengths: dict[Link, int] = {}
+        self._deadline = time.monotonic() + SEARCH_SECONDS
+
+    @property
+    def left_out(self) -> int:
+        """How many links on the way were checked and found too weak."""
+        return sum(strength < self._floor for strength in self._strengths.values())
+
+    def chains(self, start: Node, goal: Node) -> Iterator[Chain]:
+        """Shortest first, and none that visits an entity twice (Yen's method)."""
+        found: list[Chain] = []
+        waiting: dict[tuple[Link, ...], tuple[int, int, int]] = {}
+        chain = self._best(start.id, goal.id, self._max_hops, (), ())
+        while chain is not None:
+            yield chain
+            found.append(chain)
+            stops = entities_on(chain, start.id)
+            for at in range(len(chain)):
+                taken = {other[at] for other in found if other[:at] == chain[:at]}
+                rest = self._best(stops[at], goal.id, self._max_hops - at, stops[:at], taken)
+                if rest is not None:
+                    strengths = [self._strength(link) for link in chain[:at] + rest]
+                    waiting[*chain[:at], *rest] = len(strengths), -min(strengths), -sum(strengths)
+            if not waiting:
+                return
+            chain = list(min(waiting, key=waiting.__getitem__))
+            del waiting[*chain]
+
+    def parted_by_namesakes(self, start: Node, goal: Node) -> list[list[Node]]:
+        """The entities of one name that, were they one, would give these two a chain."""
+        index = self._index
+        if not index.namesakes:
+            return []
+        came_from: dict[str, tuple[Node, bool] | None] = {start.id: None}
+        queue = [start]
+        for node in queue:
+            if node is goal:
+                break
+            if node is start or not node.is_date:
+                near = [
+                    (index.nodes[link.other(node.id)], False)
+                    for link in node.links
+                    if self._hopeful(link)
+                ]
+                for other, jumped in near + [(n, True) for n in index.namesakes.get(node.key, ())]:
+                    if other.id not in came_from:
+                        came_from[other.id] = node, jumped
+                        queue.append(other)
+        keys, step = [], came_from.get(goal.id)
+        while step:
+            keys += [step[0].key] * step[1]
+            step = came_from[step[0].id]
+        return [index.namesakes[key] for key in reversed(keys)]
+
+    def _best(
+        self, start: str, goal: str, hops: int, avoid: Collection[str], taken: Collection[Link]
+    ) -> Chain | None:
+        if start == goal:
+            return []
+        rounds = count()
+        while True:
+            passes = self._hopeful if next(rounds) < _HOPEFUL_ROUNDS else self._strong_enough
+            runs = self._shortest_runs(start, goal, hops, avoid, _unless(taken, passes))
+            if runs is None:
+                return None
+            if chain := self._strongest(runs, start, goal):
+                return chain
+
+    def _shortest_runs(
+        self, start: str, goal: str, hops: int, avoid: Collection[str], usable: Usable
+    ) -> Runs | None:
+        nodes = self._index.nodes
+        ahead, behind = (
+            _Side(dict.fromkeys(avoid, -1) | {end: 0}, [nodes[end]]) for end in (start, goal)
+        )
+        while ahead.frontier and behind.frontier and ahead.depth + behind.depth < hops:
+            self._mind_the_time()
+            side, other = sorted((ahead, behind), key=_breadth)
+            self._advance(side, usable)
+            met = [
+                node
+                for node in side.frontier
+                if node.id in other.depths and (node.id in (start, goal) or not node.is_date)
+            ]
+            if met:
+                runs: Runs = {}
+                for near, link, _ in self._steps_back(met, ahead, usable):
+                    runs.setdefault(near, []).append(link)
+                for _, link, far in self._steps_back(met, behind, usable):
+                    runs.setdefault(far, []).append(link)
+                return runs
+        return None
+
+    def _advance(self, side: _Side, usable: Usable) -> None:
+        nodes, depths, depth, reached = self._index.nodes, side.depths, side.depth + 1, []
+        for node in side.frontier:
+            if side.depth and node.is_date:
+                continue
+            here = node.id
+            for link in node.links:
+                there = link.end if link.start == here else link.start
+                if there not in depths and usable(link):
+                    depths[there] = depth
+                    reached.append(nodes[there])
+        side.frontier, side.depth = reached, depth
+
+    def _steps_back(
+        self, met: list[Node], side: _Side, usable: Usable
+    ) -> Iterator[tuple[str, Link, str]]:
+        """Each link from where the sides met back to this side's end, with its nearer end first."""
+        nodes, level = self._index.nodes, met
+        for depth in reversed(range(side.depths[met[0].id])):
+            nearer: dict[str, Node] = {}
+            for node in level:
+                for link in node.links:
+                    near = link.other(node.id)
+                    on_the_way = side.depths.get(near) == depth
+                    if on_the_way and not (depth and nodes[near].is_date) and usable(link):
+                        nearer[near] = nodes[near]
+                        yield near, link, node.id
+            level = list(nearer.values())
+
+    def _strongest(self, runs: Runs, start: str, goal: str) -> Chain | None:
+        """The run whose weakest link is strongest, and then whose links are, in sum."""
+        first, here = [], start
+        while here != goal:
+            first.append(runs[here][0])
+            here = first[-1].other(here)
+        weakest = min(map(self._strength, first))
+        if weakest == _STRONGEST or len(first) == sum(map(len, runs.values())):
+            return first if weakest >= self._floor else None
+
+        import networkx  # here, because importing it takes longer than the rest of start-up
+
+        best = {
+            (here, link.other(here)): link
+            for here, links in runs.items()
+            for link in sorted(links, key=self._strength)
+        }
+        strengths = {self._strength(link) for link in best.values()}
+        graph: networkx.DiGraph[str] = networkx.DiGraph()
+        graph.add_nodes_from((start, goal))
+        for strength in sorted((s for s in strengths if s >= self._floor), reverse=True):
+            pairs = [pair for pair, link in best.items() if self._strength(link) == strength]
+            graph.add_edges_from(pairs, weight=_STRONGEST - strength)
+            if networkx.has_path(graph, start, goal):
+                return [best[pair] for pair in pairwise(networkx.dijkstra_path(graph, start, goal))]
+        return None
+
+    def _hopeful(self, link: Link) -> bool:
+        return self._strengths.get(link, _STRONGEST) >= self._floor
+
+    def _strong_enough(self, link: Link) -> bool:
+        return self._strength(link) >= self._floor
+
+    def _strength(self, link: Link) -> int:
+        if (strength := self._strengths.get(link)) is None:
+            self._mind_the_time()
+            strength = self._strengths[link] = self._index.support(link).strength
+        return strength
+
+    def _mind_the_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise Busy(
+                f"The search was stopped after {SEARCH_SECONDS} s. The links checked so far are "
+                "remembered, so ask again, or lower `max_hops` or `alternatives`."
+            )
+
+
+def entities_on(chain: Chain, start: str) -> list[str]:
+    stops = [start]
+    for link in chain:
+        stops.append(link.other(stops[-1]))
+    return stops
+
+
+def _breadth(side: _Side) -> int:
+    return sum([len(node.links) for node in side.frontier])
+
+
+def _unless(taken: Collection[Link], passes: Usable) -> Usable:
+    return (lambda link: link not in taken and passes(link)) if taken else passes

@@ -1,0 +1,1 @@
+"""The operations on graphs, and the cache that they read."""

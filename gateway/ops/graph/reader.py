@@ -1,0 +1,150 @@
+"""Turns parts of an index into parts of a reply, noting where each came from."""
+
+from collections import Counter
+from typing import TypeVar
+
+from gateway.cognee.replies import Dataset
+from gateway.envelope import Origin, Shape
+from gateway.errors import Ambiguous, NotFound
+from gateway.graph.index import Index
+from gateway.graph.library import Support
+from gateway.graph.parts import Link, Node, is_declared, sources_of
+from gateway.ops.call import Call
+from gateway.ops.graph.shapes import (
+    Candidate,
+    GraphEdge,
+    GraphEntity,
+    GraphNode,
+    GroundedEdge,
+    Grounding,
+    Relationship,
+    Step,
+)
+from gateway.ops.operation import Answer
+from gateway.store import sources
+from gateway.text.names import nearest
+
+Out = TypeVar("Out", bound=Shape)
+
+_SHOWN_CANDIDATES = 50
+_SHOWN_NEIGHBOURS = 10
+_NOT_INDEPENDENT = "The rules that drew a `pattern_extracted` link are the ones that checked it."
+
+
+class Reader:
+    """Lives for one reading, in the thread that has the index."""
+
+    def __init__(self, call: Call, index: Index, dataset: Dataset | None) -> None:
+        self.call = call
+        self.index = index
+        self.dataset = dataset
+        self.origins: set[Origin] = set()
+        models = call.services.models
+        self._drawn_by: Origin = (
+            "pattern_extracted" if models and models.bundled_extractor else "model_generated"
+        )
+        self._item_sources: dict[str, str | None] = {}
+        self._checked: Counter[Origin] = Counter()
+
+    def answer(self, result: Out, reason: str) -> Answer[Out]:
+        if self._checked:
+            circular = "pattern_extracted" in self._checked
+            note = _NOT_INDEPENDENT if circular else None
+            links = self._checked.total()
+            self.call.checked("grounding", links=links, independent=not circular, note=note)
+        return Answer(result, reason, self.origins)
+
+    def all_named(self, label: str, field: str) -> list[Node]:
+        if found := self.index.find(label):
+            return found
+        raise NotFound(f"`{field}` names no entity of this graph.", nearest=self.nearest(label))
+
+    def one_named(self, label: str, field: str) -> Node:
+        found = self.all_named(label, field)
+        if len(found) > 1:
+            raise Ambiguous(
+                f"`{field}` names several entities; repeat with an id from result.candidates.",
+                candidates=self.candidates(found),
+            )
+        return found[0]
+
+    def nearest(self, label: str) -> list[str]:
+        return nearest(label, (node.label for node in self.index.nodes.values()))
+
+    def origin(self, part: Node | Link) -> Origin:
+        origin = self._drawn_by if part.drawn else "pattern_extracted"
+        if part.facts and is_declared(part):
+            origin = "declared"
+        self.origins.add(origin)
+        return origin
+
+    def node(self, node: Node) -> GraphNode:
+        return GraphNode(id=node.id, label=node.label, type=node.type, provenance=self.origin(node))
+
+    def candidates(self, nodes: list[Node]) -> list[Candidate]:
+        def neighbours(node: Node) -> list[str]:
+            ids = dict.fromkeys(link.other(node.id) for link in node.links[:_SHOWN_NEIGHBOURS])
+            return [self.index.nodes[other].label for other in ids]
+
+        return [
+            Candidate(**dict(self.node(node)), neighbours=neighbours(node))
+            for node in nodes[:_SHOWN_CANDIDATES]
+        ]
+
+    def entity(self, node: Node) -> GraphEntity:
+        return GraphEntity(
+            id=node.id,
+            name=node.label,
+            entity_type=node.type,
+            properties=node.properties,
+            source=next(iter(sources_of(node)), None) or self.item_source(node.item_id),
+            provenance=self.origin(node),
+        )
+
+    def edge(self, link: Link) -> GraphEdge:
+        return GraphEdge.model_validate(self._ends(link) | {"relation": link.relation})
+
+    def grounded_edge(self, link: Link) -> GroundedEdge:
+        return GroundedEdge.model_validate(self._grounded(link) | {"relation": link.relation})
+
+    def step(self, link: Link, from_id: str) -> Step:
+        followed = "as written" if link.start == from_id else "the other way"
+        rest = {"relation": link.relation, "followed": followed}
+        return Step.model_validate(self._grounded(link) | rest)
+
+    def relationship(self, link: Link) -> Relationship:
+        source = next(iter(sources_of(link)), None)
+        rest = {"relationship": link.relation, "weight": link.weight, "source": source}
+        return Relationship.model_validate(self._grounded(link) | rest)
+
+    def grounding(self, support: Support) -> Grounding:
+        if (text := support.found_in) is None:
+            return Grounding(status=support.status)
+        self.origins.add("retrieved")
+        return Grounding(
+            status=support.status,
+            quote=support.quote,
+            item_id=text.item_id,
+            chunk_id=text.chunk_id,
+            source=text.source or self.item_source(text.item_id),
+        )
+
+    def item_source(self, item_id: str | None) -> str | None:
+        """Read each time, since a source can let go of an item while the graph stays the same."""
+        if item_id is None or self.dataset is None:
+            return None
+        if item_id not in self._item_sources:
+            held_by = sources.holders(
+                self.call.services.database.connection, self.dataset.id, item_id
+            )
+            self._item_sources[item_id] = next(filter(None, held_by), None)
+        return self._item_sources[item_id]
+
+    def _ends(self, link: Link) -> dict[str, object]:
+        start, end = self.index.nodes[link.start], self.index.nodes[link.end]
+        ends = {"from": start.label, "to": end.label, "from_id": start.id, "to_id": end.id}
+        return {**ends, "provenance": self.origin(link)}
+
+    def _grounded(self, link: Link) -> dict[str, object]:
+        self._checked[self.origin(link)] += 1
+        return self._ends(link) | {"grounding": self.grounding(self.index.support(link))}

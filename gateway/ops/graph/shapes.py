@@ -1,0 +1,71 @@
+"""Entities, links and their grounding, as replies give them."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from gateway.envelope import Provenance, Shape, one_of
+from gateway.text.grounding import STRENGTH
+
+Status = Annotated[str, one_of(*STRENGTH, about="What the text says, not what is true.")]
+
+
+class Grounding(Shape):
+    status: Status
+    quote: str | None = Field(default=None, description="Verbatim stored text.")
+    item_id: str | None = Field(default=None, description="`GET /v1/items/{id}` gives its text.")
+    chunk_id: str | None = None
+    source: str | None = Field(default=None, description="Where the quoted text came from.")
+
+
+class GraphNode(Shape):
+    id: str
+    label: str
+    type: str
+    provenance: Provenance
+
+
+class GraphEdge(Shape):
+    from_: str = Field(alias="from")
+    relation: str
+    to: str
+    from_id: str
+    to_id: str
+    provenance: Provenance
+
+
+class GroundedEdge(GraphEdge):
+    grounding: Grounding
+
+
+class Step(GroundedEdge):
+    """`from` and `to` are the link as it is held, whichever way the chain follows it."""
+
+    followed: Annotated[str, one_of("as written", "the other way")]
+
+
+class Candidate(GraphNode):
+    """One of several entities of one name."""
+
+    neighbours: list[str] = Field(description="Some of the entities that it is linked to.")
+
+
+class GraphEntity(Shape):
+    id: str
+    name: str
+    entity_type: str
+    properties: dict[str, Any]
+    source: str | None = Field(description="The first source that gave it.")
+    provenance: Provenance
+
+
+class Relationship(Shape):
+    from_: str = Field(alias="from")
+    to: str
+    relationship: str
+    weight: float
+    from_id: str
+    to_id: str
+    source: str | None = Field(description="The first source that declared it or was extracted.")
+    provenance: Provenance
+    grounding: Grounding
