@@ -183,7 +183,9 @@ JOBS_CREATE = Operation(
     declare_sending,
     {
         "dataset": "notes",
-        "texts": [{"text": "The billing service depends on the ledger.", "source": "billing.md"}],
+        "texts": [
+            {"text": "The billing service depends on the ledger database.", "source": "billing.md"}
+        ],
         "dry_run": False,
     },
 )
