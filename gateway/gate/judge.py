@@ -17,6 +17,8 @@ CREDENTIAL = "G6_E_GATE_CREDENTIAL"
 POLICY_BROKEN = "G6_E_GATE_POLICY_BROKEN"
 PERSON_APPROVED = "G6_E_GATE_PERSON_APPROVED"
 
+NO_TOKEN_WHY = f"Nothing is sent to Cognee until you add the line {TOKEN_LINE} to $G6_HOME/.env."
+
 
 def judge(declaration: Declaration, policy: Policy | BrokenPolicy, token: str | None) -> Verdict:
     if isinstance(policy, BrokenPolicy):
@@ -41,8 +43,7 @@ def _verdicts(
     declaration: Declaration, action: Action, policy: Policy, token: str | None
 ) -> Iterator[Verdict]:
     if action.sends and not token:
-        why = f"Nothing is sent to Cognee until you add the line {TOKEN_LINE} to $G6_HOME/.env."
-        yield Verdict("review", NO_TOKEN, why)
+        yield Verdict("review", NO_TOKEN, NO_TOKEN_WHY)
     if policy.credentials != "allow" and (verdict := _by_content(action, policy, token)):
         yield verdict
     for dataset in action.datasets or ("",):

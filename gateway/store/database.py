@@ -104,6 +104,22 @@ class Database:
 
         return await asyncio.get_running_loop().run_in_executor(self._writer, run)
 
+    async def rewrite(self) -> bool:
+        """Writes the file anew; false if there is no room to. Writes wait meanwhile.
+
+        `secure_delete` zeroes a row where it lies, but not the copies left where it lay before
+        pages were rebalanced.
+        """
+
+        def run() -> bool:
+            try:
+                self.connection.execute("VACUUM")
+            except sqlite3.OperationalError:
+                return False
+            return True
+
+        return await asyncio.get_running_loop().run_in_executor(self._writer, run)
+
     def close(self) -> None:
         self._writer.shutdown()
         while self._connections:

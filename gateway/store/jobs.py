@@ -48,6 +48,10 @@ def get(db: Connection, job_id: str) -> Job | None:
     return next(_select(db, "id = ?", job_id), None)
 
 
+def by_seq(db: Connection, seq: int) -> Job | None:
+    return next(_select(db, "seq = ?", seq), None)
+
+
 def by_key(db: Connection, client: str | None, key: str) -> Job | None:
     return next(
         _select(db, "coalesce(client, '') = ? AND idempotency_key = ?", client or "", key), None

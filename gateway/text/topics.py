@@ -19,6 +19,7 @@ _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--[{_UNSPACED}\p{{Hangul}}]]"
 _NEVER = grammar.FUNCTION_WORDS | grammar.NUMBER_WORDS | grammar.PASSING_ADJECTIVES
 _ENGLISH = _NEVER | chatter.SMALL_TALK | grammar.CONTRACTED.keys()
 _BEFORE_A_VERB = grammar.MODALS | grammar.NEGATIONS | {"to", "i", "we", "you", "they", "please"}
+_BEFORE_A_SUBJECT = grammar.DO | grammar.MODALS
 _BEFORE_A_NOUN = grammar.DETERMINERS | grammar.POSSESSIVES
 
 
@@ -54,10 +55,10 @@ def _unspaced_breaks() -> regex.Pattern[str]:
 
 
 def _phrases(tokens: Sequence[tuple[str, str, str]]) -> Iterator[list[str]]:
-    foreign = _foreign_function_words([word.lower() for word, _, _ in tokens])
+    foreign = _foreign_function_words([w.lower().replace("’", "'") for w, _, _ in tokens])
     shouted = not any(c.islower() for word, _, _ in tokens for c in word)
     run: list[str] = []
-    before = ""
+    before = opener = ""
     for word, unspaced, korean in [*tokens, ("", "", "")]:
         bare = _without_clitic(word, foreign) if word else _korean_noun(korean)
         if bare and _is_content(bare, before, foreign, shouted):
@@ -65,9 +66,12 @@ def _phrases(tokens: Sequence[tuple[str, str, str]]) -> Iterator[list[str]]:
         else:
             bare = ""
         if not bare or not (word or korean).endswith(bare) or len(run) == _LONGEST_PHRASE:
+            if opener in _BEFORE_A_SUBJECT and run[1:] and _is_base_verb(run[-1]):
+                run.pop()  # "does the token manager work"
             if any(c.isalpha() for c in "".join(run)) and len("".join(run)) > 1:
                 yield run
             run = []
+            opener = opener if word.lower() in _BEFORE_A_NOUN else word.lower()
         if unspaced:
             parts = _unspaced_breaks().split(unspaced)
             yield from ([part] for part in parts if 1 < len(part) <= _LONGEST_WORD)
@@ -77,7 +81,8 @@ def _phrases(tokens: Sequence[tuple[str, str, str]]) -> Iterator[list[str]]:
 def _foreign_function_words(words: Sequence[str]) -> frozenset[str]:
     """Those of the text's language; none if that seems to be English."""
     lists = (grammar.FUNCTION_WORDS, *chatter.OTHER_LANGUAGES)
-    best = max(lists, key=lambda listed: sum(word in listed for word in words))
+    heads = [word.partition("'")[0] for word in words]
+    best = max(lists, key=lambda listed: sum(head in listed for head in heads))
     return frozenset() if best is grammar.FUNCTION_WORDS else best
 
 
@@ -113,6 +118,10 @@ def _is_content(word: str, before: str, foreign: frozenset[str], shouted: bool) 
     if lower.endswith("ly") and len(lower) > 5 and lower not in grammar.NOT_ADVERBS:
         return False
     return before in _BEFORE_A_NOUN or not _is_verb(lower, before)
+
+
+def _is_base_verb(word: str) -> bool:
+    return word in KNOWN_VERBS and KNOWN_VERBS[word].form == "base"
 
 
 def _is_verb(word: str, before: str) -> bool:

@@ -43,13 +43,22 @@ async def clear(call: Call, job: Job, texts: Sequence[str]) -> Permit | None:
                 job_texts.give_up(db, text, outcome)
             jobs.close(db, job.seq, "failed")
         else:
-            approve = f" Run `g6-gateway approve {verdict.approval_id}`." * bool(
-                verdict.approval_id
-            )
-            jobs.wait(db, job.seq, f"{_HELD}{verdict.why}{approve}")
+            record_hold(db, job, verdict)
 
     await services.database.write(record)
     return verdict.permit
+
+
+def record_hold(db: Connection, job: Job, verdict: Verdict) -> None:
+    approve = f" Run `g6-gateway approve {verdict.approval_id}`." * bool(verdict.approval_id)
+    jobs.wait(db, job.seq, f"{_HELD}{verdict.why}{approve}")
+
+
+def hold_on(job: Job) -> str | None:
+    """Why the gate holds the job, if it does."""
+    return (
+        job.waiting.removeprefix(_HELD) if job.waiting and job.waiting.startswith(_HELD) else None
+    )
 
 
 def _has_news(call: Call, job: Job, declared: Declaration, verdict: Verdict) -> bool:

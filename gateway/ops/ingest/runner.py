@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from gateway.clock import now_ms
 from gateway.errors import Refusal, StorageFailed
 from gateway.ops.call import Call
-from gateway.ops.ingest import closing, delivery
+from gateway.ops.directory import MEMORY_DATASET
+from gateway.ops.ingest import closing, delivery, isolation
 from gateway.ops.ingest.mending import mend
 from gateway.ops.sealing import as_refusal
 from gateway.store import job_texts, jobs, unfinished
@@ -58,6 +59,9 @@ class Runner:
 
     def wake(self, dataset: str) -> None:
         self._lane(dataset).news.set()
+
+    def scrub_later(self) -> None:
+        self._unscrubbed = True
 
     async def ended(self, job: Job) -> Job:
         """Waits until the job is closed, by this gateway or by another on the same home."""
@@ -119,10 +123,17 @@ class Runner:
     async def _step(self, dataset: str, lane: _Lane) -> bool:
         """One turn. False if there is no use in taking another at once."""
         services, db = self._services, self._services.database.connection
+        private = dataset == MEMORY_DATASET
         async with services.turns.take(dataset):
+            if private and not await isolation.worth_trying(Call(services)):
+                with suppress(Refusal):
+                    await mend(Call(services), dataset, rebuild=False)
+                return False
             open_jobs = [j for j in jobs.open_jobs(db, dataset) if job_texts.has_queued(db, j.seq)]
             call = Call(services)
             picked = await delivery.pick(call, _in_order(open_jobs, lane))
+            if private and picked and not await isolation.is_shown(call):
+                picked = []
             # A failed item left in Cognee would fail this build too, so it goes first.
             with suppress(Refusal):
                 await mend(Call(services), dataset, rebuild=not picked)

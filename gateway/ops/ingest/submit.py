@@ -35,6 +35,7 @@ class Submission:
     replaces: bool = False
     node_set: str | None = None
     idempotency_key: str | None = None
+    job_id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
 
 def add_actions(
@@ -77,7 +78,7 @@ def enqueue(call: Call, db: Connection, submission: Submission) -> Job:
     job = jobs.create(
         db,
         Job(
-            id=str(uuid.uuid4()),
+            id=submission.job_id,
             kind=submission.kind,
             operation=submission.operation,
             dataset=submission.dataset,

@@ -1,0 +1,88 @@
+"""think, respond, validate and forget over HTTP, with 100,000 interactions stored.
+
+Usage: python -m benchmarks.conversation_speed [INTERACTIONS]
+
+A tenth of the interactions are one user's, and that user is the one measured. The texts are made
+up, with words drawn by Zipf's law. They are loaded through the store, without extracted links.
+"""
+
+import itertools
+import random
+import sys
+import uuid
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.harness import Row, free_port, gateway, p50_ms, print_rows, scratch, seconds
+from gateway.clock import now_ms
+from gateway.conversation.documents import document
+from gateway.store import interactions, users
+from gateway.store.database import Database
+from gateway.store.interactions import Interaction
+
+_RUNS = 200
+_USER = "ada"
+_COMMON = "the I to and a it you that of is for my was in with so have on this we"
+
+
+class Talk:
+    def __init__(self) -> None:
+        self._random = random.Random(1)
+        syllables = [c + v for c in "bdfgklmnprstvz" for v in "aeiou"]
+        made_up = ("".join(self._random.choices(syllables, k=3)) for _ in range(20_000))
+        self._words = [*_COMMON.split(), *made_up]
+        self._weights = list(itertools.accumulate(1 / n for n in range(1, len(self._words) + 1)))
+
+    def words(self, count: int) -> str:
+        return " ".join(self._random.choices(self._words, cum_weights=self._weights, k=count))
+
+    def question(self) -> str:
+        return f"What does the billing service do about {self.words(10)}?"
+
+    def answer(self) -> str:
+        return f"The billing service depends on the ledger. So {self.words(24)}."
+
+
+def rows(stored: int = 100_000) -> Iterator[Row]:
+    talk = Talk()
+    with scratch() as home:
+        _load(home / "gateway.db", talk, stored)
+        with gateway(home, f"http://127.0.0.1:{free_port()}", None) as server:
+
+            def post(path: str, **fields: object) -> None:
+                server.client.post(path, user=_USER, **fields)
+
+            works = {
+                "think": (20, lambda: post("/v1/think", input=talk.question())),
+                "respond": (
+                    10,
+                    lambda: post("/v1/respond", input=talk.question(), output=talk.answer()),
+                ),
+                "validate": (3, lambda: post("/v1/validate")),
+            }
+            for name, (reach, work) in works.items():
+                took = p50_ms(work, _RUNS)
+                title = f"{name}, p50, {stored:,} interactions stored"
+                yield Row(title, "", f"{took:.1f} ms", f"{reach} ms", took <= reach)
+
+            last = server.client.post("/v1/validate")["result"]["interaction_id"]
+            delete = {"interaction_id": last, "reason": "A benchmark.", "dry_run": False}
+            took = seconds(lambda: post("/v1/conversations/forget", **delete))
+            size = (home / "gateway.db").stat().st_size / 1e6
+            yield Row(f"Forget one interaction, {size:.0f} MB database", "", f"{took:.1f} s")
+
+
+def _load(path: Path, talk: Talk, count: int) -> None:
+    start = now_ms() - count * 60_000
+    with closing(Database(path)) as database, database.transaction() as db:
+        for number in range(count):
+            user = users.find_or_create(db, f"user-{number % 500}" if number % 10 else _USER)
+            said, topics = (talk.question(), talk.answer()), [talk.words(1)]
+            when = start + number * 60_000
+            turn = Interaction(str(uuid.uuid4()), when, None, None, None, topics, [], *said)
+            interactions.add(db, user, turn, document(*said, topics))
+
+
+if __name__ == "__main__":
+    print_rows(rows(*map(int, sys.argv[1:2])))

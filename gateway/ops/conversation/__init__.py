@@ -1,0 +1,1 @@
+"""Conversation memory: what an agent recalls before it answers, and keeps afterwards."""

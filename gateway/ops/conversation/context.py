@@ -1,0 +1,89 @@
+"""The context that `think` gives, and how it is made to fit."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Any
+
+from pydantic import Field
+
+from gateway.envelope import Shape, Timestamp
+from gateway.ops.conversation.views import Interaction, Memory
+
+# An entry is left out rather than have the others' texts cut below this.
+_SHORTEST_TEXT = 200
+_TEXTS = ("input", "output", "content")
+_TRUNCATED = "Whether a text was cut to fit `max_characters`."
+
+# The list that an entry belongs in, and the entry as JSON.
+Entry = tuple[str, dict[str, Any]]
+
+
+class RecalledInteraction(Interaction):
+    truncated: bool = Field(default=False, description=_TRUNCATED)
+
+
+class RecalledMemory(Memory):
+    distance: float | None = Field(description="Lower is nearer. Null when found by words alone.")
+    truncated: bool = Field(default=False, description=_TRUNCATED)
+
+
+class TopicCount(Shape):
+    topic: str
+    count: int
+
+
+class UserProfile(Shape):
+    total_interactions: int
+    top_topics: list[TopicCount] = Field(description="Of the topics given to `respond`.")
+    last_seen: Timestamp | None
+
+
+class Context(Shape):
+    recent_interactions: list[RecalledInteraction] = Field(
+        description="The last 10 within 7 days, newest first."
+    )
+    related_interactions: list[RecalledInteraction] = Field(
+        description="The 10 of any age that best match the input, best first."
+    )
+    relevant_memories: list[RecalledMemory] = Field(description="Up to 10, best first.")
+    user_profile: UserProfile
+
+
+def fit(context: Context, characters: int) -> tuple[Context, int, int]:
+    """The context within that much JSON, and how many entries were left out and how many cut.
+
+    The lists take turns, best entries first, and the longest texts are cut first.
+    """
+    whole = context.model_dump()
+    if _size(whole) <= characters:
+        return context, 0, 0
+    profile = whole.pop("user_profile")
+    lists = {name: whole[name] for name in reversed(whole)} | {"top_topics": profile["top_topics"]}
+    turns = zip_longest(*([(name, entry) for entry in lists[name]] for name in lists))
+    entries: list[Entry] = [entry for turn in turns for entry in turn if entry]
+
+    def build(chosen: Sequence[Entry], longest: int) -> dict[str, Any]:
+        built: dict[str, Any] = {name: [] for name in lists}
+        for name, entry in chosen:
+            cut = {k: entry[k][:longest] for k in _TEXTS if len(entry.get(k, "")) > longest}
+            built[name].append(entry | cut | {"truncated": True} if cut else entry)
+        topics = built.pop("top_topics")
+        return built | {"user_profile": profile | {"top_topics": topics}}
+
+    chosen: list[Entry] = []
+    for entry in entries:
+        floor = _SHORTEST_TEXT if chosen else 1
+        if _size(build([*chosen, entry], floor)) <= characters:
+            chosen.append(entry)
+    too_long = bisect_left(
+        range(characters + 1), True, lo=1, key=lambda n: _size(build(chosen, n)) > characters
+    )
+    fitted = build(chosen, too_long - 1)
+    cut = sum(entry["truncated"] for name in whole for entry in fitted[name])
+    return Context.model_validate(fitted), len(entries) - len(chosen), cut
+
+
+def _size(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False))

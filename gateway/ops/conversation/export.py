@@ -1,0 +1,58 @@
+"""`conversations_export`: a user's whole history."""
+
+from sqlite3 import Connection
+
+from pydantic import Field
+
+from gateway.envelope import Shape
+from gateway.ops.call import Call
+from gateway.ops.conversation.fields import ForUser, require_user
+from gateway.ops.conversation.views import Interaction, StoredMemory, show_stored
+from gateway.ops.operation import Answer, Operation
+from gateway.store import interactions, memories, users
+
+
+class ExportedInteraction(Interaction):
+    intent: str | None
+    sentiment: str | None
+    previous_interaction_id: str | None
+
+
+class History(Shape):
+    user: str
+    interactions: list[ExportedInteraction] = Field(description="Oldest first.")
+    memories: list[StoredMemory] = Field(description="In the order in which they were stored.")
+
+
+async def export(call: Call, request: ForUser) -> Answer[History]:
+    """Every interaction and memory of a user. `GET /v1/graph/export` gives the user's graph."""
+    require_user(call, request.user)
+
+    def read(db: Connection) -> History:
+        if (user := users.find(db, request.user)) is None:
+            return History(user=request.user, interactions=[], memories=[])
+        turns = [
+            ExportedInteraction.of(
+                t, intent=t.intent, sentiment=t.sentiment, previous_interaction_id=t.previous_id
+            )
+            for t in interactions.history(db, user)
+        ]
+        kept = [show_stored(call, db, m, user.name) for m in reversed(memories.listed(db, user))]
+        return History(user=user.name, interactions=turns, memories=kept)
+
+    history = await call.services.database.read(read)
+    reason = f"Interactions: {len(history.interactions)}. Memories: {len(history.memories)}."
+    return Answer(history, reason, ["retrieved"])
+
+
+CONVERSATIONS_EXPORT = Operation(
+    "conversations_export",
+    "Export a user's history",
+    "conversation",
+    "read",
+    ForUser,
+    History,
+    export,
+    None,
+    {"user": "ada"},
+)
