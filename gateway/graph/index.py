@@ -66,6 +66,9 @@ class Index:
                 return link
         return None
 
+    def holds(self, fact: Fact) -> bool:
+        return fact.id in self._facts
+
     def support(self, link: Link) -> Support:
         start, end = self.nodes[link.start], self.nodes[link.end]
         return self.library.check(start.label, link.relation, end.label)

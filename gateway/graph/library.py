@@ -2,11 +2,13 @@
 
 from bisect import bisect_left, insort
 from collections import OrderedDict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from gateway.text.grounding import STRENGTH, Passage, Status, ground, search_text, search_words
+from gateway.text.labels import label_of
 
 # A word in more passages than this ("service") does not by itself make one worth reading.
 _COMMON = 200
@@ -85,6 +87,17 @@ class Library:
                 self._claims.clear()
             support = self._claims[claim] = self._read(*claim)
         return support
+
+    def naming(self, label: str) -> list[StoredText]:
+        name = label_of(label)
+        return [
+            self._texts[n]
+            for n in self._candidates(label)
+            if Passage(self._texts[n].text).names(name)
+        ]
+
+    def texts(self) -> Iterable[StoredText]:
+        return self._texts.values()
 
     def _read(self, start: str, relation: str, end: str) -> Support:
         numbers = self._candidates(start, end) if self._texts else []

@@ -2,70 +2,90 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from sqlite3 import Connection
 
+from gateway.errors import TooLarge
 from gateway.store import graph
 from gateway.store.graph import Fact, Owner
 from gateway.text.extract import Extraction
 from gateway.text.names import normalise, relation_key
 
+MAX_PROPERTIES = 20_000
+
 
 def store_extraction(
     db: Connection, owner: Owner, source: str, extraction: Extraction, text: str | None = None
-) -> None:
+) -> bool:
     """`text` is what it was extracted from. It is kept, since links are checked against it.
 
     Without it the sentences stand in, and a link that rests on a pronoun cannot be confirmed.
+    Returns whether any of it was new.
     """
-    if extraction.entities:
-        graph.add(db, owner, _extracted_facts(source, extraction, text))
+    facts = _extracted_facts(source, extraction, text)
+    return bool(extraction.entities) and graph.add(db, owner, facts) > 0
 
 
 def text_fact(text: str, source: str) -> Fact:
     return Fact("text", hashlib.sha256(text.encode()).hexdigest(), source, "retrieved", text=text)
 
 
-def declare_entity(
-    db: Connection,
-    owner: Owner,
-    source: str,
-    name: str,
-    entity_type: str,
-    properties: Mapping[str, object],
-) -> bool:
-    """Sets the type and merges the properties. Returns whether the entity was there before."""
+def entity_fact(
+    name: str, entity_type: str | None, properties: Mapping[str, object], source: str
+) -> Fact:
+    stored = json.dumps(properties, ensure_ascii=False) if properties else None
     key = normalise(name)
-    known = graph.of_entity(db, owner, key)
-    declared = [fact for fact in known if fact.provenance == "declared"]
+    return Fact("entity", key, source, "declared", "", "", name, entity_type, stored)
+
+
+def link_facts(start: str, relation: str, end: str, weight: float, source: str) -> list[Fact]:
+    """The link, after its two ends, which its source holds too."""
+    ends = [entity_fact(name, None, {}, source) for name in (start, end)]
+    link = Fact("link", ends[0].key, source, "declared", relation, ends[1].key, weight=weight)
+    return [*ends, link]
+
+
+def declare(db: Connection, owner: Owner, facts: Iterable[Fact]) -> None:
+    """Each replaces what its source said before, but an entity keeps its spelling and properties.
+
+    An entity with no type, being only the end of a link, replaces nothing.
+    """
+    said: dict[tuple[str, ...], list[Fact]] = {}
+    replaced: list[Fact] = []
+    new: dict[tuple[str, ...], Fact] = {}
+    for fact in facts:
+        about = fact.kind, fact.key, fact.relation, fact.target, fact.provenance
+        if about not in said:
+            said[about] = graph.like(db, owner, fact)
+        earlier = said[about]
+        own = next((one for one in earlier if one.source == fact.source), None)
+        if own and fact.kind != "link" and fact.entity_type is None:
+            continue
+        if fact.entity_type and fact.provenance == "declared":
+            fact = _merged(fact, earlier)
+        if own and own.id:
+            replaced.append(own)
+        said[about] = [*(one for one in earlier if one is not own), fact]
+        new.pop((*about, fact.source), None)
+        new[*about, fact.source] = fact
+    graph.remove(db, owner, replaced)
+    graph.add(db, owner, new.values())
+
+
+def _merged(fact: Fact, earlier: list[Fact]) -> Fact:
     kept: dict[str, object] = {}
-    for fact in declared:
-        theirs = json.loads(fact.properties or "{}")
+    for one in earlier:
+        theirs = json.loads(one.properties or "{}")
         # This source's row becomes the newest, so it must not bring back what another replaced.
-        kept = theirs if fact.source == source else {k: kept[k] for k in kept if k not in theirs}
-    merged = kept | dict(properties)
-    spelling = next((fact.name for fact in declared if fact.entity_type), name)
-    graph.remove(db, owner, (fact for fact in declared if fact.source == source))
-    fact = Fact("entity", key, source, "declared", name=spelling, entity_type=entity_type)
-    fact.properties = json.dumps(merged, ensure_ascii=False) if merged else None
-    graph.add(db, owner, [fact])
-    return bool(known)
-
-
-def declare_link(
-    db: Connection, owner: Owner, source: str, start: str, relation: str, end: str, weight: float
-) -> bool:
-    """Returns whether the link was there before. The source holds both ends too."""
-    key, target = normalise(start), normalise(end)
-    known = graph.of_link(db, owner, key, relation, target)
-    graph.remove(db, owner, (f for f in known if (f.source, f.provenance) == (source, "declared")))
-    facts = [
-        Fact("entity", key, source, "declared", name=start),
-        Fact("entity", target, source, "declared", name=end),
-        Fact("link", key, source, "declared", relation, target, weight=weight),
-    ]
-    graph.add(db, owner, facts)
-    return bool(known)
+        own = one.source == fact.source
+        kept = theirs if own else {name: kept[name] for name in kept if name not in theirs}
+    spelling = next((one.name for one in earlier if one.entity_type), fact.name) or fact.key
+    merged = entity_fact(
+        spelling, fact.entity_type, kept | json.loads(fact.properties or "{}"), fact.source
+    )
+    if len(merged.properties or "") > MAX_PROPERTIES:
+        raise TooLarge(f"An entity's properties may take {MAX_PROPERTIES} characters as JSON.")
+    return merged
 
 
 def _extracted_facts(source: str, extraction: Extraction, text: str | None) -> Iterator[Fact]:

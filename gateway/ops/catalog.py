@@ -3,7 +3,8 @@
 from gateway.ops import add, audit, datasets, datasets_forget, forget, items, jobs, search, status
 from gateway.ops.conversation import export, memories, respond, think, validate
 from gateway.ops.conversation.forget import CONVERSATIONS_FORGET
-from gateway.ops.graph import chain, graph
+from gateway.ops.graph import graph
+from gateway.ops.graph.catalog import GRAPH_TOOLS
 from gateway.ops.operation import AnyOperation
 
 _ALL: list[AnyOperation] = [
@@ -20,7 +21,7 @@ _ALL: list[AnyOperation] = [
     items.ITEMS_GET,
     datasets_forget.DATASETS_FORGET,
     audit.AUDIT,
-    chain.GRAPH_CHAIN,
+    *GRAPH_TOOLS,
     think.THINK,
     respond.RESPOND,
     validate.VALIDATE,

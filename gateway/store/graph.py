@@ -112,6 +112,23 @@ def of_link(db: Connection, owner: Owner, key: str, relation: str, target: str) 
     return _select(db, owner, where, key, relation, target)
 
 
+def like(db: Connection, owner: Owner, fact: Fact) -> list[Fact]:
+    """What each source has said of the same thing in the same way."""
+    where = "key = ? AND kind = ? AND relation = ? AND target = ? AND provenance = ?"
+    about = fact.key, fact.kind, fact.relation, fact.target, fact.provenance
+    return _select(db, owner, where, *about)
+
+
+def spelling(db: Connection, owner: Owner, key: str, source: str, provenance: str) -> str:
+    """How one source wrote an entity's name."""
+    row = db.execute(
+        f"SELECT name FROM graph_facts WHERE graph_id = {_GRAPH} AND key = ? AND kind = 'entity'"
+        " AND relation = '' AND target = '' AND source = ? AND provenance = ?",
+        (*owner, key, source, provenance),
+    ).fetchone()
+    return str(row[0]) if row else key
+
+
 def links_at(db: Connection, owner: Owner, key: str) -> list[Fact]:
     leaving = _select(db, owner, "key = ? AND kind = 'link'", key)
     return leaving + _select(db, owner, "target = ? AND kind = 'link' AND key != target", key)

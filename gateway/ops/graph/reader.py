@@ -1,7 +1,7 @@
 """Turns parts of an index into parts of a reply, noting where each came from."""
 
 from collections import Counter
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from gateway.cognee.replies import Dataset
 from gateway.envelope import Origin, Shape
@@ -25,6 +25,7 @@ from gateway.store import sources
 from gateway.text.names import nearest
 
 Out = TypeVar("Out", bound=Shape)
+Maker = Literal["model_generated", "pattern_extracted", "declared"]
 
 _SHOWN_CANDIDATES = 50
 _SHOWN_NEIGHBOURS = 10
@@ -40,7 +41,7 @@ class Reader:
         self.dataset = dataset
         self.origins: set[Origin] = set()
         models = call.services.models
-        self._drawn_by: Origin = (
+        self._drawn_by: Maker = (
             "pattern_extracted" if models and models.bundled_extractor else "model_generated"
         )
         self._item_sources: dict[str, str | None] = {}
@@ -71,8 +72,8 @@ class Reader:
     def nearest(self, label: str) -> list[str]:
         return nearest(label, (node.label for node in self.index.nodes.values()))
 
-    def origin(self, part: Node | Link) -> Origin:
-        origin = self._drawn_by if part.drawn else "pattern_extracted"
+    def origin(self, part: Node | Link) -> Maker:
+        origin: Maker = self._drawn_by if part.drawn else "pattern_extracted"
         if part.facts and is_declared(part):
             origin = "declared"
         self.origins.add(origin)
@@ -117,6 +118,10 @@ class Reader:
         rest = {"relationship": link.relation, "weight": link.weight, "source": source}
         return Relationship.model_validate(self._grounded(link) | rest)
 
+    def support(self, link: Link) -> Support:
+        self._checked[self.origin(link)] += 1
+        return self.index.support(link)
+
     def grounding(self, support: Support) -> Grounding:
         if (text := support.found_in) is None:
             return Grounding(status=support.status)
@@ -146,5 +151,4 @@ class Reader:
         return {**ends, "provenance": self.origin(link)}
 
     def _grounded(self, link: Link) -> dict[str, object]:
-        self._checked[self.origin(link)] += 1
-        return self._ends(link) | {"grounding": self.grounding(self.index.support(link))}
+        return self._ends(link) | {"grounding": self.grounding(self.support(link))}

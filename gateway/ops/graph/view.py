@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from sqlite3 import Connection
 from typing import Annotated, TypeVar
 
 from pydantic import Field
@@ -21,6 +22,7 @@ from gateway.permit import Kind
 from gateway.store.graph import Owner
 
 T = TypeVar("T")
+Written = TypeVar("Written")
 
 DEFAULT_DATASET = "main"
 Fresh = Annotated[bool, Field(description="Ask Cognee now whether its graph has changed.")]
@@ -108,6 +110,19 @@ async def view_for_writing(call: Call, request: InGraph, owner: Owner) -> View:
         return await _view(call, request, owner, False)
     except Refusal as refusal:
         return _local_view(call, owner, "not_read", f"Cognee's was not read ({refusal.code})")
+
+
+async def write_then_read(
+    call: Call,
+    request: InGraph,
+    write: Callable[[Connection, Owner], Written],
+    reading: Callable[[Reader, Written], T],
+) -> T:
+    """Makes one atomic change to the gateway's part, then reads the graph with it."""
+    owner = await owner_of(call, request)
+    written = await call.services.database.write(lambda db: write(db, owner))
+    view = await view_for_writing(call, request, owner)
+    return await view.read(lambda reader: reading(reader, written))
 
 
 async def _view(call: Call, request: InGraph, owner: Owner, fresh: bool) -> View:

@@ -1,0 +1,105 @@
+"""The export format, and its mapping to and from stored facts.
+
+Records are typed dictionaries rather than models, since one page holds tens of thousands.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+from gateway.graph import recording
+from gateway.ops.graph.terms import LongText, Weight
+from gateway.store.graph import Fact
+from gateway.text.names import relation_key
+
+FORMAT: Literal["g6-graph/1"] = "g6-graph/1"
+
+_STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
+# Not blank, and more than the characters that a name's identity ignores.
+_Word = Annotated[str, Field(max_length=10_000, pattern=r"[^\s\x1c-\x1f_']")]
+_Source = Annotated[str, Field(max_length=1000)] | None
+_Provenance = Literal["declared", "pattern_extracted"]
+_Quote = Annotated[str, Field(max_length=100_000)] | None
+
+
+@with_config(_STRICT)
+class EntityRecord(TypedDict):
+    """What one source says of an entity. It has no type if it is only the end of a link."""
+
+    name: _Word
+    entity_type: NotRequired[_Word | None]
+    properties: NotRequired[dict[str, Any]]
+    source: NotRequired[_Source]
+    provenance: NotRequired[_Provenance]
+    quote: NotRequired[_Quote]
+
+
+@with_config(_STRICT)
+class LinkRecord(TypedDict):
+    """What one source says of a link."""
+
+    from_entity: _Word
+    relationship: _Word
+    to_entity: _Word
+    weight: NotRequired[Weight]
+    source: NotRequired[_Source]
+    provenance: NotRequired[_Provenance]
+    quote: NotRequired[_Quote]
+
+
+@with_config(_STRICT)
+class TextRecord(TypedDict):
+    """A text that links are checked against."""
+
+    text: LongText
+    source: NotRequired[_Source]
+
+
+def entity_record(fact: Fact) -> EntityRecord:
+    return EntityRecord(
+        name=fact.name or fact.key,
+        entity_type=fact.entity_type,
+        properties=json.loads(fact.properties or "{}"),
+        source=fact.source or None,
+        provenance="declared" if fact.provenance == "declared" else "pattern_extracted",
+        quote=fact.text,
+    )
+
+
+def link_record(fact: Fact, spelling: Callable[[str, str, str], str]) -> LinkRecord:
+    return LinkRecord(
+        from_entity=spelling(fact.key, fact.source, fact.provenance),
+        relationship=fact.relation,
+        to_entity=spelling(fact.target, fact.source, fact.provenance),
+        weight=fact.weight or 1,
+        source=fact.source or None,
+        provenance="declared" if fact.provenance == "declared" else "pattern_extracted",
+        quote=fact.text,
+    )
+
+
+def facts_of(
+    entities: list[EntityRecord], links: list[LinkRecord], texts: list[TextRecord]
+) -> Iterator[Fact]:
+    for entity in entities:
+        kind, source = entity.get("entity_type"), entity.get("source") or ""
+        fact = recording.entity_fact(entity["name"], kind, entity.get("properties", {}), source)
+        fact.provenance, fact.text = entity.get("provenance", "declared"), entity.get("quote")
+        yield fact
+    for link in links:
+        facts = recording.link_facts(
+            link["from_entity"],
+            relation_key(link["relationship"]),
+            link["to_entity"],
+            link.get("weight", 1),
+            link.get("source") or "",
+        )
+        facts[-1].text = link.get("quote")
+        for fact in facts:
+            fact.provenance = link.get("provenance", "declared")
+            yield fact
+    for text in texts:
+        yield recording.text_fact(text["text"], text.get("source") or "")

@@ -1,0 +1,83 @@
+"""`graph_export`: the gateway's part of a graph, in pages that `graph_import` takes."""
+
+from functools import cache, partial
+from sqlite3 import Connection
+
+from pydantic import Field
+from pydantic_core import to_json
+
+from gateway.envelope import Origin, Shape
+from gateway.ops.call import Call
+from gateway.ops.graph import archive
+from gateway.ops.graph.archive import EntityRecord, LinkRecord, TextRecord
+from gateway.ops.graph.view import InGraph, owner_of
+from gateway.ops.operation import Answer, Operation
+from gateway.store import graph as store
+
+MAX_RECORDS = 20_000
+# A page must fit in a request to import it, even after a tool has indented or escaped it.
+_PAGE_BYTES = 3_000_000
+_READ_AT_ONCE = 200
+
+
+class ExportInput(InGraph):
+    after: int = Field(default=0, ge=0, le=2**53, description="The last page's `next`.")
+    limit: int = Field(default=MAX_RECORDS, ge=1, le=MAX_RECORDS, description="The most records.")
+
+
+class ExportResult(Shape):
+    format: str = archive.FORMAT
+    entities: list[EntityRecord] = Field(default=[])
+    relationships: list[LinkRecord] = Field(default=[])
+    texts: list[TextRecord] = Field(default=[])
+    next: int | None = Field(default=None, description="Give it as `after`. Null on the last page.")
+
+
+async def export(call: Call, request: ExportInput) -> Answer[ExportResult]:
+    """Gives all that was declared in or extracted into a graph, with sources and texts.
+
+    Cognee's part is not in it. `graph_import` takes each page as it is.
+    """
+    owner = await owner_of(call, request)
+    page, origins = await call.services.database.read(lambda db: _page(db, owner, request))
+    if page.next is not None:
+        call.warn("This is one page. Ask again with `after` set to `next` for the rest.")
+    reason = "The gateway's part of the graph" if origins else "The gateway's part holds no more"
+    return Answer(page, f"{reason}; Cognee's part is not exported.", origins)
+
+
+def _page(
+    db: Connection, owner: store.Owner, request: ExportInput
+) -> tuple[ExportResult, set[Origin]]:
+    page, origins = ExportResult(), set[Origin]()
+    spelling = cache(partial(store.spelling, db, owner))
+    last, count, size = request.after, 0, 0
+    while facts := store.after(db, owner, last, _READ_AT_ONCE):
+        for fact in facts:
+            if count == request.limit or (count and size + len(fact.text or "") > _PAGE_BYTES):
+                page.next = last
+                return page, origins
+            record: EntityRecord | LinkRecord | TextRecord
+            if fact.kind == "entity":
+                page.entities.append(record := archive.entity_record(fact))
+            elif fact.kind == "link":
+                page.relationships.append(record := archive.link_record(fact, spelling))
+            else:
+                page.texts.append(
+                    record := TextRecord(text=fact.text or "", source=fact.source or None)
+                )
+            origins.add(fact.provenance)
+            last, count, size = fact.id, count + 1, size + len(to_json(record))
+    return page, origins
+
+
+GRAPH_EXPORT = Operation(
+    "graph_export",
+    "Export the gateway's part of a graph",
+    "graph_tools",
+    "read",
+    ExportInput,
+    ExportResult,
+    export,
+    example={"dataset": "notes"},
+)

@@ -1,0 +1,118 @@
+"""`graph_extract`: finds the entities and links in a text, and stores them."""
+
+import asyncio
+from sqlite3 import Connection
+from typing import Annotated
+
+from pydantic import Field
+
+from gateway.envelope import DRY_RUN, Origin, Shape
+from gateway.gate.action import Action
+from gateway.graph import recording
+from gateway.ops.call import Call
+from gateway.ops.gating import GateWould, gate_would
+from gateway.ops.graph.reader import Reader
+from gateway.ops.graph.terms import LongText
+from gateway.ops.graph.view import InGraph, local_action, write_then_read
+from gateway.ops.inputs import DryRun, Label
+from gateway.ops.operation import Answer, Operation
+from gateway.store.graph import Owner
+from gateway.text.extract import Extraction, extract
+
+MAX_LISTED = 1000
+
+
+class ExtractInput(InGraph):
+    content: Annotated[LongText, Field(description="It is kept, to check links against.")]
+    source: Label = Field(default="text-extraction", description="By which to forget it.")
+    dry_run: DryRun = False
+
+
+class ExtractedEntity(Shape):
+    name: str
+    entity_type: str
+    quote: str = Field(description="The first sentence that names it.")
+    source: str
+
+
+class ExtractedLink(Shape):
+    from_: str = Field(alias="from")
+    relationship: str
+    to: str
+    quote: str = Field(description="The sentence that states it.")
+    source: str
+
+
+class ExtractResult(Shape):
+    entities: list[ExtractedEntity]
+    relationships: list[ExtractedLink]
+    entities_found: int
+    relationships_found: int
+    truncated: bool = Field(description="Whether the lists were cut short. All is stored.")
+    total_nodes: int | None = Field(default=None, description="In the graph; null in a dry run.")
+    total_edges: int | None = None
+    gate_would: GateWould = None
+
+
+async def declare(call: Call, request: ExtractInput) -> list[Action]:
+    return await local_action(call, request, "write", request.content, request.source)
+
+
+async def extract_and_store(call: Call, request: ExtractInput) -> Answer[ExtractResult]:
+    """Finds entities and links in English text by fixed rules, and stores each with its sentence.
+
+    They go into the gateway's part of the graph, and nothing is sent to Cognee. `dry_run` previews.
+    """
+    found = await asyncio.to_thread(extract, request.content)
+    result = _listed(found, request.source)
+    origins: list[Origin] = ["pattern_extracted", "retrieved"] if found.entities else []
+    if request.dry_run:
+        result.gate_would = gate_would(call)
+        return Answer(
+            result, "Nothing was stored; set `dry_run` to false to store.", origins, DRY_RUN
+        )
+
+    def write(db: Connection, owner: Owner) -> bool:
+        return recording.store_extraction(db, owner, request.source, found, request.content)
+
+    def answer(reader: Reader, changed: bool) -> Answer[ExtractResult]:
+        result.total_nodes, result.total_edges = len(reader.index.nodes), reader.index.link_count
+        if changed:
+            reason = "Stored what the rules found; they can miss a link, or misread one."
+            return Answer(result, reason, origins, applied="yes")
+        if found.entities:
+            return Answer(result, "This source had already given all of that.", origins)
+        return Answer(result, "The rules found no entity, so nothing was stored.")
+
+    return await write_then_read(call, request, write, answer)
+
+
+def _listed(found: Extraction, source: str) -> ExtractResult:
+    return ExtractResult(
+        entities=[
+            ExtractedEntity(name=e.name, entity_type=e.entity_type, quote=e.quote, source=source)
+            for e in found.entities[:MAX_LISTED]
+        ],
+        relationships=[
+            ExtractedLink(
+                from_=x.source, relationship=x.relation, to=x.target, quote=x.quote, source=source
+            )
+            for x in found.links[:MAX_LISTED]
+        ],
+        entities_found=len(found.entities),
+        relationships_found=len(found.links),
+        truncated=max(len(found.entities), len(found.links)) > MAX_LISTED,
+    )
+
+
+GRAPH_EXTRACT = Operation(
+    "graph_extract",
+    "Extract entities and links from a text",
+    "graph_tools",
+    "write",
+    ExtractInput,
+    ExtractResult,
+    extract_and_store,
+    declare,
+    {"content": "Ada Lovelace maintains the billing service.", "source": "team.md"},
+)

@@ -1,0 +1,178 @@
+"""`graph_forget`: deletes an entity, a link or a source from the gateway's part."""
+
+from collections import Counter
+from sqlite3 import Connection
+
+from pydantic import Field
+
+from gateway.envelope import DRY_RUN, Shape
+from gateway.errors import Invalid, NoTarget, NotFound
+from gateway.gate.action import Action
+from gateway.graph.index import Index
+from gateway.graph.parts import Link, Node
+from gateway.ops.call import Call
+from gateway.ops.gating import GateWould, gate_would
+from gateway.ops.graph.reader import Reader
+from gateway.ops.graph.view import InGraph, local_action, owner_of, view_for_writing
+from gateway.ops.inputs import DryRun, Label, Reason
+from gateway.ops.operation import Answer, Operation
+from gateway.store import graph as store
+from gateway.store.graph import Fact, Owner
+from gateway.text.names import nearest, normalise, relation_key
+
+_CHECKS = ("the graph afterwards holds none of the deleted records",)
+_NOT_CHECKED = ("backups and exports of the gateway's database", "what Cognee itself holds")
+_SHOWN_SOURCES = 100
+
+
+class GraphForgetInput(InGraph):
+    name: Label | None = Field(default=None, description="An entity to delete, with its links.")
+    from_entity: Label | None = Field(default=None, description="Or a link: its start,")
+    relationship: Label | None = Field(default=None, description="its relation")
+    to_entity: Label | None = Field(default=None, description="and its end.")
+    source: Label | None = Field(default=None, description="Or all that this source gave.")
+    reason: Reason
+    dry_run: DryRun = True
+
+    @property
+    def link(self) -> tuple[str, str, str] | None:
+        ends = self.from_entity, self.relationship, self.to_entity
+        if ends[0] and ends[1] and ends[2]:
+            return normalise(ends[0]), relation_key(ends[1]), normalise(ends[2])
+        if any(ends):
+            raise NoTarget("A link needs `from_entity`, `relationship` and `to_entity`.")
+        return None
+
+
+GraphForgetInput.spellings |= dict.fromkeys(("entity", "entity_name", "entityName"), "name")
+
+
+class GraphLoss(Shape):
+    entities: int = Field(description="How many the gateway's part loses its records of.")
+    relationships: int
+    texts: int
+
+
+class GraphReceipt(GraphLoss):
+    still_in_graph: int = Field(description="Of those, how many Cognee or another source gives.")
+    still_named_by: list[str] = Field(description="Sources whose stored texts name the entity.")
+    checked: list[str]
+    not_checked: list[str]
+
+
+class GraphForgetResult(Shape):
+    receipt: GraphReceipt | None = None
+    would: GraphLoss | None = None
+    gate_would: GateWould = None
+
+
+async def declare(call: Call, request: GraphForgetInput) -> list[Action]:
+    given = {"an entity": request.name, "a link": request.link, "a source": request.source}
+    targets = [target for target, value in given.items() if value]
+    if not targets:
+        raise NoTarget("Name what to forget: an entity (`name`), a link or a `source`.")
+    if len(targets) > 1:
+        raise Invalid("Give an entity, a link or a `source`: only one of them.")
+    return await local_action(call, request, "forget", target=targets[0], reason=request.reason)
+
+
+async def forget(call: Call, request: GraphForgetInput) -> Answer[GraphForgetResult]:
+    """Deletes a declared or extracted entity or link, or all that one source gave.
+
+    It is a dry run unless `dry_run` is false. What another source gave too survives its source.
+    A link that Cognee drew goes only with its text: use `forget`.
+    """
+    database, owner = call.services.database, await owner_of(call, request)
+    view = await view_for_writing(call, request, owner)
+    if request.dry_run:
+        facts = await database.read(lambda db: _doomed(db, owner, request))
+    else:
+        facts = await database.write(
+            lambda db: store.delete(db, owner, _doomed(db, owner, request))
+        )
+    if not facts:
+        raise await view.read(lambda reader: _not_found(reader, request))
+    if request.dry_run:
+        result = GraphForgetResult(would=_loss(facts), gate_would=gate_would(call))
+        return Answer(
+            result, "Nothing was deleted; set `dry_run` to false to delete.", code=DRY_RUN
+        )
+    if not await database.scrub():
+        call.warn("A reader kept the database's log from being emptied; it may still hold a copy.")
+    receipt = await view.read(lambda reader: _receipt(reader.index, request, facts))
+    if receipt.still_in_graph:
+        call.warn("Some of it is still in the graph, since Cognee or another source gives it too.")
+    if receipt.still_named_by:
+        call.warn(
+            "Stored texts still name it; forget the sources in `still_named_by` to drop them."
+        )
+    return Answer(
+        GraphForgetResult(receipt=receipt),
+        "Deleted from the gateway's part of the graph.",
+        ["retrieved"] if receipt.still_named_by else [],
+        applied="yes",
+    )
+
+
+def _doomed(db: Connection, owner: Owner, request: GraphForgetInput) -> list[Fact]:
+    if request.source:
+        return store.of_source(db, owner, request.source)
+    if link := request.link:
+        return store.of_link(db, owner, *link)
+    key = normalise(request.name or "")
+    return store.of_entity(db, owner, key) + store.links_at(db, owner, key)
+
+
+def _distinct(facts: list[Fact]) -> list[Fact]:
+    return list({(f.kind, f.key, f.relation, f.target): f for f in facts}.values())
+
+
+def _loss(facts: list[Fact]) -> GraphLoss:
+    kinds = Counter(fact.kind for fact in _distinct(facts))
+    return GraphLoss(entities=kinds["entity"], relationships=kinds["link"], texts=kinds["text"])
+
+
+def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> GraphReceipt:
+    parts = (fact for fact in _distinct(facts) if fact.kind != "text")
+    naming = index.library.naming(request.name) if request.name else []
+    return GraphReceipt(
+        **dict(_loss(facts)),
+        still_in_graph=sum(_held(index, f.key, f.relation, f.target) is not None for f in parts),
+        still_named_by=sorted({text.source for text in naming if text.source})[:_SHOWN_SOURCES],
+        checked=list(_CHECKS) if not any(index.holds(fact) for fact in facts) else [],
+        not_checked=list(_NOT_CHECKED),
+    )
+
+
+def _held(index: Index, key: str, relation: str = "", target: str = "") -> Node | Link | None:
+    if not relation:
+        return next(iter(index.named(key)), None)
+    links = (index.link(a, relation, b) for a in index.named(key) for b in index.named(target))
+    return next(filter(None, links), None)
+
+
+def _not_found(reader: Reader, request: GraphForgetInput) -> NotFound:
+    if request.source:
+        known = store.all_sources(reader.call.services.database.connection, reader.index.owner)
+        return NotFound(
+            "Nothing was declared or extracted under that source; `forget` deletes Cognee's items.",
+            nearest=nearest(request.source, known),
+        )
+    if _held(reader.index, *request.link or (normalise(request.name or ""),)):
+        return NotFound("Only Cognee holds that; `forget` the item that gave it.", nearest=[])
+    if request.name:
+        return NotFound("This graph has no such entity.", nearest=reader.nearest(request.name))
+    return NotFound("This graph has no such link; check its direction.", nearest=[])
+
+
+GRAPH_FORGET = Operation(
+    "graph_forget",
+    "Delete a declared or extracted entity, link or source",
+    "graph_tools",
+    "delete",
+    GraphForgetInput,
+    GraphForgetResult,
+    forget,
+    declare,
+    {"source": "team.md", "reason": "It is out of date.", "dry_run": False},
+)

@@ -1,0 +1,114 @@
+"""`graph_import`: adds an export to the gateway's part of a graph."""
+
+import asyncio
+from sqlite3 import Connection
+from typing import Literal
+
+from pydantic import Field, model_validator
+
+from gateway.envelope import OK, Envelope, Shape
+from gateway.errors import NoText
+from gateway.gate.action import Action
+from gateway.graph import recording
+from gateway.ops.call import Call
+from gateway.ops.graph import archive
+from gateway.ops.graph.archive import EntityRecord, LinkRecord, TextRecord
+from gateway.ops.graph.reader import Reader
+from gateway.ops.graph.view import InGraph, local_action, write_then_read
+from gateway.ops.operation import Answer, Operation
+from gateway.store.graph import Fact, Owner
+
+
+class ImportInput(InGraph):
+    format: Literal["g6-graph/1"] = archive.FORMAT
+    entities: list[EntityRecord] = Field(default=[])
+    relationships: list[LinkRecord] = Field(default=[])
+    texts: list[TextRecord] = Field(default=[])
+    next: int | None = Field(default=None, description="Ignored, so that a page goes in as it is.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _unwrap(cls, given: object) -> object:
+        """An export that was saved whole, in its envelope, is taken too."""
+        if isinstance(given, dict) and given.get("code") == OK:
+            page = given.get("result")
+            rest = {key: given[key] for key in given.keys() - Envelope.model_fields.keys()}
+            return page | rest if isinstance(page, dict) else given
+        return given
+
+    def facts(self) -> list[Fact]:
+        return list(archive.facts_of(self.entities, self.relationships, self.texts))
+
+
+class ImportResult(Shape):
+    entities: int = Field(description="How many records were read.")
+    relationships: int
+    texts: int
+    total_nodes: int
+    total_edges: int
+
+
+async def declare(call: Call, request: ImportInput) -> list[Action]:
+    if not request.model_fields_set & {"entities", "relationships", "texts"}:
+        raise NoText("Give an export's `entities`, `relationships` or `texts`.")
+
+    def all_text() -> str:
+        parts = (
+            part
+            for fact in request.facts()
+            for part in (
+                fact.name,
+                fact.entity_type,
+                fact.relation,
+                fact.properties,
+                fact.text,
+                fact.source,
+            )
+        )
+        return "\n".join(dict.fromkeys(filter(None, parts)))
+
+    return await local_action(call, request, "write", await asyncio.to_thread(all_text))
+
+
+async def import_graph(call: Call, request: ImportInput) -> Answer[ImportResult]:
+    """Adds a page of `graph_export` to a graph, all or nothing.
+
+    It merges as declaring does, so importing twice duplicates nothing. No grounding is taken on
+    trust: links are checked against the texts again.
+    """
+    facts = await asyncio.to_thread(request.facts)
+
+    def write(db: Connection, owner: Owner) -> None:
+        recording.declare(db, owner, facts)
+
+    def answer(reader: Reader, _: None) -> Answer[ImportResult]:
+        result = ImportResult(
+            entities=len(request.entities),
+            relationships=len(request.relationships),
+            texts=len(request.texts),
+            total_nodes=len(reader.index.nodes),
+            total_edges=reader.index.link_count,
+        )
+        if not facts:
+            return Answer(result, "The export was empty, so nothing changed.")
+        return Answer(result, "Imported into the gateway's part of the graph.", applied="yes")
+
+    return await write_then_read(call, request, write, answer)
+
+
+GRAPH_IMPORT = Operation(
+    "graph_import",
+    "Import an export",
+    "graph_tools",
+    "write",
+    ImportInput,
+    ImportResult,
+    import_graph,
+    declare,
+    {
+        "entities": [{"name": "billing service", "entity_type": "service"}],
+        "relationships": [
+            {"from_entity": "Ada Lovelace", "relationship": "owns", "to_entity": "billing service"}
+        ],
+    },
+)

@@ -1,0 +1,101 @@
+"""`graph_relationships`: declares a link."""
+
+from sqlite3 import Connection
+from typing import Annotated
+
+from pydantic import Field
+
+from gateway.envelope import Shape, one_of
+from gateway.gate.action import Action
+from gateway.graph import recording
+from gateway.ops.call import Call
+from gateway.ops.graph.reader import Reader
+from gateway.ops.graph.shapes import Grounding
+from gateway.ops.graph.terms import Name, Relation, Source, Weight, warn_if_unusual
+from gateway.ops.graph.view import InGraph, local_action, write_then_read
+from gateway.ops.operation import Answer, Operation
+from gateway.store import graph as store
+from gateway.text.vocabulary import RELATIONS
+
+
+class RelationshipInput(InGraph):
+    from_entity: Name = Field(description="Created as a `concept` if the graph lacks it.")
+    to_entity: Name = Field(description="Created as a `concept` if the graph lacks it.")
+    relationship: Relation
+    weight: Weight = 1
+    source: Source = None
+
+
+class RelationshipResult(Shape):
+    from_: str = Field(alias="from")
+    to: str
+    relationship: str
+    weight: float
+    action: Annotated[str, one_of("created", "updated")]
+    grounding: Grounding = Field(description="What the stored texts say about it.")
+    total_edges: int
+    total_nodes: int
+
+
+async def declare(call: Call, request: RelationshipInput) -> list[Action]:
+    texts = request.from_entity, request.to_entity, request.relationship, request.source or ""
+    return await local_action(call, request, "write", *texts)
+
+
+async def add_relationship(call: Call, request: RelationshipInput) -> Answer[RelationshipResult]:
+    """Adds a link to the gateway's part of a graph, at once, and checks it against the texts.
+
+    The same link again updates its weight. Nothing is sent to Cognee.
+    """
+    names, relation = (request.from_entity, request.to_entity), request.relationship
+    facts = recording.link_facts(names[0], relation, names[1], request.weight, request.source or "")
+    keys = facts[-1].key, facts[-1].target
+
+    def write(db: Connection, owner: store.Owner) -> bool:
+        known = bool(store.of_link(db, owner, keys[0], relation, keys[1]))
+        recording.declare(db, owner, facts)
+        return known
+
+    def answer(reader: Reader, known: bool) -> Answer[RelationshipResult]:
+        index = reader.index
+        starts, ends = map(index.named, keys)  # empty if it was forgotten at once
+        link = index.link(starts[0], relation, ends[0]) if starts and ends else None
+        start, end = (starts[0].label, ends[0].label) if link else names
+        grounding = reader.grounding(index.library.check(start, relation, end))
+        if grounding.status == "negated":
+            call.warn("A stored text denies this link, so chains leave it out; see `grounding`.")
+        action = "updated" if known or (link and link.drawn) else "created"
+        result = RelationshipResult(
+            from_=start,
+            to=end,
+            relationship=relation,
+            weight=request.weight,
+            action=action,
+            grounding=grounding,
+            total_edges=index.link_count,
+            total_nodes=len(index.nodes),
+        )
+        return Answer(
+            result, f"The link was {action}.", ["declared", *reader.origins], applied="yes"
+        )
+
+    done = await write_then_read(call, request, write, answer)
+    warn_if_unusual(call, "relationship", relation, RELATIONS)
+    return done
+
+
+GRAPH_RELATIONSHIPS = Operation(
+    "graph_relationships",
+    "Declare a link",
+    "graph_tools",
+    "write",
+    RelationshipInput,
+    RelationshipResult,
+    add_relationship,
+    declare,
+    {
+        "from_entity": "billing service",
+        "to_entity": "ledger database",
+        "relationship": "depends_on",
+    },
+)
