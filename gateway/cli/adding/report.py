@@ -57,11 +57,23 @@ class Report:
         table(rows)
         totals = ", ".join(f"{number:,} {self._word(state)}" for state, number in counts.items())
         say((f"{self.dataset}: {totals}.", "bold"))
+        self._show_approvals()
         for warning in self.warnings:
             warn(warning)
         self._advise()
         if self.stopped:
             complain(self.stopped)
+
+    def _show_approvals(self) -> None:
+        held: dict[str, list[str]] = {}
+        for entry in self.entries:
+            if entry.approval_id:
+                held.setdefault(entry.approval_id, []).append(entry.name)
+        if held:
+            say("To send what is held, approve it and run this command again:")
+        for approval_id, names in held.items():
+            about = names[0] if len(names) == 1 else count(len(names), "file")
+            say((f"  g6-gateway approve {approval_id}", "cyan"), (f"  # {about}", "dim"))
 
     def _word(self, state: str) -> str:
         if self.dry_run:
@@ -79,8 +91,6 @@ class Report:
             fate = "would replace" if self.replace and self.dry_run else "older text still held as"
             changed = "" if entry.state == "unchanged" else "changed; "
             facts.append(f"{changed}{fate} {', '.join(entry.older_items)}")
-        if entry.approval_id:
-            facts.append(f"g6-gateway approve {entry.approval_id}")
         text = "".join(f"{fact}{' ' if fact.endswith('.') else '; '}" for fact in facts)
         return [
             (self._word(entry.state), _STYLES.get(entry.state, "")),
@@ -93,8 +103,6 @@ class Report:
             note("Add --replace to forget the older text of changed files.")
         if self.gone:
             note("`g6-gateway forget --source` forgets a file that is gone.")
-        if any(entry.approval_id for entry in self.entries):
-            note("To send a held file, run its `approve` command and then this one again.")
         if any(entry.state == "queued" for entry in self.entries):
             note("What is queued is on disk, and the gateway will finish it without this command.")
         if self.stopped and not self.dry_run:
