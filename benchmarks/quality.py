@@ -1,4 +1,4 @@
-"""Measures extraction, chains and grounding on public evaluation sets.
+"""Measures extraction, chains and grounding on evaluation sets, through the gateway's routes.
 
     python benchmarks/quality.py DATA_FOLDER
 
@@ -14,20 +14,20 @@ The rules were developed on the even rows (counting from 0), so the odd rows are
 import argparse
 import random
 import re
+import socket
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-import networkx as nx
+from starlette.testclient import TestClient as Client
 
-from gateway.text.dates import is_date, is_number
-from gateway.text.extract import extract
-from gateway.text.grounding import STRENGTH, Passage, ground
-from gateway.text.names import normalise
+from gateway.http.app import create_app
+from gateway.settings import Settings
 
 Triple = tuple[str, str, str]
 Row = TypeVar("Row")
@@ -72,64 +72,64 @@ def comparable(name: str) -> str:
     return "".join(word for word in re.findall(r"[^\W_]+", letters) if word != "the")
 
 
-def find_chain(row: ChainRow) -> list[Step]:
-    graph: nx.Graph[str] = nx.Graph()
-    start, end = normalise(row.start), normalise(row.end)
+def find_chain(client: Client, row: ChainRow, user: str) -> list[Step]:
+    """Each row gets a graph of its own. An end that the gateway cannot resolve is a miss."""
     for article in row.texts:
-        passage = Passage(f"{article.title}\n\n{article.text}")
-        for link in extract(passage.text).links:
-            ends = normalise(link.source), normalise(link.target)
-            if any((is_date(one) or is_number(one)) and one not in (start, end) for one in ends):
-                continue
-            finding = ground(link.source, link.relation, link.target, [passage])
-            # Far dearer to take a step than to take a weaker one.
-            cost = 100 - STRENGTH[finding.status]
-            if not graph.has_edge(*ends) or cost < graph.edges[ends]["cost"]:
-                graph.add_edge(*ends, cost=cost, quote=finding.quote or "")
-    try:
-        path = nx.shortest_path(graph, start, end, weight="cost")
-    except (nx.NodeNotFound, nx.NetworkXNoPath):
-        return []
-    return [Step(*ends, graph.edges[ends]["quote"]) for ends in pairwise(path)]
-
-
-def score_chain(row: ChainRow) -> tuple[Share, Share]:
-    steps = find_chain(row)
-    middle = comparable(row.chain[0][2])
-    right = len(steps) == 2 and all(
-        middle in (comparable(step.source), comparable(step.target)) for step in steps
+        content = f"{article.title}\n\n{article.text}"
+        post(client, "/v1/graph/extract", content=content, source=article.title, user=user)
+    reply = client.post(
+        "/v1/graph/chain", json={"link_from": row.start, "link_to": row.end, "user": user}
     )
+    if reply.status_code == 404:
+        return []
+    return [
+        Step(step["from"], step["to"], step["grounding"]["quote"] or "")
+        for step in reply.raise_for_status().json()["result"]["chain"] or []
+    ]
+
+
+def score_chain(steps: list[Step], row: ChainRow) -> tuple[Share, Share, Share]:
+    middle = comparable(row.chain[0][2])
+    ends = [comparable(name) for step in steps for name in (step.source, step.target)]
+    through = ends.count(middle) > 1
+    direct = through and len(steps) == 2
     # The sets cut some sentences short, so either may hold the other.
-    quoted = right and all(
+    quoted = direct and all(
         step.quote and (sentence in step.quote or step.quote in sentence)
         for step, sentence in zip(steps, row.support, strict=True)
     )
-    return Share(right, 1), Share(quoted, 1)
+    return Share(through, 1), Share(direct, 1), Share(quoted, 1)
 
 
-def score_pairs(row: LinksRow) -> Share:
+def score_pairs(client: Client, row: LinksRow) -> Share:
     """F1 is twice the pairs in common over all found and all expected."""
-    links = extract(row.text).links
-    found = {frozenset((comparable(link.source), comparable(link.target))) for link in links}
-    expected = {frozenset((comparable(one), comparable(other))) for one, _, other in row.triples}
+    result = post(client, "/v1/graph/extract", content=row.text, user="pairs", dry_run=True)
+    found = {pair(link["from"], link["to"]) for link in result["relationships"]}
+    expected = {pair(one, other) for one, _, other in row.triples}
     return Share(2 * len(found & expected), len(found) + len(expected))
 
 
-def status(triple: Triple, text: str) -> str:
-    return ground(*triple, [Passage(text)]).status
+def pair(one: str, other: str) -> frozenset[str]:
+    return frozenset((comparable(one), comparable(other)))
 
 
-def score_true(row: LinksRow) -> Share:
-    statuses = [status(triple, row.text) for triple in row.triples]
+def status(client: Client, triple: Triple, text: str) -> str:
+    claim = dict(zip(("from", "relation", "to"), triple, strict=True))
+    return str(post(client, "/v1/check", text=text, **claim)["grounding"]["status"])
+
+
+def score_true(client: Client, row: LinksRow) -> Share:
+    statuses = [status(client, triple, row.text) for triple in row.triples]
     return Share(sum(one in ("stated", "co_mentioned") for one in statuses), len(statuses))
 
 
-def score_swapped(row: LinksRow, objects: Sequence[str], chance: random.Random) -> Share:
+def score_swapped(client: Client, row: LinksRow, objects: Sequence[str]) -> Share:
     """An object that is also one of this row's own entities would make no false claim."""
     own = {comparable(name) for one, _, other in row.triples for name in (one, other)}
     foreign = [name for name in objects if comparable(name) not in own]
+    chance = random.Random(row.text)
     statuses = [
-        status((subject, relation, chance.choice(foreign)), row.text)
+        status(client, (subject, relation, chance.choice(foreign)), row.text)
         for subject, relation, _ in (row.triples if foreign else [])
     ]
     return Share(statuses.count("not_found"), len(statuses))
@@ -147,23 +147,45 @@ def load(path: Path, kind: type[Row]) -> list[Row]:
         raise SystemExit(f"Cannot read {path}: {error}") from error
 
 
+@contextmanager
+def scratch_gateway() -> Iterator[Client]:
+    """A gateway with an empty home. No Cognee is needed, so its address is a port held shut."""
+    with TemporaryDirectory() as home, socket.socket() as shut:
+        shut.bind(("127.0.0.1", 0))
+        settings = Settings(home=Path(home), cognee_url=f"http://127.0.0.1:{shut.getsockname()[1]}")
+        with Client(create_app(settings), base_url="http://127.0.0.1") as client:
+            yield client
+
+
+def post(client: Client, path: str, **body: object) -> dict[str, Any]:
+    return dict(client.post(path, json=body).raise_for_status().json()["result"])
+
+
+def measure(client: Client, rows: list[LinksRow], chains: list[ChainRow]) -> dict[str, list[Share]]:
+    scores = [
+        score_chain(find_chain(client, row, f"row-{number}"), row)
+        for number, row in enumerate(chains)
+    ]
+    objects = [name for row in rows for _, _, name in row.triples]
+    return {
+        "The chain goes through the right middle entity": [score[0] for score in scores],
+        "...in exactly two steps": [score[1] for score in scores],
+        "...and both steps quote the supporting sentence": [score[2] for score in scores],
+        "F1 of extracted entity pairs": [score_pairs(client, row) for row in rows],
+        "A true triple is stated or co_mentioned": [score_true(client, row) for row in rows],
+        "With another row's object it is not_found": [
+            score_swapped(client, row, objects) for row in rows
+        ],
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure extraction, chains and grounding.")
     parser.add_argument("data", type=Path, help="the folder with links.jsonl and chains.jsonl")
     folder = parser.parse_args().data
-    rows = load(folder / "links.jsonl", LinksRow)
-    chains = [score_chain(row) for row in load(folder / "chains.jsonl", ChainRow)]
-    objects = [name for row in rows for _, _, name in row.triples]
-    chance = random.Random(0)
-    measures = {
-        "The chain goes through the right middle entity": [right for right, _ in chains],
-        "...and both steps quote the supporting sentence": [quoted for _, quoted in chains],
-        "F1 of extracted entity pairs": [score_pairs(row) for row in rows],
-        "A true triple is stated or co_mentioned": [score_true(row) for row in rows],
-        "With another row's object it is not_found": [
-            score_swapped(row, objects, chance) for row in rows
-        ],
-    }
+    rows, chains = load(folder / "links.jsonl", LinksRow), load(folder / "chains.jsonl", ChainRow)
+    with scratch_gateway() as client:
+        measures = measure(client, rows, chains)
     print("| Measure | Rows | All | Even rows | Odd rows (held out) |\n|---|---|---|---|---|")
     for name, shares in measures.items():
         figures = " | ".join(map(ratio, (shares, shares[::2], shares[1::2])))

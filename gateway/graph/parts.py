@@ -70,7 +70,9 @@ class Node(Struct, gc=False, eq=False):
     @property
     def is_date(self) -> bool:
         if self.dated is None:
-            self.dated = "date" in (self.drawn_type, self.type) or is_date(self.key)
+            # Unrelated things share a count as easily as a date, so it stops a chain too.
+            valued = not {"date", "number"}.isdisjoint((self.drawn_type, self.type))
+            self.dated = valued or is_date(self.key)
         return self.dated
 
 

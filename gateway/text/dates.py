@@ -34,7 +34,6 @@ _ANY_DATE = re.compile(
     re.IGNORECASE,
 )
 _YEAR_ALONE = re.compile(_YEAR)
-_NUMBER = re.compile(r"[1-9]\d{0,2}(?:,?\d{3}){0,5}(?:\.\d+)?|0(?:\.\d+)?")
 _PARTS = re.compile(r"\d+|[a-z]+")
 _LONGEST = 48
 
@@ -81,8 +80,3 @@ def readings(label: str) -> list[Day]:
     years = [third] if third > 99 else [1900 + third, 2000 + third]
     orders = [(second, first), (first, second)]
     return [Day(year, month, day) for year in years for month, day in orders if month <= 12]
-
-
-def is_number(label: str) -> bool:
-    """Whether the label is a bare count or measurement, which two unrelated things may share."""
-    return _NUMBER.fullmatch(label) is not None

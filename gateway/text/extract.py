@@ -3,13 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gateway.text.mentions import Mention, is_entity
+from gateway.text.mentions import Mention, Statement, is_entity
 from gateway.text.names import normalise
 from gateway.text.reading import read
 from gateway.text.referents import Referents
 from gateway.text.relations import relation_name, sense
 from gateway.text.sentences import split
-from gateway.text.statements import Statement
 
 # The link for two names that a phrase ties together without saying how: "Ada of Acme".
 _UNWORDED = "related_to"

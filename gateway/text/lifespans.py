@@ -1,10 +1,11 @@
 """Reads the brackets in "Ada Lovelace (London, 10 December 1815 - 27 November 1852)"."""
 
-from gateway.text.dates import readings
+from gateway.text.dates import Day, readings
 from gateway.text.entity_types import could_be_person
 from gateway.text.mentions import Mention, Mood
 from gateway.text.statements import Ledger
 from gateway.text.units import Unit, tag_of, word_of
+from gateway.text.verb_groups import Verb
 
 # A shorter span is a term of office or the length of a project.
 _SHORTEST_LIFE = 15
@@ -13,15 +14,16 @@ _SHORTEST_LIFE = 15
 def read_lifespan(ledger: Ledger, person: Mention, units: list[Unit], mood: Mood) -> bool:
     """False, and nothing noted, if the brackets hold something else."""
     dashes = [index for index in range(len(units)) if tag_of(units, index) == "-"]
-    if not dashes or not could_be_person(person):
+    born = isinstance(units[0], Verb) and units[0].base == "bear" if units else False
+    if not (could_be_person(person) or ledger.referents.is_person(person)) or not (
+        dashes or (born and word_of(units, len(units) - 2) == ";")
+    ):
         return False
-    dash = dashes[-1]
+    dash = dashes[-1] if dashes else len(units)
     start = max((index + 1 for index in range(dash) if word_of(units, index) == ";"), default=0)
     birth, death = _when_and_where(units[start:dash]), _when_and_where(units[dash + 1 :])
     days = [day for fact in (*birth, *death) for day in readings(fact.name)[:1]]
-    if not days or (len(days) > 1 and days[-1].year - days[0].year < _SHORTEST_LIFE):
-        return False
-    if not (any(day.day for day in days) or ledger.referents.is_person(person)):
+    if not days or not _is_life(days, person, ledger):
         return False
     ledger.referents.mark_person(person)
     for verb, facts in (("born", birth), ("died", death)):
@@ -29,6 +31,14 @@ def read_lifespan(ledger: Ledger, person: Mention, units: list[Unit], mood: Mood
             exact = any(day.day for day in readings(fact.name))
             ledger.add([person], f"{verb} {'on' if exact else 'in'}", [fact], mood)
     return True
+
+
+def _is_life(days: list[Day], person: Mention, ledger: Ledger) -> bool:
+    known = ledger.referents.is_person(person)
+    if known and person is ledger.referents.topic:
+        return True
+    brief = len(days) > 1 and days[-1].year - days[0].year < _SHORTEST_LIFE
+    return not brief and (known or any(day.day for day in days))
 
 
 def _when_and_where(units: list[Unit]) -> list[Mention]:

@@ -20,7 +20,7 @@ def joint_size(tokens: list[Token], start: int, index: int) -> int:
     while len(right) < _LONGEST_PART and at(tokens, index + size + len(right)).tag == "name":
         right.append(tokens[index + size + len(right)].low.rstrip("."))
     if not right:
-        return 0
+        return int(joint == "," and _is_numbered_rank(tokens, index + 1))
     while tokens[start].tag == "word":
         start += 1
     left = [token.low.rstrip(".") for token in tokens[start:index]]
@@ -32,6 +32,12 @@ def joint_size(tokens: list[Token], start: int, index: int) -> int:
     if joint == "of":
         return size * _joins_at_of(left, article=size == 2)
     return size * _joins(left, joint, right, article=size == 2)
+
+
+def _is_numbered_rank(tokens: list[Token], index: int) -> bool:
+    """As "3rd Earl" is."""
+    ordinal = at(tokens, index).tag == "number" and at(tokens, index).low[-1].isalpha()
+    return ordinal and at(tokens, index + 1).low in people.RANKS
 
 
 def _lists_within_name(tokens: list[Token], start: int, index: int) -> bool:

@@ -1,7 +1,7 @@
-"""A noun phrase as the rules see it, and whether it deserves to be an entity."""
+"""Noun phrases and statements as the rules see them, and which phrases deserve an entity."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gateway.text.inflection import singular
 from gateway.text.tokens import Token
@@ -9,6 +9,9 @@ from gateway.text.words import grammar, nouns, people
 
 Kind = Literal["name", "term", "date", "pronoun", "number"]
 Mood = Literal["fact", "unsure", "denied"]
+
+# The wording for two things that a sentence ties together without saying how: "Ada of Acme".
+UNWORDED = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -58,6 +61,15 @@ class Mention:
     def describes_person(self) -> bool:
         head = self.head
         return head in people.OCCUPATIONS or head in people.RELATIVES or head in people.RANKS
+
+
+class Statement(NamedTuple):
+    subject: Mention
+    wording: str
+    target: Mention
+    mood: Mood
+    # Worth a link in a graph; the others only serve to check claims.
+    link: bool
 
 
 def weaker(first: Mood, second: Mood) -> Mood:

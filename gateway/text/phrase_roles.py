@@ -4,6 +4,7 @@ from gateway.text.mentions import Mention, Mood, is_entity, weaker
 from gateway.text.predicates import Clause, copula
 from gateway.text.prepositions import attach
 from gateway.text.units import Group, acts
+from gateway.text.verb_wording import as_used
 from gateway.text.walk import Walk
 from gateway.text.words import nouns, places
 
@@ -139,9 +140,9 @@ def _widen(walk: Walk, place: Mention, wider: Group) -> None:
     clause = walk.clause
     walk.ledger.add([place], "located in", wider[:1], clause.mood)
     for verb in clause.verbs if clause.preposition in ("in", "at") else ():
-        wording = "located in" if verb.base == "be" else f"{verb.word} in"
+        wording = "located in" if verb.base == "be" else f"{as_used(verb)} in"
         mood = weaker(clause.mood, verb.mood)
-        walk.ledger.add(clause.subjects, wording, wider[:1], mood, link=False)
+        walk.ledger.add(clause.subjects, wording, wider[:1], mood, link=walk.referents.in_article)
 
 
 def _take_another(walk: Walk, group: Group) -> None:

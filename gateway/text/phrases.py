@@ -139,4 +139,4 @@ def _starts_anew(tokens: list[Token], index: int) -> bool:
         return counts or token.low.isalpha()
     if token.low in ("last", "next", "daily", "nightly", "weekly", "hourly", "early", "late"):
         return token.tag == "word" and (after.tag != "word" or after.low in nouns.VAGUE)
-    return before.tag == "literal" and token.tag == "literal"
+    return before.tag == token.tag == "literal" and not token.text[0].isupper()

@@ -72,6 +72,8 @@ class Clause:
     def _equate(self, group: Group, mood: Mood, wording: str) -> None:
         role = self.role()
         subject = self.subjects[0].meant if self.subjects else None
+        if subject and any(member.kind == "term" and member.describes_person for member in group):
+            self.ledger.referents.mark_person(subject)
         for complement in group:
             if role and add_measure(self.ledger, [role[1]], role[0], complement, mood):
                 continue

@@ -1,11 +1,11 @@
 """Ties a phrase such as "in Oslo" to the verb, or to the noun before it, and words the link."""
 
 from gateway.text.inflection import participle
-from gateway.text.mentions import Mention, Mood, is_entity, is_institution, weaker
+from gateway.text.mentions import UNWORDED, Mention, Mood, is_entity, is_institution, weaker
 from gateway.text.predicates import Clause
 from gateway.text.quantities import add_measure
 from gateway.text.relations import relation_name
-from gateway.text.statements import UNWORDED, role_words
+from gateway.text.statements import role_words
 from gateway.text.units import Group
 from gateway.text.verb_groups import Verb
 from gateway.text.verb_wording import active, as_used, befalls_object, vouches

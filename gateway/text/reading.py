@@ -8,12 +8,13 @@ from typing import NamedTuple
 from gateway.text.capitals import settle_capitals
 from gateway.text.clauses import read_clauses
 from gateway.text.inflection import inflected
-from gateway.text.mentions import Mention, Mood
+from gateway.text.mentions import Mention, Mood, Statement
+from gateway.text.openings import read_opening
 from gateway.text.referents import Referents
 from gateway.text.sentences import LONGEST_SENTENCE, Sentence
-from gateway.text.statements import Ledger, Statement
+from gateway.text.statements import Ledger
 from gateway.text.tagging import mark_verbs
-from gateway.text.titles import Outline, name_after_title
+from gateway.text.titles import Outline
 from gateway.text.tokens import EDGE, Token, at, tokenise
 from gateway.text.units import gather
 from gateway.text.vocabulary import TYPE_PREFIXES
@@ -71,9 +72,9 @@ def read(text: str, sentences: Sequence[Sentence], referents: Referents) -> Iter
                 tokens = completed
                 quote = lead_in.quote(text, sentence)
         units = gather(tokens)
-        if outline.take_opening():
-            name_after_title(units, referents)
         ledger = Ledger(referents)
+        if outline.take_opening() and (alias := read_opening(units, referents)):
+            ledger.add([alias.meant], "also known as", [Mention(alias.name, "name")], mood)
         read_clauses(units, ledger, mood)
         yield Reading(quote, ledger.mentions, ledger.statements(mood))
 
@@ -109,7 +110,9 @@ def _is_reported(lead_in: list[Token]) -> bool:
 def _mood(quote: str, tokens: list[Token], tentative: bool) -> Mood:
     """Of the sentence as a whole."""
     first = at(tokens, 0)
-    asked = _ASKED.search(quote[-8:]) or (first.low in grammar.ASKING and first.tag != "name")
+    # The question mark may belong to a quoted title.
+    marked = _ASKED.search(quote[-8:]) and at(tokens, len(tokens) - 1).tag != "literal"
+    asked = marked or (first.low in grammar.ASKING and first.tag != "name")
     labelled = first.low in grammar.TENTATIVE_HEADINGS and at(tokens, 1).tag == ":"
     if tentative or asked or labelled or quote.startswith("[ ]") or "~~" in quote:
         return "unsure"

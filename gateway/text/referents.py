@@ -1,7 +1,7 @@
 """Who or what a pronoun, a short name or "the company" stands for, and what type each name has."""
 
 from gateway.text.entity_types import HEAD_TYPES, NOT_PERSONAL, could_be_person, evident_type
-from gateway.text.mentions import Mention
+from gateway.text.mentions import Mention, is_entity
 from gateway.text.names import normalise
 from gateway.text.words import grammar, nouns, people, places, verbs
 
@@ -17,6 +17,8 @@ class Referents:
 
     def __init__(self) -> None:
         self.topic: Mention | None = None
+        # The text opened by defining its title, as an encyclopaedia does, and will keep to it.
+        self.in_article = False
         self.subjects: list[Mention] = []
         self._thing: Mention | None = None
         self._earlier_thing: Mention | None = None
@@ -28,6 +30,7 @@ class Referents:
 
     def turn_to(self, topic: Mention | None) -> None:
         """A heading starts afresh, with its own subject."""
+        self.in_article = self.in_article and topic is self.topic
         self.topic = self._thing = topic
         self._earlier_thing = None
         self.subjects, self._people, self._kinds = [topic] if topic else [], [], {}
@@ -68,7 +71,7 @@ class Referents:
         elif len(mention.words) == 1 and mention.determiner in ("the", "this"):
             if mention.head in _STAND_INS and not mention.partial:
                 mention.referent = self._kinds.get(mention.words[0]) or self._topic_as(mention)
-        elif mention.head in nouns.STAND_INS and mention.determiner in ("the", "our", ""):
+        elif mention.head in nouns.STAND_INS and is_entity(mention) and not self.in_article:
             self._kinds[mention.head] = mention
 
     def _resolve_name(self, mention: Mention) -> None:
@@ -91,7 +94,8 @@ class Referents:
         named = mention.meant
         if named.kind != "name" or not description.words:
             return
-        self._kinds[description.head] = named
+        if not (self.in_article and self._kinds.get(description.head) is self.topic):
+            self._kinds[description.head] = named
         if description.describes_person:
             self.mark_person(named)
         elif description.head in HEAD_TYPES:
@@ -142,8 +146,9 @@ class Referents:
 
     def add_short_names(self, name: str, mention: Mention) -> None:
         parts = name.partition(",")[0].partition(" of ")[0].split()
+        surname = " ".join(parts[-2:])
         parts = [part for part in parts if len(part) > 2 and part.lower() not in _NOT_NAMES]
-        shorts = {parts[0], parts[-1], " ".join(parts[-2:])} if parts else set()
+        shorts = {parts[0], parts[-1], surname[0].upper() + surname[1:]} if parts else set()
         for short in shorts - {mention.name}:
             known = self._short_names.get(short, mention)
             if mention is self.topic or (known and known.name == mention.name):
@@ -171,7 +176,8 @@ class Referents:
 
     def _antecedent(self, pronoun: str, excluded: list[Mention]) -> Mention | None:
         if pronoun in ("it", "its"):
-            things = (self._thing, self._earlier_thing)
+            topic = self.topic if self.in_article and not self._is_about_person() else None
+            things = (topic, self._thing, self._earlier_thing)
             return next((one for one in things if one and one not in excluded), None)
         if pronoun in ("they", "their") and len(self.subjects) == 1:
             only = self.subjects[0]
@@ -185,10 +191,13 @@ class Referents:
                 return person
         return None
 
+    def _is_about_person(self) -> bool:
+        return self.topic is not None and self.is_person(self.topic)
+
     def _candidates(self) -> list[Mention]:
         """Who "he" or "she" may be, likeliest first."""
         near = [one for one in (*self.subjects[:1], self.topic) if one and could_be_person(one)]
-        if self.topic and self.is_person(self.topic):
+        if self._is_about_person():
             # A biography keeps to its subject, past a film's title or "her father, Olav,".
             near = [one for one in near if self.is_person(one) and not one.owner]
         return [*near, *reversed(self._people)]

@@ -1,10 +1,10 @@
-"""What a sentence says about two things, and the statements that need no verb."""
+"""Collects what a sentence says, and adds the statements that need no verb."""
 
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple
 
-from gateway.text.mentions import Mention, Mood, is_entity, weaker
+from gateway.text.loose_ends import tie_to_subjects, tie_to_title, under_short_names
+from gateway.text.mentions import Mention, Mood, Statement, is_entity, weaker
 from gateway.text.referents import Referents
 from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
@@ -12,18 +12,6 @@ from gateway.text.words import people, places, verbs
 
 # Two long lists would otherwise give a statement for every pair.
 _MOST_IN_A_SENTENCE = 200
-_MOST_LOOSE_ENDS = 20
-# The wording for two things that a sentence ties together without saying how: "Ada of Acme".
-UNWORDED = ""
-
-
-class Statement(NamedTuple):
-    subject: Mention
-    wording: str
-    target: Mention
-    mood: Mood
-    # Worth a link in a graph; the others only serve to check claims.
-    link: bool
 
 
 @dataclass(slots=True)
@@ -77,23 +65,14 @@ class Ledger:
             for target in draft.targets
         )
         found = list(islice(every, _MOST_IN_A_SENTENCE))
-        if (
-            mood == "fact"
-            and self.has_verb
-            and not self.hedged
-            and all(statement.mood == "fact" for statement in found)
-        ):
-            found += self._loose_ends(found)
-        return found
-
-    def _loose_ends(self, found: list[Statement]) -> list[Statement]:
-        """Ties to the subject any proper name that a plain statement left with no link at all."""
-        tied = {end.meant.name for one in found if one.link for end in (one.subject, one.target)}
-        return [
-            Statement(subject, UNWORDED, mention, "fact", link=True)
-            for subject, mention in self._beside[:_MOST_LOOSE_ENDS]
-            if mention.meant.name not in tied and is_entity(subject)
-        ]
+        moods = {mood, *(statement.mood for statement in found)}
+        topic = self.referents.topic if self.referents.in_article else None
+        if topic:
+            found += under_short_names(found)
+        if topic and all(subject.meant is topic for subject, _ in self._beside):
+            return found if "denied" in moods else found + tie_to_title(topic, self.mentions, found)
+        asserted = self.has_verb and not self.hedged and moods == {"fact"}
+        return found + tie_to_subjects(self._beside, found) if asserted else found
 
     def add_role(self, holders: list[Mention], role: Mention, owner: Mention, mood: Mood) -> None:
         """ "Ada is the owner of Atlas", however the sentence put it."""
@@ -106,12 +85,7 @@ class Ledger:
         """What a phrase says within itself: "her father Olav", "Acme's Oslo office"."""
         owner = mention.owner
         self.mentions.append(mention)
-        if (
-            self._subject
-            and mention.kind == "name"
-            and mention.mood == "fact"
-            and not mention.doubtful
-        ):
+        if self._subject:
             self._beside.append((self._subject, mention))
         if owner:
             self.add_phrase(owner, mood)
@@ -122,6 +96,10 @@ class Ledger:
 
     def add_description(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
         """What "a Danish engineer" or "Ada's manager" says about the one it describes."""
+        # A former Danish minister is still Danish.
+        self._add_nationality(
+            subjects, description, mood if description.mood != "denied" else "unsure"
+        )
         if description.kind == "term" or description.mood == "unsure":
             mood = weaker(mood, description.mood)
         for subject in subjects:
@@ -132,6 +110,8 @@ class Ledger:
         owner = description.owner or (description.modifier if _is_position(description) else None)
         if owner:
             self.add(subjects, f"{role_words(description)} of", [owner], mood)
+
+    def _add_nationality(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
         personal = description.describes_person or description.head in people.AMBIGUOUS_OCCUPATIONS
         if description.nationality and (personal or self._are_people(subjects)):
             countries = [Mention(part, "name") for part in description.nationality.split("-")]

@@ -5,14 +5,10 @@ from typing import NamedTuple
 
 from gateway.text.capitals import settle_capitals
 from gateway.text.dates import is_date
-from gateway.text.entity_types import could_be_person
 from gateway.text.inflection import KNOWN_VERBS, singular
 from gateway.text.mentions import Mention
 from gateway.text.phrases import read_phrase
-from gateway.text.referents import Referents
 from gateway.text.tokens import tokenise
-from gateway.text.units import Unit
-from gateway.text.verb_groups import Verb
 from gateway.text.words import grammar, nouns
 
 # Numbering before a title, and what tells it from its namesakes after: "2. Mercury (planet)".
@@ -113,7 +109,9 @@ def _subject(title: str) -> Mention | None:
     settle_capitals(tokens)
     phrase, end = read_phrase(tokens, 0) if tokens else (None, 0)
     whole = phrase if end == len(tokens) and phrase and phrase.kind in ("name", "term") else None
-    if whole and (whole.entity_type or singular(words[-1].lower()) in nouns.TECHNICAL):
+    # "Dr. Ines Berg" is a person; "Dr. Berg Goes North" is a story.
+    typed = whole and whole.entity_type and (whole.entity_type != "person" or len(words) < 4)
+    if whole and (typed or singular(words[-1].lower()) in nouns.TECHNICAL):
         whole.determiner = "the"
         return whole
     if any(token.tag == "date" and not token.low.isdigit() for token in tokens):
@@ -122,35 +120,3 @@ def _subject(title: str) -> Mention | None:
     if not any(word in KNOWN_VERBS for word in lower) and (whole or len(lower) <= 2):
         return Mention(title, "name", doubtful=len(words) == 1 or bool(lower))
     return None
-
-
-def name_after_title(units: list[Unit], referents: Referents) -> None:
-    """An article's first sentence often opens with a fuller form of its title."""
-    topic, opening = referents.topic, units[0] if units else None
-    if topic is None or not isinstance(opening, list) or opening[0].kind != "name":
-        return
-    first = opening[0]
-    if first.alternative:
-        # "Olav I or Olaf I (born 1050)" is one person.
-        first.brackets = [tokens for member in opening for tokens in member.brackets]
-        first.alternative = False
-        del opening[1:]
-    verb = next((unit for unit in units if isinstance(unit, Verb) and unit.tensed), None)
-    defined = verb is not None and verb.base == "be"
-    ours, theirs = _name_words(first), _name_words(topic)
-    for unit in units[1 : units.index(verb)] if verb and defined and ours & theirs else ():
-        if isinstance(unit, list) and _has_dates(unit[-1]):
-            first.brackets, unit[-1].brackets = first.brackets + unit[-1].brackets, []
-    nested = len(theirs) > 1 and (ours <= theirs or theirs <= ours)
-    dated = _has_dates(first) and could_be_person(topic) and (ours & theirs or not topic.doubtful)
-    if (defined and (dated or nested)) or (nested and first.brackets):
-        first.referent = topic
-        referents.add_short_names(first.name, topic)
-
-
-def _name_words(mention: Mention) -> set[str]:
-    return set(mention.name.lower().replace(",", "").split()) - grammar.FUNCTION_WORDS
-
-
-def _has_dates(mention: Mention) -> bool:
-    return any(token.tag == "date" for tokens in mention.brackets for token in tokens)

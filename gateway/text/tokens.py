@@ -60,7 +60,7 @@ _TOKEN = re.compile(
     |(?P<number>(?:\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d\d?(?::\d\d){{1,2}})(?!\w))
     |(?P<short>(?:[A-Za-z]\.){{2,5}}(?!\w)|(?:[A-Zc]|{_ABBREVIATIONS})\.(?=[\s,)]))
     |(?P<word>(?:(?<![^\s(:])(?:~?/|\.\.?/|[.@\#]))?{_LETTERS}+
-        (?:(?:[-./@'’&+]|/\.|(?<!\d)–){_LETTERS}+)*(?:\+\+|(?<=[CF])\#)?)
+        (?:(?:[-./@'’&+]|/\.|(?<=[a-z])-\s(?!and\b|or\b|to\b)|(?<!\d)–){_LETTERS}+)*(?:\+\+|(?<=[CF])\#)?)
     |(?P<mark>\S))""",
     re.VERBOSE,
 )
@@ -105,7 +105,7 @@ def _scan(text: str, tokens: list[Token]) -> None:
         if kind == "plain" and piece not in _NEGATIVES:
             tokens.append(Token(TAGS.get(piece) or _open_class(piece), piece, piece))
         elif kind in ("word", "short", "plain"):
-            _add_word(piece.strip("_") or piece, tokens)
+            _add_word("".join(piece.split()).strip("_") or piece, tokens)
         elif kind == "mark":
             if piece in "'’" and tokens and match.start(kind) == match.start():
                 if tokens[-1].low.endswith("s"):

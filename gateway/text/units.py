@@ -52,8 +52,10 @@ def _lift_brackets(tokens: list[Token]) -> tuple[list[Token], dict[int, list[Tok
     depth = 0
     for token in tokens:
         if token.tag == ")" and depth <= 1:
-            brackets[len(outside)] = inside
-            outside.append(token)
+            # "Ines Berg, (born 1901)": the comma goes after the brackets.
+            place = len(outside) - (at(outside, len(outside) - 1).tag == ",")
+            brackets[place] = inside
+            outside.insert(place, token)
             inside, depth = [], 0
         elif depth:
             inside.append(token)

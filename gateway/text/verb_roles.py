@@ -57,7 +57,7 @@ def _is_participle(walk: Walk, verb: Verb) -> bool:
     """ "Atlas, built in 2020, is old", but not "Atlas, which is old, closed in 2020"."""
     if verb.tensed or verb.form not in ("ing", "past"):
         return False
-    if verb.form == "ing" or walk.word(1) == "by" or walk.depth:
+    if verb.form == "ing" or verb.word == "born" or walk.word(1) == "by" or walk.depth:
         return True
     series = walk.tag(1) in ("and", ",") and walk.tag(2) == "verb"
     if not (series or walk.tag(1) == "preposition") or walk.tag(-1) == "relative":

@@ -1,6 +1,6 @@
 import pytest
 
-from gateway.text.dates import Day, is_date, is_number, readings
+from gateway.text.dates import Day, is_date, readings
 
 
 @pytest.mark.parametrize(
@@ -34,8 +34,3 @@ def test_other_labels_are_not_dates(label):
 def test_an_ambiguous_date_has_both_readings():
     assert set(readings("4/3/2024")) == {Day(2024, 3, 4), Day(2024, 4, 3)}
     assert readings("March 4th, 2024") == readings("2024-03-04") == [Day(2024, 3, 4)]
-
-
-def test_a_count_is_a_number_and_an_identifier_is_not():
-    assert all(map(is_number, ["3", "16,000", "121.5"]))
-    assert not any(map(is_number, ["0042", "1.2.3", "port 80"]))

@@ -137,12 +137,23 @@ def test_a_biography_is_about_its_title():
         "Born in Odense, she married Olav Lund."
     )
     assert links(text) == [
+        "Ines Berg also_known_as Ines Maria Berg",
         "Ines Berg born_on 3 May 1901",
         "Ines Berg died_on 9 June 1980",
         "Ines Berg has_nationality Danish",
         "Ines Berg born_in Odense",
         "Ines Berg married Olav Lund",
     ]
+
+
+def test_an_article_is_tied_to_the_names_that_it_mentions():
+    text = "Northern Lights\n\nNorthern Lights is a film. Most scenes show Bergen."
+    assert links(text) == ["Northern Lights related_to Bergen"]
+
+
+def test_a_title_is_no_shortcut_past_a_working_link():
+    text = "Ada Berg\n\nAda Berg is an engineer. She owns Atlas, which uses Redis."
+    assert links(text) == ["Ada Berg owns Atlas", "Atlas references Redis"]
 
 
 def test_a_markdown_note_is_about_its_heading():

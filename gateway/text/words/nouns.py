@@ -31,6 +31,7 @@ NAMED_WITH_OF = words("""
 """)
 # "The company", after a company has been named.
 STAND_INS = words("""
+    documentary drama comedy thriller opera
     service project tool system app application library module component company firm team film
     movie song album book novel series show band building school university college institute
     airport ship car character magazine game organisation organization club hotel museum

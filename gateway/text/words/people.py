@@ -19,15 +19,19 @@ RELATIVES = words("""
     colleague boss mentor
 """)
 OCCUPATIONS = words("""
-    actor actress architect artist astronaut athlete author banker businessman businesswoman chef
-    chemist citizen coach comedian composer conductor dancer designer developer diplomat director
-    doctor economist engineer entrepreneur explorer filmmaker footballer founder historian inventor
-    journalist judge lawyer leader mathematician musician national nobleman noblewoman novelist
-    nurse officer painter philosopher photographer physician physicist pianist pilot player
-    playwright poet politician president priest professor programmer rapper researcher scholar
-    scientist screenwriter sculptor singer singer-songwriter soldier songwriter statesman student
-    teacher writer analyst intern maintainer cinematographer critic guitarist activist presenter
-    animator cartoonist man woman person
+    activist actor actress admiral analyst animator architect aristocrat artist astronaut athlete
+    attorney author banker barrister biologist boxer businessman businesswoman cartoonist chef
+    chemist choreographer cinematographer citizen coach comedian composer conductor courtier
+    cricketer critic cyclist dancer designer developer diplomat director doctor drummer economist
+    engineer entertainer entrepreneur explorer filmmaker footballer founder guitarist historian
+    illustrator industrialist intern inventor journalist judge knight lawyer leader librettist
+    lyricist maintainer man mathematician merchant model monarch musician national noble nobleman
+    noblewoman novelist nurse officer painter peer person philanthropist philosopher photographer
+    physician physicist pianist pilot player playwright poet politician presenter president priest
+    professor programmer psychologist rapper researcher revolutionary ruler scholar scientist
+    screenwriter sculptor singer singer-songwriter skier socialite sociologist soldier songwriter
+    statesman student surgeon swimmer teacher theologian translator violinist vocalist woman
+    wrestler writer
 """)
 # Held in an organisation, which may be named first: "Acme spokesman Olav Berg".
 POSITIONS = words("""
