@@ -10,8 +10,10 @@ from gateway.cli import (
     add,
     approvals,
     audit,
+    chain,
     datasets,
     doctor,
+    draw,
     forget,
     keys,
     mcp,
@@ -59,6 +61,8 @@ app.command()(status.status)
 app.command()(datasets.datasets)
 app.command()(add.add)
 app.command()(search.search)
+app.command()(chain.chain)
+app.command()(draw.draw)
 app.command()(forget.forget)
 app.command()(doctor.doctor)
 app.command()(approvals.approvals)

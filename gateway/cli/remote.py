@@ -16,6 +16,16 @@ Json = dict[str, Any]
 PAGE = 1000
 _PROBE_SECONDS = 10
 _ENVELOPE_FIELDS = {"code", "reason", "result", "warnings", "evidence"}
+# What the command line calls the fields that a refusal may name.
+_ARGUMENTS = {
+    "`link_from`": "The first argument",
+    "`link_to`": "The second argument",
+    "`root_entity`": "--root",
+    "`search_type`": "--type",
+    "`top_k`": "--top-k",
+    "`max_nodes`": "--max-nodes",
+    "result.candidates": "these",
+}
 _BY_CODE = {
     errors.NotFound.code: Exit.NOT_FOUND,
     errors.Ambiguous.code: Exit.INVALID,
@@ -61,7 +71,8 @@ class Refused(Failure):
     def __init__(self, reply: Reply) -> None:
         self.reply, self.code = reply, str(reply.envelope["code"])
         status = Exit.INVALID if reply.status in (413, 422) else Exit.FAILED
-        super().__init__(reply.reason, _BY_CODE.get(self.code, status), *_notes(reply))
+        reason = _in_our_terms(reply.reason)
+        super().__init__(reason, _BY_CODE.get(self.code, status), *_notes(reply))
         self.document = reply.envelope
 
 
@@ -162,6 +173,19 @@ def encode(value: object) -> bytes:
     return _encodable(json.dumps(value, ensure_ascii=False, separators=(",", ":"))).encode()
 
 
+def candidate_line(candidate: Json) -> str:
+    """One of several things of one name, with what tells it from the others."""
+    kind = f" ({candidate['type']})" if candidate.get("type") else ""
+    beside = ", ".join(candidate.get("neighbours", ()))
+    return f"{candidate['id']}  {candidate['label']}{kind}{beside and f', linked to {beside}'}"
+
+
+def _in_our_terms(reason: str) -> str:
+    for field, word in _ARGUMENTS.items():
+        reason = reason.replace(field, word)
+    return reason
+
+
 def _encodable(text: str) -> str:
     """Under an ASCII locale, Python keeps an argument's UTF-8 bytes as lone surrogates."""
     return text.encode(errors="surrogateescape").decode(errors="replace")
@@ -172,11 +196,7 @@ def _notes(reply: Reply) -> list[str]:
     result, notes = reply.result, []
     if nearest := result.get("nearest"):
         notes.append(f"Nearest: {', '.join(map(str, nearest))}")
-    for candidate in result.get("candidates", ()):
-        beside = ", ".join(map(str, candidate.get("neighbours") or ()))
-        notes.append(
-            f"{candidate['id']}  {candidate['label']}" + f" (near {beside})" * bool(beside)
-        )
+    notes += map(candidate_line, result.get("candidates", ()))
     if said := result.get("upstream_error"):
         notes.append(f"Cognee said: {said}")
     if result.get("allow_with") and result.get("decision") == "block":

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 
@@ -29,9 +30,10 @@ def stored(gateway):
     return sorted(source for item in items for source in item["sources"])
 
 
+@contextmanager
 def start_adding(gateway):
     command = [sys.executable, "-m", "gateway", "add", "docs", "-d", "notes", "--send"]
-    return subprocess.Popen(
+    with subprocess.Popen(
         command,
         env=gateway.environment,
         stdout=subprocess.PIPE,
@@ -39,7 +41,11 @@ def start_adding(gateway):
         text=True,
         # A test run started in the background ignores SIGINT, and so would its children.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def test_a_dry_run_sends_and_remembers_nothing(g6, gateway, fake, write):
