@@ -79,5 +79,5 @@ GRAPH_EXPORT = Operation(
     ExportInput,
     ExportResult,
     export,
-    example={"dataset": "notes"},
+    example={"dataset": "main"},
 )
