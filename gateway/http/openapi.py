@@ -17,7 +17,16 @@ from gateway import __version__
 from gateway.envelope import SUCCESS_CODES, Envelope, one_of
 from gateway.errors import refusals
 from gateway.http.openapi_refusals import STATUSES, RefusalResult, refusal_response, response_name
-from gateway.http.openapi_schemas import Json, enveloped, in_use, never_null, reference, tidy
+from gateway.http.openapi_schemas import (
+    Json,
+    enveloped,
+    in_use,
+    leave_open,
+    never_null,
+    readable_names,
+    reference,
+    tidy,
+)
 from gateway.http.probes import HealthResult
 from gateway.http.routes import ROUTES
 from gateway.ops.inputs import Input
@@ -78,6 +87,7 @@ def build() -> Json:
         tags=[{"name": name, "description": about} for name, about in TAGS.items()],
         routes=_twins().routes,
     )
+    document = readable_names(document)
     paths, schemas = document["paths"], document["components"]["schemas"]
     recorded = json.loads(EXAMPLES.read_text(encoding="utf-8"))
     for method, path, operation in ROUTES:
@@ -201,6 +211,9 @@ def _components(paths: Json, schemas: Json) -> Json:
     codes = one_of(*(kind.code for kind in refusals()), about="A refusal. Its `code`:").description
     schemas["Refusal"] = enveloped(envelope["properties"].pop("result")) | {"description": codes}
     responses = {response_name(s): refusal_response(s, _HEADER_REFERENCES) for s in STATUSES}
+    answers = [entry["responses"] for path in paths.values() for entry in path.values()]
+    for schema in in_use(schemas, answers).values():
+        leave_open(schema)
     return {
         "schemas": {n: tidy(schema) for n, schema in in_use(schemas, [paths, responses]).items()},
         "responses": responses,

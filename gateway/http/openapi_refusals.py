@@ -40,13 +40,14 @@ class Problem(BaseModel):
     problem: str
 
 
-class Candidate(BaseModel):
+class Namesake(BaseModel):
     """One of the things that a label names."""
 
     model_config = ConfigDict(extra="allow")
 
     id: str
     label: str
+    neighbours: list[str] = Field(default_factory=list, description="Some linked entities.")
 
 
 class RefusalResult(BaseModel):
@@ -56,7 +57,7 @@ class RefusalResult(BaseModel):
 
     problems: list[Problem] = Field(default_factory=list, description="Each field at fault.")
     nearest: list[str] = Field(default_factory=list, description="The closest names that exist.")
-    candidates: list[Candidate] = Field(default_factory=list, description="Repeat with an id.")
+    candidates: list[Namesake] = Field(default_factory=list, description="Repeat with an id.")
     decision: Annotated[str | None, one_of(*DECISIONS, about="The gate's decision.")] = None
     approval_id: str | None = Field(None, description="For `g6-gateway approve`.")
     allow_with: str | None = Field(None, description="What a person would add to allow it.")

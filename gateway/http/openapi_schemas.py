@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from gateway.envelope import one_of
+
 Json = dict[str, Any]
 
 _REFERENCE = re.compile(r'"#/components/schemas/([^"]+)"')
@@ -34,6 +36,23 @@ def tidy(schema: Json) -> Json:
             if part.get("type") == "integer" and bound in part:
                 part[bound] = int(part[bound])
     return schema
+
+
+def leave_open(schema: Json) -> None:
+    """A response may gain fields and values, even where the same model is strict as an input."""
+    for part in _parts(schema):
+        if part.get("additionalProperties") is False:
+            del part["additionalProperties"]
+        if part.get("type") == "string" and part.keys() & {"enum", "const"}:
+            values = part.pop("enum", None) or [part.pop("const")]
+            part["description"] = one_of(*values, about=part.get("description", "")).description
+
+
+def readable_names(document: Json) -> Json:
+    """pydantic calls a model that goes both ways `Name-Input` and `Name-Output`."""
+    written = re.sub(r'(\w)-Input"', r'\1Input"', json.dumps(document))
+    renamed: Json = json.loads(re.sub(r'(\w)-Output"', r'\1"', written))
+    return renamed
 
 
 def in_use(schemas: Json, users: object) -> Json:
