@@ -27,13 +27,14 @@ class Recorded:
 
 
 def enqueue(db: Connection, texts: Iterable[Queued]) -> None:
+    page = db.execute("PRAGMA page_size").fetchone()[0]
     for text in texts:
         key = (text.job_seq, text.position)
         db.execute(
             "INSERT INTO job_texts (job_seq, position, sha256, source) VALUES (?, ?, ?, ?)",
             (*key, text.sha256, text.source),
         )
-        db.execute("INSERT INTO job_bodies VALUES (?, ?, ?)", (*key, text.text))
+        db.execute("INSERT INTO job_bodies VALUES (?, ?, zeroblob(?), ?)", (*key, page, text.text))
 
 
 def depth(db: Connection) -> int:

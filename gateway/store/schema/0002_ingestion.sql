@@ -60,9 +60,12 @@ CREATE TABLE job_texts (
 CREATE INDEX job_texts_by_state ON job_texts (job_seq, state, position);
 
 -- Apart from job_texts so that a text is written once, never moved by an update, and then erased.
+-- The padding pushes the text out of the tree's pages, where rebalancing leaves copies that
+-- secure_delete misses, into overflow pages, which never move and are zeroed when freed.
 CREATE TABLE job_bodies (
     job_seq INTEGER NOT NULL,
     position INTEGER NOT NULL,
+    padding BLOB NOT NULL,
     text TEXT NOT NULL,
     PRIMARY KEY (job_seq, position),
     FOREIGN KEY (job_seq, position) REFERENCES job_texts ON DELETE CASCADE
