@@ -15,6 +15,7 @@ from gateway.cognee.address import is_loopback, local_address
 from gateway.errors import NotLocal, SetupError
 from gateway.gate.keys import keys_required
 from gateway.http.app import create_app
+from gateway.http.idle import KEEP_ALIVE_SECONDS, IdleConnections
 from gateway.ops.services import Services
 from gateway.settings import Settings
 from gateway.store.database import Database
@@ -24,6 +25,7 @@ log = logging.getLogger("gateway")
 # Requests in flight get this long. A build that takes longer is on disk, and resumes.
 SHUTDOWN_SECONDS = 10
 _BACKLOG = 2048
+_TICKS_A_SECOND = 10
 
 
 def serve(
@@ -56,6 +58,7 @@ def serve(
             proxy_headers=False,
             ws="none",
             lifespan="on",
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         _Server(config, announce).run([listener])
@@ -65,11 +68,17 @@ class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, announce: Callable[[], None]) -> None:
         super().__init__(config)
         self._announce = announce
+        self._idle = IdleConnections()
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         if self.started:
             self._announce()
+
+    async def on_tick(self, counter: int) -> bool:
+        if counter % _TICKS_A_SECOND == 0:
+            self._idle.sweep(self.server_state.connections)
+        return await super().on_tick(counter)
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
