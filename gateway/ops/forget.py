@@ -16,7 +16,8 @@ from gateway.ops.ingest.submit import FORGET_CHECKS, unqueue
 from gateway.ops.inputs import DryRun, InDataset, Label, Reason
 from gateway.ops.items import Item, ItemRef, describe, find_item
 from gateway.ops.operation import Answer, Operation
-from gateway.ops.removal import NOT_CHECKED, Remnant, remove_items, split_by_holders
+from gateway.ops.remnants import OrphanedLink, Remnant
+from gateway.ops.removal import NOT_CHECKED, remove_items, split_by_holders
 from gateway.store import job_texts, jobs, sources
 from gateway.store.job_texts import Queued
 from gateway.text.names import nearest
@@ -47,6 +48,7 @@ class Receipt(Shape):
     unqueued: int = Field(description="Queued texts cancelled, so that they do not bring it back.")
     checked: list[str]
     graph_still_holds: list[Remnant]
+    orphaned_links: list[OrphanedLink]
     not_checked: list[str]
 
 
@@ -86,16 +88,19 @@ async def forget(call: Call, request: ForgetInput) -> Answer[ForgetResult]:
         kept=sorted(removal.kept),
         unqueued=unqueued,
         checked=list(FORGET_CHECKS) if removal.deleted else [],
-        graph_still_holds=removal.remnants,
+        graph_still_holds=removal.remains.nodes,
+        orphaned_links=removal.remains.links,
         not_checked=list(NOT_CHECKED),
     )
-    if any(remnant.why != "entity_survives" for remnant in removal.remnants):
+    if any(remnant.why != "entity_survives" for remnant in removal.remains.nodes):
         call.warn("The graph still holds nodes of what was deleted; see `graph_still_holds`.")
+    if removal.remains.links:
+        call.warn("Cognee kept a link that no remaining text is behind; see `orphaned_links`.")
     reason = "Deleted, and no longer listed. That is not erasure; see the receipt."
     if not removal.deleted:
         reason = "The source was forgotten; no item of its own was there to delete."
     provenance: list[Origin] = ["retrieved"]
-    if removal.remnants:
+    if removal.remains.nodes:
         models = call.services.models
         provenance += [
             "pattern_extracted" if models and models.bundled_extractor else "model_generated"

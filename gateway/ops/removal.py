@@ -1,17 +1,12 @@
 """Deletes items from Cognee and checks what is left. Use it inside the dataset's turn."""
 
 import asyncio
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from sqlite3 import Connection
-from typing import Annotated
-
-from pydantic import Field
 
 from gateway.cognee.failures import ConnectionLost, TokenRefused, UnknownId
-from gateway.cognee.graph import RawGraph, sort_graph
 from gateway.cognee.replies import Dataset, Item
-from gateway.envelope import Shape, one_of
 from gateway.errors import (
     CogneeTimeout,
     ForgetNotDone,
@@ -20,6 +15,7 @@ from gateway.errors import (
     UpstreamError,
 )
 from gateway.ops.call import Call
+from gateway.ops.remnants import Remains, find_remains
 from gateway.store import sources
 
 NOT_CHECKED = (
@@ -30,21 +26,11 @@ NOT_CHECKED = (
 )
 
 
-class Remnant(Shape):
-    """A node that the graph still holds after a delete."""
-
-    id: str
-    label: str
-    type: str
-    why: Annotated[str, one_of("carries_item_id", "linked_to_item", "entity_survives")]
-    mentioned_by: list[str] = Field(description="The other items that mention it.")
-
-
 @dataclass
 class Removal:
     deleted: list[Item] = field(default_factory=list)
     kept: set[str] = field(default_factory=set)
-    remnants: list[Remnant] = field(default_factory=list)
+    remains: Remains = field(default_factory=Remains)
 
 
 def split_by_holders(
@@ -109,7 +95,7 @@ async def remove_items(
         failure = unchecked("although the item is no longer listed, the graph was not read", error)
         failure.applied = "yes"
         raise failure from None
-    removal.remnants = await asyncio.to_thread(_remnants, before, after, set(ids), remaining)
+    removal.remains = await asyncio.to_thread(find_remains, before, after, set(ids), remaining)
     return removal
 
 
@@ -130,33 +116,3 @@ def unchecked(problem: str, cause: Refusal) -> ForgetUnchecked:
     return ForgetUnchecked(
         f"The delete was sent, but {problem}. {cause.reason}", applied="unknown", **cause.result
     )
-
-
-def _remnants(
-    before: RawGraph, after: RawGraph, ids: set[str], remaining: Collection[str]
-) -> list[Remnant]:
-    old, new = sort_graph(before), sort_graph(after)
-    chunks = [chunk for chunk in old.chunks.values() if chunk.item_id in ids]
-    carriers = ids | {chunk.id for chunk in chunks}
-    carriers |= {n.id for n in after.nodes if n.properties and n.properties.document_id in ids}
-    why = dict.fromkeys((e for chunk in chunks for e in chunk.entity_ids), "entity_survives")
-    for edge in after.edges:
-        if edge.source in carriers or edge.target in carriers:
-            why[edge.source] = why[edge.target] = "linked_to_item"
-    why |= dict.fromkeys(carriers, "carries_item_id")
-    mentions: dict[str, set[str]] = {}
-    for chunk in new.chunks.values():
-        if chunk.item_id and chunk.item_id in remaining:
-            for entity_id in why.keys() & chunk.entity_ids:
-                mentions.setdefault(entity_id, set()).add(chunk.item_id)
-    return [
-        Remnant(
-            id=node.id,
-            label=node.label,
-            type=node.type,
-            why=why[node.id],
-            mentioned_by=sorted(mentions.get(node.id, ())),
-        )
-        for node in after.nodes
-        if node.id in why
-    ]

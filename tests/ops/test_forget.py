@@ -41,6 +41,16 @@ def test_nodes_that_still_carry_the_items_id_are_reported(fake, gateway, item):
     assert reply.warns("still holds")
 
 
+def test_a_link_that_outlives_its_only_text_is_reported(fake, gateway, item):
+    dataset = fake.dataset("notes")
+    others = [dataset.put("Ada owns the wiki."), dataset.put("The billing service uses Postgres.")]
+    kept = graph_of(others)
+    kept["edges"] += [edge for edge in graph_of([item])["edges"] if edge["label"] == "maintains"]
+    fake.fail("graph", (200, kept), skip=1)
+    (link,) = forget(gateway, item_id=item.id).result["receipt"]["orphaned_links"]
+    assert link == {"from": "ada", "relation": "maintains", "to": "billing service"}
+
+
 @pytest.mark.parametrize("old", [False, True])
 def test_the_140th_of_150_items_is_added_and_forgotten(fake, gateway, old):
     fake.old = old

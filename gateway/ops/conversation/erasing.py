@@ -130,7 +130,7 @@ async def delete_in_cognee(call: Call, target: Target) -> int:
             listing = Listing(await aside.cognee.items(dataset))
             claims = [(item.id, None) for item in map(listing.named, hashes) if item]
             removal = await remove_items(aside, dataset, listing.items, claims)
-            remnants = sum(remnant.why == "carries_item_id" for remnant in removal.remnants)
+            remnants = sum(remnant.why == "carries_item_id" for remnant in removal.remains.nodes)
         await services.database.write(lambda db: unfinished.clear(db, MEMORY_DATASET, hashes))
     return remnants
 
