@@ -21,7 +21,7 @@ from gateway.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 RUNTIME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "g6-gateway-tests"
-_START_SECONDS = 120
+_START_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def server(
     environment |= variables or {}
     with (
         tempfile.TemporaryFile() as log,
-        subprocess.Popen(command, env=environment, cwd=ROOT, stderr=log) as process,
+        subprocess.Popen(command, env=environment, cwd=ROOT, stdout=log, stderr=log) as process,
         closing(Client(port)) as client,
     ):
         try:

@@ -1,5 +1,6 @@
 """The main job on a real Cognee. `scripts/versions` runs this file against other versions."""
 
+import os
 import secrets
 
 import pytest
@@ -104,4 +105,31 @@ def test_forgetting_a_note_breaks_its_chain_and_reports_what_survives(gateway, d
     left = reply.result["receipt"]["graph_still_holds"]
     assert {node["label"] for node in left} == {"ledger service", "search service"}
     assert all(node["mentioned_by"] for node in left)
-    assert chain(gateway, dataset, "Ada Lovelace", "Grace Hopper") is None
+    # Cognee 0.5.8 keeps a link whose ends both survive. The receipt and the chain must say so.
+    steps = chain(gateway, dataset, "Ada Lovelace", "Grace Hopper") or []
+    ungrounded = [(s["from"], s["to"]) for s in steps if s["grounding"]["status"] == "not_found"]
+    assert ungrounded == [(k["from"], k["to"]) for k in reply.result["receipt"]["orphaned_links"]]
+    assert not steps or (ungrounded and gateway.get("/v1/status").result["version"] < "1.6")
+
+
+needs_stand_in = pytest.mark.skipif(
+    "G6_TEST_STAND_IN_MODEL" not in os.environ, reason="scripts/versions gives it a model"
+)
+
+
+@needs_stand_in
+def test_a_completion_passes_the_gate_and_is_model_generated(gateway, dataset):
+    asked = {"query": "Who maintains billing?", "search_type": "RAG_COMPLETION", "dry_run": False}
+    reply = gateway.post("/v1/search", dataset=dataset, **asked)
+    assert (reply.code, reply["provenance"]) == ("OK", ["model_generated"]), reply
+
+
+@needs_stand_in
+def test_a_text_that_the_model_refuses_fails_alone_and_is_taken_back(gateway, dataset):
+    texts = [{"text": "The tax service depends on the audit service."}, {"text": "Unbuildable."}]
+    before = gateway.get("/v1/datasets", dataset=dataset).result["total"]
+    job = gateway.post("/v1/jobs", dataset=dataset, texts=texts, dry_run=False).result["job"]
+    outcomes = gateway.finished(job["id"], seconds=900)["texts"]
+    assert [text["state"] for text in outcomes] == ["added", "failed"], outcomes
+    assert gateway.get("/v1/datasets", dataset=dataset).result["total"] == before + 1
+    assert len(chain(gateway, dataset, "tax service", "audit service")) == 1

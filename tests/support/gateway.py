@@ -85,12 +85,12 @@ class Gateway:
     def add(self, text, dataset="notes", **fields):
         return self.post("/v1/add", text=text, dataset=dataset, dry_run=False, **fields)
 
-    def finished(self, job_id):
+    def finished(self, job_id, seconds=PATIENCE):
         def closed():
             job = self.get(f"/v1/jobs/{job_id}").result["job"]
             return job if job["closed_at"] else None
 
-        return eventually(closed)
+        return eventually(closed, seconds)
 
     def approve(self, held, seconds=600):
         with closing(Database(self.home / "gateway.db")) as database, database.transaction() as db:
