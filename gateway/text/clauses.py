@@ -116,7 +116,7 @@ def _brackets(walk: Walk, mention: Mention) -> None:
         if read_lifespan(walk.ledger, mention.meant, units, walk.main.mood):
             continue
         inner = Walk(units, walk.ledger, walk.main.mood, walk.depth + 1)
-        if not (tag_of(units, 0) == "group" and acts(units, 1)):
+        if not (inner.is_order() or (tag_of(units, 0) == "group" and acts(units, 1))):
             inner.main.subjects.append(mention)
             inner.last = [mention]
         _run(inner)

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from gateway.text.dates import readings
 from gateway.text.labels import Label, Wording, fold, label_of, name_key
+from gateway.text.lazy import lazy
 from gateway.text.mentions import Mention, Mood
 from gateway.text.reading import read
 from gateway.text.referents import Referents
@@ -40,21 +40,21 @@ class Passage:
     def __init__(self, text: str) -> None:
         self.text = text
 
-    @cached_property
+    @lazy
     def _whole(self) -> Wording:
         return Wording(self.text)
 
-    @cached_property
+    @lazy
     def _sentences(self) -> list[Sentence]:
         return split(self.text)
 
-    @cached_property
+    @lazy
     def _wordings(self) -> list[Wording]:
         if len(self._sentences) == 1:
             return [self._whole]
         return [Wording(self.text[one.start : one.end]) for one in self._sentences]
 
-    @cached_property
+    @lazy
     def _said(self) -> dict[tuple[str, str], list[_Said]]:
         """Statements by their two ends, subject first."""
         referents = Referents()

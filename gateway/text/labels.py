@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from gateway.text.dates import DATE_PATTERN, Day, readings
 from gateway.text.inflection import singular
+from gateway.text.lazy import lazy
 from gateway.text.words import grammar, nouns, places
 
 _PLAIN_LETTERS = str.maketrans(
@@ -113,15 +114,15 @@ class Wording:
             return any(day.within(wanted) for wanted in label.days for day in self._days)
         return any(self._has_run(variant) for variant in label.variants)
 
-    @cached_property
+    @lazy
     def _days(self) -> set[Day]:
         return {day for written in _DATES.findall(self._text) for day in readings(written)}
 
-    @cached_property
+    @lazy
     def _words(self) -> list[str]:
         return _essentials(self._folded)
 
-    @cached_property
+    @lazy
     def _places(self) -> dict[str, list[int]]:
         places_of = defaultdict(list)
         for place, word in enumerate(self._words):

@@ -94,6 +94,8 @@ def is_entity(mention: Mention, *, linked: bool = False) -> bool:
     head, compound = mention.head, len(mention.words) > 1
     if compound and (head in nouns.TECHNICAL or mention.modifier or _is_labelled(mention)):
         return not mention.describes_person
+    if mention.owner and head in nouns.TECHNICAL and "'s " in mention.name:
+        return True
     if mention.partial or mention.owner or (not compound and head in _GENERIC):
         return False
     if mention.determiner in ("a", "an"):
@@ -102,8 +104,10 @@ def is_entity(mention: Mention, *, linked: bool = False) -> bool:
 
 
 def _is_labelled(term: Mention) -> bool:
-    """As "port 8080" is."""
-    return term.head.isdigit() and len(term.words) == 2 and term.words[0] in nouns.NUMBERED
+    """As "port 8080" and "team Orion" are."""
+    numbered = term.head.isdigit() and term.words[0] in nouns.NUMBERED
+    named = term.words[0] in nouns.TECHNICAL and term.name.rpartition(" ")[2][0].isupper()
+    return len(term.words) == 2 and (numbered or named)
 
 
 def _is_particular(term: Mention) -> bool:

@@ -67,6 +67,7 @@ def name_start(run: list[Token]) -> int | None:
         return None
     tail = run[split:]
     label = len(tail) == 1 and (tail[0].tag == "number" or len(tail[0].text) == 1)
+    label = label or (split == 1 and run[0].low in ("team", "project"))
     return None if split and (label or tail[-1].text in nouns.GENERIC_ACRONYMS) else split
 
 

@@ -2,7 +2,7 @@
 
 from gateway.text.inflection import inflected
 from gateway.text.long_names import joint_size
-from gateway.text.mentions import Mention
+from gateway.text.mentions import Mention, is_entity
 from gateway.text.naming import as_term, classify, name_start, text_of
 from gateway.text.tokens import Token, at
 from gateway.text.vocabulary import TYPE_PREFIXES
@@ -36,7 +36,7 @@ def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
         owner = mention
         mention, index = _unprefixed(tokens, index + 1)
         mention.owner = owner
-        if mention.kind == "term" and owner.kind == "name":
+        if mention.kind == "term" and (owner.kind == "name" or is_entity(owner)):
             mention.name = f"{owner.name}'s {mention.name}"
     mention.alternative = token.low == "either"
     if token.low in ("no", "neither"):

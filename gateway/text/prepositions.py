@@ -116,7 +116,8 @@ def _complete_verb(clause: Clause, verb: Verb, preposition: str, group: Group) -
         vouched=(direct and vouches(verb, group)) or phrase in verbs.TENDING,
         link=not purpose,
     )
-    if not clause.last and (verb.base == "work" or verb.base in verbs.STEWARDING):
+    acted_on = verb.base == "work" or verb.base in verbs.STEWARDING or verb.base in verbs.RELATIONAL
+    if acted_on and not clause.last:
         clause.ledger.referents.note_action(clause.subjects, verb.base, group[0])
 
 

@@ -21,6 +21,7 @@ from gateway.text.vocabulary import TYPE_PREFIXES
 from gateway.text.words import grammar, verbs, wordings
 
 _ASKED = re.compile(r"\?[\"'”’)\]*_!]*\Z")
+_WORDED = re.compile(r"[^\W_]")
 _LONGEST_LEAD_IN = 200
 
 
@@ -47,7 +48,7 @@ def read(text: str, sentences: Sequence[Sentence], referents: Referents) -> Iter
     doubt_runs_on = False
     for sentence in sentences:
         quote = text[sentence.start : sentence.end]
-        if sentence.role == "code":
+        if sentence.role == "code" or not _WORDED.search(quote):
             continue
         if sentence.role == "heading":
             named = outline.enter(quote, sentence.level)

@@ -22,6 +22,9 @@ class Referents:
         self.subjects: list[Mention] = []
         self._thing: Mention | None = None
         self._earlier_thing: Mention | None = None
+        # What the current subject has acted on, and what the subject before it had.
+        self._object: Mention | None = None
+        self._earlier_object: Mention | None = None
         self._people: list[Mention] = []
         self._types: dict[str, str] = {}
         self._short_names: dict[str, Mention | None] = {}
@@ -32,7 +35,7 @@ class Referents:
         """A heading starts afresh, with its own subject."""
         self.in_article = self.in_article and topic is self.topic
         self.topic = self._thing = topic
-        self._earlier_thing = None
+        self._earlier_thing = self._object = self._earlier_object = None
         self.subjects, self._people, self._kinds = [topic] if topic else [], [], {}
         if topic:
             self._meet(topic)
@@ -105,6 +108,7 @@ class Referents:
 
     def note_subjects(self, subjects: list[Mention]) -> None:
         self.subjects = [subject.meant for subject in subjects[:_MOST_SUBJECTS]]
+        self._object, self._earlier_object = None, self._object
         first = self.subjects[0]
         if self.is_person(first):
             self._people = [one for one in self._people if one is not first] + [first]
@@ -124,6 +128,7 @@ class Referents:
             self.mark_person(subject)
         if target is None or target.kind in ("date", "number") or self.is_person(target.meant):
             return
+        self._object = target.meant
         human = subject.kind == "pronoun" or subject.head in nouns.GROUPS or self.is_person(subject)
         steward = verb in verbs.STEWARDING and subject.kind == "name" and target.kind == "term"
         if human or (steward and subject is not self.topic):
@@ -176,9 +181,7 @@ class Referents:
 
     def _antecedent(self, pronoun: str, excluded: list[Mention]) -> Mention | None:
         if pronoun in ("it", "its"):
-            topic = self.topic if self.in_article and not self._is_about_person() else None
-            things = (topic, self._thing, self._earlier_thing)
-            return next((one for one in things if one and one not in excluded), None)
+            return self._it(excluded)
         if pronoun in ("they", "their") and len(self.subjects) == 1:
             only = self.subjects[0]
             return only if only.name.endswith("s") or only.head in nouns.GROUPS else None
@@ -190,6 +193,14 @@ class Referents:
                 self.mark_person(person)
                 return person
         return None
+
+    def _it(self, subjects: list[Mention]) -> Mention | None:
+        topic = self.topic if self.in_article and not self._is_about_person() else None
+        things = (topic, self._object if subjects else None, self._thing, self._earlier_thing)
+        thing = next((one for one in things if one and one not in subjects), None)
+        # In "Atlas uses Redis. Hermes calls it" it may be either, so it is neither.
+        rivalled = subjects and self._earlier_object not in (None, thing)
+        return None if rivalled and thing not in (topic, self._object) else thing
 
     def _is_about_person(self) -> bool:
         return self.topic is not None and self.is_person(self.topic)

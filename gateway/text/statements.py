@@ -92,7 +92,7 @@ class Ledger:
         if mention.kind == "name" and mention.words:
             self.add_description([mention], mention, mood)
         elif owner and owner.kind != "pronoun":
-            self.add([owner], "has", [mention], mood, link=mention.kind == "name")
+            self.add([owner], "has", [mention], mood, link=is_entity(mention))
 
     def add_description(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
         """What "a Danish engineer" or "Ada's manager" says about the one it describes."""

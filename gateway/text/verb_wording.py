@@ -40,7 +40,7 @@ def _active_form(verb: Verb) -> str:
 
 def vouches(verb: Verb, ends: Group) -> bool:
     """Whether the verb is reason enough to make entities of plain nouns."""
-    if verb.base in verbs.RELATIONAL:
+    if verb.base in verbs.RELATIONAL or verb.base in ("discover", "invent"):
         return True
     compound = any(len(end.words) > 1 and end.determiner in ("the", "our") for end in ends)
     return compound and verb.base in verbs.STEWARDING

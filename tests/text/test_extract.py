@@ -108,6 +108,11 @@ def test_an_entity_is_typed_by_its_form(text, expected):
         ("Atlas has 3 replicas.", ["Atlas has_replicas 3"]),
         ("The height of Mount Kea is 40 metres.", ["Mount Kea has_height_in_metres 40"]),
         ("`api` imports `core.models`.", ["api references core.models"]),
+        ("Atlas uses Redis. Hermes calls it.", ["Atlas references Redis"]),
+        ("Atlas is owned by team Orion.", ["team Orion owns Atlas"]),
+        ("Atlas needs path: ~/.config/a.json.", ["Atlas depends_on ~/.config/a.json"]),
+        ("Atlas needs Redis (see the runbook).", ["Atlas depends_on Redis"]),
+        ("\x1b[32mAtlas needs\x00 Redis\x1b[0m", ["Atlas depends_on Redis"]),
         ("Atlas calls Adyen, not Stripe.", ["Atlas references Adyen"]),
     ],
 )
