@@ -62,6 +62,10 @@ def test_html_honours_its_charset_unless_the_bytes_deny_it(head, text, encoding)
     assert read(f"{head}<p>{text}".encode(encoding), ".htm") == text
 
 
+def test_decomposed_accents_and_fixed_spaces_read_as_the_usual_ones():
+    assert read("Zoe\u0308\xa0Ray".encode(), ".txt") == "Zoë Ray"
+
+
 def test_markdown_keeps_its_markup():
     assert read(b"<html>\r\n# Title\r\n", ".md") == "<html>\n# Title\n"
 

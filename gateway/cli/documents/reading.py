@@ -1,6 +1,7 @@
 """Picks the reader for a file, by its content first and its name second."""
 
 import re
+import unicodedata
 from importlib.util import find_spec
 from typing import BinaryIO
 
@@ -17,7 +18,12 @@ _CONTROL = re.compile("[\x01-\x07\x0e-\x1a\x1c-\x1f]")
 
 def read_document(stream: BinaryIO, suffix: str = "") -> str:
     """Raises `ValueError`, whose message completes "The file was skipped because …"."""
-    data, suffix = stream.read(MAX_BYTES + 1), suffix.lower()
+    text = _text(stream.read(MAX_BYTES + 1), suffix.lower())
+    # Neither difference can be seen, but each would make one name into two entities.
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
+def _text(data: bytes, suffix: str) -> str:
     if len(data) > MAX_BYTES:
         raise ValueError(f"it is over {MAX_BYTES >> 20} MB")
     if not data:
@@ -53,4 +59,4 @@ def _require(module: str, kind: str) -> None:
 def _tidy(text: str) -> str:
     # A PDF's font tables can give half a surrogate pair, or NUL for a glyph with no character.
     whole = text.encode("utf-16", errors="surrogatepass").decode("utf-16", errors="replace")
-    return unix_lines(whole).replace("\0", "").replace("\xad", "").replace("\xa0", " ").strip()
+    return unix_lines(whole).replace("\0", "").replace("\xad", "").strip()
