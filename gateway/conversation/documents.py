@@ -1,17 +1,26 @@
 """What the word index is told of an interaction or a memory."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 
 from gateway.conversation.terms import index_terms
 from gateway.store.word_index import Document
+from gateway.text.dates import WEEKDAYS
 
-# Marks the term for a speaker's label, as in an imported transcript's "Ada: Good morning".
-SPEAKER = "@"
+# Terms that no text can give, for what is known of the input and of the output as a whole.
+SPEAKER = "@"  # before each term of a label, as in an imported transcript's "Ada: Good morning"
+TELLS_TIME = "#time"
+SUBSTANCE = "#substance"  # how likely it is to state a fact, in steps of SUBSTANCE_STEP
+SUBSTANCE_STEP = 0.05
 
 _LABEL = re.compile(r"\s{0,8}(\w[\w .'-]{0,30}): ")
 _SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？\n])")
+_NAME = re.compile(r"[a-z] [A-Z][a-z]")
+_TIME_WORDS = "yesterday today tomorrow tonight ago last next since recently lately"
+_SPANS = "week weekend month year"
 _MOST = 255
 
 
@@ -19,11 +28,14 @@ def document(first: str, second: str = "", labels: Iterable[str] = ()) -> Docume
     """`first` and `second` are the input and the output. `labels` count as part of the first."""
     columns = (*_said_and_asked(first), *_said_and_asked(second))
     columns[0].update(index_terms("\n".join(labels)))
+    length = sum(column.total() for column in columns)
+    for text, said, asked in ((first, *columns[:2]), (second, *columns[2:])):
+        said.update(_traits(text, said + asked))
     counts: dict[str, list[int]] = {}
     for place, column in enumerate(columns):
         for term, count in column.items():
             counts.setdefault(term, [0, 0, 0, 0])[place] = min(count, _MOST)
-    return Document(sum(column.total() for column in columns), counts)
+    return Document(length, counts)
 
 
 def _said_and_asked(text: str) -> tuple[Counter[str], Counter[str]]:
@@ -31,7 +43,25 @@ def _said_and_asked(text: str) -> tuple[Counter[str], Counter[str]]:
     asked: list[str] = []
     for sentence in _SENTENCE_END.split(text):
         (asked if sentence.rstrip().endswith(("?", "？", "؟")) else said).append(sentence)
-    terms = index_terms("\n".join(said))
-    if label := _LABEL.match(text):
-        terms += (SPEAKER + term for term in index_terms(label[1]))
-    return Counter(terms), Counter(index_terms("\n".join(asked)))
+    return Counter(index_terms("\n".join(said))), Counter(index_terms("\n".join(asked)))
+
+
+def _traits(text: str, terms: Counter[str]) -> Counter[str]:
+    label = _LABEL.match(text)
+    traits = Counter(SPEAKER + term for term in index_terms(label[1] if label else ""))
+    traits[TELLS_TIME] = sum(terms[term] for term in _time_terms())
+    # Facts come with names, times and length. Talk about "you" is mostly a reaction to one.
+    # The caps keep a long text from winning by its size alone.
+    substance = (
+        0.55 * math.log1p(min(len(_NAME.findall(text)), 4))
+        + 0.2 * math.log1p(min(traits[TELLS_TIME], 4))
+        + 0.3 * math.log1p(min(terms.total(), 100))
+        + 0.45 * (math.log1p(6) - math.log1p(min(terms["you"] + terms["your"], 6)))
+    )
+    traits[SUBSTANCE] = round(substance / SUBSTANCE_STEP)
+    return +traits
+
+
+@cache
+def _time_terms() -> frozenset[str]:
+    return frozenset(index_terms(" ".join((_TIME_WORDS, _SPANS, *WEEKDAYS))))

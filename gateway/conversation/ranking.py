@@ -10,30 +10,33 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gateway.conversation.documents import SPEAKER
+from gateway.conversation.documents import SPEAKER, SUBSTANCE, SUBSTANCE_STEP, TELLS_TIME
 from gateway.conversation.periods import asks_when, periods
-from gateway.conversation.terms import index_terms, query_terms
+from gateway.conversation.terms import query_terms
+from gateway.conversation.thesaurus import related_terms
 from gateway.store.word_index import Reader
-from gateway.text.dates import WEEKDAYS, Day
+from gateway.text.dates import Day
 
 Scores = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 _ENTRY = np.dtype([("position", "<u4"), ("counts", "u1", 4)])
 _HEADER = np.dtype([("position", "<u4"), ("length", "<u4"), ("timestamp", "<i8")])
 
 _K1, _B = 1.2, 0.4
 _TERMS_READ, _TERMS_SCORED = 96, 24
-_SHORTEST_KIN, _KIN = 4, 0.5  # "photo" and "photograph" each count half for the other
+_SHORTEST_KIN, _KIN = 4, 0.5  # "camper" counts half for "camp", and so does "kid" for "child"
 # What a word passes to the next interaction, if the input says it, asks it, and so the output.
 _TO_NEXT = np.array([0.15, 0.35, 0.35, 0.8])
 _TO_PREVIOUS = 0.15
 _SESSION_GAP_MS, _ACROSS_SESSIONS = 3600 * 1000, 0.5
-_SURROUNDING, _SURROUNDINGS = 4, 0.5
+# How far a word marks the subject under discussion: from two interactions before it to three after.
+_SUBJECT_WINDOW, _SUBJECT = np.array([0.7, 0.7, 0.7, 1, 1, 0.4]), 0.3
 _OTHER_SPEAKER = 0.5
-_LENGTH_POWER = 0.15  # a longer interaction is likelier to hold a fact
+# A word score counts as it is, and again as a share of the best, for when all of them are low.
+_WORDS, _SHARE_OF_BEST = 0.36, 2.0
 _DATE, _DAYS_AFTER, _SOON_AFTER = 2.0, 7, 0.6  # things are often told some days after they happen
-_TELLS_WHEN = 1.3
-_TIME_WORDS = "yesterday today tomorrow tonight ago last next recently week weekend month year"
+_TELLS_WHEN = 1.8
 _DAY_MS = 24 * 3600 * 1000
 
 
@@ -47,9 +50,8 @@ class _Texts:
         self.size = len(headers)
         self.positions = headers["position"]
         self.timestamps = headers["timestamp"]
-        self.length: Scores = headers["length"] + 1.0
-        self.length /= self.length.sum() / max(self.size, 1)
-        self.norm: Scores = 1 - _B + _B * self.length
+        length = headers["length"] + 1.0
+        self.norm: Scores = 1 - _B + _B * length * self.size / max(length.sum(), 1)
         self._rows = np.zeros(self.positions.max(initial=0) + 1, np.intp)
         self._rows[self.positions] = np.arange(self.size)
 
@@ -60,6 +62,11 @@ class _Texts:
 
     def sum(self, rows: NDArray[np.intp], values: Scores) -> Scores:
         return np.bincount(rows, values, self.size).astype(np.float64, copy=False)
+
+    def by_side(self, terms: Sequence[str]) -> Scores:
+        """How often the input has these terms, and how often the output."""
+        rows, counts = self.unpack(self.index.entries(terms))
+        return np.array([self.sum(rows, counts[:, column]) for column in (0, 2)])
 
     def occurrences(self, terms: Sequence[str]) -> Iterator[tuple[NDArray[np.intp], Scores]]:
         """Those of each term and its kin. Of a long question, only the rarest terms count."""
@@ -83,10 +90,11 @@ class _Texts:
         return list(rows[np.argsort(-scores[rows], kind="stable")[:limit]])
 
     def _kin(self, term: str) -> bytes:
-        if len(term) < _SHORTEST_KIN or not term.isalpha():
-            return b""
-        shorter = (term[:end] for end in range(_SHORTEST_KIN, len(term)))
-        return self.index.entries(shorter) + self.index.entries_of_longer(term)
+        others, longer = related_terms(term), b""
+        if len(term) >= _SHORTEST_KIN and term.isalpha():
+            others |= {term[:end] for end in range(_SHORTEST_KIN, len(term))}
+            longer = self.index.entries_of_longer(term)
+        return self.index.entries(others) + longer
 
 
 def rank_memories(index: Reader, question: str, limit: int) -> list[int]:
@@ -105,47 +113,41 @@ def rank_interactions(index: Reader, question: str, now_ms: int, limit: int) -> 
     if not texts.size:
         return []
     terms = query_terms(question)
-    scores, matches = _by_words(texts, terms)
+    # Where the question names one side's speaker, that side is the one that counts.
+    named = texts.by_side([SPEAKER + term for term in terms[:_TERMS_READ]]) > 0
+    sides = named | ~named.any(axis=0)
+    words, subject, matches = _by_words(texts, terms, sides)
     found = np.convolve(matches, [True] * 3)[1:-1]
     if days := periods(question, now_ms):
         dated = _by_date(texts, days)
-        scores += _DATE * texts.rarity(np.ceil(dated)) * dated
+        words += _DATE * texts.rarity(np.ceil(dated)) * dated
         matches |= dated > 0
+    if not matches.any():
+        return []
+    scores = words * (_WORDS + _SHARE_OF_BEST / words.max()) + _SUBJECT * subject
+    scores += SUBSTANCE_STEP * (texts.by_side([SUBSTANCE]) * sides).sum(axis=0) / sides.sum(axis=0)
     if asks_when(question):
-        rows, _ = texts.unpack(index.entries(index_terms(" ".join((_TIME_WORDS, *WEEKDAYS)))))
-        scores[rows] *= _TELLS_WHEN
-    best = texts.best(scores * texts.length**_LENGTH_POWER * (found | matches), limit)
+        scores += _TELLS_WHEN * (texts.by_side([TELLS_TIME]) * sides).any(axis=0)
+    best = texts.best(scores * (found | matches), limit)
     return [int(texts.positions[row]) for row in sorted(best, key=lambda row: not matches[row])]
 
 
-def _by_words(texts: _Texts, terms: Sequence[str]) -> tuple[Scores, NDArray[np.bool_]]:
-    """The scores, and which texts hold a term themselves."""
-    scores, matches = np.zeros(texts.size), np.zeros(texts.size, np.bool_)
+def _by_words(texts: _Texts, terms: Sequence[str], sides: Flags) -> tuple[Scores, Scores, Flags]:
+    """Each text's score, the score of the talk around it, and whether it holds a term itself."""
+    words, subject = np.zeros((2, texts.size))
+    matches = np.zeros(texts.size, np.bool_)
     link = np.where(np.diff(texts.timestamps) < _SESSION_GAP_MS, 1, _ACROSS_SESSIONS)
-    voices = _voices(texts, terms)
-    window = np.ones(2 * _SURROUNDING + 1)
+    voices = np.where(sides.T, 1, _OTHER_SPEAKER).repeat(2, axis=1)
     for rows, counts in texts.occurrences(terms):
         matches[rows] = True
         held = texts.sum(rows, counts @ np.ones(4))
-        plain = held / texts.norm
+        plain, rarity = held / texts.norm, texts.rarity(held)
         weighed = texts.sum(rows, (counts * voices[rows]) @ np.ones(4)) / texts.norm
         weighed[1:] += link * (texts.sum(rows, counts @ _TO_NEXT) / texts.norm)[:-1]
         weighed[:-1] += link * _TO_PREVIOUS * plain[1:]
-        around = np.convolve(plain, window)[_SURROUNDING:-_SURROUNDING]
-        scores += texts.rarity(held) * (
-            _saturated(weighed) + _SURROUNDINGS * around / (around + _K1)
-        )
-    return scores, matches
-
-
-def _voices(texts: _Texts, terms: Sequence[str]) -> Scores:
-    """A weight for each count: where the question names a speaker, the other's words weigh less."""
-    named = [SPEAKER + term for term in terms[:_TERMS_READ]]
-    rows, counts = texts.unpack(texts.index.entries(named))
-    voices = np.ones((texts.size, 4))
-    first, second = (texts.sum(rows, counts[:, column]) > 0 for column in (0, 2))
-    voices[second & ~first, :2] = voices[first & ~second, 2:] = _OTHER_SPEAKER
-    return voices
+        words += rarity * _saturated(weighed)
+        subject += rarity * _saturated(np.convolve(plain, _SUBJECT_WINDOW)[2:-3])
+    return words, subject, matches
 
 
 def _by_date(texts: _Texts, wanted: Sequence[Day]) -> Scores:

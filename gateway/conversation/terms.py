@@ -27,6 +27,9 @@ _LANGUAGES = {"CYRILLIC": "russian", "GREEK": "greek", "ARABIC": "arabic", "DEVA
 _LONGEST = 64
 
 _STOP_WORDS = grammar.FUNCTION_WORDS | words("that ca wo hers ours yours theirs myself yourself")
+# They frame a question ("what kind of…", "did she mention…") and are seldom in its answer.
+_FRAMING = words("kind kinds type types sort way ways thing things")
+_FRAMING_VERBS = words("mention say tell describe think")
 
 
 def index_terms(text: str) -> list[str]:
@@ -61,7 +64,8 @@ def _term(word: str) -> tuple[str, bool]:
         stem = _unmarked(_stemmer(language).stemWord(word))
     else:
         stem = _stemmer("english").stemWord(verb.base if verb else _unmarked(word))
-    return stem or word, word in _STOP_WORDS
+    framing = word in _FRAMING or (verb is not None and verb.base in _FRAMING_VERBS)
+    return stem or word, word in _STOP_WORDS or framing
 
 
 def _unmarked(word: str) -> str:

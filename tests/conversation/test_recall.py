@@ -66,6 +66,20 @@ def test_a_date_in_the_question_picks_among_equal_matches(db):
     assert related(db, "Where did we hike on 31 March 2024?")[0] == walks[3]
 
 
+def test_an_everyday_word_finds_its_kin_after_itself(db):
+    kin = store(db, "I play the violin.")
+    fill(db, 10)
+    itself = store(db, "I play an instrument.")
+    assert related(db, "instruments")[:2] == [itself, kin]
+
+
+def test_a_question_of_when_prefers_a_turn_that_tells_a_time(db):
+    dated = store(db, "We moved last week.")
+    fill(db, 10)
+    store(db, "We moved, and moved again.")
+    assert related(db, "When did we move?")[0] == dated
+
+
 def test_a_named_speaker_counts_for_more(db):
     hers = store(db, "Grace: I grow tomatoes.", "Alan: Good.")
     fill(db, 10)

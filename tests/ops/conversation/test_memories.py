@@ -126,7 +126,9 @@ def test_two_users_with_one_sentence_on_the_real_cognee(real_cognee, start_gatew
     settled(gateway, "bob")
 
     def found(user):
-        memories = think(gateway, "Any puppies?", user).result["context"]["relevant_memories"]
+        memories = think(gateway, "Any canine companions?", user).result["context"][
+            "relevant_memories"
+        ]
         assert all(memory["distance"] is not None for memory in memories)
         return [memory["id"] for memory in memories]
 
