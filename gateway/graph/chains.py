@@ -5,13 +5,13 @@ then checks only those on the shortest runs.
 """
 
 import time
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
 from itertools import count, pairwise
 
 from gateway.errors import Busy
 from gateway.graph.index import Index
 from gateway.graph.parts import Link, Node
+from gateway.graph.runs import Runs, Usable, Way, shortest_runs
 from gateway.text.grounding import STRENGTH
 
 SEARCH_SECONDS = 20
@@ -20,18 +20,6 @@ _STRONGEST = max(STRENGTH.values())
 _HOPEFUL_ROUNDS = 4
 
 Chain = list[Link]
-# For each entity on a shortest run, the links that lead one step nearer to the goal.
-Runs = dict[str, list[Link]]
-Usable = Callable[[Link], bool]
-
-
-@dataclass(slots=True)
-class _Side:
-    """One half of a search from both ends."""
-
-    depths: dict[str, int]
-    frontier: list[Node]
-    depth: int = 0
 
 
 class ChainSearch:
@@ -40,12 +28,13 @@ class ChainSearch:
         self._floor = STRENGTH[min_grounding]
         self._max_hops = len(index.nodes) if max_hops is None else max_hops
         self._strengths: dict[Link, int] = {}
+        self._weak: set[Link] = set()
         self._deadline = time.monotonic() + SEARCH_SECONDS
 
     @property
     def left_out(self) -> int:
         """How many links on the way were checked and found too weak."""
-        return sum(strength < self._floor for strength in self._strengths.values())
+        return len(self._weak)
 
     def chains(self, start: Node, goal: Node) -> Iterator[Chain]:
         """Shortest first, and none that visits an entity twice (Yen's method)."""
@@ -100,66 +89,15 @@ class ChainSearch:
             return []
         rounds = count()
         while True:
-            passes = self._hopeful if next(rounds) < _HOPEFUL_ROUNDS else self._strong_enough
-            runs = self._shortest_runs(start, goal, hops, avoid, _unless(taken, passes))
-            if runs is None:
+            careful = next(rounds) >= _HOPEFUL_ROUNDS
+            usable = _unless(taken, self._strong_enough if careful else self._hopeful)
+            doubtful = {end for link in (*taken, *self._weak) for end in (link.start, link.end)}
+            self._mind_the_time()
+            way = Way(self._index.nodes, usable, self._index.nodes if careful else doubtful, avoid)
+            if (runs := shortest_runs(way, start, goal, hops)) is None:
                 return None
             if chain := self._strongest(runs, start, goal):
                 return chain
-
-    def _shortest_runs(
-        self, start: str, goal: str, hops: int, avoid: Collection[str], usable: Usable
-    ) -> Runs | None:
-        nodes = self._index.nodes
-        ahead, behind = (
-            _Side(dict.fromkeys(avoid, -1) | {end: 0}, [nodes[end]]) for end in (start, goal)
-        )
-        while ahead.frontier and behind.frontier and ahead.depth + behind.depth < hops:
-            self._mind_the_time()
-            side, other = sorted((ahead, behind), key=_breadth)
-            self._advance(side, usable)
-            met = [
-                node
-                for node in side.frontier
-                if node.id in other.depths and (node.id in (start, goal) or not node.is_date)
-            ]
-            if met:
-                runs: Runs = {}
-                for near, link, _ in self._steps_back(met, ahead, usable):
-                    runs.setdefault(near, []).append(link)
-                for _, link, far in self._steps_back(met, behind, usable):
-                    runs.setdefault(far, []).append(link)
-                return runs
-        return None
-
-    def _advance(self, side: _Side, usable: Usable) -> None:
-        nodes, depths, depth, reached = self._index.nodes, side.depths, side.depth + 1, []
-        for node in side.frontier:
-            if side.depth and node.is_date:
-                continue
-            here = node.id
-            for link in node.links:
-                there = link.end if link.start == here else link.start
-                if there not in depths and usable(link):
-                    depths[there] = depth
-                    reached.append(nodes[there])
-        side.frontier, side.depth = reached, depth
-
-    def _steps_back(
-        self, met: list[Node], side: _Side, usable: Usable
-    ) -> Iterator[tuple[str, Link, str]]:
-        """Each link from where the sides met back to this side's end, with its nearer end first."""
-        nodes, level = self._index.nodes, met
-        for depth in reversed(range(side.depths[met[0].id])):
-            nearer: dict[str, Node] = {}
-            for node in level:
-                for link in node.links:
-                    near = link.other(node.id)
-                    on_the_way = side.depths.get(near) == depth
-                    if on_the_way and not (depth and nodes[near].is_date) and usable(link):
-                        nearer[near] = nodes[near]
-                        yield near, link, node.id
-            level = list(nearer.values())
 
     def _strongest(self, runs: Runs, start: str, goal: str) -> Chain | None:
         """The run whose weakest link is strongest, and then whose links are, in sum."""
@@ -189,7 +127,7 @@ class ChainSearch:
         return None
 
     def _hopeful(self, link: Link) -> bool:
-        return self._strengths.get(link, _STRONGEST) >= self._floor
+        return link not in self._weak
 
     def _strong_enough(self, link: Link) -> bool:
         return self._strength(link) >= self._floor
@@ -198,6 +136,8 @@ class ChainSearch:
         if (strength := self._strengths.get(link)) is None:
             self._mind_the_time()
             strength = self._strengths[link] = self._index.support(link).strength
+            if strength < self._floor:
+                self._weak.add(link)
         return strength
 
     def _mind_the_time(self) -> None:
@@ -213,10 +153,6 @@ def entities_on(chain: Chain, start: str) -> list[str]:
     for link in chain:
         stops.append(link.other(stops[-1]))
     return stops
-
-
-def _breadth(side: _Side) -> int:
-    return sum([len(node.links) for node in side.frontier])
 
 
 def _unless(taken: Collection[Link], passes: Usable) -> Usable:

@@ -43,7 +43,10 @@ class Index:
             if (first := by_key.setdefault(node.key, node)) is not node:
                 self.namesakes.setdefault(node.key, [first]).append(node)
         for link in links:
-            self._attach(link)
+            by_id[link.start].links.append(link)
+            if link.end != link.start:
+                by_id[link.end].links.append(link)
+            self.link_count += 1
         for key, namesakes in self.namesakes.items():
             namesakes.sort(key=lambda node: (-len(node.links), node.id))
             by_key[key] = namesakes[0]
@@ -108,14 +111,12 @@ class Index:
     def _link(self, start: Node, fact: Fact) -> Link:
         end = self._node(fact.target)
         if (link := self.link(start, fact.relation, end)) is None:
-            self._attach(link := Link(start.id, fact.relation, end.id))
+            link = Link(start.id, fact.relation, end.id)
+            for node in {start, end}:
+                node.links.append(link)
+                node.neighbours = None
+            self.link_count += 1
         return link
-
-    def _attach(self, link: Link) -> None:
-        self.nodes[link.start].links.append(link)
-        if link.end != link.start:
-            self.nodes[link.end].links.append(link)
-        self.link_count += 1
 
     def _remove(self, fact_ids: Iterable[int]) -> None:
         gone: set[Link] = set()
@@ -133,7 +134,7 @@ class Index:
                     touched.update((part.start, part.end))
         self.link_count -= len(gone)
         for node in [self.nodes[node_id] for node_id in touched]:
-            node.dated = None
+            node.dated = node.neighbours = None
             if gone:
                 node.links = [link for link in node.links if link not in gone]
             if not (node.facts or node.drawn or node.links):

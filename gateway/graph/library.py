@@ -1,8 +1,10 @@
 """A graph's stored texts, and what they say about a claim."""
 
+from array import array
 from bisect import bisect_left, insort
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -42,8 +44,7 @@ class Library:
     def __init__(self) -> None:
         self._texts: dict[int, StoredText] = {}
         self._next = self._characters = self._analysed_characters = 0
-        self._postings: dict[str, list[int]] = {}
-        self._postings_of_token: dict[str, tuple[list[int], ...]] = {}
+        self._postings: dict[str, array[int]] = {}
         self._words: list[str] = []
         self._new_words: list[str] = []
         self._analysed: OrderedDict[int, Passage] = OrderedDict()
@@ -67,10 +68,13 @@ class Library:
         self._texts[number] = stored
         self._characters += len(stored.text)
         self._claims.clear()
-        known = self._postings_of_token.get
-        for token in set(stored.text.split()):
-            for postings in known(token) or self._learn(token):
+        # Folding a whole text is slow, and most words need only their case and stop taken off.
+        known = self._postings.get
+        for token in set(f"{stored.text} ".lower().replace(". ", " ").replace(", ", " ").split()):
+            if postings := known(token):
                 postings.append(number)
+            else:
+                self._post(token, number)
         return number
 
     def remove(self, number: int) -> None:
@@ -116,7 +120,7 @@ class Library:
             return list(self._texts)
         return sorted(n for n in set(near[0]).intersection(*near[1:]) if n in self._texts)
 
-    def _near(self, label: str) -> list[int] | None:
+    def _near(self, label: str) -> Sequence[int] | None:
         """The passages with a telling word of the label; None if any passage may name it."""
         found = [self._holding(word) for word in search_words(label)]
         if not found:
@@ -126,7 +130,7 @@ class Library:
         telling = [numbers for numbers in found if small or len(numbers) <= _COMMON]
         return [n for numbers in telling for n in numbers] if telling else min(found, key=len)
 
-    def _holding(self, stem: str) -> list[int]:
+    def _holding(self, stem: str) -> Sequence[int]:
         """The passages with a word that begins so. A number does not begin a longer one."""
         if stem[-1].isdigit():
             words = [word for word in (stem, f"{stem}s") if word in self._postings]
@@ -146,15 +150,12 @@ class Library:
         self._new_words.clear()
         return self._words
 
-    def _learn(self, token: str) -> tuple[list[int], ...]:
-        bare = token.rstrip(".,")
-        words = [bare.lower()] if bare.isascii() and bare.isalnum() else search_text(token).split()
-        for word in words:
+    def _post(self, token: str, number: int) -> None:
+        for word in (token,) if token.isascii() and token.isalnum() else _words_in(token):
             if word not in self._postings:
-                self._postings[word] = []
+                self._postings[word] = array("I")
                 self._new_words.append(word)
-        postings = self._postings_of_token[token] = tuple([self._postings[w] for w in words])
-        return postings
+            self._postings[word].append(number)
 
     def _passage(self, number: int) -> Passage:
         if (passage := self._analysed.get(number)) is None:
@@ -162,3 +163,8 @@ class Library:
             self._analysed_characters += len(passage.text)
         self._analysed.move_to_end(number)
         return passage
+
+
+@lru_cache(maxsize=4096)
+def _words_in(token: str) -> tuple[str, ...]:
+    return tuple(search_text(token).split())

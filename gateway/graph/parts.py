@@ -38,7 +38,9 @@ class Node(Struct, gc=False, eq=False):
     drawn_type: str | None = None
     item_id: str | None = None  # the first of Cognee's items that mentions it
     facts: dict[int, Fact] | None = None  # oldest first
-    dated: bool | None = None  # worked out when a chain first meets it
+    # These two are worked out when a chain first meets it.
+    dated: bool | None = None
+    neighbours: tuple[str, ...] | None = None
 
     @property
     def drawn(self) -> bool:

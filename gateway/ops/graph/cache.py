@@ -110,6 +110,8 @@ class GraphCache:
                     state = await _refresh(call, dataset, entry)
         assert entry.graph is not None
         services.metrics.cache_lookups.labels("graph", "miss" if state == "loaded" else "hit").inc()
+        if entry.signal and entry.signal.building:
+            call.warn("Cognee is building this dataset, so its graph may be partial.")
         now = time.monotonic()
         call.checked(
             "graph_cache",

@@ -1,0 +1,93 @@
+import sqlite3
+from contextlib import closing
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gateway.graph import recording
+from gateway.graph.index import Index
+from gateway.graph.parts import Link, Node, sources_of
+from gateway.store import graph as store
+from gateway.store.migrations import migrate
+from gateway.text.extract import extract
+
+OWNER = store.Owner("dataset", "notes")
+names, sources = st.sampled_from(["Ada", "ADA", "Bob", "Cy"]), st.sampled_from(["", "x", "y"])
+properties = st.dictionaries(st.sampled_from("pq"), st.integers(0, 2))
+changes = st.one_of(
+    st.tuples(st.just("entity"), names, st.sampled_from(["tool", "person"]), properties, sources),
+    st.tuples(st.just("link"), names, st.just("owns"), names, st.integers(1, 3), sources),
+    st.tuples(st.just("text"), names, names, sources),
+    st.tuples(st.just("forget"), sources),
+    st.tuples(st.sampled_from(["read", "read", "drop"])),
+)
+
+
+def database():
+    db = sqlite3.connect(":memory:")
+    migrate(db)
+    return closing(db)
+
+
+def drawn():
+    index = Index(OWNER)
+    nodes = [Node("1", "ada", [], "ada"), Node("2", "bob", [], "bob")]
+    index.draw(nodes, [Link("1", "owns", "2", True)])
+    return index
+
+
+def picture(index):
+    nodes = {n.id: (n.label, n.type, n.properties, sources_of(n)) for n in index.nodes.values()}
+    links = sorted((x.start, x.end, x.weight, index.support(x).status) for x in index.links())
+    return nodes, links, index.link_count, len(index.library)
+
+
+def apply(db, kind, *given):
+    if kind == "entity":
+        recording.declare(db, OWNER, [recording.entity_fact(*given)])
+    elif kind == "link":
+        recording.declare(db, OWNER, recording.link_facts(*given))
+    elif kind == "text":
+        text = f"{given[0]} owns {given[1]}."
+        recording.store_extraction(db, OWNER, given[2], extract(text), text)
+    elif kind == "forget":
+        store.delete_source(db, OWNER, *given)
+    elif kind == "drop":
+        store.delete_graph(db, OWNER)
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.lists(changes, max_size=20))
+def test_catching_up_gives_what_loading_afresh_does(history):
+    following, afresh = drawn(), drawn()
+    with database() as db:
+        for change in history:
+            apply(db, *change)
+            if change == ("read",):
+                following.catch_up(db)
+        following.catch_up(db)
+        afresh.catch_up(db)
+    assert picture(following) == picture(afresh)
+
+
+def test_an_index_further_behind_than_the_log_reaches_is_still_right():
+    index = drawn()
+    with database() as db:
+        apply(db, "entity", "Bob", "person", {}, "y")
+        apply(db, "entity", "Cy", "person", {}, "x")
+        index.catch_up(db)
+        apply(db, "forget", "x")
+        for number in range(600):
+            apply(db, "entity", "Bob", "person", {"n": number}, "y")
+        index.catch_up(db)
+    assert index.named("cy") == []
+    assert index.named("bob")[0].properties == {"n": 599}
+
+
+def test_the_latest_property_wins_whichever_source_writes_next():
+    index = drawn()
+    with database() as db:
+        for given, source in (({"a": 1}, "x"), ({"a": 2}, "y"), ({"b": 3}, "x")):
+            apply(db, "entity", "Ada", "person", given, source)
+        index.catch_up(db)
+    assert index.named("ada")[0].properties == {"a": 2, "b": 3}

@@ -1,0 +1,42 @@
+import pytest
+
+
+def test_adding_again_updates_the_type_merges_properties_and_keeps_the_spelling(tools):
+    first = tools.call("entities", name="Redis", entity_type="tool", properties={"a": 1, "b": 1})
+    assert (first.result["action"], first["applied"]) == ("created", "yes")
+    again = tools.call("entities", name="REDIS", entityType="Service", properties='{"b": 2}')
+    assert again.result == {
+        "name": "Redis",
+        "entity_type": "service",
+        "properties": {"a": 1, "b": 2},
+        "action": "updated",
+        "total_nodes": 1,
+    }
+
+
+def test_an_entity_that_cognee_holds_is_updated_not_doubled(gateway, fake):
+    fake.dataset("main").put("Ada owns the queue.")
+    result = gateway.post("/v1/graph/entities", name="ADA", entity_type="person").result
+    assert (result["name"], result["action"], result["total_nodes"]) == ("ADA", "updated", 2)
+
+
+def test_another_snake_case_type_is_accepted_with_a_warning(tools):
+    assert tools.call("entities", name="Oslo", entity_type="data_centre").warns("vocabulary")
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"name": " "},
+        {"name": "_'_"},
+        {"entity_type": "Not a type!"},
+        {"properties": "[1]"},
+        {"properties": "{broken"},
+        {"properties": '{"a": NaN}'},
+        {"properties": {"a": "x " * 20_000}},
+    ],
+)
+def test_a_refused_entity_leaves_nothing_behind(tools, wrong):
+    reply = tools.call("entities", **{"name": "Redis", "entity_type": "tool"} | wrong)
+    assert reply.status in (413, 422) and next(iter(wrong)) in reply["reason"]
+    assert tools.counts() == (0, 0)
