@@ -36,11 +36,13 @@ def run_everything(settings: "Settings", on_ready: Callable[[], None] | None = N
     from gateway.local.launcher import Launcher, listen
     from gateway.local.progress import Progress
     from gateway.local.supervision import supervised
+    from gateway.mcp.offer import read_offer
 
     def check_gateway_port() -> None:
         remedy = "Choose another with --port or G6_GATEWAY_PORT."
         listen("127.0.0.1", settings.gateway_port, "The gateway", remedy).close()
 
+    read_offer(settings.mcp_sensitive)  # so that a misspelt name does not wait for Cognee's start
     progress = Progress()
     launcher = Launcher(settings, progress.say)
     with supervised(launcher):

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -43,6 +44,14 @@ def test_stdout_holds_only_protocol_and_closing_stdin_ends_it(lone_gateway):
     assert (server.returncode, rest) == (0, "")
     assert "operation=search" in log
     assert "private words" not in log
+
+
+def test_ctrl_c_ends_it_while_stdin_is_open(lone_gateway):
+    with start(lone_gateway, "mcp", "status") as server:
+        print('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert server.wait(PATIENCE) == -signal.SIGINT
 
 
 @pytest.mark.parametrize("command", ["mcp", "serve"])
