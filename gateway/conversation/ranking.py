@@ -14,17 +14,17 @@ from gateway.conversation.documents import SPEAKER, SUBSTANCE, SUBSTANCE_STEP, T
 from gateway.conversation.periods import asks_when, periods
 from gateway.conversation.terms import query_terms
 from gateway.conversation.thesaurus import related_terms
-from gateway.store.word_index import Reader
+from gateway.store.word_index import ENTRY, Reader
 from gateway.text.dates import Day
 
 Scores = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
-_ENTRY = np.dtype([("position", "<u4"), ("counts", "u1", 4)])
 _HEADER = np.dtype([("position", "<u4"), ("length", "<u4"), ("timestamp", "<i8")])
 
 _K1, _B = 1.2, 0.4
 _TERMS_READ, _TERMS_SCORED = 96, 24
+_NEGLIGIBLE = 0.02  # the rarity of a term that nearly every text holds
 _SHORTEST_KIN, _KIN = 4, 0.5  # "camper" counts half for "camp", and so does "kid" for "child"
 # What a word passes to the next interaction, if the input says it, asks it, and so the output.
 _TO_NEXT = np.array([0.15, 0.35, 0.35, 0.8])
@@ -45,20 +45,21 @@ class _Texts:
 
     def __init__(self, index: Reader) -> None:
         headers = np.frombuffer(index.headers(), _HEADER)
-        headers = headers[np.argsort(headers["timestamp"], kind="stable")]
+        headers = headers.take(np.argsort(headers["timestamp"], kind="stable"))
         self.index = index
         self.size = len(headers)
         self.positions = headers["position"]
         self.timestamps = headers["timestamp"]
         length = headers["length"] + 1.0
         self.norm: Scores = 1 - _B + _B * length * self.size / max(length.sum(), 1)
-        self._rows = np.zeros(self.positions.max(initial=0) + 1, np.intp)
+        self._rows = np.zeros(int(self.positions.max(initial=0)) + 1, np.intp)
         self._rows[self.positions] = np.arange(self.size)
 
     def unpack(self, packed: bytes) -> tuple[NDArray[np.intp], Scores]:
-        """Each entry's row, and its four counts."""
-        entries = np.frombuffer(packed, _ENTRY)
-        return self._rows[entries["position"]], entries["counts"].astype(np.float64)
+        """The entries' rows, and an array for each of their four counts."""
+        entries = np.frombuffer(packed, "<u4")
+        counts = entries[1::2].copy().view(np.uint8).reshape(-1, 4)
+        return self._rows.take(entries[::2]), counts.T.astype(np.float64, order="C")
 
     def sum(self, rows: NDArray[np.intp], values: Scores) -> Scores:
         return np.bincount(rows, values, self.size).astype(np.float64, copy=False)
@@ -66,7 +67,7 @@ class _Texts:
     def by_side(self, terms: Sequence[str]) -> Scores:
         """How often the input has these terms, and how often the output."""
         rows, counts = self.unpack(self.index.entries(terms))
-        return np.array([self.sum(rows, counts[:, column]) for column in (0, 2)])
+        return np.array([self.sum(rows, counts[side]) for side in (0, 2)])
 
     def occurrences(self, terms: Sequence[str]) -> Iterator[tuple[NDArray[np.intp], Scores]]:
         """Those of each term and its kin. Of a long question, only the rarest terms count."""
@@ -74,7 +75,7 @@ class _Texts:
         exact = {t: self.index.entries([t]) for t in dict.fromkeys([*terms[:half], *terms[-half:]])}
         for term in sorted(exact, key=lambda t: len(exact[t]) or math.inf)[:_TERMS_SCORED]:
             rows, counts = self.unpack(exact[term] + self._kin(term))
-            counts[len(exact[term]) // _ENTRY.itemsize :] *= _KIN
+            counts[:, len(exact[term]) // ENTRY.size :] *= _KIN
             if len(rows):
                 yield rows, counts
 
@@ -102,7 +103,7 @@ def rank_memories(index: Reader, question: str, limit: int) -> list[int]:
     texts = _Texts(index)
     scores = np.zeros(texts.size)
     for rows, counts in texts.occurrences(query_terms(question)):
-        held = texts.sum(rows, counts.sum(axis=1))
+        held = texts.sum(rows, counts.sum(axis=0))
         scores += texts.rarity(held) * _saturated(held / texts.norm)
     return [int(texts.positions[row]) for row in texts.best(scores, limit)]
 
@@ -117,7 +118,9 @@ def rank_interactions(index: Reader, question: str, now_ms: int, limit: int) -> 
     named = texts.by_side([SPEAKER + term for term in terms[:_TERMS_READ]]) > 0
     sides = named | ~named.any(axis=0)
     words, subject, matches = _by_words(texts, terms, sides)
-    found = np.convolve(matches, [True] * 3)[1:-1]
+    found = matches.copy()
+    found[1:] |= matches[:-1]
+    found[:-1] |= matches[1:]
     if days := periods(question, now_ms):
         dated = _by_date(texts, days)
         words += _DATE * texts.rarity(np.ceil(dated)) * dated
@@ -137,13 +140,19 @@ def _by_words(texts: _Texts, terms: Sequence[str], sides: Flags) -> tuple[Scores
     words, subject = np.zeros((2, texts.size))
     matches = np.zeros(texts.size, np.bool_)
     link = np.where(np.diff(texts.timestamps) < _SESSION_GAP_MS, 1, _ACROSS_SESSIONS)
-    voices = np.where(sides.T, 1, _OTHER_SPEAKER).repeat(2, axis=1)
+    voices = None if sides.all() else np.where(sides[[0, 0, 1, 1]], 1, _OTHER_SPEAKER)
     for rows, counts in texts.occurrences(terms):
         matches[rows] = True
-        held = texts.sum(rows, counts @ np.ones(4))
+        held = texts.sum(rows, counts.sum(axis=0))
         plain, rarity = held / texts.norm, texts.rarity(held)
-        weighed = texts.sum(rows, (counts * voices[rows]) @ np.ones(4)) / texts.norm
-        weighed[1:] += link * (texts.sum(rows, counts @ _TO_NEXT) / texts.norm)[:-1]
+        if rarity < _NEGLIGIBLE and words.any():
+            continue
+        if voices is not None:
+            held = texts.sum(rows, (counts * voices.take(rows, axis=1)).sum(axis=0))
+        weighed = held / texts.norm
+        # Not `@`: BLAS would start threads, which cost far more than this on a busy machine.
+        passed_on = texts.sum(rows, np.einsum("c,ce->e", _TO_NEXT, counts)) / texts.norm
+        weighed[1:] += link * passed_on[:-1]
         weighed[:-1] += link * _TO_PREVIOUS * plain[1:]
         words += rarity * _saturated(weighed)
         subject += rarity * _saturated(np.convolve(plain, _SUBJECT_WINDOW)[2:-3])

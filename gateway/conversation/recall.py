@@ -12,6 +12,7 @@ from gateway.store.word_index import Kind, Reader, Shelf
 LIMIT = 10
 
 _RECENT_MS = 7 * 24 * 3600 * 1000
+_END_CHARACTERS = 5000  # of a long input, the question is at one end or the other
 _FUSION_OFFSET = 60  # the usual constant of reciprocal rank fusion
 
 
@@ -32,6 +33,8 @@ def recall(db: Connection, name: str, text: str, now_ms: int) -> Recalled:
         return Recalled()
     from gateway.conversation import ranking  # numpy would slow every start
 
+    if len(text) > 2 * _END_CHARACTERS:
+        text = f"{text[:_END_CHARACTERS]}\n{text[-_END_CHARACTERS:]}"
     turns = Reader(db, Shelf(user.seq, Kind.INTERACTIONS))
     total, built = memories.counts(db, user)
     kept = Reader(db, Shelf(user.seq, Kind.MEMORIES))

@@ -2,7 +2,7 @@
 
 FTS5 would not do. Its scores draw on every user's words, and before SQLite 3.42 it keeps the words
 of a deleted row. Here a row packs one term's entries for a block of consecutive texts, so that a
-write touches few pages and a search reads few rows.
+search reads few rows and a write rewrites little.
 """
 
 import json
@@ -18,7 +18,6 @@ ENTRY = struct.Struct("<I4B")
 HEADER = struct.Struct("<IIq")
 
 _BLOCK = 256
-_WHERE = "user_seq = ? AND kind = ? AND block IN (SELECT value FROM json_each(?))"
 
 
 class Kind(IntEnum):
@@ -52,18 +51,18 @@ def add(db: Connection, shelf: Shelf, position: int, timestamp: int, document: D
 def remove(db: Connection, shelf: Shelf, position: int) -> None:
     """Goes through the whole block, so it does not depend on how the text was split into terms."""
     place, mark = (*shelf, position // _BLOCK), struct.pack("<I", position)
-    in_block = "user_seq = ? AND kind = ? AND block = ?"
     rows = db.execute(
-        f"SELECT term, entries FROM word_index WHERE {in_block} AND instr(entries, ?)",
+        "SELECT rowid, term, entries FROM word_index"
+        " WHERE user_seq = ? AND kind = ? AND block = ? AND instr(entries, ?)",
         (*place, mark),
     )
-    for term, entries in rows.fetchall():
+    for rowid, term, entries in rows.fetchall():
         size = (ENTRY if term else HEADER).size
         each = (entries[start : start + size] for start in range(0, len(entries), size))
         if kept := b"".join(entry for entry in each if not entry.startswith(mark)):
-            db.execute("REPLACE INTO word_index VALUES (?, ?, ?, ?, ?)", (*place, term, kept))
+            db.execute("UPDATE word_index SET entries = ? WHERE rowid = ?", (kept, rowid))
         else:
-            db.execute(f"DELETE FROM word_index WHERE {in_block} AND term = ?", (*place, term))
+            db.execute("DELETE FROM word_index WHERE rowid = ?", (rowid,))
 
 
 def clear(db: Connection, shelf: Shelf) -> None:
@@ -74,11 +73,8 @@ class Reader:
     """Reads one shelf. Use it within one snapshot."""
 
     def __init__(self, db: Connection, shelf: Shelf) -> None:
-        (last,) = db.execute(
-            "SELECT max(block) FROM word_index WHERE user_seq = ? AND kind = ?", shelf
-        ).fetchone()
         self._db = db
-        self._scope = (*shelf, json.dumps(list(range((last or 0) + 1))))
+        self._shelf = shelf
 
     def headers(self) -> bytes:
         return self.entries([""])
@@ -93,7 +89,7 @@ class Reader:
 
     def _joined(self, condition: str, *values: str) -> bytes:
         rows = self._db.execute(
-            f"SELECT entries FROM word_index WHERE {_WHERE} AND {condition}",
-            (*self._scope, *values),
+            f"SELECT entries FROM word_index WHERE user_seq = ? AND kind = ? AND {condition}",
+            (*self._shelf, *values),
         )
         return b"".join([row[0] for row in rows.fetchall()])

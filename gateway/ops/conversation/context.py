@@ -13,6 +13,7 @@ from gateway.ops.conversation.views import Interaction, Memory
 
 # An entry is left out rather than have the others' texts cut below this.
 _SHORTEST_TEXT = 200
+_LISTS = ("relevant_memories", "related_interactions", "recent_interactions")
 _TEXTS = ("input", "output", "content")
 _TRUNCATED = "Whether a text was cut to fit `max_characters`."
 
@@ -57,10 +58,11 @@ def fit(context: Context, characters: int) -> tuple[Context, int, int]:
     The lists take turns, best entries first, and the longest texts are cut first.
     """
     whole = context.model_dump()
-    if _size(whole) <= characters:
+    texts = (entry.get(k, "") for name in _LISTS for entry in whole[name] for k in _TEXTS)
+    if sum(map(len, texts)) <= characters and _size(whole) <= characters:
         return context, 0, 0
-    profile = whole.pop("user_profile")
-    lists = {name: whole[name] for name in reversed(whole)} | {"top_topics": profile["top_topics"]}
+    profile = whole["user_profile"]
+    lists = {name: whole[name] for name in _LISTS} | {"top_topics": profile["top_topics"]}
     turns = zip_longest(*([(name, entry) for entry in lists[name]] for name in lists))
     entries: list[Entry] = [entry for turn in turns for entry in turn if entry]
 
@@ -81,7 +83,7 @@ def fit(context: Context, characters: int) -> tuple[Context, int, int]:
         range(characters + 1), True, lo=1, key=lambda n: _size(build(chosen, n)) > characters
     )
     fitted = build(chosen, too_long - 1)
-    cut = sum(entry["truncated"] for name in whole for entry in fitted[name])
+    cut = sum(entry["truncated"] for name in _LISTS for entry in fitted[name])
     return Context.model_validate(fitted), len(entries) - len(chosen), cut
 
 

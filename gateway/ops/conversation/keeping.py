@@ -1,5 +1,6 @@
 """Stores what a request brings in one transaction, and queues its memory for Cognee."""
 
+import asyncio
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,6 +21,10 @@ from gateway.ops.ingest.submit import Submission, add_actions, enqueue
 from gateway.store import memories, users
 from gateway.store.memories import Memory
 from gateway.store.users import Keyed, User
+from gateway.store.word_index import Document
+
+# A longer text is read off the event loop.
+INLINE_CHARACTERS = 1000
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,8 @@ async def keep(
     """`store_turn` writes the interaction and gives its id. A hold refuses nothing."""
     submission = await _ask_gate(call, operation, request.user, memory) if memory else None
 
+    words = await _words(memory) if memory else None
+
     def write(db: Connection) -> Kept:
         if before := earlier(call, db, request):
             _never_queued(call, db, "cancelled")
@@ -83,9 +90,9 @@ async def keep(
         user = users.find_or_create(db, request.user)
         interaction_id = store_turn(db, user) if store_turn else None
         memory_id = status = None
-        if memory and submission:
+        if memory and submission and words:
             queued = _queue(call, db, memory, replace(submission, node_set=user.node_set))
-            memories.add(db, user, queued, document(memory.content, labels=memory.tags))
+            memories.add(db, user, queued, words)
             memory_id, status = memory.id, memory_status(call, db, queued)
         if key := request.idempotency_key:
             users.keep_key(db, user, key, Keyed(_digest(call, request), interaction_id, memory_id))
@@ -103,6 +110,12 @@ async def keep(
     elif kept.status and kept.status.state != "built":
         call.warn(f"The memory is stored here, and is not in Cognee. {kept.status.reason}")
     return kept
+
+
+async def _words(memory: Memory) -> Document:
+    if len(memory.content) > INLINE_CHARACTERS:
+        return await asyncio.to_thread(document, memory.content, "", memory.tags)
+    return document(memory.content, "", memory.tags)
 
 
 async def _ask_gate(call: Call, operation: str, user: str, memory: Memory) -> Submission:

@@ -15,7 +15,7 @@ from gateway.errors import Invalid, NotFound
 from gateway.graph.recording import store_extraction
 from gateway.ops.call import Call
 from gateway.ops.conversation.fields import Labels, Remembering, Said, require_user
-from gateway.ops.conversation.keeping import Kept, earlier, keep, new_memory
+from gateway.ops.conversation.keeping import INLINE_CHARACTERS, Kept, earlier, keep, new_memory
 from gateway.ops.conversation.views import MemoryStatus
 from gateway.ops.inputs import Label
 from gateway.ops.operation import Answer, Operation
@@ -28,7 +28,6 @@ from gateway.text.extract import Extraction, extract
 
 log = logging.getLogger("gateway")
 
-_INLINE_CHARACTERS = 1000
 _EXTRACTED_CHARACTERS = 50_000
 _DAY_MS = 24 * 3600 * 1000
 _LOOKS_LIKE_SECONDS = 10**10
@@ -90,7 +89,7 @@ async def respond(call: Call, request: RespondInput) -> Answer[RespondResult]:
     elif request.model_dump(include=_MEMORY_FIELDS, exclude_defaults=True):
         call.warn("No memory was stored: its fields were given, but `store_memory` is false.")
 
-    if len(turn.input) + len(turn.output) > _INLINE_CHARACTERS:
+    if len(turn.input) + len(turn.output) > INLINE_CHARACTERS:
         words, extractions = await asyncio.to_thread(_read, call, turn)
     else:
         words, extractions = _read(call, turn)

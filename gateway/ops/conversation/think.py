@@ -1,5 +1,6 @@
 """`think`: what is known of a user that bears on their input."""
 
+import asyncio
 import time
 from sqlite3 import Connection
 
@@ -67,7 +68,7 @@ async def think(call: Call, request: ThinkInput) -> Answer[ThinkResult]:
             last_seen=recalled.last_seen,
         ),
     )
-    context, left_out, cut = fit(context, request.max_characters)
+    context, left_out, cut = await asyncio.to_thread(fit, context, request.max_characters)
     if left_out or cut:
         call.warn(f"To fit `max_characters`, entries were left out ({left_out}) or cut ({cut}).")
     result = ThinkResult(

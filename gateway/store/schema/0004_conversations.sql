@@ -80,5 +80,5 @@ CREATE TABLE word_index (
     block INTEGER NOT NULL,
     term TEXT NOT NULL,
     entries BLOB NOT NULL,
-    PRIMARY KEY (user_seq, kind, block, term)
-) STRICT, WITHOUT ROWID;
+    UNIQUE (user_seq, kind, term, block)
+) STRICT;
