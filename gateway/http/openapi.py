@@ -141,7 +141,8 @@ def _twin(method: str, path: str, operation: AnyOperation) -> Callable[..., None
         for name in in_path
     }
     if fields.keys() - in_path:
-        model = _without(operation.input, frozenset(in_path))
+        whole: type = operation.input
+        model = _without(whole, frozenset(in_path))
         takes["request"] = model if method == "POST" else Annotated[model, Query()]
 
     def twin() -> None: ...

@@ -21,8 +21,10 @@ CONFIG = """
 datasets = { values = ["notes"] }
 users = { values = ["ada"] }
 entities = { values = ["Ada Lovelace", "billing service", "ledger"] }
+ids = { values = IDS }
 
 [parameters]
+"path.id" = { dictionary = "ids", probability = 0.7 }
 "query.dataset" = { dictionary = "datasets", probability = 0.7 }
 "body.dataset" = { dictionary = "datasets", probability = 0.7 }
 "query.user" = { dictionary = "users", probability = 0.7 }
@@ -33,8 +35,9 @@ entities = { values = ["Ada Lovelace", "billing service", "ledger"] }
 
 
 def test_no_request_gives_a_server_error_or_a_response_outside_the_document(gateway, tmp_path):
-    gateway.add("Ada Lovelace maintains the billing service. The billing service uses the ledger.")
-    (tmp_path / "schemathesis.toml").write_text(CONFIG)
+    item = gateway.add("Ada Lovelace maintains the billing service.").result["item"]
+    job = gateway.add("The billing service uses the ledger.", wait=False).result["job"]
+    (tmp_path / "schemathesis.toml").write_text(CONFIG.replace("IDS", str([item["id"], job["id"]])))
     run = subprocess.run(
         [
             *(sys.executable, "-m", "schemathesis.cli", "run", f"{gateway.url}/openapi.json"),
