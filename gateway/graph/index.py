@@ -99,7 +99,8 @@ class Index:
         if part.facts is None:
             part.facts = {}
         part.facts[fact.id] = fact
-        node.dated = fact.text = None  # a sentence is quoted from its text, so need not be held
+        node.changed()
+        fact.text = None  # a sentence is quoted from its text, so need not be held
         return part
 
     def _node(self, key: str) -> Node:
@@ -114,7 +115,7 @@ class Index:
             link = Link(start.id, fact.relation, end.id)
             for node in {start, end}:
                 node.links.append(link)
-                node.neighbours = None
+                node.changed()
             self.link_count += 1
         return link
 
@@ -134,7 +135,7 @@ class Index:
                     touched.update((part.start, part.end))
         self.link_count -= len(gone)
         for node in [self.nodes[node_id] for node_id in touched]:
-            node.dated = node.neighbours = None
+            node.changed()
             if gone:
                 node.links = [link for link in node.links if link not in gone]
             if not (node.facts or node.drawn or node.links):

@@ -38,9 +38,13 @@ class Node(Struct, gc=False, eq=False):
     drawn_type: str | None = None
     item_id: str | None = None  # the first of Cognee's items that mentions it
     facts: dict[int, Fact] | None = None  # oldest first
-    # These two are worked out when a chain first meets it.
+    # These are worked out on first use, and hold until `changed`.
+    spelling: str | None = None
     dated: bool | None = None
     neighbours: tuple[str, ...] | None = None
+
+    def changed(self) -> None:
+        self.spelling = self.dated = self.neighbours = None
 
     @property
     def drawn(self) -> bool:
@@ -50,9 +54,11 @@ class Node(Struct, gc=False, eq=False):
     def label(self) -> str:
         if not self.facts:
             return self.drawn_label or self.key
-        declared = _declared(self.facts)
-        typed = (fact for fact in declared if fact.entity_type)
-        return next(typed, (declared or [*self.facts.values()])[0]).name or self.key
+        if self.spelling is None:
+            declared = _declared(self.facts)
+            typed = (fact for fact in declared if fact.entity_type)
+            self.spelling = next(typed, (declared or [*self.facts.values()])[0]).name
+        return self.spelling or self.key
 
     @property
     def type(self) -> str:

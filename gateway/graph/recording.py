@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
 from sqlite3 import Connection
 
 from gateway.errors import TooLarge
@@ -50,36 +51,40 @@ def declare(db: Connection, owner: Owner, facts: Iterable[Fact]) -> None:
 
     An entity with no type, being only the end of a link, replaces nothing.
     """
-    said: dict[tuple[str, ...], list[Fact]] = {}
+    said: dict[tuple[str, ...], dict[str, Fact]] = {}  # by source, oldest first
     replaced: list[Fact] = []
     new: dict[tuple[str, ...], Fact] = {}
     for fact in facts:
         about = fact.kind, fact.key, fact.relation, fact.target, fact.provenance
         if about not in said:
-            said[about] = graph.like(db, owner, fact)
+            said[about] = {one.source: one for one in graph.like(db, owner, fact)}
         earlier = said[about]
-        own = next((one for one in earlier if one.source == fact.source), None)
+        own = earlier.get(fact.source)
         if own and fact.kind != "link" and fact.entity_type is None:
             continue
         if fact.entity_type and fact.provenance == "declared":
             fact = _merged(fact, earlier)
         if own and own.id:
             replaced.append(own)
-        said[about] = [*(one for one in earlier if one is not own), fact]
-        new.pop((*about, fact.source), None)
-        new[*about, fact.source] = fact
+        if own:
+            del earlier[fact.source]
+            new.pop((*about, fact.source), None)
+        earlier[fact.source] = new[*about, fact.source] = fact
     graph.remove(db, owner, replaced)
     graph.add(db, owner, new.values())
 
 
-def _merged(fact: Fact, earlier: list[Fact]) -> Fact:
+def _merged(fact: Fact, earlier: dict[str, Fact]) -> Fact:
     kept: dict[str, object] = {}
-    for one in earlier:
-        theirs = json.loads(one.properties or "{}")
+    if (own := earlier.get(fact.source)) and own.properties:
+        kept = json.loads(own.properties)
         # This source's row becomes the newest, so it must not bring back what another replaced.
-        own = one.source == fact.source
-        kept = theirs if own else {name: kept[name] for name in kept if name not in theirs}
-    spelling = next((one.name for one in earlier if one.entity_type), fact.name) or fact.key
+        for later in takewhile(lambda one: one is not own, reversed(earlier.values())):
+            for name in json.loads(later.properties or "{}"):
+                kept.pop(name, None)
+    spelling = (
+        next((one.name for one in earlier.values() if one.entity_type), fact.name) or fact.key
+    )
     merged = entity_fact(
         spelling, fact.entity_type, kept | json.loads(fact.properties or "{}"), fact.source
     )

@@ -1,4 +1,4 @@
-"""Drawings are read back by the real parsers. See docs/graph.md for installing them."""
+"""Drawings are read back by the real parsers."""
 
 import json
 import os

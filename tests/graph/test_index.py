@@ -87,7 +87,7 @@ def test_an_index_further_behind_than_the_log_reaches_is_still_right():
 def test_the_latest_property_wins_whichever_source_writes_next():
     index = drawn()
     with database() as db:
-        for given, source in (({"a": 1}, "x"), ({"a": 2}, "y"), ({"b": 3}, "x")):
-            apply(db, "entity", "Ada", "person", given, source)
+        for values, source in (({"a": 1}, "x"), ({"a": 2}, "y"), ({"b": 3}, "x")):
+            apply(db, "entity", "Ada", "person", values, source)
         index.catch_up(db)
     assert index.named("ada")[0].properties == {"a": 2, "b": 3}
