@@ -48,19 +48,20 @@ class RawGraph(Struct):
     edges: list[Edge]
 
 
-class Entity(Struct, gc=False):
-    id: str
-    label: str
-    is_date: bool
-    type: str | None = None
-
-
 class Chunk(Struct, gc=False):
     id: str
     text: str
     index: int | None
     item_id: str | None
     entity_ids: list[str]
+
+
+class Entity(Struct, gc=False):
+    id: str
+    label: str
+    is_date: bool
+    type: str | None = None
+    chunk: Chunk | None = None  # the first that mentions it
 
 
 @dataclass
@@ -138,13 +139,16 @@ def _sort_edges(
     graph: Graph, known: dict[str, Entity | Chunk | Node], edges: Iterable[Edge]
 ) -> None:
     labels: dict[str, str] = {}
+    source_id = source = None
     for edge in edges:
-        source, target = known.get(edge.source), known.get(edge.target)
-        if source is None or target is None:
+        if edge.source != source_id:  # edges come in runs, and a look-up is most of the work
+            source_id, source = edge.source, known.get(edge.source)
+        if source is None or (target := known.get(edge.target)) is None:
             graph.dangling += 1
         elif type(target) is Entity:
             if type(source) is Chunk:
                 source.entity_ids.append(target.id)
+                target.chunk = target.chunk or source
             # Older servers make up SELF edges for a graph that has none.
             elif type(source) is Entity and edge.label != "SELF":
                 label = labels.setdefault(edge.label, edge.label)

@@ -13,6 +13,7 @@ from gateway.graph.index import Index
 from gateway.graph.library import Library, StoredText
 from gateway.graph.parts import Link, Node
 from gateway.ops.call import Call
+from gateway.ops.graph.collector import full_collections_deferred
 from gateway.store.graph import Owner
 from gateway.text.names import normalise
 
@@ -56,15 +57,13 @@ async def load(call: Call, dataset: Dataset) -> Loaded:
     return Loaded(index, shared=not isolated)
 
 
+@full_collections_deferred()
 def build_index(owner: Owner, graph: Graph, own_items: Collection[str] | None = None) -> Index:
     """With `own_items`, of only what those items support."""
     index = Index(owner)
-    first_items: dict[str, str | None] = {}
-    for chunk in graph.chunks.values():
-        if own_items is None or chunk.item_id in own_items:
-            index.library.add(StoredText(chunk.text, chunk.item_id, chunk.id))
-            for entity_id in chunk.entity_ids:
-                first_items.setdefault(entity_id, chunk.item_id)
+    chunks = [c for c in graph.chunks.values() if own_items is None or c.item_id in own_items]
+    for chunk in chunks:
+        index.library.add(StoredText(chunk.text, chunk.item_id, chunk.id))
     if own_items is not None:
         graph = _own_part(graph, own_items, index.library)
     nodes = (
@@ -74,7 +73,7 @@ def build_index(owner: Owner, graph: Graph, own_items: Collection[str] | None = 
             [],
             entity.label,
             "date" if entity.is_date else entity.type,
-            first_items.get(entity.id),
+            entity.chunk.item_id if entity.chunk else None,
         )
         for entity in graph.entities.values()
     )
@@ -94,6 +93,7 @@ def _own_part(graph: Graph, own_items: Collection[str], library: Library) -> Gra
     entities = {entity_id: graph.entities[entity_id] for entity_id in ours}
     for entity_id in ours.keys() & theirs.keys():
         entities[entity_id].type = None
+        entities[entity_id].chunk = graph.chunks[min(ours[entity_id])]
 
     def together(mentions: dict[str, set[str]], edge: Edge) -> bool:
         return not mentions.get(edge.source, set()).isdisjoint(mentions.get(edge.target, set()))
