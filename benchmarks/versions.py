@@ -76,6 +76,11 @@ def _cognee(setup: str, folder: Path, model_url: str) -> Iterator[str]:
         "EMBEDDING_DIMENSIONS": str(model_files.DIMENSIONS),
         "LITELLM_LOCAL_MODEL_COST_MAP": "True",
         "HF_HUB_OFFLINE": "1",
+        # Older versions try to download a graph extension; this keeps the attempt on loopback.
+        **dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), model_url),
+        **dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1,localhost"),
+        "ORT_DISABLE_TELEMETRY": "1",
+        "PYTHONDONTWRITEBYTECODE": "",
         "TIKTOKEN_CACHE_DIR": str(packages / "litellm" / "litellm_core_utils" / "tokenizers"),
         "COGNEE_LOGS_DIR": str(folder / "logs"),
         **{f"{use}_ROOT_DIRECTORY": str(folder / use) for use in ("DATA", "SYSTEM", "CACHE")},

@@ -126,6 +126,8 @@ def test_a_completion_passes_the_gate_and_is_model_generated(gateway, dataset):
 
 @needs_stand_in
 def test_a_text_that_the_model_refuses_fails_alone_and_is_taken_back(gateway, dataset):
+    if gateway.get("/v1/status").result["version"] < "1.6":
+        pytest.skip("older servers take many minutes to give up on a refused text")
     texts = [{"text": "The tax service depends on the audit service."}, {"text": "Unbuildable."}]
     before = gateway.get("/v1/datasets", dataset=dataset).result["total"]
     job = gateway.post("/v1/jobs", dataset=dataset, texts=texts, dry_run=False).result["job"]
