@@ -22,7 +22,7 @@ from gateway.store.database import Database
 from gateway.store.interactions import Interaction
 
 _RUNS = 200
-_USER = "ada"
+USER = "ada"
 _COMMON = "the I to and a it you that of is for my was in with so have on this we"
 
 
@@ -47,11 +47,11 @@ class Talk:
 def rows(stored: int = 100_000) -> Iterator[Row]:
     talk = Talk()
     with scratch() as home:
-        _load(home / "gateway.db", talk, stored)
+        load_history(home / "gateway.db", talk, stored)
         with gateway(home, f"http://127.0.0.1:{free_port()}", None) as server:
 
             def post(path: str, **fields: object) -> None:
-                server.client.post(path, user=_USER, **fields)
+                server.client.post(path, user=USER, **fields)
 
             works = {
                 "think": (20, lambda: post("/v1/think", input=talk.question())),
@@ -73,11 +73,11 @@ def rows(stored: int = 100_000) -> Iterator[Row]:
             yield Row(f"Forget one interaction, {size:.0f} MB database", "", f"{took:.1f} s")
 
 
-def _load(path: Path, talk: Talk, count: int) -> None:
+def load_history(path: Path, talk: Talk, count: int) -> None:
     start = now_ms() - count * 60_000
     with closing(Database(path)) as database, database.transaction() as db:
         for number in range(count):
-            user = users.find_or_create(db, f"user-{number % 500}" if number % 10 else _USER)
+            user = users.find_or_create(db, f"user-{number % 500}" if number % 10 else USER)
             said, topics = (talk.question(), talk.answer()), [talk.words(1)]
             when = start + number * 60_000
             turn = Interaction(str(uuid.uuid4()), when, None, None, None, topics, [], *said)
