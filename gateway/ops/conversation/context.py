@@ -41,7 +41,7 @@ class UserProfile(Shape):
     last_seen: Timestamp | None
 
 
-class Context(Shape):
+class ThinkContext(Shape):
     recent_interactions: list[RecalledInteraction] = Field(
         description="The last 10 within 7 days, newest first."
     )
@@ -52,7 +52,7 @@ class Context(Shape):
     user_profile: UserProfile
 
 
-def fit(context: Context, characters: int) -> tuple[Context, int, int]:
+def fit(context: ThinkContext, characters: int) -> tuple[ThinkContext, int, int]:
     """The context within that much JSON, and how many entries were left out and how many cut.
 
     The lists take turns, best entries first, and the longest texts are cut first.
@@ -84,7 +84,7 @@ def fit(context: Context, characters: int) -> tuple[Context, int, int]:
     )
     fitted = build(chosen, too_long - 1)
     cut = sum(entry["truncated"] for name in _LISTS for entry in fitted[name])
-    return Context.model_validate(fitted), len(entries) - len(chosen), cut
+    return ThinkContext.model_validate(fitted), len(entries) - len(chosen), cut
 
 
 def _size(value: object) -> int:

@@ -18,19 +18,19 @@ class ExportedInteraction(Interaction):
     previous_interaction_id: str | None
 
 
-class History(Shape):
+class ConversationExportResult(Shape):
     user: str
     interactions: list[ExportedInteraction] = Field(description="Oldest first.")
     memories: list[StoredMemory] = Field(description="In the order in which they were stored.")
 
 
-async def export(call: Call, request: ForUser) -> Answer[History]:
+async def export(call: Call, request: ForUser) -> Answer[ConversationExportResult]:
     """Every interaction and memory of a user. `GET /v1/graph/export` gives the user's graph."""
     require_user(call, request.user)
 
-    def read(db: Connection) -> History:
+    def read(db: Connection) -> ConversationExportResult:
         if (user := users.find(db, request.user)) is None:
-            return History(user=request.user, interactions=[], memories=[])
+            return ConversationExportResult(user=request.user, interactions=[], memories=[])
         turns = [
             ExportedInteraction.of(
                 t, intent=t.intent, sentiment=t.sentiment, previous_interaction_id=t.previous_id
@@ -38,7 +38,7 @@ async def export(call: Call, request: ForUser) -> Answer[History]:
             for t in interactions.history(db, user)
         ]
         kept = [show_stored(call, db, m, user.name) for m in reversed(memories.listed(db, user))]
-        return History(user=user.name, interactions=turns, memories=kept)
+        return ConversationExportResult(user=user.name, interactions=turns, memories=kept)
 
     history = await call.services.database.read(read)
     reason = f"Interactions: {len(history.interactions)}. Memories: {len(history.memories)}."
@@ -51,7 +51,7 @@ CONVERSATIONS_EXPORT = Operation(
     "conversation",
     "read",
     ForUser,
-    History,
+    ConversationExportResult,
     export,
     None,
     {"user": "ada"},

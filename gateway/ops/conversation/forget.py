@@ -25,7 +25,7 @@ _ELSEWHERE = "backups of the gateway's database, and disk blocks that it has fre
 _QUERIES = "the inputs that think sent to Cognee, which its search history can hold"
 
 
-class ForgetConversationInput(ForUser):
+class ConversationForgetInput(ForUser):
     interaction_id: Label | None = Field(
         default=None, description="Only this interaction, with its links and its memory."
     )
@@ -57,13 +57,13 @@ class ConversationReceipt(ConversationCounts):
     not_checked: list[str]
 
 
-class ForgetConversationResult(Shape):
+class ConversationForgetResult(Shape):
     receipt: ConversationReceipt | None = None
     would: ConversationCounts | None = None
     gate_would: GateWould = None
 
 
-async def declare(call: Call, request: ForgetConversationInput) -> list[Action]:
+async def declare(call: Call, request: ConversationForgetInput) -> list[Action]:
     require_user(call, request.user)
     if request.interaction_id and request.memory_id:
         raise Invalid("Give `interaction_id` or `memory_id`, not both.")
@@ -78,7 +78,7 @@ async def declare(call: Call, request: ForgetConversationInput) -> list[Action]:
     return [Action("forget", datasets, (), checks, sends, target=target, reason=request.reason)]
 
 
-async def forget(call: Call, request: ForgetConversationInput) -> Answer[ForgetConversationResult]:
+async def forget(call: Call, request: ConversationForgetInput) -> Answer[ConversationForgetResult]:
     """Deletes one interaction, one memory or, with neither id, all of a user.
 
     It is a dry run unless `dry_run` is false. It covers the full-text index, extracted links,
@@ -88,7 +88,7 @@ async def forget(call: Call, request: ForgetConversationInput) -> Answer[ForgetC
     database, target = call.services.database, request.target
     if request.dry_run:
         would = await database.read(lambda db: _preview(call, db, target))
-        result = ForgetConversationResult(would=would, gate_would=gate_would(call))
+        result = ConversationForgetResult(would=would, gate_would=gate_would(call))
         reason = "Nothing was deleted; set `dry_run` to false to delete."
         return Answer(result, reason, code=DRY_RUN)
 
@@ -105,7 +105,7 @@ async def forget(call: Call, request: ForgetConversationInput) -> Answer[ForgetC
         checked=checked + [_UNLISTED] * (items > pending),
         not_checked=[_ELSEWHERE, _QUERIES, *(NOT_CHECKED if items else ())],
     )
-    result = ForgetConversationResult(receipt=receipt)
+    result = ConversationForgetResult(receipt=receipt)
     if pending:
         reason = f"Deleted from the gateway, but not yet from Cognee: items left there, {pending}."
         return Answer(result, reason, code=ACCEPTED, applied="yes" if here else "unknown")
@@ -161,8 +161,8 @@ CONVERSATIONS_FORGET = Operation(
     "Forget a turn, a memory or a user",
     "conversation",
     "delete",
-    ForgetConversationInput,
-    ForgetConversationResult,
+    ConversationForgetInput,
+    ConversationForgetResult,
     forget,
     declare,
     {"user": "ada", "reason": "She asked to be forgotten.", "dry_run": False},

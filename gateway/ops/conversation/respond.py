@@ -55,7 +55,7 @@ class RespondInput(Remembering):
     memory_content: Said | None = Field(default=None, description="By default, the output.")
 
 
-class Stored(Shape):
+class StoredParts(Shape):
     """What is on disk in the gateway's database."""
 
     interaction: bool
@@ -67,7 +67,7 @@ class RespondResult(Shape):
     memory_id: str | None
     user: str
     timestamp: Timestamp
-    stored: Stored
+    stored: StoredParts
     memory_status: MemoryStatus | None
 
 
@@ -164,7 +164,7 @@ def _answer(
         memory_id=kept.memory_id,
         user=request.user,
         timestamp=timestamp,
-        stored=Stored(interaction=True, memory=kept.memory_id is not None),
+        stored=StoredParts(interaction=True, memory=kept.memory_id is not None),
         memory_status=kept.status,
     )
     if kept.repeated:

@@ -11,9 +11,9 @@ from gateway.conversation.recall import Recalled, fuse, recall
 from gateway.envelope import Shape
 from gateway.ops.call import Call
 from gateway.ops.conversation.context import (
-    Context,
     RecalledInteraction,
     RecalledMemory,
+    ThinkContext,
     TopicCount,
     UserProfile,
     fit,
@@ -39,7 +39,7 @@ class ThinkInput(ForUser):
 class ThinkResult(Shape):
     user: str
     input: str
-    context: Context
+    context: ThinkContext
     extracted_topics: list[str]
     processing_time_ms: float
 
@@ -58,7 +58,7 @@ async def think(call: Call, request: ThinkInput) -> Answer[ThinkResult]:
         return recalled, topics(request.input) if request.extract_topics else []
 
     recalled, phrases = await call.services.database.read(read)
-    context = Context(
+    context = ThinkContext(
         recent_interactions=[RecalledInteraction.of(turn) for turn in recalled.recent],
         related_interactions=[RecalledInteraction.of(turn) for turn in recalled.related],
         relevant_memories=await _memories(call, request, recalled),

@@ -20,7 +20,7 @@ class ValidateInput(Input):
     user: Label | None = Field(default=None, description="Look among this user's turns only.")
 
 
-class Details(Shape):
+class ValidationDetails(Shape):
     interaction_exists: bool = False
     has_topics: bool = False
     has_timestamp: bool = False
@@ -33,7 +33,7 @@ class ValidateResult(Shape):
     interaction_id: str | None
     errors: list[str]
     warnings: list[str]
-    details: Details
+    details: ValidationDetails
     memory_status: MemoryStatus | None = Field(default=None, description="Null with no memory.")
 
 
@@ -53,7 +53,11 @@ async def validate(call: Call, request: ValidateInput) -> Answer[ValidateResult]
     else:
         error = "No such interaction is stored." if wanted else "No interaction is stored."
         result = ValidateResult(
-            valid=False, interaction_id=wanted, errors=[error], warnings=[], details=Details()
+            valid=False,
+            interaction_id=wanted,
+            errors=[error],
+            warnings=[],
+            details=ValidationDetails(),
         )
     return Answer(result, "The turn was kept." if result.valid else result.errors[0])
 
@@ -68,7 +72,7 @@ def _candidates(call: Call, db: Connection, request: ValidateInput) -> list[User
 
 
 def _check(call: Call, db: Connection, user: User, turn: Interaction) -> ValidateResult:
-    details = Details(
+    details = ValidationDetails(
         interaction_exists=True,
         has_topics=bool(turn.topics),
         has_timestamp=turn.timestamp > 0,
