@@ -28,10 +28,10 @@ def create_app(settings: Settings, *, unix_socket: bool = False) -> FastAPI:
     services = Services(settings, OPERATIONS)
 
     @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Services]]:
         services.start()
         try:
-            yield
+            yield {"services": services}
         finally:
             await services.close()
 

@@ -81,17 +81,30 @@ class ExchangeMiddleware:
             refusal = as_refusal(call, error)
             if not status:
                 await exchange.respond(refusal)(scope, receive, stamp)
-        self._services.metrics.requests.labels(exchange.operation, exchange.code).inc()
-        # The path and the query may hold a user's text, so the log names the operation.
-        log.info(
-            "request=%s operation=%s status=%d code=%s ms=%.1f",
-            call.request_id,
-            exchange.operation,
-            status,
-            exchange.code,
-            (time.perf_counter() - started) * 1000,
-        )
+        _record(exchange, status, time.perf_counter() - started)
         return None
+
+
+def refuse_unread(services: Services, refusal: Refusal) -> Response:
+    """For a request too malformed to reach the middleware."""
+    exchange = Exchange(Call(services))
+    response = exchange.respond(refusal)
+    response.raw_headers += _headers(exchange, 0)
+    _record(exchange, response.status_code, 0)
+    return response
+
+
+def _record(exchange: Exchange, status: int, seconds: float) -> None:
+    exchange.call.services.metrics.requests.labels(exchange.operation, exchange.code).inc()
+    # The path and the query may hold a user's text, so the log names the operation.
+    log.info(
+        "request=%s operation=%s status=%d code=%s ms=%.1f",
+        exchange.call.request_id,
+        exchange.operation,
+        status,
+        exchange.code,
+        seconds * 1000,
+    )
 
 
 def _headers(exchange: Exchange, seconds: float) -> list[tuple[bytes, bytes]]:

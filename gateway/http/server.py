@@ -16,6 +16,7 @@ from gateway.errors import NotLocal, SetupError
 from gateway.gate.keys import keys_required
 from gateway.http.app import create_app
 from gateway.http.idle import KEEP_ALIVE_SECONDS, IdleConnections
+from gateway.http.protocol import Protocol
 from gateway.ops.services import Services
 from gateway.settings import Settings
 from gateway.store.database import Database
@@ -56,6 +57,7 @@ def serve(
             access_log=False,
             server_header=False,
             proxy_headers=False,
+            http=Protocol,
             ws="none",
             lifespan="on",
             timeout_keep_alive=KEEP_ALIVE_SECONDS,

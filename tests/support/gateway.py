@@ -15,6 +15,7 @@ import uvicorn
 from gateway.envelope import Envelope
 from gateway.gate.keys import add_key
 from gateway.http.app import create_app
+from gateway.http.protocol import Protocol
 from gateway.settings import Settings
 from gateway.store import approvals
 from gateway.store.database import Database
@@ -124,7 +125,9 @@ def gateway_thread(home, cognee_url, **settings):
             Settings(home=home, cognee_url=cognee_url, gateway_port=gateway.port, **settings)
         )
         gateway.services = app.state.services
-        config = uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=1)
+        config = uvicorn.Config(
+            app, log_config=None, http=Protocol, ws="none", timeout_graceful_shutdown=1
+        )
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
