@@ -1,5 +1,6 @@
 """HTTP to one local address: no redirect, no proxy, no cookie, no repeat, and bounded."""
 
+import asyncio
 import socket
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from gateway.errors import CogneeMissing, CogneeReply, CogneeTimeout
 from gateway.settings import Settings
 
 _CONNECTIONS = 64
+# Copying more than this would hold up the event loop.
+_JOINED_IN_PLACE = 8_000_000
 # Cognee closes an idle connection after 5 s; leaving first means never writing to a closing one.
 _KEEP_ALIVE_SECONDS = 2
 
@@ -94,7 +97,8 @@ class Wire:
                 if (size := size + len(part)) > limit:
                     break
             else:
-                return b"".join(parts)
+                large = size > _JOINED_IN_PLACE
+                return await asyncio.to_thread(b"".join, parts) if large else b"".join(parts)
         response.close()
         raise CogneeReply(
             f"Cognee's reply is over the limit of {self._settings.max_reply_mb} MB "

@@ -59,7 +59,7 @@ async def load(call: Call, dataset: Dataset) -> Loaded:
 
 @full_collections_deferred()
 def build_index(owner: Owner, graph: Graph, own_items: Collection[str] | None = None) -> Index:
-    """With `own_items`, of only what those items support."""
+    """Empties `graph`. With `own_items`, the index holds only what those items support."""
     index = Index(owner)
     chunks = [c for c in graph.chunks.values() if own_items is None or c.item_id in own_items]
     for chunk in chunks:
@@ -79,6 +79,13 @@ def build_index(owner: Owner, graph: Graph, own_items: Collection[str] | None = 
     )
     index.draw(nodes, (Link(edge.source, edge.label, edge.target, True) for edge in graph.links))
     index.dangling = graph.dangling
+    # Freed piece by piece, since freeing it all in one step would stall every other thread.
+    for pieces in (chunks, graph.links):
+        while pieces:
+            pieces.pop()
+    for table in (graph.entities, graph.chunks):
+        while table:
+            table.popitem()
     return index
 
 
