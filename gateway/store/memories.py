@@ -44,6 +44,12 @@ def add(db: Connection, user: User, memory: Memory, document: Document) -> None:
 
 
 def delete(db: Connection, user: User, memory: Memory) -> None:
+    # Its turn keeps the idempotency key, or a late retry would store the turn and the memory again.
+    db.execute(
+        "UPDATE conversation_keys SET memory_id = NULL"
+        " WHERE user_seq = ? AND memory_id = ? AND interaction_id IS NOT NULL",
+        (user.seq, memory.id),
+    )
     ((position,),) = db.execute(
         "DELETE FROM memories WHERE user_seq = ? AND id = ? RETURNING position",
         (user.seq, memory.id),

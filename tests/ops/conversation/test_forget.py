@@ -71,6 +71,31 @@ def test_a_memory_goes_without_its_interaction(gateway, fake):
     assert gateway.post("/v1/validate", interaction_id=stored["interaction_id"]).result["valid"]
 
 
+def test_a_retry_does_not_bring_back_a_turns_forgotten_memory(lone_gateway):
+    fields = {"store_memory": True, "idempotency_key": "k"}
+    first = respond(lone_gateway, **fields).result
+    forget(lone_gateway, memory_id=first["memory_id"])
+    retry = respond(lone_gateway, **fields)
+    assert (retry["applied"], retry.result["interaction_id"]) == ("no", first["interaction_id"])
+    assert retry.result["stored"] == {"interaction": True, "memory": False}
+
+
+def test_a_graph_that_was_read_before_shows_nothing_forgotten(lone_gateway):
+    def graph(user):
+        return lone_gateway.post("/v1/graph/visualize", user=user).text.lower()
+
+    turn(lone_gateway, "Grace Hopper owns the ledger service.")
+    doomed = turn(lone_gateway, SECRET)
+    assert "zebulon" in graph("ada")
+    assert "zebulon" not in graph("bob")
+    forget(lone_gateway, interaction_id=doomed)
+    assert ("zebulon" in graph("ada"), "hopper" in graph("ada")) == (False, True)
+    forget(lone_gateway)
+    for user in ("bob", "ada"):
+        turn(lone_gateway, SECRET, user=user)
+        assert "hopper" not in graph(user)
+
+
 def test_another_users_ids_are_unknown(lone_gateway):
     stored = respond(lone_gateway, user="bob", store_memory=True).result
     turn(lone_gateway)

@@ -93,6 +93,8 @@ def test_a_scoped_key_reaches_only_its_users(lone_gateway):
         lone_gateway.post("/v1/validate", key, user="bob"),
         lone_gateway.post("/v1/memories", key, user="bob", content="Hello"),
         lone_gateway.post("/v1/conversations/forget", key, user="bob", reason="None."),
+        lone_gateway.post("/v1/graph/query", key, user="bob", query="Hello"),
+        lone_gateway.get("/v1/graph/export", key, user="bob"),
         lone_gateway.get("/v1/memories", key, user="bob"),
         lone_gateway.get("/v1/conversations/export", key, user="bob"),
     ]
