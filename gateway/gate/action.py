@@ -20,6 +20,7 @@ class Action:
     target: str | None = None  # an id, for the person who reviews it; never a text
     reason: str | None = None
     size: int | None = None  # of the whole request, where `texts` is only a part of it
+    operation: str | None = None  # what rules take it for, where that is not the request's own
 
     @property
     def characters(self) -> int:

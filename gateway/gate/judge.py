@@ -36,7 +36,9 @@ def judge(declaration: Declaration, policy: Policy | BrokenPolicy, token: str | 
 def allowing_rule(declaration: Declaration) -> str:
     """The lines that a person puts first in gate.toml to let such requests through."""
     names = json.dumps(declaration.datasets or ["*"], ensure_ascii=False)
-    return f'[[rule]]\noperation = "{declaration.operation}"\ndataset = {names}\ndecision = "allow"'
+    ids = sorted({action.operation or declaration.operation for action in declaration.actions})
+    operation = json.dumps(ids if len(ids) > 1 else ids[0])
+    return f'[[rule]]\noperation = {operation}\ndataset = {names}\ndecision = "allow"'
 
 
 def _verdicts(
@@ -64,11 +66,12 @@ def _by_content(action: Action, policy: Policy, token: str | None) -> Verdict | 
 
 
 def _by_rule(declaration: Declaration, action: Action, dataset: str, policy: Policy) -> Verdict:
+    operation = action.operation or declaration.operation
     for number, rule in enumerate(policy.rule, 1):
-        if rule.matches(declaration.operation, declaration.client, action, dataset):
+        if rule.matches(operation, declaration.client, action, dataset):
             why = f"Rule {number} of $G6_HOME/gate.toml says {rule.decision}."
             verdict = Verdict(rule.decision, RULE, why, number, rule.decision == "review")
-            if not (action.sweeping and verdict.allows) or declaration.operation in rule.operation:
+            if not (action.sweeping and verdict.allows) or operation in rule.operation:
                 return verdict
     if action.sweeping:
         return Verdict("review", SWEEPING, "This deletes a whole dataset.", approvable=True)

@@ -132,3 +132,17 @@ def test_only_the_gate_makes_permits_and_only_the_command_line_approves():
 
     assert folders_with(" Permit(") | folders_with("=Permit(") == {"gate", "permit.py"}
     assert folders_with("approve(") == {"cli", "store"}
+
+
+@pytest.mark.parametrize("path", ["/v1/add", "/v1/jobs"])
+def test_a_rule_that_allows_adding_does_not_allow_what_replace_forgets(gateway, path):
+    policy = '\n[[rule]]\noperation = ["add", "jobs_create"]\ndecision = "allow"\n'
+    policy += '[[rule]]\noperation = "forget"\ndecision = "block"\n'
+    gateway.write_policy(policy)
+    text = {"text": NOTE, "source": "a.md"}
+    asked = {"dataset": "notes", "replace": True, "dry_run": False}
+    asked |= text if path == "/v1/add" else {"texts": [text]}
+    blocked = gateway.post(path, **asked)
+    assert decision(blocked) == "block"
+    gateway.write_policy(blocked.result["allow_with"] + policy)
+    assert decision(gateway.post(path, **asked)) == "allow"

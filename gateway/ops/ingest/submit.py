@@ -42,7 +42,12 @@ def add_actions(
     datasets: tuple[str, ...], texts: Sequence[str], *, replaces: bool, size: int | None = None
 ) -> list[Action]:
     add = Action("add", datasets, tuple(texts), ADD_CHECKS, size=size)
-    return [add, Action("forget", datasets, checks=FORGET_CHECKS)] if replaces else [add]
+    return [add, forget_action(datasets)] if replaces else [add]
+
+
+def forget_action(datasets: tuple[str, ...]) -> Action:
+    """A delete on behalf of an add. A rule that allows the add must not decide it too."""
+    return Action("forget", datasets, checks=FORGET_CHECKS, operation="forget")
 
 
 def check_dataset_name(name: str) -> None:
