@@ -1,5 +1,6 @@
 """The gate's decision, as a pure function of the request, the policy and the key file."""
 
+import glob
 import json
 from collections.abc import Iterator
 
@@ -35,7 +36,7 @@ def judge(declaration: Declaration, policy: Policy | BrokenPolicy, token: str | 
 
 def allowing_rule(declaration: Declaration) -> str:
     """The lines that a person puts first in gate.toml to let such requests through."""
-    names = json.dumps(declaration.datasets or ["*"], ensure_ascii=False)
+    names = json.dumps([glob.escape(n) for n in declaration.datasets] or ["*"], ensure_ascii=False)
     ids = sorted({action.operation or declaration.operation for action in declaration.actions})
     operation = json.dumps(ids if len(ids) > 1 else ids[0])
     return f'[[rule]]\noperation = {operation}\ndataset = {names}\ndecision = "allow"'

@@ -146,3 +146,9 @@ def test_a_rule_that_allows_adding_does_not_allow_what_replace_forgets(gateway, 
     assert decision(blocked) == "block"
     gateway.write_policy(blocked.result["allow_with"] + policy)
     assert decision(gateway.post(path, **asked)) == "allow"
+
+
+def test_the_line_that_a_hold_gives_takes_no_name_for_a_wildcard(gateway):
+    gateway.write_policy(REVIEW)
+    gateway.write_policy(f"{gateway.add(NOTE, '[a]*').result['allow_with']}\n{REVIEW}")
+    assert [decision(gateway.add(NOTE, name)) for name in ("[a]*", "all")] == ["allow", "review"]
