@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -33,8 +34,8 @@ class Rule(BaseModel):
         size = action.characters
         return (
             not {"*", operation, action.kind}.isdisjoint(self.operation)
-            and matches_any(dataset, self.dataset)
-            and matches_any(client or "", self.client)
+            and matches_any(_composed(dataset), self.dataset)
+            and matches_any(_composed(client or ""), self.client)
             and self.min_characters <= size
             and (self.max_characters is None or size <= self.max_characters)
         )
@@ -59,7 +60,7 @@ def matches_any(name: str, patterns: Collection[str]) -> bool:
 def read_policy(path: Path, operations: Collection[str]) -> Policy | BrokenPolicy:
     """`operations` are the names that a rule may use: a misspelt one would never match."""
     try:
-        text = decode_text(path.read_bytes())
+        text = _composed(decode_text(path.read_bytes()))
     except FileNotFoundError:
         return BrokenPolicy("it is a link to nothing") if path.is_symlink() else Policy()
     except OSError as error:
@@ -81,6 +82,11 @@ def read_policy(path: Path, operations: Collection[str]) -> Policy | BrokenPolic
             known = ", ".join(sorted(operations))
             return _broken_at(text, ("rule", index, "operation"), f"it must be among {known}")
     return policy
+
+
+def _composed(text: str) -> str:
+    """An accent has two encodings that look alike, and a block must catch both."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _broken_at(text: str, place: tuple[int | str, ...], message: str) -> BrokenPolicy:

@@ -152,3 +152,10 @@ def test_the_line_that_a_hold_gives_takes_no_name_for_a_wildcard(gateway):
     gateway.write_policy(REVIEW)
     gateway.write_policy(f"{gateway.add(NOTE, '[a]*').result['allow_with']}\n{REVIEW}")
     assert [decision(gateway.add(NOTE, name)) for name in ("[a]*", "all")] == ["allow", "review"]
+
+
+@pytest.mark.parametrize(("rule", "name"), [("e\u0301", "\u00e9"), ("\u00e9", "e\u0301")])
+def test_a_rule_holds_however_an_accent_is_encoded(gateway, rule, name):
+    policy = f'[[rule]]\ndataset = "{rule}quipe-*"\ndecision = "block"\n'
+    (gateway.home / "gate.toml").write_text(policy, encoding="utf-8")
+    assert decision(gateway.add(NOTE, f"{name}quipe-a")) == "block"
