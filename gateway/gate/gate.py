@@ -59,7 +59,9 @@ class Gate:
         judged, digest = await self._judge(declaration), self.digest(declaration)
 
         def record(db: Connection) -> Verdict:
-            verdict = _review(db, declaration, judged, digest) if judged.approvable else judged
+            verdict = judged
+            if judged.approvable:
+                verdict = _review(db, declaration, judged, digest, self._target(declaration))
             audit_id = self.audit.decided(db, self._decided(declaration, verdict, digest))
             if not verdict.allows:
                 self.audit.ended(db, audit_id, Held.code, "no")
@@ -107,8 +109,6 @@ class Gate:
 
     def _decided(self, declaration: Declaration, verdict: Verdict, digest: str) -> Decided:
         reason = next((a.reason for a in declaration.actions if a.reason), None)
-        if reason and credential_in(reason, self._key_file.current().token):
-            reason = "[withheld: it looks like a credential]"
         return Decided(
             timestamp=now_ms(),
             request_id=declaration.request_id,
@@ -118,13 +118,21 @@ class Gate:
             datasets=declaration.datasets,
             characters=declaration.characters,
             digest=digest,
-            target=_target(declaration),
-            reason=reason,
+            target=self._target(declaration),
+            reason=self._screened(reason),
             decision=verdict.decision,
             gate_code=verdict.code,
             rule=verdict.rule,
             approval_id=verdict.approval_id,
         )
+
+    def _target(self, declaration: Declaration) -> str | None:
+        return self._screened(next((a.target for a in declaration.actions if a.target), None))
+
+    def _screened(self, words: str | None) -> str | None:
+        if words and credential_in(words, self._key_file.current().token):
+            return "[withheld: it looks like a credential]"
+        return words
 
 
 def held(declaration: Declaration, verdict: Verdict) -> Held:
@@ -147,7 +155,9 @@ def held(declaration: Declaration, verdict: Verdict) -> Held:
     )
 
 
-def _review(db: Connection, declaration: Declaration, verdict: Verdict, digest: str) -> Verdict:
+def _review(
+    db: Connection, declaration: Declaration, verdict: Verdict, digest: str, target: str | None
+) -> Verdict:
     approval = approvals.find(db, digest)
     if approval and approval.approved:
         approvals.spend(db, approval.id)
@@ -160,7 +170,7 @@ def _review(db: Connection, declaration: Declaration, verdict: Verdict, digest: 
             client=declaration.client,
             datasets=declaration.datasets,
             characters=declaration.characters,
-            target=_target(declaration),
+            target=target,
             cause=verdict.why,
             approved=False,
             held_at=now_ms(),
@@ -168,10 +178,6 @@ def _review(db: Connection, declaration: Declaration, verdict: Verdict, digest: 
         )
         approvals.hold(db, approval)
     return replace(verdict, approval_id=approval.id)
-
-
-def _target(declaration: Declaration) -> str | None:
-    return next((action.target for action in declaration.actions if action.target), None)
 
 
 def _approved(approval_id: str | None) -> Verdict:

@@ -159,3 +159,10 @@ def test_a_rule_holds_however_an_accent_is_encoded(gateway, rule, name):
     policy = f'[[rule]]\ndataset = "{rule}quipe-*"\ndecision = "block"\n'
     (gateway.home / "gate.toml").write_text(policy, encoding="utf-8")
     assert decision(gateway.add(NOTE, f"{name}quipe-a")) == "block"
+
+
+def test_a_credential_in_what_a_delete_names_is_not_kept(gateway):
+    gateway.write_policy(REVIEW)
+    gateway.post("/v1/forget", dataset="notes", source=SECRET, reason=SECRET, dry_run=False)
+    assert gateway.get("/v1/audit").result["total"] == 1
+    assert b"ghp_" not in b"".join(path.read_bytes() for path in gateway.home.glob("gateway.db*"))
