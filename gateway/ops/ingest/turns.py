@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from gateway.errors import StorageFailed
 
@@ -42,16 +42,27 @@ class Turns:
     async def _across_processes(self, dataset: str) -> AsyncIterator[None]:
         """The system frees a file lock when its holder dies, so a crash leaves none behind."""
         name = hashlib.sha256(dataset.encode()).hexdigest()[:32]
-        lock = FileLock(self._folder / f"{name}.lock", mode=0o600, thread_local=False)
-        while True:
-            try:
-                lock.acquire(blocking=False)
-                break
-            except Timeout:
-                await asyncio.sleep(_POLL_SECONDS)
-            except OSError as error:
-                raise StorageFailed(f"Cannot write in G6_HOME: {error.strerror}.") from error
+        # Whoever is next holds a second lock. Else a gateway with a long job would take turn
+        # after turn before the other had looked again.
+        place = await _acquire(self._folder / f"{name}.next")
+        try:
+            lock = await _acquire(self._folder / f"{name}.lock")
+        finally:
+            place.release()
         try:
             yield
         finally:
             lock.release()
+
+
+async def _acquire(path: Path) -> BaseFileLock:
+    lock = FileLock(path, mode=0o600, thread_local=False)
+    while True:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            await asyncio.sleep(_POLL_SECONDS)
+        except OSError as error:
+            raise StorageFailed(f"Cannot write in G6_HOME: {error.strerror}.") from error
+        else:
+            return lock
