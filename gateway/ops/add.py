@@ -15,8 +15,8 @@ from gateway.ops.ingest.submit import Submission, submit
 from gateway.ops.inputs import Label, Text
 from gateway.ops.items import ItemRef
 from gateway.ops.job_view import Job, Replacement, item_of, show_replaced
-from gateway.ops.jobs import Sending, accepted, declare_sending
 from gateway.ops.operation import Answer, Operation
+from gateway.ops.sending import Sending, accepted, declare_sending
 from gateway.store import job_texts, jobs
 
 

@@ -1,46 +1,27 @@
 """`jobs_create`, `jobs_get`, `jobs_list` and `jobs_cancel`: adding many texts in the background."""
 
-from abc import abstractmethod
-from collections.abc import Callable
 from sqlite3 import Connection
 
 from pydantic import Field
 
-from gateway.cognee.address import local_address
-from gateway.envelope import ACCEPTED, DRY_RUN, Shape
+from gateway.envelope import DRY_RUN, Shape
 from gateway.errors import NoTarget, NotFound
-from gateway.gate.action import Action
 from gateway.ops.call import Call
-from gateway.ops.directory import dataset_name, gate_names, visible
+from gateway.ops.directory import dataset_name, visible
 from gateway.ops.gating import GateWould, Would, gate_would, would_send
 from gateway.ops.ingest.submit import (
     Submission,
-    add_actions,
     cancel_job,
-    check_dataset_name,
-    earlier_job,
     submit,
 )
-from gateway.ops.inputs import DryRun, IdempotencyKey, InDataset, Input, Label, Limit, Offset
+from gateway.ops.inputs import InDataset, Input, Label, Limit, Offset
 from gateway.ops.job_view import Job, show_job
-from gateway.ops.operation import Answer, Operation, Out
+from gateway.ops.operation import Answer, Operation
+from gateway.ops.sending import Sending, accepted, declare_sending
 from gateway.store import jobs
 
 MAX_TEXTS = 10_000
 _JOB_ID = "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f"
-
-
-class Sending(InDataset):
-    """A request that sends texts to a dataset."""
-
-    replace: bool = Field(
-        default=False, description="Once a source's text is added, forget its older items."
-    )
-    idempotency_key: IdempotencyKey = None
-    dry_run: DryRun = True
-
-    @abstractmethod
-    def submission(self, dataset: str) -> Submission: ...
 
 
 class JobText(Input):
@@ -86,26 +67,6 @@ class NewJobResult(Shape):
 class JobsResult(Shape):
     jobs: list[Job]
     total: int
-
-
-async def declare_sending(call: Call, request: Sending) -> list[Action]:
-    names = await gate_names(call, request)
-    submission = request.submission(names[0] if names else "")
-    check_dataset_name(submission.dataset)
-    local_address(call.services.settings.cognee_url)
-    if not request.dry_run and earlier_job(call, call.services.database.connection, submission):
-        return []  # a retry sends nothing, and the approval that it had is spent
-    return add_actions(names, [text for text, _ in submission.texts], replaces=request.replace)
-
-
-def accepted(call: Call, job: jobs.Job, result: Callable[[Job], Out]) -> Answer[Out]:
-    shown = result(show_job(call.services.database.connection, job))
-    if call.verdict is None:
-        return Answer(shown, "This Idempotency-Key made this job before.", ["declared"], ACCEPTED)
-    reason = (
-        "The job is on disk. Nothing is known to be in Cognee until `GET /v1/jobs/{id}` says so."
-    )
-    return Answer(shown, reason, ["declared"], ACCEPTED, "yes")
 
 
 async def create_job(call: Call, request: JobInput) -> Answer[NewJobResult]:

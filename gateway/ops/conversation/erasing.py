@@ -14,7 +14,7 @@ from gateway.errors import Busy, NotFound
 from gateway.ops.call import Call
 from gateway.ops.conversation.keeping import owner_mark
 from gateway.ops.directory import MEMORY_DATASET
-from gateway.ops.ingest.batch import Listing
+from gateway.ops.ingest.listing import Listing
 from gateway.ops.ingest.outcome import Outcome
 from gateway.ops.ingest.submit import cancel_job
 from gateway.ops.removal import remove_items

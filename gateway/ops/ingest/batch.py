@@ -1,42 +1,16 @@
 """Uploads texts to one dataset, builds it once, and judges each text on the evidence."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from gateway.cognee.replies import Dataset, Item, Run
 from gateway.envelope import ADDED
 from gateway.errors import Applied, CogneeStatus, ForgetNotDone, NotBuilt, Refusal, UpstreamError
 from gateway.ops.call import Call
-from gateway.ops.ingest.outcome import Outcome, content_hash, item_name
+from gateway.ops.ingest.listing import Listing, Part
+from gateway.ops.ingest.outcome import Outcome, item_name
 
 # Statuses by which Cognee may be objecting to a text, and not to the caller or the moment.
 _REJECTIONS = (400, 409, 413, 415, 422, 500)
-
-
-@dataclass(frozen=True)
-class Part:
-    sha256: str
-    node_set: str | None
-    text: str = field(repr=False)
-
-
-class Listing:
-    """A dataset's items, found by the text that they hold."""
-
-    def __init__(self, items: Mapping[str, Item]) -> None:
-        self.items = items
-        self._by_content = {item.content_hash: item for item in items.values()}
-        self._by_name = {item.name: item for item in items.values()}
-
-    def holding(self, part: Part) -> Item | None:
-        """An item keeps the first name that it had, so the name counts only without a hash."""
-        named = self.named(part.sha256)
-        if named and named.content_hash is None:
-            return named
-        return self._by_content.get(content_hash(part.text))
-
-    def named(self, sha256: str) -> Item | None:
-        return self._by_name.get(item_name(sha256))
 
 
 class _Rejected(Exception):

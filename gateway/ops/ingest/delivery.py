@@ -7,8 +7,9 @@ import msgspec
 
 from gateway.errors import Refusal
 from gateway.ops.call import Call
-from gateway.ops.ingest.batch import Batch, Part
+from gateway.ops.ingest.batch import Batch
 from gateway.ops.ingest.clearance import clear
+from gateway.ops.ingest.listing import Part
 from gateway.ops.ingest.outcome import Outcome
 from gateway.store import job_texts, jobs, sources, unfinished
 from gateway.store.job_texts import Queued
