@@ -1,6 +1,7 @@
 """`forget`: deletes an item, or a source's items, and says what is left."""
 
 from collections.abc import Mapping
+from sqlite3 import Connection
 
 from pydantic import Field
 
@@ -12,13 +13,13 @@ from gateway.ops.call import Call
 from gateway.ops.directory import gate_names, resolve
 from gateway.ops.gating import GateWould, gate_would
 from gateway.ops.ingest.outcome import content_hash, item_name
-from gateway.ops.ingest.submit import FORGET_CHECKS, unqueue
+from gateway.ops.ingest.submit import FORGET_CHECKS, unqueue, withdraw
 from gateway.ops.inputs import DryRun, InDataset, Label, Reason
 from gateway.ops.items import Item, ItemRef, describe, find_item
 from gateway.ops.operation import Answer, Operation
 from gateway.ops.remnants import OrphanedLink, Remnant
 from gateway.ops.removal import NOT_CHECKED, remove_items, split_by_holders
-from gateway.store import job_texts, jobs, sources
+from gateway.store import job_texts, jobs, sources, unfinished
 from gateway.store.job_texts import Queued
 from gateway.text.names import nearest
 
@@ -115,11 +116,15 @@ def _claims(
         return [(find_item(listed, request.item_id or "").id, None)]
     db = call.services.database.connection
     held = sources.items_of(db, dataset.id, request.source)
-    waiting = (t for job in jobs.open_jobs(db, dataset.name) for t in job_texts.queued(db, job.seq))
-    if not held and request.source not in {text.source for text in waiting}:
+    if not held and request.source not in _sources_on_their_way(db, dataset.name):
         known = sources.all_sources(db, dataset.id)
         raise NotFound("No item has that source.", nearest=nearest(request.source, known))
     return [(item_id, request.source) for item_id in held]
+
+
+def _sources_on_their_way(db: Connection, dataset: str) -> set[str]:
+    queued = (t for job in jobs.open_jobs(db, dataset) for t in job_texts.queued(db, job.seq))
+    return {text.source for text in queued} | {text.source for text in unfinished.of(db, dataset)}
 
 
 def _preview(
@@ -149,20 +154,23 @@ async def _unqueue(
     claims: Claims,
 ) -> int:
     database = call.services.database
-    item = listed[claims[0][0]] if request.item_id else None
-    known = sources.text_hashes(database.connection, dataset.id, [item.id] if item else [])
 
-    def brings_back(text: Queued) -> bool:
-        if item is None:
-            return text.source == request.source
-        same_name = item.name == item_name(text.sha256)
-        return (
-            same_name
-            or text.sha256 in known.values()
-            or item.content_hash == content_hash(text.text)
-        )
+    def cancel(db: Connection) -> int:
+        if request.source:
+            return withdraw(db, dataset.name, {request.source})
+        item = listed[claims[0][0]]
+        known = sources.text_hashes(db, dataset.id, [item.id])
 
-    if count := await database.write(lambda db: unqueue(db, dataset.name, brings_back)):
+        def brings_back(text: Queued) -> bool:
+            return (
+                item.name == item_name(text.sha256)
+                or text.sha256 in known.values()
+                or item.content_hash == content_hash(text.text)
+            )
+
+        return unqueue(db, dataset.name, brings_back)
+
+    if count := await database.write(cancel):
         await database.scrub()
         call.services.runner.wake(dataset.name)
     return count

@@ -2,8 +2,9 @@
 
 import re
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from sqlite3 import Connection
 
 from gateway.clock import now_ms
@@ -13,7 +14,7 @@ from gateway.gate.judge import PERSON_APPROVED
 from gateway.ops.call import Call
 from gateway.ops.ingest.outcome import Outcome, text_hash
 from gateway.ops.inputs import is_blank
-from gateway.store import job_texts, jobs
+from gateway.store import job_texts, jobs, unfinished
 from gateway.store.job_texts import Queued
 from gateway.store.jobs import Job, JobKind
 
@@ -134,6 +135,19 @@ def unqueue(db: Connection, dataset: str, doomed: Callable[[Queued], bool]) -> i
         job_texts.cancel(db, filter(doomed, job_texts.queued(db, job.seq)))
         for job in jobs.open_jobs(db, dataset)
     )
+
+
+def withdraw(db: Connection, dataset: str, sources: Collection[str], before: float = inf) -> int:
+    """Stops what jobs before the `before`th would still add under these sources."""
+    broken_off = [
+        text
+        for text in unfinished.abandoned(db, dataset)
+        if text.source in sources and text.job_seq < before and not text.discard
+    ]
+    for text in broken_off:
+        unfinished.discard(db, text.job_seq, text.sha256)
+    queued = unqueue(db, dataset, lambda text: text.source in sources and text.job_seq < before)
+    return len(broken_off) + queued
 
 
 def _digest(call: Call, submission: Submission) -> str:
