@@ -4,6 +4,7 @@ Usage: python -m benchmarks.conversation_speed [INTERACTIONS]
 
 A tenth of the interactions are one user's, and that user is the one measured. The texts are made
 up, with words drawn by Zipf's law. They are loaded through the store, without extracted links.
+The other users each have a copy of one history.
 """
 
 import itertools
@@ -13,6 +14,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from sqlite3 import Connection
 
 from benchmarks.harness import Row, free_port, gateway, p50_ms, print_rows, scratch, seconds
 from gateway.clock import now_ms
@@ -20,9 +22,12 @@ from gateway.conversation.documents import document
 from gateway.store import interactions, users
 from gateway.store.database import Database
 from gateway.store.interactions import Interaction
+from gateway.store.users import User
+
+USER = "ada"
 
 _RUNS = 200
-USER = "ada"
+_TURNS_EACH = 200  # of the other users
 _COMMON = "the I to and a it you that of is for my was in with so have on this we"
 
 
@@ -74,14 +79,38 @@ def rows(stored: int = 100_000) -> Iterator[Row]:
 
 
 def load_history(path: Path, talk: Talk, count: int) -> None:
-    start = now_ms() - count * 60_000
+    """About `count` interactions, a tenth of them `USER`'s. Other users' lie between those."""
+    own = count // 10
+    others, start = round((count - own) / _TURNS_EACH), now_ms() - count * 60_000
     with closing(Database(path)) as database, database.transaction() as db:
-        for number in range(count):
-            user = users.find_or_create(db, f"user-{number % 500}" if number % 10 else USER)
-            said, topics = (talk.question(), talk.answer()), [talk.words(1)]
-            when = start + number * 60_000
-            turn = Interaction(str(uuid.uuid4()), when, None, None, None, topics, [], *said)
-            interactions.add(db, user, turn, document(*said, topics))
+        db.execute("PRAGMA cache_size = -200000")
+        model = users.find_or_create(db, "user-0")
+        for number in range(_TURNS_EACH):
+            _store(db, model, talk, start + number * 60_000)
+        user, copied = users.find_or_create(db, USER), 1
+        for number in range(1, own + 1):
+            _store(db, user, talk, start + number * 600_000)
+            while copied < others * number / own:
+                _copy(db, model, users.find_or_create(db, f"user-{copied}"))
+                copied += 1
+
+
+def _store(db: Connection, user: User, talk: Talk, when: int) -> None:
+    said, topics = (talk.question(), talk.answer()), [talk.words(1)]
+    turn = Interaction(str(uuid.uuid4()), when, None, None, None, topics, [], *said)
+    interactions.add(db, user, turn, document(*said, topics))
+
+
+def _copy(db: Connection, model: User, user: User) -> None:
+    """The same rows as storing each text again would give, in a fraction of the time."""
+    changed = {"seq": "NULL", "id": "lower(hex(randomblob(18)))", "user_seq": str(user.seq)}
+    for table in ("interactions", "word_index", "user_topics"):
+        names = [column["name"] for column in db.execute(f"PRAGMA table_info({table})")]
+        values = ", ".join(changed.get(name, name) for name in names)
+        db.execute(
+            f"INSERT INTO {table} SELECT {values} FROM {table} WHERE user_seq = ?", (model.seq,)
+        )
+    users.tally(db, user, [], _TURNS_EACH)
 
 
 if __name__ == "__main__":
