@@ -11,6 +11,7 @@ from gateway.errors import NotBuilt, Refusal
 from gateway.ops.call import Call
 from gateway.ops.ingest.clearance import clear
 from gateway.ops.ingest.outcome import Outcome
+from gateway.ops.ingest.submit import withdraw
 from gateway.ops.removal import remove_items
 from gateway.store import job_texts, jobs, sources
 from gateway.store.jobs import Job
@@ -47,6 +48,9 @@ async def close(call: Call, job: Job) -> bool:
         failed = "failed" in counts or any(entry.failure for entry in replaced)
         state = "failed" if failed else "done" if "added" in counts else "cancelled"
         closed = jobs.close(db, job.seq, state, msgspec.json.encode(replaced).decode())
+        # A waiting add overtakes jobs, whose older text would else arrive after it.
+        if closed and job.replaces and withdraw(db, job.dataset, _renewed(db, job), job.seq):
+            call.services.runner.scrub_later()
         if closed and job.audit_id and job.kind != "wait":
             code = {"failed": NotBuilt.code, "done": ADDED}.get(state, state)
             applied = "yes" if "added" in counts else "unknown" if failed else "no"
@@ -56,16 +60,24 @@ async def close(call: Call, job: Job) -> bool:
     return True
 
 
-def _stale(db: Connection, job: Job) -> list[tuple[str, str]]:
-    """Older items of each source whose new texts were all added, as (item, source)."""
+def _renewed(db: Connection, job: Job) -> dict[str, str]:
+    """The sources whose new texts were all added, each with its dataset's id."""
     outcomes = defaultdict(list)
     for text in job_texts.recorded(db, job.seq):
         outcomes[text.source].append(Outcome.load(text.outcome) if text.outcome else None)
-    return [
-        (item_id, source)
+    return {
+        source: results[0].dataset_id or ""
         for source, results in outcomes.items()
         if source and results[0] and all(result and result.added for result in results)
-        for item_id, seq in sources.items_of(db, results[0].dataset_id or "", source).items()
+    }
+
+
+def _stale(db: Connection, job: Job) -> list[tuple[str, str]]:
+    """The renewed sources' older items, as (item, source)."""
+    return [
+        (item_id, source)
+        for source, dataset_id in _renewed(db, job).items()
+        for item_id, seq in sources.items_of(db, dataset_id, source).items()
         if seq < job.seq
     ]
 

@@ -1,6 +1,10 @@
 """One request meets another, a new rule or a fault, part of the way through."""
 
-from tests.support.jobs import settled, stored, submit
+from concurrent.futures import ThreadPoolExecutor
+
+from gateway.store import job_texts
+from tests.support.gateway import eventually
+from tests.support.jobs import notes, settled, stored, submit
 
 
 def started(gateway, texts, **fields):
@@ -15,3 +19,16 @@ def test_a_forgotten_source_does_not_return_with_an_add_that_broke_off(fake, gat
     fake.faults.clear()
     settled(gateway)
     assert (stored(fake), reply.result["receipt"]["unqueued"]) == ([], 1)
+
+
+def test_a_replace_that_overtakes_a_job_cancels_its_older_text(fake, gateway):
+    arrived, go_on = fake.pause("cognify")
+    job_id = started(gateway, [*notes(70), {"text": "The old text.", "source": "a.md"}])
+    assert arrived.wait(60)
+    with ThreadPoolExecutor() as pool:
+        reply = pool.submit(gateway.add, "The new text.", source="a.md", replace=True)
+        eventually(lambda: job_texts.depth(gateway.services.database.connection) == 72)
+        go_on.set()
+    assert reply.result().code == "MEMORY_COGNEE_ADDED"
+    assert gateway.finished(job_id)["texts"][70]["state"] == "cancelled"
+    assert "The old text." not in stored(fake)
