@@ -135,7 +135,7 @@ class Gate:
         return words
 
 
-def held(declaration: Declaration, verdict: Verdict) -> Held:
+def held(declaration: Declaration, verdict: Verdict, sent: str = "Nothing was sent.") -> Held:
     """The refusal for a verdict that does not allow, with what a person can do about it."""
     remedy = ""
     lines = {judge.NO_TOKEN: TOKEN_LINE, judge.CREDENTIAL: 'credentials = "allow"'}
@@ -147,7 +147,7 @@ def held(declaration: Declaration, verdict: Verdict) -> Held:
     elif verdict.decision == "block":
         remedy = " A block cannot be approved; result.allow_with has what gate.toml would need."
     return Held(
-        f"{verdict.why}{remedy} Nothing was sent.",
+        f"{verdict.why}{remedy} {sent}",
         decision=verdict.decision,
         approval_id=verdict.approval_id,
         allow_with=line,

@@ -9,8 +9,7 @@ from gateway.errors import Conflict, NoTarget, StorageFailed
 from gateway.ops.call import Call
 from gateway.ops.directory import dataset_name
 from gateway.ops.gating import GateWould, Would, gate_would, would_send
-from gateway.ops.ingest.closing import load_replaced
-from gateway.ops.ingest.outcome import Outcome
+from gateway.ops.ingest.outcome import Outcome, load_replaced
 from gateway.ops.ingest.submit import Submission, submit
 from gateway.ops.inputs import Label, Text
 from gateway.ops.items import ItemRef

@@ -6,8 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from gateway.envelope import Shape, Timestamp, one_of
-from gateway.ops.ingest.closing import load_replaced
-from gateway.ops.ingest.outcome import Outcome
+from gateway.ops.ingest.outcome import Outcome, load_replaced
 from gateway.ops.items import ItemRef
 from gateway.store import job_texts, jobs
 

@@ -8,7 +8,7 @@ from gateway.gate.action import Declaration, Verdict
 from gateway.gate.gate import held
 from gateway.gate.judge import PERSON_APPROVED
 from gateway.ops.call import Call
-from gateway.ops.ingest.outcome import Outcome
+from gateway.ops.ingest.outcome import Outcome, Replaced, dump_replaced
 from gateway.ops.ingest.submit import add_actions
 from gateway.permit import Permit
 from gateway.store import approvals, job_texts, jobs
@@ -17,8 +17,13 @@ from gateway.store.jobs import Job
 _HELD = "The gate holds this job. "
 
 
-async def clear(call: Call, job: Job, texts: Sequence[str]) -> Permit | None:
-    """The permit to go on. Without one, a held job stays queued and a blocked one has failed."""
+async def clear(
+    call: Call, job: Job, texts: Sequence[str], stale: Sequence[tuple[str, str]] = ()
+) -> Permit | None:
+    """The permit to send these texts, or to forget these stale (item, source) pairs.
+
+    Without one, a held job stays queued and a blocked one has failed.
+    """
     services, gate = call.services, call.services.gate
     actions = add_actions((job.dataset,), texts, replaces=job.replaces, size=job.characters)
     declared = Declaration(job.operation, job.client, job.id, tuple(actions), job.id)
@@ -38,10 +43,7 @@ async def clear(call: Call, job: Job, texts: Sequence[str]) -> Permit | None:
         if verdict.allows:
             jobs.start(db, job.seq)
         elif verdict.decision == "block" or job.kind == "wait":
-            outcome = Outcome.refused(held(declared, verdict)).dump()
-            for text in list(job_texts.queued(db, job.seq)):
-                job_texts.give_up(db, text, outcome)
-            jobs.close(db, job.seq, "failed")
+            _fail(db, job, declared, verdict, stale)
         else:
             record_hold(db, job, verdict)
 
@@ -59,6 +61,24 @@ def hold_on(job: Job) -> str | None:
     return (
         job.waiting.removeprefix(_HELD) if job.waiting and job.waiting.startswith(_HELD) else None
     )
+
+
+def _fail(
+    db: Connection,
+    job: Job,
+    declared: Declaration,
+    verdict: Verdict,
+    stale: Sequence[tuple[str, str]],
+) -> None:
+    unsent = Outcome.refused(held(declared, verdict)).dump()
+    sent = Outcome.refused(
+        held(declared, verdict, "An earlier send of this text was not confirmed.")
+    )
+    sent.applied = "unknown"
+    for text in list(job_texts.queued(db, job.seq)):
+        job_texts.give_up(db, text, sent.dump() if text.attempts else unsent)
+    kept = Outcome.refused(held(declared, verdict, "No older item was forgotten."))
+    jobs.close(db, job.seq, "failed", dump_replaced([Replaced(*s, "failed", kept) for s in stale]))
 
 
 def _has_news(call: Call, job: Job, declared: Declaration, verdict: Verdict) -> bool:

@@ -3,38 +3,22 @@
 from collections import defaultdict
 from sqlite3 import Connection
 
-import msgspec
-from msgspec import Struct
-
 from gateway.envelope import ADDED
 from gateway.errors import NotBuilt, Refusal
 from gateway.ops.call import Call
 from gateway.ops.ingest.clearance import clear
-from gateway.ops.ingest.outcome import Outcome
+from gateway.ops.ingest.outcome import Outcome, Replaced, dump_replaced
 from gateway.ops.ingest.submit import withdraw
 from gateway.ops.removal import remove_items
 from gateway.store import job_texts, jobs, sources
 from gateway.store.jobs import Job
 
 
-class Replaced(Struct):
-    """Stored, as a JSON list, in `jobs.replaced`."""
-
-    item_id: str
-    source: str
-    state: str  # forgotten, kept (another source holds it) or failed
-    failure: Outcome | None = None
-
-
-def load_replaced(job: Job) -> list[Replaced]:
-    return msgspec.json.decode(job.replaced, type=list[Replaced])
-
-
 async def close(call: Call, job: Job) -> bool:
     """Use it inside the dataset's turn. False if the job must wait for the gate or for Cognee."""
     database, replaced = call.services.database, []
     if job.replaces and (stale := await database.read(lambda db: _stale(db, job))):
-        if (permit := await clear(call, job, ())) is None:
+        if (permit := await clear(call, job, (), stale)) is None:
             return False
         call.permit = permit
         replaced = await _replace(call, job, stale)
@@ -47,7 +31,7 @@ async def close(call: Call, job: Job) -> bool:
         counts = job_texts.counts(db, job.seq)
         failed = "failed" in counts or any(entry.failure for entry in replaced)
         state = "failed" if failed else "done" if "added" in counts else "cancelled"
-        closed = jobs.close(db, job.seq, state, msgspec.json.encode(replaced).decode())
+        closed = jobs.close(db, job.seq, state, dump_replaced(replaced))
         # A waiting add overtakes jobs, whose older text would else arrive after it.
         if closed and job.replaces and withdraw(db, job.dataset, _renewed(db, job), job.seq):
             call.services.runner.scrub_later()

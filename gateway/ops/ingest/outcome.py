@@ -1,4 +1,4 @@
-"""What became of one text."""
+"""What became of one text, and of the items that it replaces."""
 
 import hashlib
 from typing import Any, Self
@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from gateway.envelope import ADDED
 from gateway.errors import Applied, Internal, Refusal, refusals
+from gateway.store.jobs import Job
 
 
 def text_hash(text: str) -> str:
@@ -60,3 +61,20 @@ class Outcome(Struct, omit_defaults=True):
         refusal = kind(self.reason, applied=self.applied, **self.details)
         refusal.retryable = self.retryable
         return refusal
+
+
+class Replaced(Struct):
+    """Stored, as a JSON list, in `jobs.replaced`."""
+
+    item_id: str
+    source: str
+    state: str  # forgotten, kept (another source holds it) or failed
+    failure: Outcome | None = None
+
+
+def load_replaced(job: Job) -> list[Replaced]:
+    return msgspec.json.decode(job.replaced, type=list[Replaced])
+
+
+def dump_replaced(replaced: list[Replaced]) -> str:
+    return msgspec.json.encode(replaced).decode()

@@ -41,6 +41,7 @@ def test_the_gate_is_asked_again_before_a_resumed_job_sends(fake, home, start_ga
     (home / "gate.toml").write_text('[[rule]]\ndataset = "crash"\ndecision = "block"\n')
     job = start_gateway(fake).finished(job_id)
     assert {text["code"] for text in job["texts"]} == {"G6_E_MEMORY_COGNEE_HELD"}
+    assert [text["applied"] for text in job["texts"]] == ["unknown"] * 32 + ["no"] * 8
     assert len(fake.calls("add")) == len(fake.calls("cognify")) == 1
 
 

@@ -6,6 +6,8 @@ from gateway.store import job_texts
 from tests.support.gateway import eventually
 from tests.support.jobs import notes, settled, stored, submit
 
+BLOCK_FORGET = '[[rule]]\noperation = "forget"\ndecision = "block"\n'
+
 
 def started(gateway, texts, **fields):
     return submit(gateway, texts, **fields).result["job"]["id"]
@@ -32,3 +34,11 @@ def test_a_replace_that_overtakes_a_job_cancels_its_older_text(fake, gateway):
     assert reply.result().code == "MEMORY_COGNEE_ADDED"
     assert gateway.finished(job_id)["texts"][70]["state"] == "cancelled"
     assert "The old text." not in stored(fake)
+
+
+def test_a_replace_that_is_blocked_after_the_build_says_so(fake, gateway):
+    gateway.add("The old text.", source="a.md")
+    fake.fail("cognify", lambda _: gateway.write_policy(BLOCK_FORGET))
+    reply = gateway.add("The new text.", source="a.md", replace=True)
+    assert (reply.code, reply["applied"], len(stored(fake))) == ("MEMORY_COGNEE_HELD", "yes", 2)
+    assert "Nothing was sent" not in reply["reason"]
