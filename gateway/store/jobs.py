@@ -94,6 +94,10 @@ def close(db: Connection, seq: int, state: str, replaced: str = "[]") -> bool:
     return changed.rowcount > 0
 
 
+def record_replaced(db: Connection, seq: int, replaced: str) -> None:
+    db.execute("UPDATE jobs SET replaced = ? WHERE seq = ?", (replaced, seq))
+
+
 def delete(db: Connection, seq: int) -> None:
     db.execute("DELETE FROM jobs WHERE seq = ?", (seq,))
 

@@ -32,6 +32,8 @@ async def close(call: Call, job: Job) -> bool:
         failed = "failed" in counts or any(entry.failure for entry in replaced)
         state = "failed" if failed else "done" if "added" in counts else "cancelled"
         closed = jobs.close(db, job.seq, state, dump_replaced(replaced))
+        if replaced and not closed:  # cancelled while the deletes were under way
+            jobs.record_replaced(db, job.seq, dump_replaced(replaced))
         # A waiting add overtakes jobs, whose older text would else arrive after it.
         if closed and job.replaces and withdraw(db, job.dataset, _renewed(db, job), job.seq):
             call.services.runner.scrub_later()

@@ -42,3 +42,14 @@ def test_a_replace_that_is_blocked_after_the_build_says_so(fake, gateway):
     reply = gateway.add("The new text.", source="a.md", replace=True)
     assert (reply.code, reply["applied"], len(stored(fake))) == ("MEMORY_COGNEE_HELD", "yes", 2)
     assert "Nothing was sent" not in reply["reason"]
+
+
+def test_a_job_cancelled_while_it_replaces_reports_what_it_forgot(fake, gateway):
+    gateway.add("The old text.", source="0.md")
+    arrived, go_on = fake.pause("delete")
+    job_id = started(gateway, notes(1), replace=True)
+    assert arrived.wait(60)
+    gateway.post(f"/v1/jobs/{job_id}/cancel")
+    go_on.set()
+    replaced = eventually(lambda: gateway.finished(job_id)["replaced"], 10)
+    assert [entry["state"] for entry in replaced] == ["forgotten"]
