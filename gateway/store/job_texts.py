@@ -57,6 +57,13 @@ def has_queued(db: Connection, job_seq: int) -> bool:
     )
 
 
+def is_queued(db: Connection, text: Queued) -> bool:
+    row = db.execute(
+        "SELECT 1 FROM job_bodies WHERE job_seq = ? AND position = ?", (text.job_seq, text.position)
+    ).fetchone()
+    return row is not None
+
+
 def count_attempt(db: Connection, text: Queued) -> bool:
     """False if the text has been cancelled meanwhile."""
     changed = db.execute(

@@ -1,6 +1,6 @@
 """Uploads texts to one dataset, builds it once, and judges each text on the evidence."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from gateway.cognee.replies import Dataset, Item, Run
 from gateway.envelope import ADDED
@@ -24,8 +24,11 @@ class _Rejected(Exception):
 class Batch:
     """Use it inside the dataset's turn, with a call that holds the permit."""
 
-    def __init__(self, call: Call, name: str) -> None:
+    def __init__(
+        self, call: Call, name: str, wanted: Callable[[Part], bool] = lambda _: True
+    ) -> None:
         self._call = call
+        self._wanted = wanted
         self._name = name
         self.dataset: Dataset | None = None
         self.before = Listing({})
@@ -37,6 +40,9 @@ class Batch:
         self.before = await self._list()
 
     async def send(self, parts: Sequence[Part]) -> dict[str, Outcome]:
+        """A text that is cancelled before its send, or between two, gets no outcome."""
+        if not (parts := list(filter(self._wanted, parts))):
+            return {}
         try:
             return await self._attempt(parts)
         except _Rejected as rejected:
@@ -139,7 +145,7 @@ class Batch:
             return _all(parts, rejected.refusal.after(sent, "unknown"))
         if len(parts) > 1:
             for half in (failed[: len(failed) // 2], failed[len(failed) // 2 :]):
-                outcomes |= await self.send(half) if half else {}
+                outcomes |= await self.send(half)
         elif failed:
             applied: Applied = "no"
             if left.holding(parts[0]) is None:

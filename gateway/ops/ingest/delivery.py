@@ -53,7 +53,13 @@ async def pick(call: Call, candidates: Sequence[Job]) -> Picked:
 
 async def deliver(call: Call, dataset: str, picked: Picked) -> bool:
     """False if Cognee was out of reach, so that the rest should wait a little."""
-    database, batch = call.services.database, Batch(call, dataset)
+    database = call.services.database
+
+    def wanted(part: Part) -> bool:
+        copies = (text for _, text in picked if text.sha256 == part.sha256)
+        return any(job_texts.is_queued(database.connection, text) for text in copies)
+
+    batch = Batch(call, dataset, wanted)
     try:
         await batch.look()
     except Refusal as refusal:
@@ -63,11 +69,13 @@ async def deliver(call: Call, dataset: str, picked: Picked) -> bool:
     else:
         picked = await database.write(lambda db: _begin(db, batch, picked))
         parts = {text.sha256: _part(job, text) for job, text in picked}
-        outcomes = await batch.send(list(parts.values())) if parts else {}
+        outcomes = await batch.send(list(parts.values()))
         attempted = True
 
     def settle(db: Connection) -> None:
         for job, text in picked:
+            if text.sha256 not in outcomes:
+                continue
             outcome = msgspec.structs.replace(
                 outcomes[text.sha256],
                 sign_in=call.trace.sign_in,

@@ -53,3 +53,14 @@ def test_a_job_cancelled_while_it_replaces_reports_what_it_forgot(fake, gateway)
     go_on.set()
     replaced = eventually(lambda: gateway.finished(job_id)["replaced"], 10)
     assert [entry["state"] for entry in replaced] == ["forgotten"]
+
+
+def test_a_cancelled_job_sends_no_more_halves_of_a_rejected_batch(fake, gateway):
+    fake.poison = "service"
+    arrived, go_on = fake.pause("cognify")
+    job_id = started(gateway, notes(8))
+    assert arrived.wait(60)
+    gateway.post(f"/v1/jobs/{job_id}/cancel")
+    go_on.set()
+    settled(gateway)
+    assert (len(fake.calls("add")), stored(fake)) == (1, [])
