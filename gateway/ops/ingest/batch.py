@@ -56,8 +56,10 @@ class Batch:
         doomed = [item for sha256 in hashes if (item := listing.named(sha256))]
         if self.dataset is None or not doomed:
             return listing
+        cognee, permit = self._call.cognee, self._call.permit
+        as_forget = permit and permit.allows("forget", self._name)
         for item in doomed:
-            await self._call.cognee.take_back(self.dataset, item.id)
+            await (cognee.delete_item if as_forget else cognee.take_back)(self.dataset, item.id)
         return await self._list()
 
     async def remove(self, hashes: Collection[str]) -> None:

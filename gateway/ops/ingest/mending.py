@@ -1,6 +1,7 @@
 """Finishes what no job will: takes back failed and cancelled items, and rebuilds after a break."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from sqlite3 import Connection
 
 from gateway.envelope import OK
@@ -8,8 +9,8 @@ from gateway.errors import Refusal
 from gateway.gate.action import Declaration
 from gateway.ops.call import Call
 from gateway.ops.ingest.batch import Batch, is_rejection
-from gateway.ops.ingest.submit import add_actions
-from gateway.store import sources, unfinished
+from gateway.ops.ingest.submit import add_actions, forget_action
+from gateway.store import jobs, sources, unfinished
 from gateway.store.unfinished import Unfinished
 
 
@@ -17,15 +18,17 @@ async def mend(call: Call, dataset: str, *, rebuild: bool) -> None:
     """Use it inside the dataset's turn. Without `rebuild` it only takes items back."""
     services = call.services
     left = unfinished.abandoned(services.database.connection, dataset)
-    wanted = {text.sha256 for text in left if not text.discard}
-    left = [text for text in left if rebuild or text.sha256 not in wanted]
     if not left:
         return
+    declared = _declaration(call, left[0])
     # It completes an add that was allowed, so a rule that asks for review does not hold it again.
-    actions = tuple(add_actions((dataset,), (), replaces=False))
-    declared = Declaration("add", left[0].client, call.request_id, actions, "mend")
     verdict = await services.gate.renew(declared, approved=True)
-    if not verdict.allows:
+    if not verdict.allows:  # adding is barred now, but deleting what was added may not be
+        declared, rebuild = replace(declared, actions=(forget_action((dataset,)),)), False
+        verdict = await services.gate.renew(declared, approved=True)
+    wanted = {text.sha256 for text in left if not text.discard}
+    left = [text for text in left if rebuild or text.sha256 not in wanted]
+    if not (left and verdict.allows):
         return
     batch = Batch(call, dataset)
     await batch.look()
@@ -41,6 +44,14 @@ async def mend(call: Call, dataset: str, *, rebuild: bool) -> None:
         raise
     await services.database.write(lambda db: _record(db, batch, left, built))
     await services.gate.conclude(audit_id, OK, "yes")
+
+
+def _declaration(call: Call, text: Unfinished) -> Declaration:
+    """As its job was declared, so that the same rule decides. A waiting add's job is gone."""
+    job = jobs.by_seq(call.services.database.connection, text.job_seq)
+    operation, size = (job.operation, job.characters) if job else ("add", None)
+    actions = tuple(add_actions((text.dataset,), (), replaces=False, size=size))
+    return Declaration(operation, text.client, call.request_id, actions, "mend")
 
 
 async def _settle_with_cognee(

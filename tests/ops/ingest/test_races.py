@@ -64,3 +64,27 @@ def test_a_cancelled_job_sends_no_more_halves_of_a_rejected_batch(fake, gateway)
     go_on.set()
     settled(gateway)
     assert (len(fake.calls("add")), stored(fake)) == (1, [])
+
+
+def test_a_job_is_taken_back_under_rules_that_allow_only_jobs(fake, gateway):
+    gateway.write_policy(
+        '[[rule]]\noperation = "jobs_create"\ndecision = "allow"\n[[rule]]\ndecision = "block"\n'
+    )
+    arrived, go_on = fake.pause("cognify")
+    job_id = started(gateway, notes(2))
+    assert arrived.wait(60)
+    gateway.post(f"/v1/jobs/{job_id}/cancel")
+    go_on.set()
+    settled(gateway)
+    assert stored(fake) == []
+
+
+def test_a_job_that_is_blocked_after_its_upload_is_taken_back(fake, gateway):
+    def block_and_break(_):
+        gateway.write_policy(BLOCK_FORGET.replace("forget", "add"))
+        return "reset"
+
+    fake.fail("cognify", block_and_break)
+    assert gateway.finished(started(gateway, notes(2)))["state"] == "failed"
+    settled(gateway)
+    assert stored(fake) == []
