@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from gateway.envelope import Shape, Timestamp, one_of
+from gateway.ops.ingest.clearance import why_waiting
 from gateway.ops.ingest.outcome import Outcome, load_replaced
 from gateway.ops.items import ItemRef
 from gateway.store import job_texts, jobs
@@ -68,7 +69,7 @@ def show_job(db: Connection, job: jobs.Job, page: tuple[int, int] | None = None)
         dataset=job.dataset,
         created_at=job.created_at,
         closed_at=job.closed_at,
-        waiting=job.waiting,
+        waiting=why_waiting(db, job),
         progress=Progress(total=sum(counts.values()), **states),
         texts=[_text(text) for text in job_texts.recorded(db, job.seq, *page)] if page else None,
         replaced=show_replaced(job),

@@ -87,6 +87,8 @@ async def get_job(call: Call, request: JobQuery) -> Answer[JobResult]:
     """A job's state, its progress, and the outcome of each text."""
     page = request.limit, request.offset
     job = await call.services.database.read(lambda db: show_job(db, _find(call, db, request), page))
+    if job.closed_at is None:
+        job.waiting = job.waiting or call.services.runner.trouble(job.dataset)
     if job.waiting:
         call.warn(job.waiting)
     done = job.progress

@@ -66,6 +66,16 @@ def open_jobs(db: Connection, dataset: str) -> list[Job]:
     return list(_select(db, "dataset = ? AND closed_at IS NULL ORDER BY seq", dataset))
 
 
+def waits_ahead(db: Connection, job: Job) -> Iterator[str]:
+    """Why the dataset's earlier jobs are not moving."""
+    rows = db.execute(
+        "SELECT waiting FROM jobs WHERE dataset = ? AND seq < ? AND closed_at IS NULL"
+        " AND waiting IS NOT NULL ORDER BY seq",
+        (job.dataset, job.seq),
+    )
+    return (row[0] for row in rows)
+
+
 def start(db: Connection, seq: int) -> None:
     db.execute(
         "UPDATE jobs SET state = 'running', waiting = NULL WHERE seq = ? AND closed_at IS NULL",

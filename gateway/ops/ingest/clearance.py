@@ -63,6 +63,13 @@ def hold_on(job: Job) -> str | None:
     )
 
 
+def why_waiting(db: Connection, job: Job) -> str | None:
+    """Its own reason, or that of a job ahead. One that the gate holds keeps no other back."""
+    if job.waiting or job.closed_at is not None:
+        return job.waiting
+    return next((why for why in jobs.waits_ahead(db, job) if not why.startswith(_HELD)), None)
+
+
 def _fail(
     db: Connection,
     job: Job,

@@ -63,6 +63,11 @@ class Runner:
     def scrub_later(self) -> None:
         self._unscrubbed = True
 
+    def trouble(self, dataset: str) -> str | None:
+        """Why the dataset's last turn broke off. On a full disk that cannot be written down."""
+        lane = self._lanes.get(dataset)
+        return lane.failure.reason if lane and lane.failure else None
+
     async def ended(self, job: Job) -> Job:
         """Waits until the job is closed, by this gateway or by another on the same home."""
         while True:

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+from gateway.errors import StorageFailed
 from gateway.store import job_texts
 from tests.support.gateway import eventually
 from tests.support.jobs import notes, settled, stored, submit
@@ -88,3 +89,21 @@ def test_a_job_that_is_blocked_after_its_upload_is_taken_back(fake, gateway):
     assert gateway.finished(started(gateway, notes(2)))["state"] == "failed"
     settled(gateway)
     assert stored(fake) == []
+
+
+def test_a_job_behind_one_that_cannot_move_says_why(fake, gateway):
+    fake.fail("datasets", "reset", times=1000)
+    _, second = started(gateway, notes(40)), started(gateway, notes(1, "queue"))
+    assert eventually(lambda: gateway.get(f"/v1/jobs/{second}").result["job"]["waiting"], 10)
+
+
+def test_a_job_waits_out_a_full_disk_and_says_why(fake, gateway, monkeypatch):
+    def full(*_):
+        raise StorageFailed("The disk is full.")
+
+    monkeypatch.setattr(job_texts, "settle", full)
+    job_id = started(gateway, notes(3))
+    waiting = eventually(lambda: gateway.get(f"/v1/jobs/{job_id}").result["job"]["waiting"], 10)
+    monkeypatch.undo()
+    job = gateway.finished(job_id)
+    assert (waiting, job["state"], len(stored(fake))) == ("The disk is full.", "done", 3)
