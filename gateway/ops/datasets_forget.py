@@ -73,7 +73,7 @@ async def forget_dataset(call: Call, request: DatasetForgetInput) -> Answer[Data
             cancelled = await services.database.write(lambda db: _drop_records(call, db, dataset))
         except Refusal as refusal:
             raise refusal.after("Cognee's dataset was deleted before that.", "yes") from None
-    await services.database.scrub()
+    await services.runner.scrub()
     receipt = DatasetReceipt(
         dataset=dataset.name,
         items=count,

@@ -171,7 +171,7 @@ async def _unqueue(
         return unqueue(db, dataset.name, brings_back)
 
     if count := await database.write(cancel):
-        await database.scrub()
+        await call.services.runner.scrub()
         call.services.runner.wake(dataset.name)
     return count
 

@@ -122,7 +122,7 @@ async def cancel(call: Call, request: JobRef) -> Answer[JobResult]:
     stopped, job = await database.write(change)
     if not stopped:
         return Answer(JobResult(job=job), f"The job was already {job.state}.", ["declared"])
-    await database.scrub()
+    await call.services.runner.scrub()
     call.services.runner.wake(job.dataset)
     reason = "Cancelled. Texts already added stay; any on their way to Cognee will be taken back."
     return Answer(JobResult(job=job), reason, ["declared"], applied="yes")

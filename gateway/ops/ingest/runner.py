@@ -63,6 +63,10 @@ class Runner:
     def scrub_later(self) -> None:
         self._unscrubbed = True
 
+    async def scrub(self) -> None:
+        """Empties the database's log of erased texts: now, or when its readers have left."""
+        self._unscrubbed = not await self._services.database.scrub()
+
     def trouble(self, dataset: str) -> str | None:
         """Why the dataset's last turn broke off. On a full disk that cannot be written down."""
         lane = self._lanes.get(dataset)
@@ -99,7 +103,7 @@ class Runner:
                 for dataset in unfinished.datasets_in_work(database.connection):
                     self._lane(dataset)
                 if self._unscrubbed:
-                    self._unscrubbed = not await database.scrub()
+                    await self.scrub()
             except Exception as error:
                 as_refusal(Call(self._services), error)
             await asyncio.sleep(_SWEEP_SECONDS)
@@ -144,7 +148,7 @@ class Runner:
                 await mend(Call(services), dataset, rebuild=not picked)
             moved = bool(picked) and await delivery.deliver(call, dataset, picked)
             if picked:
-                self._unscrubbed = not await services.database.scrub()
+                await self.scrub()
             for job in jobs.open_jobs(db, dataset):
                 if not job_texts.has_queued(db, job.seq):
                     await closing.close(Call(services), job)

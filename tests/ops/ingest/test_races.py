@@ -1,6 +1,8 @@
 """One request meets another, a new rule or a fault, part of the way through."""
 
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from gateway.errors import StorageFailed
 from gateway.store import job_texts
@@ -107,3 +109,14 @@ def test_a_job_waits_out_a_full_disk_and_says_why(fake, gateway, monkeypatch):
     monkeypatch.undo()
     job = gateway.finished(job_id)
     assert (waiting, job["state"], len(stored(fake))) == ("The disk is full.", "done", 3)
+
+
+def test_a_cancelled_text_leaves_the_log_once_a_reader_has_gone(fake, gateway):
+    fake.pause("datasets")
+    job_id = started(gateway, notes(1, "marker"))
+    with closing(sqlite3.connect(gateway.home / "gateway.db")) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM jobs").fetchall()
+        assert gateway.post(f"/v1/jobs/{job_id}/cancel")["applied"] == "yes"
+    files = list(gateway.home.glob("gateway.db*"))
+    eventually(lambda: all(b"marker" not in path.read_bytes() for path in files), 20)
