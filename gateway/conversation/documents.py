@@ -9,6 +9,7 @@ from functools import cache
 from gateway.conversation.terms import index_terms
 from gateway.store.word_index import Document
 from gateway.text.dates import WEEKDAYS
+from gateway.text.inflection import KNOWN_VERBS
 
 # Terms that no text can give, for what is known of the input and of the output as a whole.
 SPEAKER = "@"  # before each term of a label, as in an imported transcript's "Ada: Good morning"
@@ -21,6 +22,10 @@ _SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？\n])")
 _NAME = re.compile(r"[a-z] [A-Z][a-z]")
 _TIME_WORDS = "yesterday today tomorrow tonight ago last next since recently lately"
 _SPANS = "week weekend month year"
+_FIRST_PERSON = ("i", "me", "my", "we", "our")
+_WORD = re.compile(r"\w+")
+_OPENING_CHARACTERS = 2000
+_QUESTION_MARKS = ("?", "？", "؟")
 _MOST = 255
 
 
@@ -42,7 +47,7 @@ def _said_and_asked(text: str) -> tuple[Counter[str], Counter[str]]:
     said: list[str] = []
     asked: list[str] = []
     for sentence in _SENTENCE_END.split(text):
-        (asked if sentence.rstrip().endswith(("?", "？", "؟")) else said).append(sentence)
+        (asked if sentence.rstrip().endswith(_QUESTION_MARKS) else said).append(sentence)
     return Counter(index_terms("\n".join(said))), Counter(index_terms("\n".join(asked)))
 
 
@@ -50,16 +55,27 @@ def _traits(text: str, terms: Counter[str]) -> Counter[str]:
     label = _LABEL.match(text)
     traits = Counter(SPEAKER + term for term in index_terms(label[1] if label else ""))
     traits[TELLS_TIME] = sum(terms[term] for term in _time_terms())
-    # Facts come with names, times and length. Talk about "you" is mostly a reaction to one.
-    # The caps keep a long text from winning by its size alone.
+    # Facts come with names, times, length, "I" and the past tense. Talk about "you" is mostly a
+    # reaction to one, and a closing question asks for one. The caps keep a long text from winning
+    # by its size alone.
     substance = (
         0.55 * math.log1p(min(len(_NAME.findall(text)), 4))
         + 0.2 * math.log1p(min(traits[TELLS_TIME], 4))
         + 0.3 * math.log1p(min(terms.total(), 100))
+        + 0.25 * math.log1p(min(sum(terms[word] for word in _FIRST_PERSON), 4))
+        + 0.25 * math.log1p(min(_past_verbs(text), 4))
+        + 0.3 * (not text.rstrip().endswith(_QUESTION_MARKS))
         + 0.45 * (math.log1p(6) - math.log1p(min(terms["you"] + terms["your"], 6)))
     )
     traits[SUBSTANCE] = round(substance / SUBSTANCE_STEP)
     return +traits
+
+
+def _past_verbs(text: str) -> int:
+    return sum(
+        word.endswith("ed") or (word in KNOWN_VERBS and KNOWN_VERBS[word].form == "past")
+        for word in _WORD.findall(text[:_OPENING_CHARACTERS].lower())
+    )
 
 
 @cache

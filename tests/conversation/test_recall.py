@@ -80,6 +80,14 @@ def test_a_question_of_when_prefers_a_turn_that_tells_a_time(db):
     assert related(db, "When did we move?")[0] == dated
 
 
+def test_a_turn_that_tells_what_happened_comes_before_one_that_asks(db):
+    told = store(db, "I planted my roses.")
+    fill(db, 10)
+    store(db, "Are the roses red?")
+    fill(db, 10)
+    assert related(db, "roses")[0] == told
+
+
 def test_a_named_speaker_counts_for_more(db):
     hers = store(db, "Grace: I grow tomatoes.", "Alan: Good.")
     fill(db, 10)
