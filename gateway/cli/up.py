@@ -1,5 +1,6 @@
 """`up` runs everything; `login` gets a key from a Cognee that the person runs."""
 
+import importlib
 import os
 import sys
 from collections.abc import Callable
@@ -32,22 +33,29 @@ def up(
 
 def run_everything(settings: "Settings", on_ready: Callable[[], None] | None = None) -> None:
     require_posix()
-    from gateway.http.server import serve
     from gateway.local.launcher import Launcher, listen
     from gateway.local.progress import Progress
     from gateway.local.supervision import supervised
-    from gateway.mcp.offer import read_offer
 
     def check_gateway_port() -> None:
         remedy = "Choose another with --port or G6_GATEWAY_PORT."
         listen("127.0.0.1", settings.gateway_port, "The gateway", remedy).close()
 
-    read_offer(settings.mcp_sensitive)  # so that a misspelt name does not wait for Cognee's start
+    def load_server() -> None:
+        """That takes seconds, so it is done while Cognee starts."""
+        importlib.import_module("gateway.http.server")
+
+    if settings.mcp_sensitive:  # a misspelt name should not wait for Cognee's install and start
+        from gateway.mcp.offer import read_offer
+
+        read_offer(settings.mcp_sensitive)
     progress = Progress()
     launcher = Launcher(settings, progress.say)
     with supervised(launcher):
         with progress:
-            launcher.start(before_install=check_gateway_port)
+            launcher.start(before_install=check_gateway_port, while_waiting=load_server)
+        from gateway.http.server import serve
+
         serve(settings, on_ready=on_ready)
 
 
@@ -66,10 +74,10 @@ def login(
         bool, typer.Option("--replace", help="Replace a token that the key file already holds.")
     ] = False,
 ) -> None:
-    """Get a lasting API key from a Cognee you run, and put it in the key file.
+    """Get a lasting API key from a Cognee that you run.
 
-    The password is asked for, or read from standard input if that is not a terminal.
-    It goes only to the Cognee at G6_COGNEE_URL and is not kept.
+    The key goes in the key file. The password is asked for, or read from standard input if that
+    is not a terminal. It goes only to the Cognee at G6_COGNEE_URL and is not kept.
     """
     from gateway.cognee.accounts import Accounts
     from gateway.cognee.address import local_address

@@ -57,7 +57,11 @@ class Launcher:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def start(self, before_install: Callable[[], None] = lambda: None) -> None:
+    def start(
+        self,
+        before_install: Callable[[], None] = lambda: None,
+        while_waiting: Callable[[], object] = lambda: None,
+    ) -> None:
         """Returns when Cognee answers and the key file holds a key that it accepts."""
         lock = self._claim_home()
         with self._cognee_listener() as listener:
@@ -65,6 +69,7 @@ class Launcher:
             self.runtime.install(self._say, cognee=True, model=not self.choice.own_embeddings)
             port = self._spawn_models(0) if self.choice.needs_provider else 0
             self._spawn_cognee(listener, lock, port)
+        while_waiting()
         if port:
             self._await_models(port)
         self._await_cognee()

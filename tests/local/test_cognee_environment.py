@@ -22,6 +22,12 @@ def test_a_key_in_the_environment_reaches_no_child(tmp_path, monkeypatch):
         assert "stray" not in given.values()
 
 
+def test_children_may_keep_bytecode_since_uv_compiles_none(monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    for environment in (inherited.for_cognee(), inherited.for_own_modules()):
+        assert "PYTHONDONTWRITEBYTECODE" not in environment
+
+
 def test_only_downloads_use_the_persons_proxy_and_mirror(tmp_path, monkeypatch):
     monkeypatch.setenv("https_proxy", "http://127.0.0.1:9")
     monkeypatch.setenv("PIP_INDEX_URL", "http://127.0.0.1:9/simple")

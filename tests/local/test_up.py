@@ -87,6 +87,20 @@ def test_a_busy_gateway_port_is_explained_before_cognee_starts(environment):
     assert not Path(environment["G6_HOME"], "logs").exists()
 
 
+def test_a_misspelt_mcp_tool_is_explained_before_cognee_starts(environment):
+    environment["G6_MCP_SENSITIVE"] = "serch"
+    done = subprocess.run(UP, env=environment, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 1 and "Did you mean search?" in done.stderr
+    assert not Path(environment["G6_HOME"], "logs").exists()
+
+
+def test_no_commands_summary_is_cut_short():
+    for group in ([], ["service"]):
+        command = [sys.executable, "-m", "gateway", *group, "--help"]
+        shown = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        assert "..." not in shown.partition("Commands:")[2]
+
+
 @pytest.mark.cognee
 def test_ctrl_c_while_cognee_starts_is_quiet_and_leaves_nothing(environment):
     with running(UP, environment, until="Starting Cognee") as (up, _, family):
