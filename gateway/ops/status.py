@@ -66,7 +66,7 @@ async def _try_token(call: Call) -> bool:
         call.warn(refusal.reason)
         return False
     if datasets:
-        await call.cognee.isolation(datasets[0])
+        await call.cognee.isolation(datasets[0], fresh=True)
     return True
 
 

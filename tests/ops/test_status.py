@@ -17,6 +17,13 @@ def test_isolation_off_with_sign_in_on_is_reported(fake, gateway):
     assert reply.warns("isolation is off")
 
 
+def test_isolation_is_checked_again_since_cognee_may_have_restarted(fake, gateway):
+    fake.dataset("notes")
+    assert gateway.get("/v1/status").result["dataset_isolation"] is True
+    fake.isolation = False
+    assert gateway.get("/v1/status").result["dataset_isolation"] is False
+
+
 def test_sign_in_off_is_reported(fake, gateway):
     fake.sign_in = fake.isolation = False
     reply = gateway.get("/v1/status")
