@@ -84,7 +84,8 @@ async def search(call: Call, request: SearchInput) -> Answer[SearchResult]:
     """
     kind = request.type
     if kind not in PLAIN_TYPES and request.dry_run:
-        would = would_send(call, request.dataset, request.query)
+        named = await gate_names(call, request) if request.names_a_dataset else ()
+        would = would_send(call, named[0] if named else request.dataset, request.query)
         result = SearchResult(would=would, gate_would=gate_would(call))
         return Answer(result, "Nothing was sent; set `dry_run` to false to ask.", code=DRY_RUN)
 

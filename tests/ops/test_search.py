@@ -50,6 +50,11 @@ def test_a_completion_is_a_dry_run_by_default_and_each_has_its_own_session(fake,
     assert len({seen.json["session_id"] for seen in fake.calls("search")[-2:]}) == 2
 
 
+def test_a_dry_run_names_a_dataset_that_was_given_by_id(fake, gateway):
+    reply = search(gateway, search_type="RAG_COMPLETION", dataset_id=fake.dataset("notes").id)
+    assert reply.result["would"]["dataset"] == "notes"
+
+
 def test_an_old_server_draws_a_warning_about_shared_history(fake, gateway):
     fake.old = True
     fake.dataset("notes").put(NOTE)
