@@ -26,7 +26,7 @@ _Quote = Annotated[str, Field(max_length=100_000)] | None
 
 
 @with_config(_STRICT)
-class EntityRecord(TypedDict):
+class GraphEntityRecord(TypedDict):
     """What one source says of an entity. It has no type if it is only the end of a link."""
 
     name: _Word
@@ -38,7 +38,7 @@ class EntityRecord(TypedDict):
 
 
 @with_config(_STRICT)
-class LinkRecord(TypedDict):
+class GraphRelationshipRecord(TypedDict):
     """What one source says of a link."""
 
     from_entity: _Word
@@ -51,15 +51,15 @@ class LinkRecord(TypedDict):
 
 
 @with_config(_STRICT)
-class TextRecord(TypedDict):
+class GraphTextRecord(TypedDict):
     """A text that links are checked against."""
 
     text: LongText
     source: NotRequired[_Source]
 
 
-def entity_record(fact: Fact) -> EntityRecord:
-    return EntityRecord(
+def entity_record(fact: Fact) -> GraphEntityRecord:
+    return GraphEntityRecord(
         name=fact.name or fact.key,
         entity_type=fact.entity_type,
         properties=json.loads(fact.properties or "{}"),
@@ -69,8 +69,8 @@ def entity_record(fact: Fact) -> EntityRecord:
     )
 
 
-def link_record(fact: Fact, spelling: Callable[[str, str, str], str]) -> LinkRecord:
-    return LinkRecord(
+def link_record(fact: Fact, spelling: Callable[[str, str, str], str]) -> GraphRelationshipRecord:
+    return GraphRelationshipRecord(
         from_entity=spelling(fact.key, fact.source, fact.provenance),
         relationship=fact.relation,
         to_entity=spelling(fact.target, fact.source, fact.provenance),
@@ -82,7 +82,9 @@ def link_record(fact: Fact, spelling: Callable[[str, str, str], str]) -> LinkRec
 
 
 def facts_of(
-    entities: list[EntityRecord], links: list[LinkRecord], texts: list[TextRecord]
+    entities: list[GraphEntityRecord],
+    links: list[GraphRelationshipRecord],
+    texts: list[GraphTextRecord],
 ) -> Iterator[Fact]:
     for entity in entities:
         kind, source = entity.get("entity_type"), entity.get("source") or ""

@@ -11,7 +11,7 @@ from gateway.graph.chains import Chain, ChainSearch, entities_on
 from gateway.graph.parts import Node
 from gateway.ops.call import Call
 from gateway.ops.graph.reader import Reader
-from gateway.ops.graph.shapes import Candidate, Status, Step
+from gateway.ops.graph.shapes import ChainStep, EntityCandidate, Status
 from gateway.ops.graph.view import ReadingGraph, view_for_reading
 from gateway.ops.inputs import Input, Label
 from gateway.ops.operation import Answer, Operation
@@ -35,30 +35,30 @@ class ChainOptions(Input):
     )
 
 
-class ChainInput(ChainOptions, ReadingGraph):
+class GraphChainInput(ChainOptions, ReadingGraph):
     link_from: End
     link_to: End
 
 
-class Alternative(Shape):
-    chain: list[Step]
+class AlternativeChain(Shape):
+    chain: list[ChainStep]
     chain_grounding: Status | None
 
 
-class ChainResult(Shape):
-    chain: list[Step] | None = Field(
+class GraphChainResult(Shape):
+    chain: list[ChainStep] | None = Field(
         default=None, description="A shortest run of links, the best grounded among equals."
     )
     chain_grounding: Status | None = Field(default=None, description="Of its weakest step.")
-    alternatives: list[Alternative] = Field(default=[], description="Shortest first.")
-    same_named: list[Candidate] = Field(
+    alternatives: list[AlternativeChain] = Field(default=[], description="Shortest first.")
+    same_named: list[EntityCandidate] = Field(
         default=[], description="Entities that share a name and, kept apart, break the chain."
     )
 
 
 @dataclass
 class Found:
-    result: ChainResult
+    result: GraphChainResult
     reason: str
     nodes: list[Node] = field(default_factory=list)
     links: Chain = field(default_factory=list)
@@ -78,7 +78,7 @@ def find_chain(reader: Reader, link_from: str, link_to: str, options: ChainOptio
     if not chains:
         return _no_chain(reader, search.parted_by_namesakes(start, goal))
     best, *others = (_cited(reader, chain, start) for chain in chains)
-    result = ChainResult(
+    result = GraphChainResult(
         chain=best.chain, chain_grounding=best.chain_grounding, alternatives=others
     )
     reason = "A shortest chain. Its grounding is what the text says, not what is true."
@@ -86,12 +86,12 @@ def find_chain(reader: Reader, link_from: str, link_to: str, options: ChainOptio
     return Found(result, reason if best.chain else "Both ends are one entity.", nodes, chains[0])
 
 
-def _cited(reader: Reader, chain: Chain, start: Node) -> Alternative:
+def _cited(reader: Reader, chain: Chain, start: Node) -> AlternativeChain:
     stops = entities_on(chain, start.id)
     steps = [reader.step(link, stop) for link, stop in zip(chain, stops, strict=False)]
     statuses = (step.grounding.status for step in steps)
     weakest = min(statuses, key=grounding.STRENGTH.__getitem__, default=None)
-    return Alternative(chain=steps, chain_grounding=weakest)
+    return AlternativeChain(chain=steps, chain_grounding=weakest)
 
 
 def _no_chain(reader: Reader, namesakes: list[list[Node]]) -> Found:
@@ -102,17 +102,17 @@ def _no_chain(reader: Reader, namesakes: list[list[Node]]) -> Found:
         )
     same_named = reader.candidates([node for group in namesakes for node in group])
     reason = "No chain joins them in this graph; that does not prove that they are unrelated."
-    return Found(ChainResult(same_named=same_named), reason)
+    return Found(GraphChainResult(same_named=same_named), reason)
 
 
-async def chain(call: Call, request: ChainInput) -> Answer[ChainResult]:
+async def chain(call: Call, request: GraphChainInput) -> Answer[GraphChainResult]:
     """Finds a shortest chain between two entities, with the stored sentence behind each link.
 
     Links are followed either way, and never through a date. Without Cognee it searches the links
     that were declared or extracted here.
     """
 
-    def answer(reader: Reader) -> Answer[ChainResult]:
+    def answer(reader: Reader) -> Answer[GraphChainResult]:
         found = find_chain(reader, request.link_from, request.link_to, request)
         return reader.answer(found.result, found.reason)
 
@@ -124,8 +124,8 @@ GRAPH_CHAIN = Operation(
     "Find the cited chain between two entities",
     "graph_tools",
     "read",
-    ChainInput,
-    ChainResult,
+    GraphChainInput,
+    GraphChainResult,
     chain,
     example={"link_from": "Ada Lovelace", "link_to": "ledger database"},
 )

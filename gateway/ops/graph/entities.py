@@ -20,7 +20,7 @@ from gateway.store import graph as store
 from gateway.text.vocabulary import ENTITY_TYPES
 
 
-class EntityInput(InGraph):
+class GraphEntitiesInput(InGraph):
     name: Name = Field(description="Its first spelling is kept; case does not make another.")
     entity_type: EntityType
     properties: dict[str, Any] | str | None = Field(
@@ -47,7 +47,7 @@ class EntityInput(InGraph):
         return recording.entity_fact(self.name, self.entity_type, properties, self.source or "")
 
 
-class EntityResult(Shape):
+class GraphEntitiesResult(Shape):
     name: str
     entity_type: str
     properties: dict[str, Any] = Field(description="All that it has now.")
@@ -55,12 +55,12 @@ class EntityResult(Shape):
     total_nodes: int
 
 
-async def declare(call: Call, request: EntityInput) -> list[Action]:
+async def declare(call: Call, request: GraphEntitiesInput) -> list[Action]:
     texts = request.name, request.fact.properties or "", request.source or ""
     return await local_action(call, request, "write", *texts)
 
 
-async def add_entity(call: Call, request: EntityInput) -> Answer[EntityResult]:
+async def add_entity(call: Call, request: GraphEntitiesInput) -> Answer[GraphEntitiesResult]:
     """Adds an entity to the gateway's part of a graph, at once.
 
     Adding it again updates its type and merges its properties. Nothing is sent to Cognee.
@@ -72,10 +72,10 @@ async def add_entity(call: Call, request: EntityInput) -> Answer[EntityResult]:
         recording.declare(db, owner, [fact])
         return known
 
-    def answer(reader: Reader, known: bool) -> Answer[EntityResult]:
+    def answer(reader: Reader, known: bool) -> Answer[GraphEntitiesResult]:
         node = next(iter(reader.index.named(fact.key)), None)  # None if it was forgotten at once
         action = "updated" if known or (node and node.drawn) else "created"
-        result = EntityResult(
+        result = GraphEntitiesResult(
             name=node.label if node else request.name,
             entity_type=request.entity_type,
             properties=node.properties if node else {},
@@ -94,8 +94,8 @@ GRAPH_ENTITIES = Operation(
     "Declare an entity",
     "graph_tools",
     "write",
-    EntityInput,
-    EntityResult,
+    GraphEntitiesInput,
+    GraphEntitiesResult,
     add_entity,
     declare,
     {"name": "billing service", "entity_type": "service", "properties": {"language": "Go"}},

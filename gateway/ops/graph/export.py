@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from gateway.envelope import Origin, Shape
 from gateway.ops.call import Call
 from gateway.ops.graph import archive
-from gateway.ops.graph.archive import EntityRecord, LinkRecord, TextRecord
+from gateway.ops.graph.archive import GraphEntityRecord, GraphRelationshipRecord, GraphTextRecord
 from gateway.ops.graph.view import InGraph, owner_of
 from gateway.ops.operation import Answer, Operation
 from gateway.store import graph as store
@@ -20,20 +20,20 @@ _PAGE_BYTES = 3_000_000
 _READ_AT_ONCE = 200
 
 
-class ExportInput(InGraph):
+class GraphExportInput(InGraph):
     after: int = Field(default=0, ge=0, le=2**53, description="The last page's `next`.")
     limit: int = Field(default=MAX_RECORDS, ge=1, le=MAX_RECORDS, description="The most records.")
 
 
-class ExportResult(Shape):
+class GraphExportResult(Shape):
     format: str = archive.FORMAT
-    entities: list[EntityRecord] = Field(default=[])
-    relationships: list[LinkRecord] = Field(default=[])
-    texts: list[TextRecord] = Field(default=[])
+    entities: list[GraphEntityRecord] = Field(default=[])
+    relationships: list[GraphRelationshipRecord] = Field(default=[])
+    texts: list[GraphTextRecord] = Field(default=[])
     next: int | None = Field(default=None, description="Give it as `after`. Null on the last page.")
 
 
-async def export(call: Call, request: ExportInput) -> Answer[ExportResult]:
+async def export(call: Call, request: GraphExportInput) -> Answer[GraphExportResult]:
     """Gives all that was declared in or extracted into a graph, with sources and texts.
 
     Cognee's part is not in it. `graph_import` takes each page as it is.
@@ -47,9 +47,9 @@ async def export(call: Call, request: ExportInput) -> Answer[ExportResult]:
 
 
 def _page(
-    db: Connection, owner: store.Owner, request: ExportInput
-) -> tuple[ExportResult, set[Origin]]:
-    page, origins = ExportResult(), set[Origin]()
+    db: Connection, owner: store.Owner, request: GraphExportInput
+) -> tuple[GraphExportResult, set[Origin]]:
+    page, origins = GraphExportResult(), set[Origin]()
     spelling = cache(partial(store.spelling, db, owner))
     last, count, size = request.after, 0, 0
     while facts := store.after(db, owner, last, _READ_AT_ONCE):
@@ -57,14 +57,14 @@ def _page(
             if count == request.limit or (count and size + len(fact.text or "") > _PAGE_BYTES):
                 page.next = last
                 return page, origins
-            record: EntityRecord | LinkRecord | TextRecord
+            record: GraphEntityRecord | GraphRelationshipRecord | GraphTextRecord
             if fact.kind == "entity":
                 page.entities.append(record := archive.entity_record(fact))
             elif fact.kind == "link":
                 page.relationships.append(record := archive.link_record(fact, spelling))
             else:
                 page.texts.append(
-                    record := TextRecord(text=fact.text or "", source=fact.source or None)
+                    record := GraphTextRecord(text=fact.text or "", source=fact.source or None)
                 )
             origins.add(fact.provenance)
             last, count, size = fact.id, count + 1, size + len(to_json(record))
@@ -76,8 +76,8 @@ GRAPH_EXPORT = Operation(
     "Export the gateway's part of a graph",
     "graph_tools",
     "read",
-    ExportInput,
-    ExportResult,
+    GraphExportInput,
+    GraphExportResult,
     export,
     example={"dataset": "main"},
 )

@@ -22,7 +22,7 @@ from gateway.text.extract import Extraction, extract
 MAX_LISTED = 1000
 
 
-class ExtractInput(InGraph):
+class GraphExtractInput(InGraph):
     content: Annotated[LongText, Field(description="It is kept, to check links against.")]
     source: Label = Field(default="text-extraction", description="By which to forget it.")
     dry_run: DryRun = False
@@ -35,7 +35,7 @@ class ExtractedEntity(Shape):
     source: str
 
 
-class ExtractedLink(Shape):
+class ExtractedRelationship(Shape):
     from_: str = Field(alias="from")
     relationship: str
     to: str
@@ -43,9 +43,9 @@ class ExtractedLink(Shape):
     source: str
 
 
-class ExtractResult(Shape):
+class GraphExtractResult(Shape):
     entities: list[ExtractedEntity]
-    relationships: list[ExtractedLink]
+    relationships: list[ExtractedRelationship]
     entities_found: int
     relationships_found: int
     truncated: bool = Field(description="Whether the lists were cut short. All is stored.")
@@ -54,11 +54,11 @@ class ExtractResult(Shape):
     gate_would: GateWould = None
 
 
-async def declare(call: Call, request: ExtractInput) -> list[Action]:
+async def declare(call: Call, request: GraphExtractInput) -> list[Action]:
     return await local_action(call, request, "write", request.content, request.source)
 
 
-async def extract_and_store(call: Call, request: ExtractInput) -> Answer[ExtractResult]:
+async def extract_and_store(call: Call, request: GraphExtractInput) -> Answer[GraphExtractResult]:
     """Finds entities and links in English text by fixed rules, and stores each with its sentence.
 
     They go into the gateway's part of the graph, and nothing is sent to Cognee. `dry_run` previews.
@@ -75,7 +75,7 @@ async def extract_and_store(call: Call, request: ExtractInput) -> Answer[Extract
     def write(db: Connection, owner: Owner) -> bool:
         return recording.store_extraction(db, owner, request.source, found, request.content)
 
-    def answer(reader: Reader, changed: bool) -> Answer[ExtractResult]:
+    def answer(reader: Reader, changed: bool) -> Answer[GraphExtractResult]:
         result.total_nodes, result.total_edges = len(reader.index.nodes), reader.index.link_count
         if changed:
             reason = "Stored what the rules found; they can miss a link, or misread one."
@@ -87,14 +87,14 @@ async def extract_and_store(call: Call, request: ExtractInput) -> Answer[Extract
     return await write_then_read(call, request, write, answer)
 
 
-def _listed(found: Extraction, source: str) -> ExtractResult:
-    return ExtractResult(
+def _listed(found: Extraction, source: str) -> GraphExtractResult:
+    return GraphExtractResult(
         entities=[
             ExtractedEntity(name=e.name, entity_type=e.entity_type, quote=e.quote, source=source)
             for e in found.entities[:MAX_LISTED]
         ],
         relationships=[
-            ExtractedLink(
+            ExtractedRelationship(
                 from_=x.source, relationship=x.relation, to=x.target, quote=x.quote, source=source
             )
             for x in found.links[:MAX_LISTED]
@@ -110,8 +110,8 @@ GRAPH_EXTRACT = Operation(
     "Extract entities and links from a text",
     "graph_tools",
     "write",
-    ExtractInput,
-    ExtractResult,
+    GraphExtractInput,
+    GraphExtractResult,
     extract_and_store,
     declare,
     {"content": "Ada Lovelace maintains the billing service.", "source": "team.md"},

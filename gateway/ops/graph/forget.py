@@ -47,13 +47,13 @@ class GraphForgetInput(InGraph):
 GraphForgetInput.spellings |= dict.fromkeys(("entity", "entity_name", "entityName"), "name")
 
 
-class GraphLoss(Shape):
+class GraphForgetCounts(Shape):
     entities: int = Field(description="How many the gateway's part loses its records of.")
     relationships: int
     texts: int
 
 
-class GraphReceipt(GraphLoss):
+class GraphForgetReceipt(GraphForgetCounts):
     still_in_graph: int = Field(description="Of those, how many Cognee or another source gives.")
     still_named_by: list[str] = Field(description="Sources whose stored texts name the entity.")
     checked: list[str]
@@ -61,8 +61,8 @@ class GraphReceipt(GraphLoss):
 
 
 class GraphForgetResult(Shape):
-    receipt: GraphReceipt | None = None
-    would: GraphLoss | None = None
+    receipt: GraphForgetReceipt | None = None
+    would: GraphForgetCounts | None = None
     gate_would: GateWould = None
 
 
@@ -127,15 +127,17 @@ def _distinct(facts: list[Fact]) -> list[Fact]:
     return list({(f.kind, f.key, f.relation, f.target): f for f in facts}.values())
 
 
-def _loss(facts: list[Fact]) -> GraphLoss:
+def _loss(facts: list[Fact]) -> GraphForgetCounts:
     kinds = Counter(fact.kind for fact in _distinct(facts))
-    return GraphLoss(entities=kinds["entity"], relationships=kinds["link"], texts=kinds["text"])
+    return GraphForgetCounts(
+        entities=kinds["entity"], relationships=kinds["link"], texts=kinds["text"]
+    )
 
 
-def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> GraphReceipt:
+def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> GraphForgetReceipt:
     parts = (fact for fact in _distinct(facts) if fact.kind != "text")
     naming = index.library.naming(request.name) if request.name else []
-    return GraphReceipt(
+    return GraphForgetReceipt(
         **dict(_loss(facts)),
         still_in_graph=sum(_held(index, f.key, f.relation, f.target) is not None for f in parts),
         still_named_by=sorted({text.source for text in naming if text.source})[:_SHOWN_SOURCES],

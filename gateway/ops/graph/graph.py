@@ -10,7 +10,7 @@ from gateway.graph.excerpts import Excerpt, overview
 from gateway.graph.parts import Link
 from gateway.ops.call import Call
 from gateway.ops.directory import resolve
-from gateway.ops.graph.chain import ChainOptions, ChainResult, End, Found, find_chain
+from gateway.ops.graph.chain import ChainOptions, End, Found, GraphChainResult, find_chain
 from gateway.ops.graph.reader import Reader
 from gateway.ops.graph.shapes import GraphEdge, GraphNode, GroundedEdge
 from gateway.ops.graph.view import Fresh, whole_view
@@ -39,7 +39,7 @@ class GraphInput(ChainOptions, InDataset):
     fresh: Fresh = False
 
 
-class GraphResult(ChainResult):
+class GraphResult(GraphChainResult):
     nodes: list[GraphNode] = Field(description="Entities, the best connected first.")
     edges: list[GraphEdge]
     total_nodes: int = Field(description="In the whole graph.")
@@ -63,7 +63,7 @@ async def graph(call: Call, request: GraphInput) -> Answer[GraphResult]:
 
 def _answer(reader: Reader, request: GraphInput) -> Answer[GraphResult]:
     index, limit = reader.index, request.limit or DEFAULT_LIMIT
-    found = Found(ChainResult(), "The dataset's entities and the links between them.")
+    found = Found(GraphChainResult(), "The dataset's entities and the links between them.")
     if request.link_from and request.link_to:
         found = find_chain(reader, request.link_from, request.link_to, request)
     if request.link_from and request.limit is None:

@@ -12,18 +12,18 @@ from gateway.gate.action import Action
 from gateway.graph import recording
 from gateway.ops.call import Call
 from gateway.ops.graph import archive
-from gateway.ops.graph.archive import EntityRecord, LinkRecord, TextRecord
+from gateway.ops.graph.archive import GraphEntityRecord, GraphRelationshipRecord, GraphTextRecord
 from gateway.ops.graph.reader import Reader
 from gateway.ops.graph.view import InGraph, local_action, write_then_read
 from gateway.ops.operation import Answer, Operation
 from gateway.store.graph import Fact, Owner
 
 
-class ImportInput(InGraph):
+class GraphImportInput(InGraph):
     format: Literal["g6-graph/1"] = archive.FORMAT
-    entities: list[EntityRecord] = Field(default=[])
-    relationships: list[LinkRecord] = Field(default=[])
-    texts: list[TextRecord] = Field(default=[])
+    entities: list[GraphEntityRecord] = Field(default=[])
+    relationships: list[GraphRelationshipRecord] = Field(default=[])
+    texts: list[GraphTextRecord] = Field(default=[])
     next: int | None = Field(default=None, description="Ignored, so that a page goes in as it is.")
 
     @model_validator(mode="before")
@@ -40,7 +40,7 @@ class ImportInput(InGraph):
         return list(archive.facts_of(self.entities, self.relationships, self.texts))
 
 
-class ImportResult(Shape):
+class GraphImportResult(Shape):
     entities: int = Field(description="How many records were read.")
     relationships: int
     texts: int
@@ -48,7 +48,7 @@ class ImportResult(Shape):
     total_edges: int
 
 
-async def declare(call: Call, request: ImportInput) -> list[Action]:
+async def declare(call: Call, request: GraphImportInput) -> list[Action]:
     if not request.model_fields_set & {"entities", "relationships", "texts"}:
         raise NoText("Give an export's `entities`, `relationships` or `texts`.")
 
@@ -70,7 +70,7 @@ async def declare(call: Call, request: ImportInput) -> list[Action]:
     return await local_action(call, request, "write", await asyncio.to_thread(all_text))
 
 
-async def import_graph(call: Call, request: ImportInput) -> Answer[ImportResult]:
+async def import_graph(call: Call, request: GraphImportInput) -> Answer[GraphImportResult]:
     """Adds a page of `graph_export` to a graph, all or nothing.
 
     It merges as declaring does, so importing twice duplicates nothing. No grounding is taken on
@@ -81,8 +81,8 @@ async def import_graph(call: Call, request: ImportInput) -> Answer[ImportResult]
     def write(db: Connection, owner: Owner) -> None:
         recording.declare(db, owner, facts)
 
-    def answer(reader: Reader, _: None) -> Answer[ImportResult]:
-        result = ImportResult(
+    def answer(reader: Reader, _: None) -> Answer[GraphImportResult]:
+        result = GraphImportResult(
             entities=len(request.entities),
             relationships=len(request.relationships),
             texts=len(request.texts),
@@ -101,8 +101,8 @@ GRAPH_IMPORT = Operation(
     "Import an export",
     "graph_tools",
     "write",
-    ImportInput,
-    ImportResult,
+    GraphImportInput,
+    GraphImportResult,
     import_graph,
     declare,
     {

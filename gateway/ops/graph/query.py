@@ -9,7 +9,7 @@ from gateway.graph import questions
 from gateway.graph.excerpts import neighbourhood
 from gateway.ops.call import Call
 from gateway.ops.graph.reader import Reader
-from gateway.ops.graph.shapes import GraphEntity, Relationship
+from gateway.ops.graph.shapes import GraphEntity, GraphRelationship
 from gateway.ops.graph.view import ReadingGraph, view_for_reading
 from gateway.ops.inputs import Label, Limit, NotBlank
 from gateway.ops.operation import Answer, Operation
@@ -20,7 +20,7 @@ PER_HUB = 100
 _LINKS_AN_ENTITY = 3
 
 
-class QueryInput(ReadingGraph):
+class GraphQueryInput(ReadingGraph):
     query: Annotated[str, Field(max_length=10_000, description="A question or a name."), NotBlank]
     entity_name: Label | None = Field(default=None, description="Start here, whatever it names.")
     max_depth: int | None = Field(
@@ -40,23 +40,23 @@ class QueryInput(ReadingGraph):
         return set(map(relation_key, given.split(",") if isinstance(given, str) else given)) - {""}
 
 
-class ReachedEntity(GraphEntity):
+class GraphQueryEntity(GraphEntity):
     depth: int = Field(description="How many links it is from a matched entity.")
 
 
-class QueryResult(Shape):
+class GraphQueryResult(Shape):
     query: str
     matched_entities: list[str]
     max_depth: int
-    entities: list[ReachedEntity] = Field(description="Nearest first.")
-    relationships: list[Relationship] = Field(description="None points outside `entities`.")
+    entities: list[GraphQueryEntity] = Field(description="Nearest first.")
+    relationships: list[GraphRelationship] = Field(description="None points outside `entities`.")
     summary: str
     truncated: bool
     capped_hubs: list[str] = Field(description="Entities whose links were not all followed.")
     suggestions: list[str] = Field(description="The nearest names, when nothing matched.")
 
 
-async def query(call: Call, request: QueryInput) -> Answer[QueryResult]:
+async def query(call: Call, request: GraphQueryInput) -> Answer[GraphQueryResult]:
     """Gives everything within `max_depth` links of the entities named in a question.
 
     Links are followed either way, and each comes with what the stored texts say about it.
@@ -64,7 +64,7 @@ async def query(call: Call, request: QueryInput) -> Answer[QueryResult]:
     return await (await view_for_reading(call, request)).read(lambda r: _answer(r, request))
 
 
-def _answer(reader: Reader, request: QueryInput) -> Answer[QueryResult]:
+def _answer(reader: Reader, request: GraphQueryInput) -> Answer[GraphQueryResult]:
     index, call, name = reader.index, reader.call, request.entity_name
     depth = request.max_depth
     if depth is None:
@@ -92,12 +92,12 @@ def _answer(reader: Reader, request: QueryInput) -> Answer[QueryResult]:
         call.warn(f"Hubs were capped at {PER_HUB} neighbours each; see `capped_hubs`.")
     elif found.truncated:
         call.warn("The result was capped; raise `limit`, lower `max_depth` or add a filter.")
-    result = QueryResult(
+    result = GraphQueryResult(
         query=request.query,
         matched_entities=[node.label for node in matched[: request.limit]],
         max_depth=depth,
         entities=[
-            ReachedEntity(**dict(reader.entity(node)), depth=found.depths[node.id])
+            GraphQueryEntity(**dict(reader.entity(node)), depth=found.depths[node.id])
             for node in found.nodes
         ],
         relationships=[reader.relationship(link) for link in found.links],
@@ -118,8 +118,8 @@ GRAPH_QUERY = Operation(
     "Show what is related to an entity",
     "graph_tools",
     "read",
-    QueryInput,
-    QueryResult,
+    GraphQueryInput,
+    GraphQueryResult,
     query,
     example={"query": "Show me everything related to the billing service."},
 )

@@ -11,14 +11,14 @@ from gateway.graph.library import Support
 from gateway.graph.parts import Link, Node, is_declared, sources_of
 from gateway.ops.call import Call
 from gateway.ops.graph.shapes import (
-    Candidate,
+    ChainStep,
+    EntityCandidate,
     GraphEdge,
     GraphEntity,
     GraphNode,
+    GraphRelationship,
     GroundedEdge,
     Grounding,
-    Relationship,
-    Step,
 )
 from gateway.ops.operation import Answer
 from gateway.store import sources
@@ -82,13 +82,13 @@ class Reader:
     def node(self, node: Node) -> GraphNode:
         return GraphNode(id=node.id, label=node.label, type=node.type, provenance=self.origin(node))
 
-    def candidates(self, nodes: list[Node]) -> list[Candidate]:
+    def candidates(self, nodes: list[Node]) -> list[EntityCandidate]:
         def neighbours(node: Node) -> list[str]:
             ids = dict.fromkeys(link.other(node.id) for link in node.links[:_SHOWN_NEIGHBOURS])
             return [self.index.nodes[other].label for other in ids]
 
         return [
-            Candidate(**dict(self.node(node)), neighbours=neighbours(node))
+            EntityCandidate(**dict(self.node(node)), neighbours=neighbours(node))
             for node in nodes[:_SHOWN_CANDIDATES]
         ]
 
@@ -108,15 +108,15 @@ class Reader:
     def grounded_edge(self, link: Link) -> GroundedEdge:
         return GroundedEdge.model_validate(self._grounded(link) | {"relation": link.relation})
 
-    def step(self, link: Link, from_id: str) -> Step:
+    def step(self, link: Link, from_id: str) -> ChainStep:
         followed = "as written" if link.start == from_id else "the other way"
         rest = {"relation": link.relation, "followed": followed}
-        return Step.model_validate(self._grounded(link) | rest)
+        return ChainStep.model_validate(self._grounded(link) | rest)
 
-    def relationship(self, link: Link) -> Relationship:
+    def relationship(self, link: Link) -> GraphRelationship:
         source = next(iter(sources_of(link)), None)
         rest = {"relationship": link.relation, "weight": link.weight, "source": source}
-        return Relationship.model_validate(self._grounded(link) | rest)
+        return GraphRelationship.model_validate(self._grounded(link) | rest)
 
     def support(self, link: Link) -> Support:
         self._checked[self.origin(link)] += 1

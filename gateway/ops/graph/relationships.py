@@ -18,7 +18,7 @@ from gateway.store import graph as store
 from gateway.text.vocabulary import RELATIONS
 
 
-class RelationshipInput(InGraph):
+class GraphRelationshipsInput(InGraph):
     from_entity: Name = Field(description="Created as a `concept` if the graph lacks it.")
     to_entity: Name = Field(description="Created as a `concept` if the graph lacks it.")
     relationship: Relation
@@ -26,7 +26,7 @@ class RelationshipInput(InGraph):
     source: Source = None
 
 
-class RelationshipResult(Shape):
+class GraphRelationshipsResult(Shape):
     from_: str = Field(alias="from")
     to: str
     relationship: str
@@ -37,12 +37,14 @@ class RelationshipResult(Shape):
     total_nodes: int
 
 
-async def declare(call: Call, request: RelationshipInput) -> list[Action]:
+async def declare(call: Call, request: GraphRelationshipsInput) -> list[Action]:
     texts = request.from_entity, request.to_entity, request.relationship, request.source or ""
     return await local_action(call, request, "write", *texts)
 
 
-async def add_relationship(call: Call, request: RelationshipInput) -> Answer[RelationshipResult]:
+async def add_relationship(
+    call: Call, request: GraphRelationshipsInput
+) -> Answer[GraphRelationshipsResult]:
     """Adds a link to the gateway's part of a graph, at once, and checks it against the texts.
 
     The same link again updates its weight. Nothing is sent to Cognee.
@@ -56,7 +58,7 @@ async def add_relationship(call: Call, request: RelationshipInput) -> Answer[Rel
         recording.declare(db, owner, facts)
         return known
 
-    def answer(reader: Reader, known: bool) -> Answer[RelationshipResult]:
+    def answer(reader: Reader, known: bool) -> Answer[GraphRelationshipsResult]:
         index = reader.index
         starts, ends = map(index.named, keys)  # empty if it was forgotten at once
         link = index.link(starts[0], relation, ends[0]) if starts and ends else None
@@ -65,7 +67,7 @@ async def add_relationship(call: Call, request: RelationshipInput) -> Answer[Rel
         if grounding.status == "negated":
             call.warn("A stored text denies this link, so chains leave it out; see `grounding`.")
         action = "updated" if known or (link and link.drawn) else "created"
-        result = RelationshipResult(
+        result = GraphRelationshipsResult(
             from_=start,
             to=end,
             relationship=relation,
@@ -89,8 +91,8 @@ GRAPH_RELATIONSHIPS = Operation(
     "Declare a link",
     "graph_tools",
     "write",
-    RelationshipInput,
-    RelationshipResult,
+    GraphRelationshipsInput,
+    GraphRelationshipsResult,
     add_relationship,
     declare,
     {

@@ -38,13 +38,13 @@ class GroundedEdge(GraphEdge):
     grounding: Grounding
 
 
-class Step(GroundedEdge):
+class ChainStep(GroundedEdge):
     """`from` and `to` are the link as it is held, whichever way the chain follows it."""
 
     followed: Annotated[str, one_of("as written", "the other way")]
 
 
-class Candidate(GraphNode):
+class EntityCandidate(GraphNode):
     """One of several entities of one name."""
 
     neighbours: list[str] = Field(description="Some of the entities that it is linked to.")
@@ -59,7 +59,7 @@ class GraphEntity(Shape):
     provenance: Provenance
 
 
-class Relationship(Shape):
+class GraphRelationship(Shape):
     from_: str = Field(alias="from")
     to: str
     relationship: str

@@ -14,11 +14,11 @@ from gateway.ops.operation import Answer, Operation
 MAX_LISTED = 1000
 
 
-class StatsInput(ReadingGraph):
+class GraphStatsInput(ReadingGraph):
     pass
 
 
-class StatsResult(Shape):
+class GraphStatsResult(Shape):
     total_nodes: int
     total_edges: int
     entity_types: dict[str, int] = Field(description="How many of each, the commonest first.")
@@ -32,12 +32,12 @@ class StatsResult(Shape):
     truncated: bool = Field(description="Whether rare types or sources were left out.")
 
 
-async def stats(call: Call, request: StatsInput) -> Answer[StatsResult]:
+async def stats(call: Call, request: GraphStatsInput) -> Answer[GraphStatsResult]:
     """Counts a graph's entities and links, by type and by source."""
     return await (await view_for_reading(call, request)).read(_answer)
 
 
-def _answer(reader: Reader) -> Answer[StatsResult]:
+def _answer(reader: Reader) -> Answer[GraphStatsResult]:
     index = reader.index
     nodes, size = index.nodes.values(), len(index.nodes)
     types = Counter(node.type for node in nodes)
@@ -49,7 +49,7 @@ def _answer(reader: Reader) -> Answer[StatsResult]:
         given_by = dict.fromkeys((*sources_of(node), reader.item_source(node.item_id)))
         sources.update(filter(None, given_by))
     hub = max(nodes, key=lambda node: len(node.links), default=None)
-    result = StatsResult(
+    result = GraphStatsResult(
         total_nodes=size,
         total_edges=index.link_count,
         entity_types=dict(types.most_common(MAX_LISTED)),
@@ -70,8 +70,8 @@ GRAPH_STATS = Operation(
     "Count a graph's entities and links",
     "graph_tools",
     "read",
-    StatsInput,
-    StatsResult,
+    GraphStatsInput,
+    GraphStatsResult,
     stats,
     example={"dataset": "notes"},
 )

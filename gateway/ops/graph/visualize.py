@@ -16,7 +16,7 @@ MAX_LINKS = 5000
 MAX_MERMAID_LINKS = 500  # Mermaid refuses to draw more
 
 
-class VisualizeInput(ReadingGraph):
+class GraphVisualizeInput(ReadingGraph):
     root_entity: Label | None = Field(
         default=None, description="Draw outwards from this; else the best connected entities."
     )
@@ -24,7 +24,7 @@ class VisualizeInput(ReadingGraph):
     format: Format = "mermaid"
 
 
-class VisualizeResult(Shape):
+class GraphVisualizeResult(Shape):
     format: str
     content: str = Field(description="The file's text.")
     truncated: bool
@@ -32,7 +32,7 @@ class VisualizeResult(Shape):
     edge_count: int
 
 
-async def visualize(call: Call, request: VisualizeInput) -> Answer[VisualizeResult]:
+async def visualize(call: Call, request: GraphVisualizeInput) -> Answer[GraphVisualizeResult]:
     """Draws a graph as Mermaid, DOT, JSON or GraphML.
 
     A model's links are grey, extracted ones green, and declared ones thick and blue. A link is
@@ -41,7 +41,7 @@ async def visualize(call: Call, request: VisualizeInput) -> Answer[VisualizeResu
     return await (await view_for_reading(call, request)).read(lambda r: _answer(r, request))
 
 
-def _answer(reader: Reader, request: VisualizeInput) -> Answer[VisualizeResult]:
+def _answer(reader: Reader, request: GraphVisualizeInput) -> Answer[GraphVisualizeResult]:
     size = request.max_nodes
     max_links = MAX_MERMAID_LINKS if request.format == "mermaid" else MAX_LINKS
     if request.root_entity is None:
@@ -52,7 +52,7 @@ def _answer(reader: Reader, request: VisualizeInput) -> Answer[VisualizeResult]:
             reader.index, roots, max_depth=size, max_nodes=size, max_links=max_links, per_hub=size
         )
     boxes = [Box(node.id, node.label, node.type, reader.origin(node)) for node in shown.nodes]
-    result = VisualizeResult(
+    result = GraphVisualizeResult(
         format=request.format,
         content=draw(request.format, boxes, [_arrow(reader, link) for link in shown.links]),
         truncated=shown.truncated,
@@ -76,8 +76,8 @@ GRAPH_VISUALIZE = Operation(
     "Draw a graph",
     "graph_tools",
     "read",
-    VisualizeInput,
-    VisualizeResult,
+    GraphVisualizeInput,
+    GraphVisualizeResult,
     visualize,
     example={"root_entity": "billing service", "format": "mermaid"},
 )
