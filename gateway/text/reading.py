@@ -84,7 +84,26 @@ def _tagged(sentence: str, outline: Outline) -> list[Token]:
     tokens = tokenise(sentence, outline.spans_in(sentence))
     settle_capitals(tokens, shouted=sentence.isupper())
     mark_verbs(tokens)
+    _supply_is(tokens)
     return tokens
+
+
+def _supply_is(tokens: list[Token]) -> None:
+    """A note may leave it out: "Ada responsible for Atlas", but not "the Java part of Atlas"."""
+    if _has_verb(tokens):
+        return
+    for index in range(1, len(tokens) - 2):
+        before, wording = tokens[index - 1], (tokens[index].text, tokens[index + 1].text)
+        if wording == ("responsible", "for"):
+            fits = before.tag in ("name", "literal", "word")
+        else:
+            named = before.tag in ("name", "literal") and tokens[0].tag != "determiner"
+            prefix, colon = at(tokens, index - 3), at(tokens, index - 2)
+            typed = before.low == "service" or (prefix.low in TYPE_PREFIXES and colon.tag == ":")
+            fits = wording == ("part", "of") and (named or typed)
+        if fits:
+            tokens.insert(index, Token("be", "is", "is"))
+            return
 
 
 def _complete(lead_in: list[Token], item: list[Token]) -> list[Token] | None:

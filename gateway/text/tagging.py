@@ -13,6 +13,8 @@ _NOUN_ENDS = frozenset({"word", "name", "literal", ")", "date", "number"})
 _NOUN_OPENERS = frozenset({"determiner", "possessive", "'s"})
 _CLAUSE_OPENERS = frozenset({";", ":", "subordinator", "relative", "other", "-"})
 _CONTROLLING = verbs.UNCERTAIN | verbs.CONTINUING | verbs.CEASING | {"need", "use", "decide", "try"}
+# In "manages billing" the second word is a thing.
+_TAKING_A_GERUND = _CONTROLLING - {"use", "need", "manage"}
 
 
 @dataclass(slots=True)
@@ -97,7 +99,7 @@ def _is_verb(
     if before.tag in ("pronoun", "relative") and before.low not in ("that", "where"):
         return word in KNOWN_VERBS or (form != "base" and not clause.has_verb)
     if before.tag == "verb":
-        chained = form == "ing" and inflected(before.low).base in _CONTROLLING - {"use", "need"}
+        chained = form == "ing" and inflected(before.low).base in _TAKING_A_GERUND
         return chained or (form == "present" and word in KNOWN_VERBS and _opens_object(after))
     if before.tag in _NOUN_ENDS:
         return _follows_noun(tokens, index, before, clause)

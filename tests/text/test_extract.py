@@ -68,6 +68,18 @@ def test_each_standard_wording_gives_its_relation(relation, wording):
     ]
 
 
+def test_what_is_managed_may_end_in_ing():
+    assert links("Alice manages billing.") == ["Alice owns billing"]
+
+
+def test_a_note_may_leave_out_is():
+    assert links("Ada responsible for Atlas.") == ["Ada owns Atlas"]
+    assert links("The auth service part of Atlas.") == ["auth service part_of Atlas"]
+    assert links("module:auth part of project:atlas") == ["auth part_of atlas"]
+    assert links("Ada not responsible for Atlas.") == []
+    assert "Java part_of Atlas" not in links("The Java part of Atlas")
+
+
 @pytest.mark.parametrize(("prefix", "entity_type"), TYPE_PREFIXES.items())
 def test_a_prefix_gives_its_type(prefix, entity_type):
     assert types(f"See {prefix}: left-pad.") == {"left-pad": entity_type}
