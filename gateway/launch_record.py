@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 FILE_NAME = "launch.json"
 
 
-class Models(BaseModel):
+class LaunchedModels(BaseModel):
     """The models that `g6-gateway up` gave to Cognee."""
 
     extraction: str = Field(description="What draws the links.")
@@ -18,7 +18,7 @@ class Models(BaseModel):
 
 class LaunchRecord(BaseModel):
     cognee_url: str
-    models: Models
+    models: LaunchedModels
 
 
 def read_launch_record(path: Path) -> LaunchRecord | None:

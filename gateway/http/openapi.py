@@ -27,7 +27,7 @@ from gateway.http.openapi_schemas import (
     reference,
     tidy,
 )
-from gateway.http.probes import HealthResult
+from gateway.http.probes import HealthzResult
 from gateway.http.routes import ROUTES
 from gateway.ops.inputs import Input
 from gateway.ops.operation import AnyOperation
@@ -124,7 +124,7 @@ def _twins() -> APIRouter:
         summary="Check the gateway",
         description="Answers if the gateway is up. It does not ask Cognee, and needs no key.",
         tags=["health"],
-        response_model=HealthResult,
+        response_model=HealthzResult,
         # Naming it here has FastAPI write the schemas that every response shares.
         responses={"default": {"model": create_model("Refusal", __base__=Envelope[RefusalResult])}},
     )

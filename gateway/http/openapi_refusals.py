@@ -35,7 +35,7 @@ _RESULTS: dict[type[Refusal], Json] = {
 }
 
 
-class Problem(BaseModel):
+class FieldProblem(BaseModel):
     field: str
     problem: str
 
@@ -55,7 +55,7 @@ class RefusalResult(BaseModel):
 
     model_config = ConfigDict(extra="allow")
 
-    problems: list[Problem] = Field(default_factory=list, description="Each field at fault.")
+    problems: list[FieldProblem] = Field(default_factory=list, description="Each field at fault.")
     nearest: list[str] = Field(default_factory=list, description="The closest names that exist.")
     candidates: list[Namesake] = Field(default_factory=list, description="Repeat with an id.")
     decision: Annotated[str | None, one_of(*DECISIONS, about="The gate's decision.")] = None

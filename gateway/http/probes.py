@@ -10,14 +10,14 @@ from gateway.http.exchange import exchange_of
 from gateway.ops.operation import Answer
 
 
-class HealthResult(Shape):
+class HealthzResult(Shape):
     gateway_version: str
 
 
 async def healthz(request: Request) -> Response:
     exchange = exchange_of(request.scope)
     exchange.operation = "healthz"
-    result = HealthResult(gateway_version=__version__)
+    result = HealthzResult(gateway_version=__version__)
     return exchange.respond(Answer(result, "The gateway is up. Cognee was not asked."))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from gateway.decoding import decode_text
 from gateway.errors import SetupError
 from gateway.keyfile import parse_env
-from gateway.launch_record import Models
+from gateway.launch_record import LaunchedModels
 from gateway.local import model_files
 
 BUNDLED_EXTRACTOR = "g6-gateway rules (bundled)"
@@ -41,7 +41,7 @@ class ModelChoice:
     def needs_provider(self) -> bool:
         return not (self.own_llm and self.own_embeddings)
 
-    def describe(self) -> Models:
+    def describe(self) -> LaunchedModels:
         get = self.settings.get
         extraction = BUNDLED_EXTRACTOR
         if self.gliner:
@@ -51,7 +51,7 @@ class ModelChoice:
         embeddings = f"{model_files.REPOSITORY} (bundled)"
         if self.own_embeddings:
             embeddings = get("EMBEDDING_MODEL") or "Cognee's default embedding model"
-        return Models(
+        return LaunchedModels(
             extraction=extraction,
             embeddings=embeddings,
             bundled_extractor=not (self.gliner or self.own_llm),

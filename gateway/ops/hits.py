@@ -21,7 +21,7 @@ class Citation(Shape):
     item_id: str | None = Field(description="`GET /v1/items/{id}` gives its whole text.")
 
 
-class Hit(Shape):
+class SearchHit(Shape):
     text: str
     dataset: str | None = Field(description="Null for an answer that may draw on any dataset.")
     cites: Citation | None = Field(description="Null for a written answer.")
@@ -40,7 +40,7 @@ class _Placed:
 
 async def attribute_hits(
     call: Call, kind: str, origin: Origin, datasets: Sequence[Dataset], found: list[search.Found]
-) -> list[Hit]:
+) -> list[SearchHit]:
     """Nearest first. A passage that cannot be shown to be in one of `datasets` is dropped."""
     plain = kind in search.PLAIN_TYPES
     by_id = {dataset.id: dataset for dataset in datasets}
@@ -72,7 +72,7 @@ async def attribute_hits(
         chunk_id = hit.source_chunk_id if kind == "SUMMARIES" else hit.id
         cites = Citation(chunk_id=chunk_id, chunk_index=hit.chunk_index, item_id=hit.document_id)
         hits.append(
-            Hit(
+            SearchHit(
                 text=hit.text,
                 dataset=dataset.name if dataset else None,
                 cites=cites if plain else None,

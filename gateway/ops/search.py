@@ -15,7 +15,7 @@ from gateway.gate.policy import Policy
 from gateway.ops.call import Call
 from gateway.ops.directory import gate_names, resolve, visible, visible_datasets, warn_if_partial
 from gateway.ops.gating import GateWould, Would, gate_would, would_send
-from gateway.ops.hits import Hit, attribute_hits
+from gateway.ops.hits import SearchHit, attribute_hits
 from gateway.ops.inputs import DryRun, InDataset, NotBlank
 from gateway.ops.operation import Answer, Operation
 from gateway.ops.status import ISOLATION_OFF
@@ -43,7 +43,7 @@ class SearchInput(InDataset):
 
 
 class SearchResult(Shape):
-    hits: list[Hit] | None = Field(default=None, description="Null in a dry run.")
+    hits: list[SearchHit] | None = Field(default=None, description="Null in a dry run.")
     would: Would | None = None
     gate_would: GateWould = None
 

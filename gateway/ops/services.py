@@ -6,7 +6,7 @@ from gateway import launch_record
 from gateway.cognee.upstream import Upstream
 from gateway.gate.gate import Gate
 from gateway.keyfile import read_key_file
-from gateway.launch_record import Models, read_launch_record
+from gateway.launch_record import LaunchedModels, read_launch_record
 from gateway.metrics import Metrics
 from gateway.ops.directory import Directory
 from gateway.ops.graph.cache import GraphCache
@@ -35,7 +35,7 @@ class Services:
         self.metrics.queue_depth.set_function(lambda: job_texts.depth(self.database.connection))
 
     @property
-    def models(self) -> Models | None:
+    def models(self) -> LaunchedModels | None:
         """The models that `up` started, if this Cognee is the one that it started."""
         record = self._launch.current()
         return record.models if record and record.cognee_url == self.settings.cognee_url else None

@@ -5,7 +5,7 @@ from pydantic import Field
 from gateway import __version__
 from gateway.cognee.failures import TokenRefused
 from gateway.envelope import Shape
-from gateway.launch_record import Models
+from gateway.launch_record import LaunchedModels
 from gateway.ops.call import Call
 from gateway.ops.inputs import Input
 from gateway.ops.operation import Answer, Operation
@@ -26,7 +26,9 @@ class StatusResult(Shape):
     sign_in: bool = Field(description="Whether Cognee asks for a credential.")
     token_accepted: bool | None = Field(description="Null with no token, or with sign-in off.")
     dataset_isolation: bool | None = Field(description="Null until a dataset exists to show it.")
-    models: Models | None = Field(description="Null unless `g6-gateway up` started this Cognee.")
+    models: LaunchedModels | None = Field(
+        description="Null unless `g6-gateway up` started this Cognee."
+    )
     cognee_url: str
     gateway_version: str
 

@@ -94,7 +94,7 @@ def test_no_response_has_a_closed_set_of_values_or_fields(document, entries):
         document, [[e["responses"] for e in entries.values()], document["components"]["responses"]]
     )
     closed = re.compile(r'"(enum|const)":|"additionalProperties": false')
-    assert {"Refusal", "Hit"} <= used.keys()
+    assert {"Refusal", "SearchHit"} <= used.keys()
     assert [name for name, schema in used.items() if closed.search(json.dumps(schema))] == []
 
 

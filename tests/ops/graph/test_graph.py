@@ -1,6 +1,6 @@
 import pytest
 
-from gateway.launch_record import FILE_NAME, LaunchRecord, Models
+from gateway.launch_record import FILE_NAME, LaunchedModels, LaunchRecord
 from tests.support.fake_store import graph_of
 
 TEAM = "Ada Lovelace maintains the billing service."
@@ -122,7 +122,9 @@ def test_a_chain_crosses_from_cognees_links_to_declared_ones(gateway, notes):
 
 
 def test_the_bundled_extractors_links_are_not_checked_independently(gateway, fake, notes):
-    models = Models(extraction="x", embeddings="y", bundled_extractor=True, writes_answers=False)
+    models = LaunchedModels(
+        extraction="x", embeddings="y", bundled_extractor=True, writes_answers=False
+    )
     record = LaunchRecord(cognee_url=fake.url, models=models)
     (gateway.home / FILE_NAME).write_text(record.model_dump_json())
     notes.put(TEAM)
