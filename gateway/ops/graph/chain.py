@@ -76,7 +76,8 @@ def find_chain(reader: Reader, link_from: str, link_to: str, options: ChainOptio
             else "Links on the way were left out because the text denies them (`negated`)."
         )
     if not chains:
-        return _no_chain(reader, search.parted_by_namesakes(start, goal))
+        limited = options.max_hops < MAX_HOPS or search.left_out > 0
+        return _no_chain(reader, search.parted_by_namesakes(start, goal), limited)
     best, *others = (_cited(reader, chain, start) for chain in chains)
     result = GraphChainResult(
         chain=best.chain, chain_grounding=best.chain_grounding, alternatives=others
@@ -94,14 +95,15 @@ def _cited(reader: Reader, chain: Chain, start: Node) -> AlternativeChain:
     return AlternativeChain(chain=steps, chain_grounding=weakest)
 
 
-def _no_chain(reader: Reader, namesakes: list[list[Node]]) -> Found:
+def _no_chain(reader: Reader, namesakes: list[list[Node]], limited: bool) -> Found:
     if namesakes:
         reader.call.warn(
             "Cognee keeps entities of the same name apart, and that breaks the chain; see "
             "`same_named`. Declaring the links on either side joins them."
         )
     same_named = reader.candidates([node for group in namesakes for node in group])
-    reason = "No chain joins them in this graph; that does not prove that they are unrelated."
+    where = "within `max_hops` and `min_grounding`" if limited else "in this graph"
+    reason = f"No chain joins them {where}; that does not prove that they are unrelated."
     return Found(GraphChainResult(same_named=same_named), reason)
 
 
