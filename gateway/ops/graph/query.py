@@ -88,6 +88,11 @@ def _answer(reader: Reader, request: GraphQueryInput) -> Answer[GraphQueryResult
         summary = "No entity of this graph is named; that does not prove that a fact is absent."
     if suggestions:
         reader.origins.add("retrieved")
+    if request.relations and not found.links and depth and any(node.links for node in matched):
+        call.warn(
+            "The filter left out every link. It takes the names that `/v1/graph/stats` lists: "
+            'an extracted "calls" or "uses" is `references`.'
+        )
     if found.capped:
         call.warn(f"Hubs were capped at {PER_HUB} neighbours each; see `capped_hubs`.")
     elif found.truncated:

@@ -41,6 +41,13 @@ def test_a_filter_limits_the_links_followed(ask, only):
     assert names(ask("auth service", relationship_filter=only)) == ["auth service", "Ada"]
 
 
+def test_a_filter_that_leaves_out_every_link_says_so(tools):
+    tools.call("extract", content="The auth service calls Redis.")
+    for only, warned in (("calls", True), ("references", False)):
+        reply = tools.call("query", query="Redis", relationship_filter=only)
+        assert any("left out every link" in warning for warning in reply["warnings"]) == warned
+
+
 def test_no_match_gives_an_empty_result_with_suggestions(ask):
     result = ask("What is the tokn managr?")
     assert (result["entities"], result["suggestions"][0]) == ([], "token manager")
