@@ -23,6 +23,7 @@ from gateway.text.names import nearest, normalise, relation_key
 _CHECKS = ("the graph afterwards holds none of the deleted records",)
 _NOT_CHECKED = ("backups and exports of the gateway's database", "what Cognee itself holds")
 _SHOWN_SOURCES = 100
+_SHOWN_LINKS = 5
 
 
 class GraphForgetInput(InGraph):
@@ -164,7 +165,20 @@ def _not_found(reader: Reader, request: GraphForgetInput) -> NotFound:
         return NotFound("Only Cognee holds that; `forget` the item that gave it.", nearest=[])
     if request.name:
         return NotFound("This graph has no such entity.", nearest=reader.nearest(request.name))
-    return NotFound("This graph has no such link; check its direction.", nearest=[])
+    return NotFound(
+        "This graph has no such link; `nearest` has those between its ends.",
+        nearest=_between(reader.index, request.from_entity or "", request.to_entity or ""),
+    )
+
+
+def _between(index: Index, one: str, other: str) -> list[str]:
+    others = {node.id for node in index.named(normalise(other))}
+    return [
+        f"{index.nodes[link.start].label} {link.relation} {index.nodes[link.end].label}"
+        for node in index.named(normalise(one))
+        for link in node.links
+        if link.other(node.id) in others
+    ][:_SHOWN_LINKS]
 
 
 GRAPH_FORGET = Operation(

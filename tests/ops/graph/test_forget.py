@@ -54,3 +54,10 @@ def test_what_only_cognee_holds_is_not_claimed_to_be_deleted(gateway, fake):
     assert "Only Cognee" in gateway.post("/v1/graph/forget", name="Ada", **REAL)["reason"]
     gateway.post("/v1/graph/entities", name="Ada", entity_type="person")
     assert gateway.post("/v1/graph/forget", name="Ada", **REAL).warns("still in the graph")
+
+
+def test_a_link_under_another_name_or_direction_is_suggested(tools):
+    reply = tools.call(
+        "forget", from_entity="Redis", relationship="manages", to_entity="Ada", **REAL
+    )
+    assert (reply.status, reply.result["nearest"]) == (404, ["Ada owns Redis"])
