@@ -49,7 +49,7 @@ def link_facts(start: str, relation: str, end: str, weight: float, source: str) 
 def declare(db: Connection, owner: Owner, facts: Iterable[Fact]) -> None:
     """Each replaces what its source said before, but an entity keeps its spelling and properties.
 
-    An entity with no type, being only the end of a link, replaces nothing.
+    An entity with no type and no properties, being only the end of a link, replaces nothing.
     """
     said: dict[tuple[str, ...], dict[str, Fact]] = {}  # by source, oldest first
     replaced: list[Fact] = []
@@ -60,9 +60,10 @@ def declare(db: Connection, owner: Owner, facts: Iterable[Fact]) -> None:
             said[about] = {one.source: one for one in graph.like(db, owner, fact)}
         earlier = said[about]
         own = earlier.get(fact.source)
-        if own and fact.kind != "link" and fact.entity_type is None:
+        says_more = fact.entity_type or fact.properties
+        if own and fact.kind != "link" and not says_more:
             continue
-        if fact.entity_type and fact.provenance == "declared":
+        if says_more and fact.provenance == "declared":
             fact = _merged(fact, earlier)
         if own and own.id:
             replaced.append(own)
@@ -85,8 +86,9 @@ def _merged(fact: Fact, earlier: dict[str, Fact]) -> Fact:
     spelling = (
         next((one.name for one in earlier.values() if one.entity_type), fact.name) or fact.key
     )
+    entity_type = fact.entity_type or (own.entity_type if own else None)
     merged = entity_fact(
-        spelling, fact.entity_type, kept | json.loads(fact.properties or "{}"), fact.source
+        spelling, entity_type, kept | json.loads(fact.properties or "{}"), fact.source
     )
     if len(merged.properties or "") > MAX_PROPERTIES:
         raise TooLarge(f"An entity's properties may take {MAX_PROPERTIES} characters as JSON.")

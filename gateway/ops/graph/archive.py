@@ -10,8 +10,10 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
+from gateway.errors import Invalid
 from gateway.graph import recording
 from gateway.ops.graph.terms import LongText, Weight
+from gateway.ops.inputs import Label
 from gateway.store.graph import Fact
 from gateway.text.names import relation_key
 
@@ -20,7 +22,7 @@ FORMAT: Literal["g6-graph/1"] = "g6-graph/1"
 _STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
 # Not blank, and more than the characters that a name's identity ignores.
 _Word = Annotated[str, Field(max_length=10_000, pattern=r"[^\s\x1c-\x1f_']")]
-_Source = Annotated[str, Field(max_length=1000)] | None
+_Source = Label | None  # as `graph_forget` takes it
 _Provenance = Literal["declared", "pattern_extracted"]
 _Quote = Annotated[str, Field(max_length=100_000)] | None
 
@@ -90,6 +92,8 @@ def facts_of(
         kind, source = entity.get("entity_type"), entity.get("source") or ""
         fact = recording.entity_fact(entity["name"], kind, entity.get("properties", {}), source)
         fact.provenance, fact.text = entity.get("provenance", "declared"), entity.get("quote")
+        if fact.properties and fact.provenance != "declared":
+            raise Invalid("Only a `declared` entity can have `properties`.")
         yield fact
     for link in links:
         facts = recording.link_facts(

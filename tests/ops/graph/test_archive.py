@@ -55,9 +55,35 @@ def test_an_imported_quote_is_no_evidence(tools):
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"name": "_"}, {"name": "x", "colour": 1}, {"name": "x", "provenance": "model_generated"}],
+    [
+        {"name": "_"},
+        {"name": "x", "source": " "},
+        {"name": "x", "colour": 1},
+        {"name": "x", "provenance": "model_generated"},
+    ],
 )
 def test_one_bad_record_is_named_and_nothing_is_imported(tools, wrong):
     reply = tools.call("import", dataset="copy", entities=[{"name": "fine"}, wrong])
     assert reply.status == 422 and "entities.1" in reply["reason"]
+    assert tools.counts(dataset="copy") == (0, 0)
+
+
+def test_properties_without_a_type_are_merged_and_the_type_stays(tools):
+    for record in ({"entity_type": "tool", "properties": {"a": 1}}, {"properties": {"b": 2}}):
+        tools.call("import", entities=[{"name": "jq", **record}])
+    (entity,) = tools.call("query", query="jq").result["entities"]
+    assert (entity["entity_type"], entity["properties"]) == ("tool", {"a": 1, "b": 2})
+
+
+@pytest.mark.parametrize(
+    ("record", "status"),
+    [
+        ({"properties": {"a": "x" * 20_000}}, 413),
+        ({"properties": {"a": 1}, "provenance": "pattern_extracted"}, 422),
+    ],
+)
+def test_properties_that_cannot_be_kept_are_refused(tools, record, status):
+    assert (
+        tools.call("import", dataset="copy", entities=[{"name": "jq", **record}]).status == status
+    )
     assert tools.counts(dataset="copy") == (0, 0)
