@@ -40,7 +40,7 @@ class Batch:
         self.before = await self._list()
 
     async def send(self, parts: Sequence[Part]) -> dict[str, Outcome]:
-        """A text that is cancelled before its send, or between two, gets no outcome."""
+        """A text that is no longer wanted when its send comes gets no outcome."""
         if not (parts := list(filter(self._wanted, parts))):
             return {}
         try:

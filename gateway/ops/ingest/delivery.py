@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from sqlite3 import Connection
+from time import monotonic
 
 import msgspec
 
@@ -57,7 +58,8 @@ async def deliver(call: Call, dataset: str, picked: Picked) -> bool:
 
     def wanted(part: Part) -> bool:
         copies = (text for _, text in picked if text.sha256 == part.sha256)
-        return any(job_texts.is_queued(database.connection, text) for text in copies)
+        queued = any(job_texts.is_queued(database.connection, text) for text in copies)
+        return queued and monotonic() < deadline
 
     batch = Batch(call, dataset, wanted)
     try:
@@ -69,6 +71,8 @@ async def deliver(call: Call, dataset: str, picked: Picked) -> bool:
     else:
         picked = await database.write(lambda db: _begin(db, batch, picked))
         parts = {text.sha256: _part(job, text) for job, text in picked}
+        # Halving can take many builds. What is left by then stays queued, so others get a turn.
+        deadline = monotonic() + call.services.settings.build_timeout
         outcomes = await batch.send(list(parts.values()))
         attempted = True
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from gateway.errors import StorageFailed
+from gateway.ops.ingest import delivery
 from gateway.store import job_texts
 from tests.support.gateway import eventually
 from tests.support.jobs import notes, settled, stored, submit
@@ -120,3 +121,12 @@ def test_a_cancelled_text_leaves_the_log_once_a_reader_has_gone(fake, gateway):
         assert gateway.post(f"/v1/jobs/{job_id}/cancel")["applied"] == "yes"
     files = list(gateway.home.glob("gateway.db*"))
     eventually(lambda: all(b"marker" not in path.read_bytes() for path in files), 20)
+
+
+def test_slow_rejections_end_the_turn_and_leave_the_texts_queued(fake, gateway, monkeypatch):
+    monkeypatch.setattr(delivery, "monotonic", lambda: 10_000 * len(fake.calls("cognify")))
+    fake.poison = "service 1"
+    job = gateway.finished(started(gateway, notes(3)))
+    assert [text["state"] for text in job["texts"]] == ["added", "failed", "added"]
+    assert [seen.body.count(b"filename=") for seen in fake.calls("add")] == [3, 3, 1, 1, 1]
+    settled(gateway)
