@@ -91,13 +91,16 @@ async def add(call: Call, request: AddInput) -> Answer[AddResult]:
 async def _collect(call: Call, job: jobs.Job) -> Outcome:
     """Reads the outcome. The job's record stays only to answer a retry of a success."""
     database = call.services.database
-    stored = next((t.outcome for t in job_texts.recorded(database.connection, job.seq)), None)
-    outcome = Outcome.load(stored) if stored else None
+    texts = job_texts.recorded(database.connection, job.seq)
+    if not texts:
+        reason = "This add failed, and another request with its Idempotency-Key was told why."
+        raise Conflict(reason, applied="unknown")
+    outcome = Outcome.load(texts[0].outcome) if texts[0].outcome else None
     if job.idempotency_key is None or job.state != "done":
         with suppress(StorageFailed):
             await database.write(lambda db: jobs.delete(db, job.seq))
     if outcome is None:
-        raise Conflict("The add was withdrawn while it waited: what it named has been forgotten.")
+        raise Conflict("The add was withdrawn while it waited: it was forgotten or replaced.")
     return outcome
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from gateway.errors import StorageFailed
 from gateway.ops.ingest import delivery
-from gateway.store import job_texts
+from gateway.store import job_texts, jobs
 from tests.support.gateway import eventually
 from tests.support.jobs import notes, settled, stored, submit
 
@@ -130,3 +130,15 @@ def test_slow_rejections_end_the_turn_and_leave_the_texts_queued(fake, gateway, 
     assert [text["state"] for text in job["texts"]] == ["added", "failed", "added"]
     assert [seen.body.count(b"filename=") for seen in fake.calls("add")] == [3, 3, 1, 1, 1]
     settled(gateway)
+
+
+def test_a_retry_that_misses_the_failure_does_not_call_it_forgotten(fake, gateway):
+    database = gateway.services.database
+    arrived, _ = fake.pause("cognify")
+    with ThreadPoolExecutor() as pool:
+        reply = pool.submit(gateway.add, "A text.", idempotency_key="k1")
+        assert arrived.wait(60)
+        with database.transaction() as db:  # as the first caller does, once it has been told
+            jobs.delete(db, jobs.by_key(db, None, "k1").seq)
+    assert (reply.result().code, reply.result()["applied"]) == ("GATEWAY_CONFLICT", "unknown")
+    assert "forgotten" not in reply.result()["reason"]
