@@ -17,7 +17,7 @@ from gateway.conversation.thesaurus import related_terms
 from gateway.store.word_index import ENTRY, Reader
 from gateway.text.dates import Day
 
-Scores = NDArray[np.float64]
+Scores = NDArray[np.float32]  # a search is mostly passes over these, so their size is its time
 Flags = NDArray[np.bool_]
 
 _HEADER = np.dtype([("position", "<u4"), ("length", "<u4"), ("timestamp", "<i8")])
@@ -27,11 +27,11 @@ _TERMS_READ, _TERMS_SCORED = 96, 24
 _NEGLIGIBLE = 0.02  # the rarity of a term that nearly every text holds
 _SHORTEST_KIN, _KIN = 4, 0.5  # "camper" counts half for "camp", and so does "kid" for "child"
 # What a word passes to the next interaction, if the input says it, asks it, and so the output.
-_TO_NEXT = np.array([0.15, 0.35, 0.35, 0.8])
+_TO_NEXT = np.array([0.15, 0.35, 0.35, 0.8], np.float32)
 _TO_PREVIOUS = 0.15
 _SESSION_GAP_MS, _ACROSS_SESSIONS = 3600 * 1000, 0.5
 # How far a word marks the subject under discussion: from two interactions before it to three after.
-_SUBJECT_WINDOW, _SUBJECT = np.array([0.7, 0.7, 0.7, 1, 1, 0.4]), 0.3
+_SUBJECT_WINDOW, _SUBJECT = np.array([0.7, 0.7, 0.7, 1, 1, 0.4], np.float32), 0.3
 _OTHER_SPEAKER = 0.5
 # A word score counts as it is, and again as a share of the best, for when all of them are low.
 _WORDS, _SHARE_OF_BEST = 0.36, 2.0
@@ -51,7 +51,7 @@ class _Texts:
         self.positions = headers["position"]
         self.timestamps = headers["timestamp"]
         length = headers["length"] + 1.0
-        self.norm: Scores = 1 - _B + _B * length * self.size / max(length.sum(), 1)
+        self.norm = (1 - _B + _B * length * self.size / max(length.sum(), 1)).astype(np.float32)
         self._rows = np.zeros(int(self.positions.max(initial=0)) + 1, np.intp)
         self._rows[self.positions] = np.arange(self.size)
 
@@ -59,10 +59,10 @@ class _Texts:
         """The entries' rows, and an array for each of their four counts."""
         entries = np.frombuffer(packed, "<u4")
         counts = entries[1::2].copy().view(np.uint8).reshape(-1, 4)
-        return self._rows.take(entries[::2]), counts.T.astype(np.float64, order="C")
+        return self._rows.take(entries[::2]), counts.T.astype(np.float32, order="C")
 
     def sum(self, rows: NDArray[np.intp], values: Scores) -> Scores:
-        return np.bincount(rows, values, self.size).astype(np.float64, copy=False)
+        return np.bincount(rows, values, self.size).astype(np.float32)
 
     def by_side(self, terms: Sequence[str]) -> Scores:
         """How often the input has these terms, and how often the output."""
@@ -101,7 +101,7 @@ class _Texts:
 def rank_memories(index: Reader, question: str, limit: int) -> list[int]:
     """Positions, best first."""
     texts = _Texts(index)
-    scores = np.zeros(texts.size)
+    scores = np.zeros(texts.size, np.float32)
     for rows, counts in texts.occurrences(query_terms(question)):
         held = texts.sum(rows, counts.sum(axis=0))
         scores += texts.rarity(held) * _saturated(held / texts.norm)
@@ -137,16 +137,16 @@ def rank_interactions(index: Reader, question: str, now_ms: int, limit: int) -> 
 
 def _by_words(texts: _Texts, terms: Sequence[str], sides: Flags) -> tuple[Scores, Scores, Flags]:
     """Each text's score, the score of the talk around it, and whether it holds a term itself."""
-    words, subject = np.zeros((2, texts.size))
+    words, subject = np.zeros((2, texts.size), np.float32)
     matches = np.zeros(texts.size, np.bool_)
-    link = np.where(np.diff(texts.timestamps) < _SESSION_GAP_MS, 1, _ACROSS_SESSIONS)
-    voices = None if sides.all() else np.where(sides[[0, 0, 1, 1]], 1, _OTHER_SPEAKER)
+    link = _one_or(_ACROSS_SESSIONS, np.diff(texts.timestamps) < _SESSION_GAP_MS)
+    voices = None if sides.all() else _one_or(_OTHER_SPEAKER, sides[[0, 0, 1, 1]])
     for rows, counts in texts.occurrences(terms):
         matches[rows] = True
         held = texts.sum(rows, counts.sum(axis=0))
-        plain, rarity = held / texts.norm, texts.rarity(held)
-        if rarity < _NEGLIGIBLE and words.any():
+        if (rarity := texts.rarity(held)) < _NEGLIGIBLE and words.any():
             continue
+        plain = held / texts.norm
         if voices is not None:
             held = texts.sum(rows, (counts * voices.take(rows, axis=1)).sum(axis=0))
         weighed = held / texts.norm
@@ -171,6 +171,10 @@ def _by_date(texts: _Texts, wanted: Sequence[Day]) -> Scores:
             [ours == theirs for ours, theirs in zip(parts, day, strict=True) if theirs], 0
         )
     return np.where(within[:, 0], 1, _SOON_AFTER * within.any(axis=1))[rows]
+
+
+def _one_or(otherwise: float, flags: Flags) -> Scores:
+    return np.where(flags, np.float32(1), np.float32(otherwise))
 
 
 def _saturated(frequency: Scores) -> Scores:
