@@ -16,7 +16,7 @@ _ALIKE = """
     make create build; fix repair; choose pick decide; attend join participate; receive get;
     help support assist; recommend suggest advice tip; plan intend; goal aim dream; try attempt;
     enjoy love favorite favourite prefer; dislike hate; happy glad joy; sad upset; angry mad;
-    afraid scared fear; worry anxious nervous; stress relax unwind; inspire motivate encourage;
+    afraid scared fear; worry anxious nervous stress; relax unwind; inspire motivate encourage;
     problem issue trouble challenge difficulty struggle; hard difficult tough; mistake error bug;
     ill sick illness disease; injury hurt; doctor physician; exercise workout gym; die death;
     marry marriage wedding; party celebrate; gift present; donate charity fundraiser; prize award;
