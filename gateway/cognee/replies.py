@@ -45,6 +45,10 @@ class Health(Struct, frozen=True):
     health: Word
     version: Word
 
+    def older_than(self, release: tuple[int, int]) -> bool:
+        """A version that cannot be read counts as old."""
+        return tuple(int(n) for n in self.version.split(".")[:2] if n.isdecimal()) < release
+
 
 class Dataset(Struct, frozen=True, rename="camel"):
     id: Id

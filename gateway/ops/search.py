@@ -140,8 +140,7 @@ async def _complete(call: Call, request: SearchInput, datasets: Sequence[Dataset
     """One call a dataset, so that one with nothing built never makes another's repeat."""
     if datasets:
         await _refuse_if_it_could_leak(call, datasets[0])
-    version = (await call.cognee.known()).health.version
-    if tuple(int(n) for n in version.split(".")[:2] if n.isdecimal()) < _FIRST_WITH_SESSIONS:
+    if (await call.cognee.known()).health.older_than(_FIRST_WITH_SESSIONS):
         call.warn("This Cognee may be too old to keep one caller's questions from the next's.")
     found: list[Found] = []
     for dataset in datasets:

@@ -9,6 +9,7 @@ from gateway.cli.remote import Remote
 from gateway.cognee.address import local_address
 from gateway.cognee.client import Cognee
 from gateway.cognee.failures import START_COGNEE, TokenRefused
+from gateway.cognee.replies import Health
 from gateway.cognee.upstream import Trace, Upstream
 from gateway.errors import CogneeMissing, NotLocal, Refusal
 from gateway.keyfile import read_key_file
@@ -56,7 +57,7 @@ def check_gateway(settings: Settings) -> Finding:
 
 async def _ask(cognee: Cognee, settings: Settings) -> AsyncIterator[Finding]:
     yield Finding("address", "ok", f"{local_address(settings.cognee_url).url} is this machine.")
-    yield _version((await cognee.known()).health.version)
+    yield _version((await cognee.known()).health)
     if sign_in := await cognee.sign_in_is_on():
         yield Finding("sign-in", "ok", "Cognee asks for a credential.")
     else:
@@ -79,8 +80,9 @@ async def _ask(cognee: Cognee, settings: Settings) -> AsyncIterator[Finding]:
         yield Finding("isolation", "warning", ISOLATION_OFF, _SIGN_IN_ON)
 
 
-def _version(version: str) -> Finding:
-    if tuple(int(n) for n in version.split(".")[:2] if n.isdecimal()) >= _FULLY_SUPPORTED:
+def _version(health: Health) -> Finding:
+    version = health.version
+    if not health.older_than(_FULLY_SUPPORTED):
         return Finding("Cognee", "ok", f"Version {version} answers. Its models were not checked.")
     detail = f"Version {version} is old: its completions may share history between callers."
     return Finding("Cognee", "warning", detail, "Upgrade Cognee to 1.6 or later.")

@@ -116,8 +116,7 @@ def _own_part(graph: Graph, own_items: Collection[str], library: Library) -> Gra
 
 
 async def _newest_activity(call: Call, dataset: Dataset) -> Signal | None:
-    version = (await call.cognee.known()).health.version
-    if tuple(int(n) for n in version.split(".")[:2] if n.isdecimal()) < _FIRST_WITH_ACTIVITY:
+    if (await call.cognee.known()).health.older_than(_FIRST_WITH_ACTIVITY):
         return None
     for limit, offset in _ACTIVITY_PAGES:
         try:
