@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gateway.errors import NotLocal
 
@@ -39,6 +40,17 @@ def local_address(url: str) -> Address:
         "G6_COGNEE_URL must be http(s)://HOST:PORT with HOST in 127.0.0.0/8, [::1] or localhost, "
         "and no user name, query or fragment. Nothing was resolved or contacted."
     )
+
+
+@lru_cache(maxsize=8)
+def same_server(one: str, other: str) -> bool:
+    """Whether two URLs are spellings of one local address."""
+    try:
+        first, second = local_address(one), local_address(other)
+    except NotLocal:
+        return False
+    hosts = {first.host, second.host}
+    return first.port == second.port and (len(hosts) == 1 or "localhost" in hosts)
 
 
 def is_loopback(host: str) -> bool:

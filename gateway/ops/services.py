@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from gateway import launch_record
+from gateway.cognee.address import same_server
 from gateway.cognee.upstream import Upstream
 from gateway.gate.gate import Gate
 from gateway.keyfile import read_key_file
@@ -38,7 +39,8 @@ class Services:
     def models(self) -> LaunchedModels | None:
         """The models that `up` started, if this Cognee is the one that it started."""
         record = self._launch.current()
-        return record.models if record and record.cognee_url == self.settings.cognee_url else None
+        same = record and same_server(record.cognee_url, self.settings.cognee_url)
+        return record.models if record and same else None
 
     def start(self) -> None:
         self.runner.start()

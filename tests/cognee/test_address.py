@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gateway.cognee.address import local_address
+from gateway.cognee.address import local_address, same_server
 from gateway.errors import NotLocal
 
 NOT_LOCAL = [
@@ -62,3 +62,9 @@ def test_a_refused_address_is_never_resolved_or_contacted(start_gateway, monkeyp
     ]
     assert {(r.status, r.code) for r in replies} == {(503, "OUTSIDE_SERVICE_NOT_LOCAL")}
     assert opened == []
+
+
+def test_two_spellings_of_one_address_are_the_same_server():
+    assert same_server("http://localhost:8000/", "http://127.0.0.1:8000")
+    assert not same_server("http://127.0.0.1:8001", "http://127.0.0.1:8000")
+    assert not same_server("http://cognee.invalid:8000", "http://127.0.0.1:8000")
