@@ -1,5 +1,6 @@
 """What scripts/demo runs: `g6-gateway up`, and beside it a client that uses only the REST API."""
 
+import hashlib
 import json
 import logging
 import os
@@ -36,7 +37,12 @@ class Step(BaseModel):
     grounding: Grounding
 
 
+class Item(BaseModel):
+    sha256: str | None
+
+
 class Result(BaseModel):
+    items: list[Item] = []
     new_items: int | None = None
     chain: list[Step] | None = None
 
@@ -53,10 +59,12 @@ def tour(url: str) -> None:
     headers = {"Authorization": f"Bearer {key}"} if key else {}
     with httpx.Client(base_url=url, headers=headers, timeout=None, trust_env=False) as client:
         with Progress() as progress:
+            held = held_hashes(client)
             for note in sorted(NOTES.glob("*.md")):
                 text = note.read_text(encoding="utf-8").strip()
                 body = {"dataset": DATASET, "text": text, "source": note.name}
-                added = post(client, "/v1/add", {**body, "dry_run": False}).new_items
+                is_new = hashlib.sha256(text.encode()).hexdigest() not in held
+                added = is_new and post(client, "/v1/add", {**body, "dry_run": False}).new_items
                 progress.say(f"{'Added' if added else 'Already there:'} {note.name}")
         chain = post(client, "/v1/graph", question).chain
     if not chain:
@@ -69,6 +77,16 @@ def tour(url: str) -> None:
         print(safe(f'      "{quote}" ({source}, {status})' if quote else f"      ({status})"))
     option = ' -H "Authorization: Bearer $G6_CLIENT_KEY"' if key else ""
     print(f"\nAsk again:\n\n  curl{option} {url}/v1/graph -d {shlex.quote(json.dumps(question))}\n")
+
+
+def held_hashes(client: httpx.Client) -> set[str | None]:
+    """Of the notes that an earlier run added. If this fails, the add that follows says why."""
+    try:
+        reply = client.get("/v1/datasets", params={"dataset": DATASET})
+        result = Envelope.model_validate_json(reply.content).result
+    except (httpx.HTTPError, ValidationError):
+        return set()
+    return {item.sha256 for item in (result.items if result else ())}
 
 
 def post(client: httpx.Client, path: str, body: dict[str, JsonValue]) -> Result:
