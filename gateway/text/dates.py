@@ -33,6 +33,8 @@ _ANY_DATE = re.compile(
     rf"|(?:{'|'.join(WEEKDAYS)})s?(?:,? {DATE_PATTERN})?",
     re.IGNORECASE,
 )
+# Every date has one of these, and most labels are soon seen to have neither.
+_DATE_SIGN = re.compile(r"\d|[Dd][Aa][Yy]")
 _YEAR_ALONE = re.compile(_YEAR)
 _PARTS = re.compile(r"\d+|[a-z]+")
 _LONGEST = 48
@@ -52,7 +54,9 @@ class Day(NamedTuple):
 
 def is_date(label: str) -> bool:
     """Whether the whole label is a date, a year, a span of years or a weekday."""
-    return len(label) <= _LONGEST and _ANY_DATE.fullmatch(label.strip()) is not None
+    if len(label) > _LONGEST or not _DATE_SIGN.search(label):
+        return False
+    return _ANY_DATE.fullmatch(label.strip()) is not None
 
 
 def is_year(word: str) -> bool:
@@ -64,7 +68,7 @@ def readings(label: str) -> list[Day]:
     label = label.strip()
     if is_year(label):
         return [Day(int(label))]
-    if len(label) > _LONGEST or not _DATE.fullmatch(label):
+    if len(label) > _LONGEST or not (_DATE_SIGN.search(label) and _DATE.fullmatch(label)):
         return []
     parts = _PARTS.findall(label.lower())
     numbers = [int(part) for part in parts if part.isdigit()]

@@ -1,18 +1,19 @@
 """What stored texts say about a claimed link. Fixed rules, never a model."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal, NamedTuple
 
 from gateway.text.dates import readings
 from gateway.text.labels import Label, Wording, fold, label_of, name_key
 from gateway.text.lazy import lazy
 from gateway.text.mentions import Mention, Mood
-from gateway.text.reading import read
+from gateway.text.reading import Reading, read
 from gateway.text.referents import Referents
 from gateway.text.relations import Sense, covered_keys, is_mutual, sense
 from gateway.text.sentences import LONGEST_SENTENCE, Sentence, split
+from gateway.text.standalone import short_names
 from gateway.text.words import nouns
 
 Status = Literal["stated", "co_mentioned", "not_found", "negated"]
@@ -34,11 +35,16 @@ class _Said(NamedTuple):
     link: bool
 
 
+# Statements by their two ends, subject first.
+_Sayings = dict[tuple[str, str], list[_Said]]
+
+
 class Passage:
     """A stored text. It is analysed on first use and only once, so keep it to repeat checks."""
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self._alone: dict[Sentence, _Sayings | None] = {}
 
     @lazy
     def _whole(self) -> Wording:
@@ -55,36 +61,48 @@ class Passage:
         return [Wording(self.text[one.start : one.end]) for one in self._sentences]
 
     @lazy
-    def _said(self) -> dict[tuple[str, str], list[_Said]]:
-        """Statements by their two ends, subject first."""
+    def _said(self) -> _Sayings:
         referents = Referents()
-        statements = [
-            (statement, reading.quote)
-            for reading in read(self.text, self._sentences, referents)
-            for statement in reading.statements
-        ]
-        ends = {end for one, _ in statements for end in (one.subject, one.target)}
-        keys = {end: set(_spellings(end, referents)) - {""} for end in ends}
-        said = defaultdict(list)
-        for order, ((subject, wording, target, mood, link), quote) in enumerate(statements):
-            meaning = sense(wording)
-            first, second = (target, subject) if meaning.reverse else (subject, target)
-            entry = _Said(order, meaning.key, mood, quote, link)
-            for one in keys[first]:
-                for other in keys[second]:
-                    said[one, other].append(entry)
-        return dict(said)
+        return _sayings(list(read(self.text, self._sentences, referents)), referents)
+
+    @lazy
+    def _short_names(self) -> frozenset[str] | None:
+        """None unless each sentence can be read by itself."""
+        parts = short_names(self.text, self._sentences)
+        return None if parts is None else frozenset(map(name_key, parts))
 
     def names(self, label: Label) -> bool:
         return self._whole.names(label)
 
     def between(self, source: Label, target: Label) -> list[_Said]:
-        return sorted(
+        pairs = list(product(_label_keys(source), _label_keys(target)))
+        return [
             entry
-            for one in _label_keys(source)
-            for other in _label_keys(target)
-            for entry in self._said.get((one, other), ())
-        )
+            for said in self._read_for(source, target)
+            for entry in sorted(entry for pair in pairs for entry in said.get(pair, ()))
+        ]
+
+    def _read_for(self, source: Label, target: Label) -> list[_Sayings]:
+        """Only the sentences that may name both, where the others cannot bear on them."""
+        short = self._short_names
+        if short is None or not short.isdisjoint(source.keys + target.keys):
+            return [self._said]
+        found = []
+        for sentence in self._sentences:
+            lowered = self.text[sentence.start : sentence.end].lower()
+            if source.may_be_in(lowered) and target.may_be_in(lowered):
+                if (said := self._read_alone(sentence)) is None:
+                    return [self._said]
+                found.append(said)
+        return found
+
+    def _read_alone(self, sentence: Sentence) -> _Sayings | None:
+        if sentence not in self._alone:
+            referents = Referents()
+            lines = list(read(self.text, [sentence], referents))
+            leans = referents.asked_about_people
+            self._alone[sentence] = None if leans else _sayings(lines, referents)
+        return self._alone[sentence]
 
     def nearest_quote(self, source: Label, target: Label) -> str:
         """The sentence that best shows the two together, or the shortest run that holds both."""
@@ -145,6 +163,20 @@ def _wording(passage: Passage, claimed: Sense, source: Label, target: Label) -> 
         entries += passage.between(second, first)
     keys = covered_keys(claimed)
     return [entry for entry in entries if entry.key and entry.key in keys]
+
+
+def _sayings(lines: list[Reading], referents: Referents) -> _Sayings:
+    statements = [(one, reading.quote) for reading in lines for one in reading.statements]
+    ends = {end for one, _ in statements for end in (one.subject, one.target)}
+    keys = {end: set(_spellings(end, referents)) - {""} for end in ends}
+    said: _Sayings = {}
+    for order, ((subject, wording, target, mood, link), quote) in enumerate(statements):
+        meaning = sense(wording)
+        first, second = (target, subject) if meaning.reverse else (subject, target)
+        entry = _Said(order, meaning.key, mood, quote, link)
+        for pair in product(keys[first], keys[second]):
+            said.setdefault(pair, []).append(entry)
+    return said
 
 
 def _label_keys(label: Label) -> tuple[str, ...]:

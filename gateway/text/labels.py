@@ -22,6 +22,7 @@ _BRACKETED = re.compile(r"\([^()]*\)")
 _DATES = re.compile(rf"(?<!\w)(?:{DATE_PATTERN}|\d{{4}}\b)")
 _MINOR = grammar.ARTICLES | {"of", "and", "in", "at", "for"}
 _COUNTRY_WORDS = frozenset(singular(word) for name in places.COUNTRIES for word in name.split())
+_SPELT_OTHERWISE = frozenset({*places.SHORT_FORMS.values(), "national"})
 _SHORTEST_MISSPELT = 5
 _LONGEST_LABEL = 400
 _MOST_PLACES = 2000
@@ -34,7 +35,11 @@ def fold(text: str) -> str:
         text = text.replace("_", " ")
     else:
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN_LETTERS)
-    return " ".join([word for word in _WORD.findall(_NOISE.sub("", text)) if word != "the"])
+    spaced = f"{text} ".replace(". ", " ").replace(", ", " ")
+    # Most text is only letters and stops, and the patterns are slow.
+    plain = spaced.replace(" ", "").isalpha()
+    words = spaced.split() if plain else _WORD.findall(_NOISE.sub("", text))
+    return " ".join([word for word in words if word != "the"])
 
 
 @lru_cache(maxsize=8192)
@@ -65,6 +70,22 @@ class Label:
         self.spellings = tuple(filter(None, dict.fromkeys((fold(whole), fold(bare)))))
         self.keys = tuple(filter(None, dict.fromkeys((name_key(whole), name_key(bare)))))
         self.variants = [] if self.days else _variants(bare)
+
+    def may_be_in(self, sentence: str) -> bool:
+        """False only if no phrase of a plain, lower-case sentence can have one of these keys."""
+        for stems in self._stems:
+            for stem in stems:
+                if stem not in sentence:
+                    break
+            else:
+                return True
+        return False
+
+    @lazy
+    def _stems(self) -> list[list[str]]:
+        if self.days or not _SPELT_OTHERWISE.isdisjoint(self.keys):
+            return [[]]
+        return [[word.removesuffix("y") for word in key.split()] for key in self.keys]
 
     def search_words(self) -> list[str]:
         # Dates and countries have spellings that share no word.

@@ -5,7 +5,7 @@ import re
 from gateway.text.tokens import Token, at
 from gateway.text.words import nouns, people, places
 
-_JOINTS = frozenset({"of", "for", "the", "and", "&", "at", "upon", ",", "'s"})
+JOINTS = frozenset({"of", "for", "the", "and", "&", "at", "upon", ",", "'s"})
 _NUMERAL = re.compile(r"[ivx]{1,5}")
 _LONGEST_PART = 6
 
@@ -13,7 +13,7 @@ _LONGEST_PART = 6
 def joint_size(tokens: list[Token], start: int, index: int) -> int:
     """How many tokens at `index` join the name that began at `start` to the next; 0 if none."""
     joint = at(tokens, index).low
-    if joint not in _JOINTS:
+    if joint not in JOINTS:
         return 0
     size = 2 if at(tokens, index + 1).low == "the" and joint in ("of", "for", "at") else 1
     right: list[str] = []

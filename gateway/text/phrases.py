@@ -9,7 +9,7 @@ from gateway.text.vocabulary import TYPE_PREFIXES
 from gateway.text.words import grammar, nouns, places
 
 NOMINAL = frozenset({"word", "name", "literal", "number", "date"})
-_LONGEST_PHRASE = 14
+LONGEST_PHRASE = 14
 
 
 def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
@@ -67,7 +67,7 @@ def _prefixed(tokens: list[Token], index: int) -> tuple[Mention, int] | None:
         if at(tokens, start).tag not in NOMINAL:
             return None
         end = start + 1 if coded or entity_type == "file" else _phrase_end(tokens, start)
-    if end == start or end - start > _LONGEST_PHRASE:
+    if end == start or end - start > LONGEST_PHRASE:
         return None
     return Mention(text_of(tokens[start:end]), "name", entity_type=entity_type), end
 
@@ -117,7 +117,7 @@ def _phrase_end(tokens: list[Token], start: int) -> int:
     ):
         return start + 1
     end = start + 1
-    while end - start < _LONGEST_PHRASE:
+    while end - start < LONGEST_PHRASE:
         token = at(tokens, end)
         if token.tag in NOMINAL:
             if _is_prefix(tokens, end) or _starts_anew(tokens, end):

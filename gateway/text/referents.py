@@ -7,19 +7,22 @@ from gateway.text.words import grammar, nouns, people, places, verbs
 
 _MOST_SUBJECTS = 12
 _NOT_NAMES = people.RANKS | grammar.FUNCTION_WORDS | {"jr.", "sr.", "iii"}
-_STAND_INS = nouns.STAND_INS | nouns.PLACE_KINDS
+STAND_INS = nouns.STAND_INS | nouns.PLACE_KINDS
 _NEVER_THE_TOPIC = nouns.PLACE_KINDS | nouns.GROUPS
 _PERSONAL = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
+REFERRING = frozenset({"it", "its", "they", "their", *_PERSONAL})
 
 
 class Referents:
-    """Follows one text from its start."""
+    """Follows one text from its start. `standalone` must know of each way in which it does."""
 
     def __init__(self) -> None:
         self.topic: Mention | None = None
         # The text opened by defining its title, as an encyclopaedia does, and will keep to it.
         self.in_article = False
         self.subjects: list[Mention] = []
+        # A rule asked whether a name is a person's, which any earlier sentence may have shown.
+        self.asked_about_people = False
         self._thing: Mention | None = None
         self._earlier_thing: Mention | None = None
         # What the current subject has acted on, and what the subject before it had.
@@ -58,6 +61,10 @@ class Referents:
         return known or evident_type(mention.name) or "concept"
 
     def is_person(self, mention: Mention) -> bool:
+        self.asked_about_people = True
+        return self._is_person(mention)
+
+    def _is_person(self, mention: Mention) -> bool:
         return mention.kind == "name" and self._types.get(normalise(mention.name)) == "person"
 
     def resolve(self, mention: Mention, subjects: list[Mention]) -> None:
@@ -72,7 +79,7 @@ class Referents:
         elif mention.kind == "name":
             self._resolve_name(mention)
         elif len(mention.words) == 1 and mention.determiner in ("the", "this"):
-            if mention.head in _STAND_INS and not mention.partial:
+            if mention.head in STAND_INS and not mention.partial:
                 mention.referent = self._kinds.get(mention.words[0]) or self._topic_as(mention)
         elif mention.head in nouns.STAND_INS and is_entity(mention) and not self.in_article:
             self._kinds[mention.head] = mention
@@ -89,7 +96,7 @@ class Referents:
             self._kinds["country"] = mention
         elif " " in name:
             head = name.partition(" of ")[0].rpartition(" ")[2]
-            if head in _STAND_INS or head in NOT_PERSONAL:
+            if head in STAND_INS or head in NOT_PERSONAL:
                 self._kinds[head] = mention.meant
 
     def describe(self, mention: Mention, description: Mention) -> None:
@@ -110,7 +117,7 @@ class Referents:
         self.subjects = [subject.meant for subject in subjects[:_MOST_SUBJECTS]]
         self._object, self._earlier_object = None, self._object
         first = self.subjects[0]
-        if self.is_person(first):
+        if self._is_person(first):
             self._people = [one for one in self._people if one is not first] + [first]
         elif first.kind == "term" and first.owner and first.head in people.OFFICES:
             self._focus(first.owner.meant)
@@ -126,10 +133,12 @@ class Referents:
         subject = subjects[0].meant
         if verb in verbs.HUMAN and could_be_person(subject):
             self.mark_person(subject)
-        if target is None or target.kind in ("date", "number") or self.is_person(target.meant):
+        if target is None or target.kind in ("date", "number") or self._is_person(target.meant):
             return
         self._object = target.meant
-        human = subject.kind == "pronoun" or subject.head in nouns.GROUPS or self.is_person(subject)
+        human = (
+            subject.kind == "pronoun" or subject.head in nouns.GROUPS or self._is_person(subject)
+        )
         steward = verb in verbs.STEWARDING and subject.kind == "name" and target.kind == "term"
         if human or (steward and subject is not self.topic):
             self._focus(target.meant)
@@ -176,7 +185,7 @@ class Referents:
 
     def _topic_as(self, term: Mention) -> Mention | None:
         topic = self.topic
-        fits = topic and topic.kind == "name" and not self.is_person(topic)
+        fits = topic and topic.kind == "name" and not self._is_person(topic)
         return topic if fits and term.head not in _NEVER_THE_TOPIC else None
 
     def _antecedent(self, pronoun: str, excluded: list[Mention]) -> Mention | None:
@@ -203,14 +212,14 @@ class Referents:
         return None if rivalled and thing not in (topic, self._object) else thing
 
     def _is_about_person(self) -> bool:
-        return self.topic is not None and self.is_person(self.topic)
+        return self.topic is not None and self._is_person(self.topic)
 
     def _candidates(self) -> list[Mention]:
         """Who "he" or "she" may be, likeliest first."""
         near = [one for one in (*self.subjects[:1], self.topic) if one and could_be_person(one)]
         if self._is_about_person():
             # A biography keeps to its subject, past a film's title or "her father, Olav,".
-            near = [one for one in near if self.is_person(one) and not one.owner]
+            near = [one for one in near if self._is_person(one) and not one.owner]
         return [*near, *reversed(self._people)]
 
     def _pronoun_of(self, person: Mention) -> str:

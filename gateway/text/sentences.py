@@ -25,6 +25,8 @@ _FIELD = re.compile(r"[*_]{0,2}[A-Za-z][\w -]{0,24}[*_]{0,2}:[*_]{0,2}\s")
 _STOP = re.compile(r"[.!?。](?:[\"'”’)\]*_]{0,3})(?=\s)|。")
 _NEXT_WORD = re.compile(r"\s+[\"'“‘*_`\[]{0,3}([^\W_]{1,40}|\S)(\.?)")
 _LAST_WORDS = re.compile(r"(?:([^\s(]+)\s+)?[(\"“]?([^\s(\"“]*)\Z")
+_NEVER_LAST = grammar.FUNCTION_WORDS - grammar.PRONOUNS - grammar.ADVERBS
+_ABBREVIATIONS = grammar.TITLE_ABBREVIATIONS | grammar.OTHER_ABBREVIATIONS
 
 
 class Sentence(NamedTuple):
@@ -42,8 +44,8 @@ def split(text: str) -> list[Sentence]:
         spans = [(block.start, block.end)] if block.level else _spans(text, block)
         for start, end in spans:
             cut = False
-            for piece in _pieces(text, start, end):
-                found.append(Sentence(*piece, block.role, block.level, cut))
+            for first, last in _pieces(text, start, end):
+                found.append(Sentence(first, last, block.role, block.level, cut))
                 cut = True
     return found
 
@@ -113,7 +115,7 @@ def _runs_on(text: str, line: Sentence, following: Sentence, punctuated: bool) -
     """Whether the break between two lines is only wrapping."""
     last = text[max(line.start, line.end - 40) : line.end].split()[-1]
     first = text[following.start : min(following.end, following.start + 40)].split()[0]
-    if last in grammar.FUNCTION_WORDS - grammar.PRONOUNS - grammar.ADVERBS or last[-1] == ",":
+    if last in _NEVER_LAST or last[-1] == ",":
         return True
     if _FIELD.match(text, following.start, following.end):
         return False
@@ -138,15 +140,16 @@ def _spans(text: str, block: Sentence) -> Iterator[tuple[int, int]]:
 
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str], limit: int) -> bool:
+    last = text[max(start, stop.start() - 30) : stop.start()].split()[-2:]
+    if stop[0] == "." and last and _is_whole_word(last[-1]):
+        return True
     following = _NEXT_WORD.match(text, stop.end(), limit)
     if following is None:
         return True
     after = following[1]
     if stop[0] != ".":
         return not (after in grammar.BE or after in "(,–-" or (after.islower() and stop[0][1:]))
-    before = _LAST_WORDS.search(
-        " ".join(text[max(start, stop.start() - 30) : stop.start()].split()[-2:])
-    )
+    before = _LAST_WORDS.search(" ".join(last))
     assert before
     previous, word = before[1] or "", before[2]
     if word.lower() in grammar.TITLE_ABBREVIATIONS or (word == "c" and after.isdigit()):
@@ -158,6 +161,10 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str], limit: int) -> bo
     if word.lower() in grammar.OTHER_ABBREVIATIONS or (dotted and word[0].isupper()):
         return opens or (word == "no" and not after.isdigit())
     return True
+
+
+def _is_whole_word(word: str) -> bool:
+    return len(word) > 1 and word.isalnum() and word.lower() not in _ABBREVIATIONS
 
 
 def _is_initial(previous: str, letter: str, after: str) -> bool:
