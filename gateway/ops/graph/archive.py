@@ -7,7 +7,8 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import ConfigDict, Field, with_config
+from pydantic import AliasChoices, AliasGenerator, ConfigDict, Field, with_config
+from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
 from gateway.errors import Invalid
@@ -19,7 +20,17 @@ from gateway.text.names import relation_key
 
 FORMAT: Literal["g6-graph/1"] = "g6-graph/1"
 
-_STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
+_TWINS = {"from_entity": "from", "to_entity": "to", "relationship": "relation", "text": "content"}
+
+
+def _spellings(field: str) -> AliasChoices:
+    """A record may be spelt in the ways that any other input may."""
+    return AliasChoices(*dict.fromkeys((field, to_camel(field), _TWINS.get(field, field))))
+
+
+_STRICT = ConfigDict(
+    extra="forbid", allow_inf_nan=False, alias_generator=AliasGenerator(validation_alias=_spellings)
+)
 # Not blank, and more than the characters that a name's identity ignores.
 _Word = Annotated[str, Field(max_length=10_000, pattern=r"[^\s\x1c-\x1f_']")]
 _Source = Label | None  # as `graph_forget` takes it

@@ -87,3 +87,13 @@ def test_properties_that_cannot_be_kept_are_refused(tools, record, status):
         tools.call("import", dataset="copy", entities=[{"name": "jq", **record}]).status == status
     )
     assert tools.counts(dataset="copy") == (0, 0)
+
+
+def test_records_take_camel_case_and_twins_but_not_a_field_twice(tools):
+    link = {"from": "Bob", "relation": "owns", "toEntity": "jq"}
+    entity = {"name": "jq", "entityType": "tool"}
+    tools.call("import", user="bob", entities=[entity], relationships=[link])
+    page = export(tools, user="bob")
+    assert page["entities"][0]["entity_type"] == "tool"
+    assert page["relationships"][0]["to_entity"] == "jq"
+    assert tools.call("import", relationships=[link | {"to": "yq"}]).status == 422
