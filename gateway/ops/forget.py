@@ -97,6 +97,13 @@ async def forget(call: Call, request: ForgetInput) -> Answer[ForgetResult]:
         call.warn("The graph still holds nodes of what was deleted; see `graph_still_holds`.")
     if removal.remains.links:
         call.warn("Cognee kept a link that no remaining text is behind; see `orphaned_links`.")
+    if any(
+        left.why == "entity_survives" and not left.mentioned_by for left in removal.remains.nodes
+    ):
+        call.warn(
+            "An entity survives that no item of this dataset mentions. If Cognee's dataset "
+            "isolation is off, another dataset's item may."
+        )
     reason = "Deleted, and no longer listed. That is not erasure; see the receipt."
     if not removal.deleted:
         reason = "The source was forgotten; no item of its own was there to delete."

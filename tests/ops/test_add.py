@@ -154,3 +154,8 @@ def test_replace_is_gated_as_a_forget(fake, gateway):
     gateway.write_policy('[[rule]]\noperation = "forget"\ndecision = "block"\n')
     assert gateway.add(NOTE, source="a.md", replace=True).code == "MEMORY_COGNEE_HELD"
     assert gateway.add(NOTE, source="a.md").code == "MEMORY_COGNEE_ADDED"
+
+
+def test_a_held_text_changes_something_only_if_its_source_is_new(gateway):
+    replies = [gateway.add(NOTE, source=source) for source in ("a.md", "a.md", "b.md")]
+    assert [reply["applied"] for reply in replies] == ["yes", "no", "yes"]

@@ -117,3 +117,11 @@ def test_a_whole_dataset_is_held_until_a_person_approves(fake, gateway, item):
     reply = gateway.post("/v1/datasets/forget", **request)
     assert (reply.code, reply.result["receipt"]["items"]) == ("MEMORY_COGNEE_FORGOTTEN", 1)
     assert fake.datasets == {}
+
+
+def test_with_isolation_off_another_datasets_item_is_not_named(fake, gateway, item):
+    fake.isolation = False
+    theirs = fake.dataset("theirs").put("Ada owns the wiki.")
+    reply = forget(gateway, item_id=item.id)
+    assert theirs.id not in reply.text
+    assert reply.warns("isolation is off")

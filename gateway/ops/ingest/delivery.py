@@ -120,6 +120,8 @@ def _keep(db: Connection, batch: Batch, job: Job, text: Queued, outcome: Outcome
     if not first:  # the same text twice in one batch is one new item
         reason = "The dataset already held this text; it is built and listed."
         outcome = msgspec.structs.replace(outcome, new=False, applied="no", reason=reason)
+    if text.source and text.source not in sources.holders(db, *item):
+        outcome = msgspec.structs.replace(outcome, applied="yes")  # the item gains a source
     if not job_texts.settle(db, text, "added", outcome.dump()):
         return  # cancelled meanwhile; its row in `unfinished` has it taken back
     batch.kept.add(text.sha256)

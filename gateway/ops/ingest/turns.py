@@ -59,6 +59,7 @@ async def _acquire(path: Path) -> BaseFileLock:
     lock = FileLock(path, mode=0o600, thread_local=False)
     while True:
         try:
+            path.parent.mkdir(mode=0o700, exist_ok=True)
             lock.acquire(blocking=False)
         except Timeout:
             await asyncio.sleep(_POLL_SECONDS)
