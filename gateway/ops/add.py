@@ -8,12 +8,12 @@ from gateway.envelope import ADDED, DRY_RUN, Shape
 from gateway.errors import Conflict, NoTarget, StorageFailed
 from gateway.ops.call import Call
 from gateway.ops.directory import dataset_name
-from gateway.ops.gating import GateWould, Would, gate_would, would_send
+from gateway.ops.gating import GateWould, WouldSend, gate_would, would_send
 from gateway.ops.ingest.outcome import Outcome, load_replaced
 from gateway.ops.ingest.submit import Submission, submit
 from gateway.ops.inputs import Label, Text
 from gateway.ops.items import ItemRef
-from gateway.ops.job_view import Job, Replacement, item_of, show_replaced
+from gateway.ops.job_view import Job, ReplacedItem, item_of, show_replaced
 from gateway.ops.operation import Answer, Operation
 from gateway.ops.sending import Sending, accepted, declare_sending
 from gateway.store import job_texts, jobs
@@ -41,9 +41,9 @@ class AddResult(Shape):
     item: ItemRef | None = None
     new_items: int | None = Field(default=None, description="0 if the dataset held the text.")
     cognify: list[str] | None = Field(default=None, description="The build's run statuses.")
-    replaced: list[Replacement] | None = None
+    replaced: list[ReplacedItem] | None = None
     job: Job | None = Field(default=None, description="Given if `wait` is false.")
-    would: Would | None = None
+    would: WouldSend | None = None
     gate_would: GateWould = None
 
 

@@ -17,7 +17,7 @@ from gateway.ops.ingest.submit import FORGET_CHECKS, unqueue, withdraw
 from gateway.ops.inputs import DryRun, InDataset, Label, Reason
 from gateway.ops.items import Item, ItemRef, describe, find_item
 from gateway.ops.operation import Answer, Operation
-from gateway.ops.remnants import OrphanedLink, Remnant
+from gateway.ops.remnants import GraphRemnant, OrphanedLink
 from gateway.ops.removal import NOT_CHECKED, remove_items, split_by_holders
 from gateway.store import job_texts, jobs, sources, unfinished
 from gateway.store.job_texts import Queued
@@ -41,20 +41,20 @@ class WouldForget(Shape):
     kept: list[str] = Field(description="Items that would stay, since another source holds them.")
 
 
-class Receipt(Shape):
+class ForgetReceipt(Shape):
     """What was checked after a delete. It is no proof of erasure."""
 
     items: list[ItemRef] = Field(description="What was deleted.")
     kept: list[str] = Field(description="Items that stay, since another source holds them.")
     unqueued: int = Field(description="Queued texts cancelled, so that they do not bring it back.")
     checked: list[str]
-    graph_still_holds: list[Remnant]
+    graph_still_holds: list[GraphRemnant]
     orphaned_links: list[OrphanedLink]
     not_checked: list[str]
 
 
 class ForgetResult(Shape):
-    receipt: Receipt | None = None
+    receipt: ForgetReceipt | None = None
     would: WouldForget | None = None
     gate_would: GateWould = None
 
@@ -84,7 +84,7 @@ async def forget(call: Call, request: ForgetInput) -> Answer[ForgetResult]:
         claims = _claims(call, request, dataset, listed)
         unqueued = await _unqueue(call, request, dataset, listed, claims)
         removal = await remove_items(call, dataset, listed, claims)
-    receipt = Receipt(
+    receipt = ForgetReceipt(
         items=[ItemRef(id=item.id, name=item.name) for item in removal.deleted],
         kept=sorted(removal.kept),
         unqueued=unqueued,

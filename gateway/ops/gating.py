@@ -21,7 +21,7 @@ GateWould = Annotated[
 ]
 
 
-class Would(Shape):
+class WouldSend(Shape):
     """What a dry run would have sent."""
 
     where: str = Field(description="Cognee's address.")
@@ -88,8 +88,8 @@ def gate_would(call: Call) -> str | None:
     return call.verdict.decision if call.verdict else None
 
 
-def would_send(call: Call, dataset: str | None, *texts: str) -> Would:
-    return Would(
+def would_send(call: Call, dataset: str | None, *texts: str) -> WouldSend:
+    return WouldSend(
         where=call.services.upstream.wire.url,
         dataset=dataset,
         characters=sum(map(len, texts)),

@@ -25,7 +25,7 @@ class TextOutcome(Shape):
     upstream_error: str | None = None
 
 
-class Replacement(Shape):
+class ReplacedItem(Shape):
     """An older item of a source that was added again with `replace`."""
 
     item_id: str
@@ -34,7 +34,7 @@ class Replacement(Shape):
     reason: str | None = Field(description="Why it failed.")
 
 
-class Progress(Shape):
+class JobProgress(Shape):
     total: int
     queued: int
     added: int
@@ -54,9 +54,9 @@ class Job(Shape):
     created_at: Timestamp
     closed_at: Timestamp | None
     waiting: str | None = Field(description="Why it is not moving, if it is not.")
-    progress: Progress
+    progress: JobProgress
     texts: list[TextOutcome] | None = Field(description="Given by `GET /v1/jobs/{id}`.")
-    replaced: list[Replacement]
+    replaced: list[ReplacedItem]
 
 
 def show_job(db: Connection, job: jobs.Job, page: tuple[int, int] | None = None) -> Job:
@@ -70,15 +70,15 @@ def show_job(db: Connection, job: jobs.Job, page: tuple[int, int] | None = None)
         created_at=job.created_at,
         closed_at=job.closed_at,
         waiting=why_waiting(db, job),
-        progress=Progress(total=sum(counts.values()), **states),
+        progress=JobProgress(total=sum(counts.values()), **states),
         texts=[_text(text) for text in job_texts.recorded(db, job.seq, *page)] if page else None,
         replaced=show_replaced(job),
     )
 
 
-def show_replaced(job: jobs.Job) -> list[Replacement]:
+def show_replaced(job: jobs.Job) -> list[ReplacedItem]:
     return [
-        Replacement(
+        ReplacedItem(
             item_id=entry.item_id,
             source=entry.source,
             state=entry.state,

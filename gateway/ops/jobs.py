@@ -8,7 +8,7 @@ from gateway.envelope import DRY_RUN, Shape
 from gateway.errors import NoTarget, NotFound
 from gateway.ops.call import Call
 from gateway.ops.directory import dataset_name, visible
-from gateway.ops.gating import GateWould, Would, gate_would, would_send
+from gateway.ops.gating import GateWould, WouldSend, gate_would, would_send
 from gateway.ops.ingest.submit import (
     Submission,
     cancel_job,
@@ -60,7 +60,7 @@ class JobResult(Shape):
 
 class NewJobResult(Shape):
     job: Job | None = None
-    would: Would | None = None
+    would: WouldSend | None = None
     gate_would: GateWould = None
 
 

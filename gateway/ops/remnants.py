@@ -10,7 +10,7 @@ from gateway.cognee.graph import Graph, RawGraph, sort_graph
 from gateway.envelope import Shape, one_of
 
 
-class Remnant(Shape):
+class GraphRemnant(Shape):
     """A node that the graph still holds after a delete."""
 
     id: str
@@ -30,7 +30,7 @@ class OrphanedLink(Shape):
 
 @dataclass
 class Remains:
-    nodes: list[Remnant] = field(default_factory=list)
+    nodes: list[GraphRemnant] = field(default_factory=list)
     links: list[OrphanedLink] = field(default_factory=list)
 
 
@@ -58,7 +58,7 @@ def find_remains(
         # Without isolation the graph has other datasets' items too.
         ours = sorted(item_id for item_id in items if item_id in remaining)
         nodes.append(
-            Remnant(
+            GraphRemnant(
                 id=node.id, label=node.label, type=node.type, why=why[node.id], mentioned_by=ours
             )
         )

@@ -14,7 +14,7 @@ from gateway.gate.action import Action
 from gateway.gate.policy import Policy
 from gateway.ops.call import Call
 from gateway.ops.directory import gate_names, resolve, visible, visible_datasets, warn_if_partial
-from gateway.ops.gating import GateWould, Would, gate_would, would_send
+from gateway.ops.gating import GateWould, WouldSend, gate_would, would_send
 from gateway.ops.hits import SearchHit, attribute_hits
 from gateway.ops.inputs import DryRun, InDataset, NotBlank
 from gateway.ops.operation import Answer, Operation
@@ -44,7 +44,7 @@ class SearchInput(InDataset):
 
 class SearchResult(Shape):
     hits: list[SearchHit] | None = Field(default=None, description="Null in a dry run.")
-    would: Would | None = None
+    would: WouldSend | None = None
     gate_would: GateWould = None
 
 
