@@ -47,7 +47,7 @@ async def read_signal(call: Call, dataset: Dataset) -> Signal:
 
 
 async def load(call: Call, dataset: Dataset) -> Loaded:
-    isolated = await call.cognee.isolation(dataset)
+    isolated = await call.cognee.isolation(dataset, fresh=True)  # Cognee may have been restarted
     graph = await call.cognee.sorted_graph(dataset)
     own = None if isolated else await call.cognee.items(dataset)
     if isolated is None and own is not None:
