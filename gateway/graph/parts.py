@@ -12,6 +12,7 @@ from gateway.store.graph import Fact
 from gateway.text.dates import is_date
 
 UNTYPED = "concept"
+_VALUES = ("date", "number")
 
 
 class Link(Struct, gc=False, eq=False):
@@ -79,7 +80,7 @@ class Node(Struct, gc=False, eq=False):
     def is_date(self) -> bool:
         if self.dated is None:
             # Unrelated things share a count as easily as a date, so it stops a chain too.
-            valued = not {"date", "number"}.isdisjoint((self.drawn_type, self.type))
+            valued = self.drawn_type in _VALUES or self.type in _VALUES
             self.dated = valued or is_date(self.key)
         return self.dated
 

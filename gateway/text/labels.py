@@ -32,6 +32,8 @@ def fold(text: str) -> str:
     """Words alone, without case, accents, punctuation or "the"."""
     text = text.lower()
     if text.isascii():
+        if text.isalpha():
+            return "" if text == "the" else text
         text = text.replace("_", " ")
     else:
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN_LETTERS)
@@ -67,8 +69,9 @@ class Label:
         whole = text if len(text) <= _LONGEST_LABEL else ""
         self.days = readings(whole)
         bare = _BRACKETED.sub(" ", whole)
-        self.spellings = tuple(filter(None, dict.fromkeys((fold(whole), fold(bare)))))
-        self.keys = tuple(filter(None, dict.fromkeys((name_key(whole), name_key(bare)))))
+        forms = (whole,) if bare == whole else (whole, bare)
+        self.spellings = tuple(filter(None, dict.fromkeys(map(fold, forms))))
+        self.keys = tuple(filter(None, dict.fromkeys(map(name_key, forms))))
         self.variants = [] if self.days else _variants(bare)
 
     def may_be_in(self, sentence: str) -> bool:

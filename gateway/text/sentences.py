@@ -10,6 +10,7 @@ from gateway.text.words import grammar, nouns
 # Bounds every quote, and the work that any rule can spend on one sentence.
 LONGEST_SENTENCE = 700
 _PIECE = 300
+_LOOK_BACK = 30
 _LONGEST_TITLE = 120
 # A shorter line than this was ended by its writer, not by wrapping.
 _WRAPPED_LINE = 60
@@ -25,6 +26,7 @@ _FIELD = re.compile(r"[*_]{0,2}[A-Za-z][\w -]{0,24}[*_]{0,2}:[*_]{0,2}\s")
 _STOP = re.compile(r"[.!?。](?:[\"'”’)\]*_]{0,3})(?=\s)|。")
 _NEXT_WORD = re.compile(r"\s+[\"'“‘*_`\[]{0,3}([^\W_]{1,40}|\S)(\.?)")
 _LAST_WORDS = re.compile(r"(?:([^\s(]+)\s+)?[(\"“]?([^\s(\"“]*)\Z")
+_PLAIN_LINE = re.compile(r"(?:[A-Za-z][A-Za-z0-9 ,_'-]*+\.(?: (?!\Z)|\Z))++")
 _NEVER_LAST = grammar.FUNCTION_WORDS - grammar.PRONOUNS - grammar.ADVERBS
 _ABBREVIATIONS = grammar.TITLE_ABBREVIATIONS | grammar.OTHER_ABBREVIATIONS
 
@@ -39,6 +41,23 @@ class Sentence(NamedTuple):
 
 
 def split(text: str) -> list[Sentence]:
+    return _split_at_stops(text) or _split_by_rule(text)
+
+
+def _split_at_stops(text: str) -> list[Sentence]:
+    """The quick way with one line in which every stop plainly ends a sentence; else nothing."""
+    if not _PLAIN_LINE.fullmatch(text):
+        return []
+    found, start = [], 0
+    for words in text[:-1].split(". "):
+        if len(words) >= LONGEST_SENTENCE or not _is_whole_word(words.rpartition(" ")[2]):
+            return []
+        found.append(Sentence(start, start + len(words) + 1))
+        start += len(words) + 2
+    return found
+
+
+def _split_by_rule(text: str) -> list[Sentence]:
     found: list[Sentence] = []
     for block in _blocks(text):
         spans = [(block.start, block.end)] if block.level else _spans(text, block)
@@ -140,7 +159,7 @@ def _spans(text: str, block: Sentence) -> Iterator[tuple[int, int]]:
 
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str], limit: int) -> bool:
-    last = text[max(start, stop.start() - 30) : stop.start()].split()[-2:]
+    last = text[max(start, stop.start() - _LOOK_BACK) : stop.start()].split()[-2:]
     if stop[0] == "." and last and _is_whole_word(last[-1]):
         return True
     following = _NEXT_WORD.match(text, stop.end(), limit)
@@ -164,7 +183,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str], limit: int) -> bo
 
 
 def _is_whole_word(word: str) -> bool:
-    return len(word) > 1 and word.isalnum() and word.lower() not in _ABBREVIATIONS
+    return 1 < len(word) < _LOOK_BACK and word.isalnum() and word.lower() not in _ABBREVIATIONS
 
 
 def _is_initial(previous: str, letter: str, after: str) -> bool:

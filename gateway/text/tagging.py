@@ -13,6 +13,7 @@ _NOUN_ENDS = frozenset({"word", "name", "literal", ")", "date", "number"})
 _NOUN_OPENERS = frozenset({"determiner", "possessive", "'s"})
 _CLAUSE_OPENERS = frozenset({";", ":", "subordinator", "relative", "other", "-"})
 _CONTROLLING = verbs.UNCERTAIN | verbs.CONTINUING | verbs.CEASING | {"need", "use", "decide", "try"}
+_SURE_VERBS = verbs.PLAIN | verbs.RELATIONAL
 # In "manages billing" the second word is a thing.
 _TAKING_A_GERUND = _CONTROLLING - {"use", "need", "manage"}
 
@@ -195,10 +196,7 @@ def _score(tokens: list[Token], index: int, before: Token, clause: _Clause) -> i
         return _guess(word, form, before, after)
     if form == "ing":
         return (
-            3
-            if _opens_object(after)
-            or (after.tag == "preposition" and base in verbs.PLAIN | verbs.RELATIONAL)
-            else 0
+            3 if _opens_object(after) or (after.tag == "preposition" and base in _SURE_VERBS) else 0
         )
     if at(tokens, index - 1).tag in ("adverb", "not"):
         return 6

@@ -1,6 +1,8 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from gateway.text.sentences import LONGEST_SENTENCE, split
+from gateway.text.sentences import LONGEST_SENTENCE, _split_by_rule, split
 
 
 def sentences(text):
@@ -54,3 +56,15 @@ def test_an_endless_sentence_is_cut_without_loss():
     pieces = sentences("word " * 2000)
     assert max(map(len, pieces)) <= LONGEST_SENTENCE
     assert " ".join(pieces).split() == ["word"] * 2000
+
+
+words = st.sampled_from(
+    ["Ada", "calls", "it", "Dr", "B", "no", "etc", "3", "x" * 350, "Inc", "a-b"]
+)
+joints = st.sampled_from([" ", " ", ". ", ", ", ".", "  ", ".\n"])
+
+
+@settings(deadline=None, max_examples=500, derandomize=True)
+@given(st.lists(st.tuples(words, joints).map("".join), max_size=6).map("".join), words)
+def test_the_quick_way_agrees_with_the_rules(start, last):
+    assert split(f"{start}{last}.") == _split_by_rule(f"{start}{last}.")

@@ -15,7 +15,8 @@ Norway|the USA|the Danish Ines|user_db|User_db|api-gateway|3 replicas|1999|3 Jun
 Salem, Oregon|Salem|Redis and Kafka|Kafka|Ludo van Berg|team Atlas|the Atlas|the registries|two
 Hermes|the architect Berg|port 8080|Zorn|Quill|the zorn cluster|the quill gateway|Vex"""
 WORDINGS = """calls|never calls|owns|is owned by|depends on|is|is a friend of|wrote|married|runs in|
-may use|founded|has|uses|was born in|is called|stopped using|triggers|works at|maintains"""
+may use|founded|has|uses|was born in|is called|stopped using|triggers|works at|maintains|
+responsible for|part of"""
 ENDINGS = ["", "", "", "", " in {}", " of {}", ", {}", " and {}", ", founded by {}", " for {}"]
 
 
