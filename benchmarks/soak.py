@@ -24,7 +24,7 @@ from benchmarks.harness import Client, Row
 
 DATASET = "soak"
 SERVICES = 12
-Work = Callable[[Client, int, int], object]
+Work = Callable[[Client, int, int], None]
 
 
 def _service(number: int) -> str:
