@@ -73,7 +73,7 @@ def read(text: str, sentences: Sequence[Sentence], referents: Referents) -> Iter
                 tokens = completed
                 quote = lead_in.quote(text, sentence)
         units = gather(tokens)
-        ledger = Ledger(referents)
+        ledger = Ledger(referents, paired="respectively" in quote)
         if outline.take_opening() and (alias := read_opening(units, referents)):
             ledger.add([alias.meant], "also known as", [Mention(alias.name, "name")], mood)
         read_clauses(units, ledger, mood)

@@ -1,7 +1,8 @@
 """Collects what a sentence says, and adds the statements that need no verb."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, product
 
 from gateway.text.loose_ends import tie_to_subjects, tie_to_title, under_short_names
 from gateway.text.mentions import Mention, Mood, Statement, is_entity, weaker
@@ -34,6 +35,8 @@ class Ledger:
     # The sentence holds a doubt or a denial somewhere.
     hedged: bool = False
     has_verb: bool = False
+    # The sentence says "respectively".
+    paired: bool = False
     _subject: Mention | None = None
     # Each phrase, with the subject of the main clause that it stands in.
     _beside: list[tuple[Mention, Mention]] = field(default_factory=list)
@@ -52,6 +55,11 @@ class Ledger:
         """`vouched`: the wording is of the kind that makes entities of plain nouns."""
         self._drafts.append(_Draft(subjects, wording, targets, mood, vouched, link))
 
+    def unlink(self, targets: list[Mention]) -> None:
+        """In "Bob thinks Atlas calls Redis", Atlas turns out to be no object of "thinks"."""
+        if self._drafts and self._drafts[-1].targets is targets:
+            self._drafts[-1].link = False
+
     def note_subject(self, subject: Mention | None) -> None:
         if subject and not is_entity(subject):
             subject = subject.owner
@@ -61,8 +69,7 @@ class Ledger:
         every = (
             _settle(draft, subject, target)
             for draft in self._drafts
-            for subject in draft.subjects
-            for target in draft.targets
+            for subject, target in _ends(draft, self.paired)
         )
         found = list(islice(every, _MOST_IN_A_SENTENCE))
         moods = {mood, *(statement.mood for statement in found)}
@@ -134,6 +141,12 @@ def role_words(role: Mention) -> str:
     before = role.words[-2]
     plain = before.isalpha() and before not in places.NATIONALITIES and not role.modifier
     return f"{before} {last}" if plain and last not in ("part", "member") else last
+
+
+def _ends(draft: _Draft, paired: bool) -> Iterable[tuple[Mention, Mention]]:
+    if paired and len(draft.subjects) == len(draft.targets):
+        return zip(draft.subjects, draft.targets, strict=True)
+    return product(draft.subjects, draft.targets)
 
 
 def _settle(draft: _Draft, subject: Mention, target: Mention) -> Statement:

@@ -136,6 +136,8 @@ def _depend(walk: Walk, verb: Verb) -> None:
             mood = governor.mood
         elif governor.base in verbs.CEASING:
             mood = weaker(governor.mood, "denied")
+    elif joint == "to":
+        _unlink_reported(walk)
     verb.mood = weaker(verb.mood, mood)
     if governor is None:
         walk.branch(clause.subjects)
@@ -143,11 +145,18 @@ def _depend(walk: Walk, verb: Verb) -> None:
         verb.in_past = verb.in_past or (governor.in_past and governor.base not in verbs.CONTINUING)
 
 
+def _unlink_reported(walk: Walk) -> None:
+    clause = walk.clause
+    if clause.verbs and clause.verbs[-1].base in verbs.UNCERTAIN | verbs.FACTIVE:
+        walk.ledger.unlink(clause.objects)
+
+
 def _resume(walk: Walk) -> None:
     """A verb with a tense, and no subject of its own before it."""
     if walk.main.finite and walk.tag(-1) == "group":
         # "We hear Atlas calls Redis": the object was the subject of a reported clause.
         subjects = walk.last
+        _unlink_reported(walk)
         walk.begin(walk.reported_mood())
         walk.main.subjects.extend(subjects)
     walk.clause = walk.main

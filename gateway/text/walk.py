@@ -77,7 +77,11 @@ class Walk:
         """Of a clause inside another: "we confirmed that" gives a fact, "we hope that" does not."""
         verb = self.clause.verbs[-1] if self.clause.verbs else None
         known = verb is not None and verb.base in verbs.FACTIVE and verb.mood == "fact"
-        return self.clause.mood if known else "unsure"
+        nobody = any(
+            subject.mood != "fact" or subject.name.lower() in ("nobody", "nothing", "none")
+            for subject in self.clause.subjects
+        )
+        return self.clause.mood if known and not nobody else "unsure"
 
     def after_place(self) -> bool:
         placing = self.clause.preposition in ("in", "at", "near", "from")

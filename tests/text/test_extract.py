@@ -258,3 +258,21 @@ PIECES = st.sampled_from([*WORDS.split(), "\n", "\n\n", "\n- ", "\n# ", "3 May 1
 @given(st.lists(PIECES, max_size=25).map(" ".join) | st.text())
 def test_any_text_keeps_the_promises(text):
     check_promises(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nobody confirmed that Ravi owns the deploy pipeline.",
+        "No audit showed that Ravi owns Atlas.",
+        "Bob thinks the auth service calls the user service.",
+        "Priya wants the checkout service to use Redis.",
+    ],
+)
+def test_what_is_unconfirmed_thought_or_wished_gives_no_link(text):
+    assert extract(text).links == []
+
+
+def test_respectively_pairs_two_lists():
+    found = extract("Alice and Bob own Atlas and Hermes, respectively.").links
+    assert [(link.source, link.target) for link in found] == [("Alice", "Atlas"), ("Bob", "Hermes")]
