@@ -38,6 +38,8 @@ def create_app(settings: Settings, *, unix_socket: bool = False) -> FastAPI:
     app = FastAPI(
         openapi_url=None,
         redirect_slashes=False,
+        # Else variables that merely sit in the environment could export traces of requests.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         lifespan=lifespan,
         exception_handlers={HTTPException: _not_routed},
         middleware=[
