@@ -136,7 +136,10 @@ class Library:
             words = [word for word in (stem, f"{stem}s") if word in self._postings]
         else:
             known = self._sorted_words()
-            words = known[bisect_left(known, stem) : bisect_left(known, f"{stem}\U0010ffff")]
+            first = last = bisect_left(known, stem)
+            while last < len(known) and known[last].startswith(stem):
+                last += 1
+            words = known[first:last]
         if len(words) == 1:
             return self._postings[words[0]]
         return [number for word in words for number in self._postings[word]]

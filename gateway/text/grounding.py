@@ -18,6 +18,8 @@ from gateway.text.words import nouns
 
 Status = Literal["stated", "co_mentioned", "not_found", "negated"]
 STRENGTH: dict[str, int] = {"stated": 3, "co_mentioned": 2, "not_found": 1, "negated": 0}
+# Looking through a passage's sentences this many times costs as much as reading them all.
+_MOST_SEARCHES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +42,12 @@ _Sayings = dict[tuple[str, str], list[_Said]]
 
 
 class Passage:
-    """A stored text. It is analysed on first use and only once, so keep it to repeat checks."""
+    """A stored text. It is analysed as checks need it, so keep it to repeat them."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self._alone: dict[Sentence, _Sayings | None] = {}
+        self._searches = 0
 
     @lazy
     def _whole(self) -> Wording:
@@ -84,7 +87,8 @@ class Passage:
 
     def _read_for(self, source: Label, target: Label) -> list[_Sayings]:
         """Only the sentences that may name both, where the others cannot bear on them."""
-        short = self._short_names
+        self._searches += 1
+        short = self._short_names if self._searches <= _MOST_SEARCHES else None
         if short is None or not short.isdisjoint(source.keys + target.keys):
             return [self._said]
         found = []

@@ -11,7 +11,10 @@ _COMPARED_CHARACTERS = 200
 
 def normalise(label: str) -> str:
     """An entity's identity, as Cognee's: case, `'` and the choice of space or `_` do not count."""
-    key = label.lower().replace("'", "").replace("_", " ")
+    key = label.lower()
+    if key.isascii() and key.isalnum():
+        return key
+    key = key.replace("'", "").replace("_", " ")
     if not key.isascii():
         key = unicodedata.normalize("NFC", key)
     return " ".join(key.split())

@@ -1,6 +1,6 @@
 """Tells, without reading it, when a passage is a run of sentences that do not lean on one another.
 
-A check of such a passage need read only the sentences that name both ends. The tests here mirror
+A check of such a passage need read only the sentences that name both ends. These rules mirror
 each way in which `referents` carries something from one sentence to another, and say no in doubt.
 """
 

@@ -51,6 +51,7 @@ def assert_agrees(text):
     quick, whole = Passage(text), read_whole(text)
     keys = {key for pair in whole._said for key in pair} | set(text.lower().split()[:3])
     for ends in product(map(label_of, keys), repeat=2):
+        quick._searches = 0
         found, wanted = ([said[1:] for said in one.between(*ends)] for one in (quick, whole))
         assert found == wanted, text
 
@@ -69,6 +70,13 @@ def test_a_list_of_facts_is_checked_without_reading_all_of_it():
     )
     assert ground("billing service", "calls", "redis", [passage]).status == "negated"
     assert len(passage._alone) == 2 and "_said" not in vars(passage)
+
+
+def test_a_passage_that_is_checked_again_and_again_is_read_whole_once():
+    passage = Passage(" ".join(f"Atlas calls node_{number}." for number in range(150)))
+    found = {ground("atlas", "calls", f"node {n}", [passage]).status for n in range(150)}
+    assert found == {"stated"}
+    assert "_said" in vars(passage) and passage._alone
 
 
 @pytest.mark.parametrize(
