@@ -36,12 +36,16 @@ def read_key_file(path: Path) -> KeyFile:
     warnings = []
     if bad_lines and not token:
         warnings.append(f"Line {bad_lines[0]} of the key file is not NAME=value.")
-    if not all("!" <= character <= "~" for character in token):
+    if not fits_a_header(token):
         warnings.append(f"{TOKEN_NAME} holds a space or a character no token has; it is not used.")
         token = ""
     if os.name == "posix" and mode & (stat.S_IRGRP | stat.S_IROTH):
         warnings.append("Other users can read the key file; run `chmod 600 $G6_HOME/.env`.")
     return KeyFile(token or None, tuple(warnings))
+
+
+def fits_a_header(credential: str) -> bool:
+    return all("!" <= character <= "~" for character in credential)
 
 
 def parse_env(text: str) -> tuple[dict[str, str], list[int]]:

@@ -76,19 +76,14 @@ def audit(
 
 
 def _verify(as_json: bool) -> None:
-    from gateway.gate.audit import KEY_FILE_NAME, Audit
+    from gateway.gate.audit import verify_log
     from gateway.settings import load_settings
 
     settings = load_settings()
     with open_database(settings) as database:
         db = database.connection
         db.execute("BEGIN")  # one snapshot, or a row written meanwhile would look like tampering
-        if (settings.home / KEY_FILE_NAME).exists():
-            rows, problem = Audit(settings.home).verify(db)
-        elif db.execute("SELECT 1 FROM audit UNION SELECT 1 FROM audit_head").fetchone():
-            rows, problem = 0, f"{KEY_FILE_NAME} is missing, so no row can be checked."
-        else:
-            rows, problem = 0, None
+        rows, problem = verify_log(db, settings.home)
     if as_json:
         print_json({"intact": problem is None, "rows": rows, "problem": problem})
     elif problem:

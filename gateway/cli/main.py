@@ -16,6 +16,7 @@ from gateway.cli import (
     draw,
     forget,
     keys,
+    login,
     mcp,
     reporting,
     search,
@@ -56,7 +57,7 @@ def _root(
 app.command()(up.up)
 app.command()(serve.serve)
 app.command()(mcp.mcp)
-app.command()(up.login)
+app.command()(login.login)
 app.command()(status.status)
 app.command()(datasets.datasets)
 app.command()(add.add)

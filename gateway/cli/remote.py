@@ -9,6 +9,7 @@ import httpx
 from gateway import errors
 from gateway.cli.exits import Exit, Failure
 from gateway.cli.terminal import print_json, warn
+from gateway.keyfile import fits_a_header
 from gateway.settings import Settings, load_settings
 
 Json = dict[str, Any]
@@ -86,7 +87,7 @@ class Remote:
         self._version: str | None = None
         self._headers = {"Content-Type": "application/json"}
         if key := settings.client_key and settings.client_key.get_secret_value().strip():
-            if not all("!" <= character <= "~" for character in key):
+            if not fits_a_header(key):
                 raise Failure("G6_CLIENT_KEY holds a character that no key has.", Exit.DENIED)
             self._headers["Authorization"] = f"Bearer {key}"
         self._http = httpx.Client(

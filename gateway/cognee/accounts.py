@@ -6,6 +6,7 @@ import httpx
 
 from gateway.cognee.address import Address
 from gateway.errors import CogneeMissing, CogneeReply, CogneeStatus, CogneeTimeout
+from gateway.keyfile import fits_a_header
 
 _KEY_NAME = "g6-gateway"
 
@@ -46,7 +47,7 @@ class Accounts:
         return self._version
 
     def accepts(self, token: str) -> bool:
-        if not _is_token(token):
+        if not fits_a_header(token):
             return False
         # One value in both headers works as either an API key or a login token.
         headers = {"X-Api-Key": token, "Authorization": f"Bearer {token}"}
@@ -124,10 +125,6 @@ def _expect_success(reply: httpx.Response, action: str, hint: str = "") -> None:
 
 def _credential(reply: httpx.Response, name: str) -> str:
     value = _field(reply, name)
-    if not value or not _is_token(value):
+    if not value or not fits_a_header(value):
         raise CogneeReply(f"Cognee's reply holds no usable `{name}`.")
     return value
-
-
-def _is_token(value: str) -> bool:
-    return all("!" <= character <= "~" for character in value)

@@ -97,7 +97,7 @@ class Cognee:
         path = f"activity/pipeline-runs?dataset_id={dataset.id}&limit={limit}&offset={offset}"
         return decode(await self._get(path), list[Activity])
 
-    async def graph(self, dataset: Dataset) -> RawGraph:
+    async def raw_graph(self, dataset: Dataset) -> RawGraph:
         body = await self._get(f"datasets/{dataset.id}/graph")
         return await asyncio.to_thread(parse_raw_graph, body)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import msgspec
 from msgspec import Struct
 
-from gateway.cognee.replies import unexpected_reply
+from gateway.cognee.replies import decode, unexpected_reply
 
 RETRIEVED_TYPES = ("CHUNKS", "CHUNKS_LEXICAL")
 PLAIN_TYPES = (*RETRIEVED_TYPES, "SUMMARIES")
@@ -61,10 +61,7 @@ def parse_search(body: bytes) -> list[Found]:
 
 def names_a_dataset(body: bytes) -> bool:
     """Whether a search reply has the shape that only a server with isolation gives."""
-    try:
-        entries = msgspec.json.decode(body, type=list[object])
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise unexpected_reply() from None
+    entries = decode(body, list[object])
     return any(isinstance(entry, dict) and "search_result" in entry for entry in entries)
 
 

@@ -12,6 +12,11 @@ from gateway.keyfile import KeyFile
 from gateway.settings import Settings
 from gateway.watched import Watched
 
+ISOLATION_OFF = (
+    "Cognee's dataset isolation is off (ENABLE_BACKEND_ACCESS_CONTROL), so its datasets share one "
+    "graph and one index."
+)
+
 
 @dataclass(slots=True)
 class Trace:

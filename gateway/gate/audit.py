@@ -98,6 +98,15 @@ class Audit:
         return self.digest(previous, str(row_id), str(decision_id), record)
 
 
+def verify_log(db: Connection, home: Path) -> tuple[int, str | None]:
+    """As `Audit.verify`, but a missing key is reported, and not made anew."""
+    if (home / KEY_FILE_NAME).exists():
+        return Audit(home).verify(db)
+    if db.execute("SELECT 1 FROM audit UNION SELECT 1 FROM audit_head").fetchone():
+        return 0, f"{KEY_FILE_NAME} is missing, so no row can be checked."
+    return 0, None
+
+
 def entries(
     db: Connection, wanted: Callable[[Decided], bool], limit: int, offset: int = 0
 ) -> tuple[list[Entry], int]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection, IntegrityError, Row
 
 from gateway.clock import now_ms
-from gateway.errors import SetupError, Unauthorized
+from gateway.errors import Forbidden, SetupError, Unauthorized
 from gateway.gate.policy import matches_any
 
 
@@ -33,6 +33,10 @@ class Client:
 
     def may_use_user(self, user: str) -> bool:
         return not self.scoped or matches_any(user, self.users)
+
+    def require_user(self, user: str) -> None:
+        if not self.may_use_user(user):
+            raise Forbidden("That user is outside this client key's scope.")
 
 
 ANYONE = Client()

@@ -11,7 +11,7 @@ from gateway.envelope import one_of
 from gateway.errors import Refusal, refusals
 from gateway.gate.action import DECISIONS
 from gateway.http.openapi_schemas import Json
-from gateway.ops.items import ItemRef
+from gateway.ops.item_view import ItemRef
 from gateway.ops.sealing import refusal_provenance
 
 STATUSES = sorted({kind.status for kind in refusals()})

@@ -12,7 +12,7 @@ from gateway.ops.gating import GateWould, WouldSend, gate_would, would_send
 from gateway.ops.ingest.outcome import Outcome, load_replaced
 from gateway.ops.ingest.submit import Submission, submit
 from gateway.ops.inputs import Label, Text
-from gateway.ops.items import ItemRef
+from gateway.ops.item_view import ItemRef
 from gateway.ops.job_view import Job, ReplacedItem, item_of, show_replaced
 from gateway.ops.operation import Answer, Operation
 from gateway.ops.sending import Sending, accepted, declare_sending

@@ -7,7 +7,7 @@ from gateway.envelope import Shape, Timestamp
 from gateway.ops.call import Call
 from gateway.ops.directory import resolve, visible_datasets, warn_if_partial
 from gateway.ops.inputs import InDataset, Limit, Offset
-from gateway.ops.items import Item, describe
+from gateway.ops.item_view import Item, describe
 from gateway.ops.operation import Answer, Operation
 
 

@@ -13,12 +13,12 @@ from gateway.ops.call import Call
 from gateway.ops.directory import gate_names, resolve
 from gateway.ops.gating import GateWould, gate_would
 from gateway.ops.ingest.outcome import content_hash, item_name
-from gateway.ops.ingest.submit import FORGET_CHECKS, unqueue, withdraw
+from gateway.ops.ingest.submit import unqueue, withdraw
 from gateway.ops.inputs import DryRun, InDataset, Label, Reason
-from gateway.ops.items import Item, ItemRef, describe, find_item
+from gateway.ops.item_view import Item, ItemRef, describe, find_item
 from gateway.ops.operation import Answer, Operation
 from gateway.ops.remnants import GraphRemnant, OrphanedLink
-from gateway.ops.removal import NOT_CHECKED, remove_items, split_by_holders
+from gateway.ops.removal import FORGET_CHECKS, NOT_CHECKED, remove_items, split_by_holders
 from gateway.store import job_texts, jobs, sources, unfinished
 from gateway.store.job_texts import Queued
 from gateway.text.names import nearest
@@ -109,10 +109,7 @@ async def forget(call: Call, request: ForgetInput) -> Answer[ForgetResult]:
         reason = "The source was forgotten; no item of its own was there to delete."
     provenance: list[Origin] = ["retrieved"]
     if removal.remains.nodes:
-        models = call.services.models
-        provenance += [
-            "pattern_extracted" if models and models.bundled_extractor else "model_generated"
-        ]
+        provenance.append(call.services.drawn_by)
     return Answer(ForgetResult(receipt=receipt), reason, provenance, FORGOTTEN, "yes")
 
 

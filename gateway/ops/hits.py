@@ -1,17 +1,16 @@
 """Ties each of Cognee's hits to its dataset, item and source."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pydantic import Field
 
 from gateway.cognee import search
-from gateway.cognee.graph import Graph, sort_graph
+from gateway.cognee.graph import Graph
 from gateway.cognee.replies import Dataset, unexpected_reply
+from gateway.cognee.upstream import ISOLATION_OFF
 from gateway.envelope import Origin, Provenance, Shape, Trust
 from gateway.ops.call import Call
-from gateway.ops.status import ISOLATION_OFF
 from gateway.store import sources
 
 
@@ -88,8 +87,7 @@ async def attribute_hits(
 async def locate(call: Call, dataset: Dataset, kind: str, hits: list[search.Hit]) -> None:
     """Fills in the chunk and item from the graph, for hits that come without them."""
     if unplaced := [hit for hit in hits if hit.document_id is None]:
-        graph = await asyncio.to_thread(sort_graph, await call.cognee.graph(dataset))
-        _fill_in(graph, kind, unplaced)
+        _fill_in(await call.cognee.sorted_graph(dataset), kind, unplaced)
 
 
 def _fill_in(graph: Graph, kind: str, hits: list[search.Hit]) -> None:

@@ -8,7 +8,7 @@ from pydantic import Field
 from gateway.envelope import Shape, Timestamp, one_of
 from gateway.ops.ingest.clearance import why_waiting
 from gateway.ops.ingest.outcome import Outcome, load_replaced
-from gateway.ops.items import ItemRef
+from gateway.ops.item_view import ItemRef
 from gateway.store import job_texts, jobs
 
 

@@ -160,8 +160,7 @@ JOBS_GET = Operation(
     JobQuery,
     JobResult,
     get_job,
-    None,
-    {"id": _JOB_ID},
+    example={"id": _JOB_ID},
 )
 JOBS_LIST = Operation(
     "jobs_list", "List jobs", "ingestion", "read", JobsQuery, JobsResult, list_jobs
@@ -174,6 +173,5 @@ JOBS_CANCEL = Operation(
     JobRef,
     JobResult,
     cancel,
-    None,
-    {"id": _JOB_ID},
+    example={"id": _JOB_ID},
 )

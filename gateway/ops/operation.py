@@ -36,6 +36,7 @@ class Operation(Generic[In, Out]):
 
     id: str
     summary: str
+    # Its OpenAPI tag, and a name for G6_MCP_SENSITIVE. `ctx_cognee` is the six core operations.
     group: Literal["ctx_cognee", "ingestion", "graph_tools", "conversation"]
     effect: Literal["read", "write", "delete"]
     input: type[In]

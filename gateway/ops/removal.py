@@ -18,6 +18,7 @@ from gateway.ops.call import Call
 from gateway.ops.remnants import Remains, find_remains
 from gateway.store import sources
 
+FORGET_CHECKS = ("the listing afterwards lacks the item", "the graph is read before and after")
 NOT_CHECKED = (
     "Cognee's search history, which can hold the text",
     "Cognee's store files, which can keep its bytes",
@@ -71,7 +72,7 @@ async def remove_items(
         await database.write(release)
         return removal
     ids = [item.id for item in removal.deleted]
-    before = await call.cognee.graph(dataset)
+    before = await call.cognee.raw_graph(dataset)
     for count, item_id in enumerate(ids):
         try:
             await call.cognee.delete_item(dataset, item_id)
@@ -90,7 +91,7 @@ async def remove_items(
         )
     try:
         await database.write(release)
-        after = await call.cognee.graph(dataset)
+        after = await call.cognee.raw_graph(dataset)
     except Refusal as error:
         failure = unchecked("although the item is no longer listed, the graph was not read", error)
         failure.applied = "yes"

@@ -8,6 +8,7 @@ from pydantic import Field
 from gateway.cognee.failures import NothingBuilt, TokenRefused, UnknownId
 from gateway.cognee.replies import Dataset
 from gateway.cognee.search import COMPLETION_TYPES, PLAIN_TYPES, RETRIEVED_TYPES, Found
+from gateway.cognee.upstream import ISOLATION_OFF
 from gateway.envelope import DRY_RUN, Origin, Shape, one_of
 from gateway.errors import CogneeMissing, Forbidden, NoModel, SearchTypeRefused, UpstreamError
 from gateway.gate.action import Action
@@ -18,7 +19,6 @@ from gateway.ops.gating import GateWould, WouldSend, gate_would, would_send
 from gateway.ops.hits import SearchHit, attribute_hits
 from gateway.ops.inputs import DryRun, InDataset, NotBlank
 from gateway.ops.operation import Answer, Operation
-from gateway.ops.status import ISOLATION_OFF
 
 MAX_TOP_K = 100
 SEARCH_TYPES = (*PLAIN_TYPES, *COMPLETION_TYPES)

@@ -1,6 +1,7 @@
 """Everything that outlives a request."""
 
 from collections.abc import Collection
+from typing import Literal
 
 from gateway import launch_record
 from gateway.cognee.address import same_server
@@ -41,6 +42,12 @@ class Services:
         record = self._launch.current()
         same = record and same_server(record.cognee_url, self.settings.cognee_url)
         return record.models if record and same else None
+
+    @property
+    def drawn_by(self) -> Literal["model_generated", "pattern_extracted"]:
+        """The provenance of the entities and links that Cognee draws."""
+        models = self.models
+        return "pattern_extracted" if models and models.bundled_extractor else "model_generated"
 
     def start(self) -> None:
         self.runner.start()

@@ -4,16 +4,12 @@ from pydantic import Field
 
 from gateway import __version__
 from gateway.cognee.failures import TokenRefused
+from gateway.cognee.upstream import ISOLATION_OFF
 from gateway.envelope import Shape
 from gateway.launch_record import LaunchedModels
 from gateway.ops.call import Call
 from gateway.ops.inputs import Input
 from gateway.ops.operation import Answer, Operation
-
-ISOLATION_OFF = (
-    "Cognee's dataset isolation is off (ENABLE_BACKEND_ACCESS_CONTROL), so its datasets share one "
-    "graph and one index."
-)
 
 
 class StatusInput(Input):

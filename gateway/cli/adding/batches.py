@@ -6,6 +6,7 @@ from gateway.cli.adding.entry import Entry
 from gateway.cli.remote import encode
 from gateway.gate.credentials import credential_in
 
+# The limits of `POST /v1/jobs`, restated because importing the operations would slow the command.
 MAX_TEXTS = 10_000
 MAX_BYTES = 10 * 1024 * 1024 - 8192  # the rest of the request needs a little
 TOO_LARGE = "its text is over the 10 MB that one request takes; split it"

@@ -14,7 +14,7 @@ from gateway.cli.remote import Json, Refused, Remote, Reply, Unreachable
 from gateway.gate.judge import CREDENTIAL
 
 _POLL_SECONDS = 0.3
-_GATE_HOLDS = "The gate holds"
+_GATE_HOLDS = "The gate holds"  # how ops/ingest/clearance.py begins a held job's `waiting`
 
 
 class Sender:

@@ -8,7 +8,7 @@ from typing import get_args
 
 from gateway.cli.checks.finding import Finding
 from gateway.cli.terminal import count
-from gateway.gate.audit import KEY_FILE_NAME, Audit
+from gateway.gate.audit import KEY_FILE_NAME, verify_log
 from gateway.gate.policy import BrokenPolicy, read_policy
 from gateway.keyfile import TOKEN_LINE, TOKEN_NAME, read_key_file
 from gateway.ops.catalog import OPERATIONS
@@ -84,13 +84,9 @@ def _examine(db: sqlite3.Connection, settings: Settings) -> Finding:
         return Finding("database", "failed", detail, "Upgrade g6-gateway.")
     if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
         return _damaged(path, verdict)
-    if version and db.execute("SELECT 1 FROM audit UNION SELECT 1 FROM audit_head").fetchone():
-        problem: str | None = f"{KEY_FILE_NAME} is missing."
-        if (settings.home / KEY_FILE_NAME).exists():
-            _, problem = Audit(settings.home).verify(db)
-        if problem:
-            fix = f"Find out who changed it. Restore {path.name} and {KEY_FILE_NAME} from a backup."
-            return Finding("database", "failed", f"The audit log is broken. {problem}", fix)
+    if version and (problem := verify_log(db, settings.home)[1]):
+        fix = f"Find out who changed it. Restore {path.name} and {KEY_FILE_NAME} from a backup."
+        return Finding("database", "failed", f"The audit log is broken. {problem}", fix)
     pending = "" if version == len(STEPS) else f"; the next start brings it to {len(STEPS)}"
     return Finding("database", "ok", f"{path} is sound, at schema {version}{pending}.")
 

@@ -10,10 +10,9 @@ from gateway.cognee.address import local_address
 from gateway.cognee.client import Cognee
 from gateway.cognee.failures import START_COGNEE, TokenRefused
 from gateway.cognee.replies import Health
-from gateway.cognee.upstream import Trace, Upstream
+from gateway.cognee.upstream import ISOLATION_OFF, Trace, Upstream
 from gateway.errors import CogneeMissing, NotLocal, Refusal
 from gateway.keyfile import read_key_file
-from gateway.ops.status import ISOLATION_OFF
 from gateway.settings import Settings
 from gateway.watched import Watched
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from gateway.envelope import Shape
 from gateway.ops.call import Call
-from gateway.ops.conversation.fields import ForUser, require_user
+from gateway.ops.conversation.fields import ForUser
 from gateway.ops.conversation.views import Interaction, StoredMemory, show_stored
 from gateway.ops.operation import Answer, Operation
 from gateway.store import interactions, memories, users
@@ -26,7 +26,7 @@ class ConversationExportResult(Shape):
 
 async def export(call: Call, request: ForUser) -> Answer[ConversationExportResult]:
     """Every interaction and memory of a user. `GET /v1/graph/export` gives the user's graph."""
-    require_user(call, request.user)
+    call.client.require_user(request.user)
 
     def read(db: Connection) -> ConversationExportResult:
         if (user := users.find(db, request.user)) is None:
@@ -53,6 +53,5 @@ CONVERSATIONS_EXPORT = Operation(
     ForUser,
     ConversationExportResult,
     export,
-    None,
-    {"user": "ada"},
+    example={"user": "ada"},
 )

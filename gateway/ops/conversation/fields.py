@@ -4,8 +4,6 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from gateway.errors import Forbidden
-from gateway.ops.call import Call
 from gateway.ops.inputs import IdempotencyKey, Input, Label, NotBlank
 
 MAX_CHARACTERS = 1_000_000
@@ -31,8 +29,3 @@ class Remembering(ForUser):
     importance: float = Field(default=0.5, ge=0, le=1, description="The memory's, from 0 to 1.")
     tags: Labels = Field(default=[], description="The memory's tags. They are searched too.")
     idempotency_key: IdempotencyKey = None
-
-
-def require_user(call: Call, user: str) -> None:
-    if not call.client.may_use_user(user):
-        raise Forbidden("That user is outside this client key's scope.")

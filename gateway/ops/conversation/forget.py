@@ -11,7 +11,7 @@ from gateway.gate.judge import NO_TOKEN_WHY
 from gateway.ops.call import Call
 from gateway.ops.conversation import erasing
 from gateway.ops.conversation.erasing import Doomed, Target
-from gateway.ops.conversation.fields import ForUser, require_user
+from gateway.ops.conversation.fields import ForUser
 from gateway.ops.directory import MEMORY_DATASET
 from gateway.ops.gating import GateWould, gate_would
 from gateway.ops.inputs import DryRun, Label, Reason
@@ -64,7 +64,7 @@ class ConversationForgetResult(Shape):
 
 
 async def declare(call: Call, request: ConversationForgetInput) -> list[Action]:
-    require_user(call, request.user)
+    call.client.require_user(request.user)
     if request.interaction_id and request.memory_id:
         raise Invalid("Give `interaction_id` or `memory_id`, not both.")
     # The audit log outlives the user, so it never gets their name.

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from gateway.envelope import Shape
 from gateway.ops.call import Call
-from gateway.ops.conversation.fields import ForUser, Remembering, Said, require_user
+from gateway.ops.conversation.fields import ForUser, Remembering, Said
 from gateway.ops.conversation.keeping import earlier, keep, new_memory
 from gateway.ops.conversation.views import MemoryStatus, StoredMemory, show_stored
 from gateway.ops.inputs import Limit, Offset
@@ -39,7 +39,7 @@ async def create_memory(call: Call, request: MemoryInput) -> Answer[NewMemoryRes
 
     It is on disk before this answers, and `think` finds it by its words at once.
     """
-    require_user(call, request.user)
+    call.client.require_user(request.user)
     kept = earlier(call, call.services.database.connection, request) or await keep(
         call, "memories_create", request, new_memory(request, request.content, None)
     )
@@ -53,7 +53,7 @@ async def create_memory(call: Call, request: MemoryInput) -> Answer[NewMemoryRes
 
 async def list_memories(call: Call, request: MemoriesQuery) -> Answer[MemoriesResult]:
     """A user's memories, the last stored first, each with where it stands with Cognee."""
-    require_user(call, request.user)
+    call.client.require_user(request.user)
 
     def read(db: Connection) -> MemoriesResult:
         if (user := users.find(db, request.user)) is None:
@@ -75,8 +75,7 @@ MEMORIES_CREATE = Operation(
     MemoryInput,
     NewMemoryResult,
     create_memory,
-    None,
-    {"user": "ada", "content": "Ada prefers short answers.", "memory_type": "preference"},
+    example={"user": "ada", "content": "Ada prefers short answers.", "memory_type": "preference"},
 )
 MEMORIES_LIST = Operation(
     "memories_list",
@@ -86,6 +85,5 @@ MEMORIES_LIST = Operation(
     MemoriesQuery,
     MemoriesResult,
     list_memories,
-    None,
-    {"user": "ada"},
+    example={"user": "ada"},
 )

@@ -14,7 +14,7 @@ from gateway.envelope import Shape, Timestamp
 from gateway.errors import Invalid, NotFound
 from gateway.graph.recording import store_extraction
 from gateway.ops.call import Call
-from gateway.ops.conversation.fields import Labels, Remembering, Said, require_user
+from gateway.ops.conversation.fields import Labels, Remembering, Said
 from gateway.ops.conversation.keeping import INLINE_CHARACTERS, Kept, earlier, keep, new_memory
 from gateway.ops.conversation.views import MemoryStatus
 from gateway.ops.inputs import Label
@@ -77,7 +77,7 @@ async def respond(call: Call, request: RespondInput) -> Answer[RespondResult]:
     Both are on disk before this answers. It never waits for Cognee: `memory_status` says whether
     the memory is queued for it, held by the gate, or built.
     """
-    require_user(call, request.user)
+    call.client.require_user(request.user)
     db = call.services.database.connection
     if before := earlier(call, db, request):
         return _answer(db, request, before)
@@ -183,8 +183,7 @@ RESPOND = Operation(
     RespondInput,
     RespondResult,
     respond,
-    None,
-    {
+    example={
         "user": "ada",
         "input": "Which database does the billing service use?",
         "output": "The billing service uses PostgreSQL.",

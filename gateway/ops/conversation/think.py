@@ -18,7 +18,7 @@ from gateway.ops.conversation.context import (
     UserProfile,
     fit,
 )
-from gateway.ops.conversation.fields import ForUser, Said, require_user
+from gateway.ops.conversation.fields import ForUser, Said
 from gateway.ops.conversation.meaning import nearest_memories
 from gateway.ops.conversation.views import KEPT_LOCAL, isolation_is_off
 from gateway.ops.operation import Answer, Operation
@@ -51,7 +51,7 @@ async def think(call: Call, request: ThinkInput) -> Answer[ThinkResult]:
     Cognee is down or slow it still answers, and a warning says what was left out.
     """
     started = time.perf_counter()
-    require_user(call, request.user)
+    call.client.require_user(request.user)
 
     def read(db: Connection) -> tuple[Recalled, list[str]]:
         recalled = recall(db, request.user, request.input, now_ms())
@@ -104,6 +104,5 @@ THINK = Operation(
     ThinkInput,
     ThinkResult,
     think,
-    None,
-    {"user": "ada", "input": "Which database does the billing service use?"},
+    example={"user": "ada", "input": "Which database does the billing service use?"},
 )

@@ -6,7 +6,6 @@ from pydantic import Field
 
 from gateway.envelope import Shape
 from gateway.ops.call import Call
-from gateway.ops.conversation.fields import require_user
 from gateway.ops.conversation.views import MemoryStatus, memory_status
 from gateway.ops.inputs import Input, Label
 from gateway.ops.operation import Answer, Operation
@@ -43,7 +42,7 @@ async def validate(call: Call, request: ValidateInput) -> Answer[ValidateResult]
     A turn of another user than `user`, or outside the client key's scope, counts as missing.
     """
     if request.user is not None:
-        require_user(call, request.user)
+        call.client.require_user(request.user)
     db = call.services.database.connection
     wanted = request.interaction_id or interactions.last_stored(db, _candidates(call, db, request))
     user = interactions.owner(db, wanted) if wanted else None
@@ -112,6 +111,5 @@ VALIDATE = Operation(
     ValidateInput,
     ValidateResult,
     validate,
-    None,
-    {"user": "ada"},
+    example={"user": "ada"},
 )

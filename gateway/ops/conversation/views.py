@@ -5,12 +5,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
+from gateway.cognee.upstream import ISOLATION_OFF
 from gateway.envelope import Shape, Timestamp, one_of
 from gateway.gate.judge import NO_TOKEN_WHY
 from gateway.ops.call import Call
 from gateway.ops.ingest.clearance import hold_on
 from gateway.ops.ingest.outcome import Outcome
-from gateway.ops.status import ISOLATION_OFF
 from gateway.store import job_texts, jobs
 from gateway.store.interactions import Interaction as InteractionRow
 from gateway.store.memories import Memory as MemoryRow

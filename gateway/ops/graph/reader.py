@@ -40,10 +40,7 @@ class Reader:
         self.index = index
         self.dataset = dataset
         self.origins: set[Origin] = set()
-        models = call.services.models
-        self._drawn_by: Maker = (
-            "pattern_extracted" if models and models.bundled_extractor else "model_generated"
-        )
+        self._drawn_by: Maker = call.services.drawn_by
         self._item_sources: dict[str, str | None] = {}
         self._checked: Counter[Origin] = Counter()
 

@@ -10,14 +10,14 @@ from pydantic import Field
 
 from gateway.cognee.failures import TokenRefused, UnknownId
 from gateway.cognee.replies import Dataset
-from gateway.errors import Forbidden, Invalid, NotFound, Refusal, UpstreamError
+from gateway.cognee.upstream import ISOLATION_OFF
+from gateway.errors import Invalid, NotFound, Refusal, UpstreamError
 from gateway.gate.action import Action
 from gateway.ops.call import Call
 from gateway.ops.directory import MEMORY_DATASET, dataset_name, resolve, warn_if_partial
 from gateway.ops.graph.cache import Guarded
 from gateway.ops.graph.reader import Reader
 from gateway.ops.inputs import InDataset, Label
-from gateway.ops.status import ISOLATION_OFF
 from gateway.permit import Kind
 from gateway.store.graph import Owner
 
@@ -61,8 +61,7 @@ async def owner_of(call: Call, request: InGraph) -> Owner:
         return Owner("dataset", await dataset_name(call, named))
     if request.names_a_dataset:
         raise Invalid("Give `user` or a dataset, not both.")
-    if not call.client.may_use_user(request.user):
-        raise Forbidden("That user is outside this client key's scope.")
+    call.client.require_user(request.user)
     return Owner("user", request.user)
 
 

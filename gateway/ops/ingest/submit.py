@@ -14,6 +14,7 @@ from gateway.gate.judge import PERSON_APPROVED
 from gateway.ops.call import Call
 from gateway.ops.ingest.outcome import Outcome, text_hash
 from gateway.ops.inputs import is_blank
+from gateway.ops.removal import FORGET_CHECKS
 from gateway.store import job_texts, jobs, unfinished
 from gateway.store.job_texts import Queued
 from gateway.store.jobs import Job, JobKind
@@ -23,7 +24,6 @@ ADD_CHECKS = (
     "the build's reply holds a finished run for the dataset",
     "the listing afterwards holds the item",
 )
-FORGET_CHECKS = ("the listing afterwards lacks the item", "the graph is read before and after")
 _MAX_NAME = 200
 
 
