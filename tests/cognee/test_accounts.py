@@ -7,7 +7,7 @@ import pytest
 from gateway.cognee.accounts import Accounts
 from gateway.cognee.address import local_address
 from gateway.errors import CogneeMissing, CogneeReply, CogneeStatus
-from tests.support.real_cognee import free_port
+from tests.support.gateway import free_port
 
 HEALTHY = (200, {"status": "ready", "health": "healthy", "version": "1.6.6"})
 

@@ -7,7 +7,7 @@ from gateway.local.files import locked
 from gateway.local.launcher import Launcher
 from gateway.local.runtime import Runtime
 from gateway.settings import Settings
-from tests.support.real_cognee import free_port
+from tests.support.gateway import free_port
 
 
 def test_a_busy_port_is_explained_before_anything_is_installed(tmp_path):

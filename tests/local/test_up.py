@@ -12,7 +12,8 @@ import httpx
 import psutil
 import pytest
 
-from tests.support.real_cognee import RUNTIME, free_port
+from tests.support.gateway import free_port
+from tests.support.real_cognee import RUNTIME
 
 UP = [sys.executable, "-m", "gateway", "up"]
 DEMO = [sys.executable, Path(__file__).parents[2] / "scripts" / "demo_tour.py"]

@@ -5,7 +5,6 @@ Set G6_TEST_COGNEE_URL and G6_TEST_COGNEE_KEY_FILE to test against one that is a
 
 import os
 import shutil
-import socket
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,14 +15,10 @@ import pytest
 from gateway.keyfile import read_key_file
 from gateway.local.launcher import Launcher
 from gateway.settings import Settings
+from tests.support.gateway import free_port
 
 # Cognee's environment and the embedding model, kept between runs.
 RUNTIME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "g6-gateway-tests"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 @dataclass

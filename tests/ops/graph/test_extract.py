@@ -21,9 +21,9 @@ def test_a_dry_run_previews_and_stores_nothing(tools):
 
 def test_a_chain_over_two_texts_quotes_a_sentence_with_a_pronoun(tools):
     tools.call("extract", content="Ada Lovelace is an engineer. She owns the auth service.")
-    tools.call("extract", content=FIRST, source="design.md")
+    tools.call("extract", content=FIRST, source="plan.md")
     reply = tools.call("chain", link_from="Ada Lovelace", link_to="token manager")
     cited = [(s["grounding"]["quote"], s["grounding"]["source"]) for s in reply.result["chain"]]
-    assert cited == [("She owns the auth service.", "text-extraction"), (FIRST, "design.md")]
+    assert cited == [("She owns the auth service.", "text-extraction"), (FIRST, "plan.md")]
     assert reply.result["chain_grounding"] == "stated"
     assert reply.evidence("grounding")["independent"] is False

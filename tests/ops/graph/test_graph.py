@@ -161,7 +161,7 @@ def test_the_real_cognees_changes_show_however_they_are_made(real_cognee, start_
     gateway = start_gateway(real_cognee, cache_seconds=0)
     question = {"dataset": "graph-cache", "link_from": "Ada Lovelace", "link_to": "ledger database"}
     item = gateway.add(TEAM, "graph-cache").result["item"]
-    gateway.post("/v1/graph/extract", dataset="graph-cache", content=DESIGN, source="design.md")
+    gateway.post("/v1/graph/extract", dataset="graph-cache", content=DESIGN, source="plan.md")
     gateway.post("/v1/search", dataset="graph-cache", query="Ada")
     reply = gateway.post("/v1/graph", **question)
     assert [step["grounding"]["quote"] for step in reply.result["chain"]] == [TEAM, DESIGN]
