@@ -71,6 +71,8 @@ def _show_receipt(receipt: "Json") -> None:
         remnants[_SHOWN_REMNANTS:] = [f"and {more:,} more"]
     _section("Checked", receipt["checked"])
     _section("The graph still holds", remnants)
+    orphans = [f"{k['from']} {k['relation']} {k['to']}" for k in receipt["orphaned_links"]]
+    _section("Cognee kept these links, with no text behind them", orphans)
     _section("Not checked, so this is not erasure", receipt["not_checked"])
 
 
