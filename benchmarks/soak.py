@@ -2,7 +2,7 @@
 
 Usage: python -m benchmarks.soak [SECONDS]
 
-Cognee manages about five searches a second, so most connections ask what the gateway answers
+Cognee is far slower than the gateway, so most connections ask what the gateway answers
 itself. What is stored is forgotten again, so that growth would be a leak and not data.
 """
 
@@ -82,8 +82,8 @@ def rows(seconds: float = 600) -> Iterator[Row]:
 
         notes = (f"The {_service(n)} depends on the {_service(n + 1)}." for n in range(SERVICES))
         gateway.client.post("/v1/add", dataset=DATASET, text=" ".join(notes), dry_run=False)
-        works: list[Work] = [_chain] * 14 + [_tools] * 6 + [_talk] * 7 + [_search] * 2
-        works += [_write, _watch, hang_up]
+        shares: dict[Work, int] = {_chain: 14, _tools: 6, _talk: 7, _search: 2}
+        works: list[Work] = [*Counter(shares).elements(), _write, _watch, hang_up]
         errors, samples = _load(gateway, works, seconds)
         metrics = gateway.client.send("GET", "/metrics").decode().splitlines()
     served = sum(
