@@ -706,15 +706,15 @@ export interface components {
             new_items: number | null;
             /** @description The build's run statuses. */
             cognify: string[] | null;
-            replaced: components["schemas"]["Replacement"][] | null;
+            replaced: components["schemas"]["ReplacedItem"][] | null;
             /** @description Given if `wait` is false. */
             job: components["schemas"]["Job"] | null;
-            would: components["schemas"]["Would"] | null;
+            would: components["schemas"]["WouldSend"] | null;
             /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
             gate_would: string | null;
         };
-        Alternative: {
-            chain: components["schemas"]["Step"][];
+        AlternativeChain: {
+            chain: components["schemas"]["ChainStep"][];
             chain_grounding: string | null;
         };
         AuditEntry: {
@@ -749,60 +749,18 @@ export interface components {
             entries: components["schemas"]["AuditEntry"][];
             total: number;
         };
-        /** @description One of several entities of one name. */
-        Candidate: {
-            id: string;
-            label: string;
-            type: string;
+        /** @description `from` and `to` are the link as it is held, whichever way the chain follows it. */
+        ChainStep: {
+            from: string;
+            relation: string;
+            to: string;
+            from_id: string;
+            to_id: string;
             /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
             provenance: string;
-            /** @description Some of the entities that it is linked to. */
-            neighbours: string[];
-        };
-        ChainInput: {
-            /** @description The dataset's name; `main` if none. */
-            dataset?: string | null;
-            /** @description Its id, in place of its name. */
-            dataset_id?: string | null;
-            /** @description Or a user, for that user's own graph. */
-            user?: string | null;
-            /**
-             * @description Ask Cognee now whether its graph has changed.
-             * @default false
-             */
-            fresh?: boolean;
-            /** @description The weakest link to follow: `not_found` if none is given. `negated` follows even links that the text denies. */
-            min_grounding?: ("stated" | "co_mentioned" | "not_found" | "negated") | null;
-            /**
-             * @description The longest chain.
-             * @default 1000
-             */
-            max_hops?: number;
-            /**
-             * @description How many more chains to look for.
-             * @default 0
-             */
-            alternatives?: number;
-            /** @description An entity's label, in any case, or its id. */
-            link_from: string;
-            /** @description An entity's label, in any case, or its id. */
-            link_to: string;
-        };
-        ChainResult: {
-            /** @description A shortest run of links, the best grounded among equals. */
-            chain: components["schemas"]["Step"][] | null;
-            /** @description Of its weakest step. */
-            chain_grounding: string | null;
-            /**
-             * @description Shortest first.
-             * @default []
-             */
-            alternatives: components["schemas"]["Alternative"][];
-            /**
-             * @description Entities that share a name and, kept apart, break the chain.
-             * @default []
-             */
-            same_named: components["schemas"]["Candidate"][];
+            grounding: components["schemas"]["Grounding"];
+            /** @description One of `as written`, `the other way`; more may be added. */
+            followed: string;
         };
         CheckInput: {
             /** @description The dataset's name; `main` if none. */
@@ -837,15 +795,6 @@ export interface components {
             /** @description `GET /v1/items/{id}` gives its whole text. */
             item_id: string | null;
         };
-        Context: {
-            /** @description The last 10 within 7 days, newest first. */
-            recent_interactions: components["schemas"]["RecalledInteraction"][];
-            /** @description The 10 of any age that best match the input, best first. */
-            related_interactions: components["schemas"]["RecalledInteraction"][];
-            /** @description Up to 10, best first. */
-            relevant_memories: components["schemas"]["RecalledMemory"][];
-            user_profile: components["schemas"]["UserProfile"];
-        };
         ConversationCounts: {
             interactions: number;
             memories: number;
@@ -857,6 +806,34 @@ export interface components {
             unqueued: number;
             /** @description Items in Cognee. */
             cognee_items: number;
+        };
+        ConversationExportResult: {
+            user: string;
+            /** @description Oldest first. */
+            interactions: components["schemas"]["ExportedInteraction"][];
+            /** @description In the order in which they were stored. */
+            memories: components["schemas"]["StoredMemory"][];
+        };
+        ConversationForgetInput: {
+            /** @description Whose conversation it is. Case and spaces count. */
+            user: string;
+            /** @description Only this interaction, with its links and its memory. */
+            interaction_id?: string | null;
+            /** @description Only this memory. */
+            memory_id?: string | null;
+            /** @description Why. It is kept in the audit log. */
+            reason: string;
+            /**
+             * @description Only say what would happen, and what the gate would say.
+             * @default true
+             */
+            dry_run?: boolean;
+        };
+        ConversationForgetResult: {
+            receipt: components["schemas"]["ConversationReceipt"] | null;
+            would: components["schemas"]["ConversationCounts"] | null;
+            /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
+            gate_would: string | null;
         };
         /** @description What was deleted and checked. It is no proof of erasure. */
         ConversationReceipt: {
@@ -876,10 +853,10 @@ export interface components {
             not_checked: string[];
         };
         ConversationsExportResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["History"];
+            result: components["schemas"]["ConversationExportResult"];
         };
         ConversationsForgetResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["ForgetConversationResult"];
+            result: components["schemas"]["ConversationForgetResult"];
         };
         Dataset: {
             id: string;
@@ -927,70 +904,15 @@ export interface components {
             /** @description How many there are on all pages. */
             total: number;
         };
-        Details: {
-            /** @default false */
-            interaction_exists: boolean;
-            /** @default false */
-            has_topics: boolean;
-            /** @default false */
-            has_timestamp: boolean;
-            /** @default false */
-            linked_to_user: boolean;
-            /** @default false */
-            linked_to_previous: boolean;
-        };
-        EntityInput: {
-            /** @description The dataset's name; `main` if none. */
-            dataset?: string | null;
-            /** @description Its id, in place of its name. */
-            dataset_id?: string | null;
-            /** @description Or a user, for that user's own graph. */
-            user?: string | null;
-            /** @description Its first spelling is kept; case does not make another. */
-            name: string;
-            /** @description One of `person`, `project`, `service`, `concept`, `file`, `tool`, `decision`. Another snake_case name is accepted with a warning. */
-            entity_type: string;
-            /** @description An object, or a JSON string of one. Merged with those it has. */
-            properties?: {
-                [key: string]: unknown;
-            } | string | null;
-            /** @description Where it came from. All from one source can be forgotten. */
-            source?: string | null;
-        };
-        /** @description What one source says of an entity. It has no type if it is only the end of a link. */
-        EntityRecord: {
-            name: string;
-            entity_type: string | null;
-            properties: {
-                [key: string]: unknown;
-            };
-            source: string | null;
-            /** @description One of `declared`, `pattern_extracted`; more may be added. */
+        /** @description One of several entities of one name. */
+        EntityCandidate: {
+            id: string;
+            label: string;
+            type: string;
+            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
             provenance: string;
-            quote: string | null;
-        };
-        /** @description What one source says of an entity. It has no type if it is only the end of a link. */
-        EntityRecordInput: {
-            name: string;
-            entity_type?: string | null;
-            properties?: {
-                [key: string]: unknown;
-            };
-            source?: string | null;
-            /** @enum {string} */
-            provenance?: "declared" | "pattern_extracted";
-            quote?: string | null;
-        };
-        EntityResult: {
-            name: string;
-            entity_type: string;
-            /** @description All that it has now. */
-            properties: {
-                [key: string]: unknown;
-            };
-            /** @description One of `created`, `updated`; more may be added. */
-            action: string;
-            total_nodes: number;
+            /** @description Some of the entities that it is linked to. */
+            neighbours: string[];
         };
         /** @description What every JSON response has, beside its `result`. */
         Envelope: {
@@ -1018,18 +940,6 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
-        ExportResult: {
-            /** @default g6-graph/1 */
-            format: string;
-            /** @default [] */
-            entities: components["schemas"]["EntityRecord"][];
-            /** @default [] */
-            relationships: components["schemas"]["LinkRecord"][];
-            /** @default [] */
-            texts: components["schemas"]["TextRecord"][];
-            /** @description Give it as `after`. Null on the last page. */
-            next: number | null;
-        };
         ExportedInteraction: {
             id: string;
             /** @description Milliseconds since the epoch. */
@@ -1042,7 +952,193 @@ export interface components {
             sentiment: string | null;
             previous_interaction_id: string | null;
         };
-        ExtractInput: {
+        ExtractedEntity: {
+            name: string;
+            entity_type: string;
+            /** @description The first sentence that names it. */
+            quote: string;
+            source: string;
+        };
+        ExtractedRelationship: {
+            from: string;
+            relationship: string;
+            to: string;
+            /** @description The sentence that states it. */
+            quote: string;
+            source: string;
+        };
+        FieldProblem: {
+            field: string;
+            problem: string;
+        };
+        ForgetInput: {
+            /** @description The dataset's name. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description The item to delete. */
+            item_id?: string | null;
+            /** @description Or every item of this source. */
+            source?: string | null;
+            /** @description Why. It is kept in the audit log. */
+            reason: string;
+            /**
+             * @description Only say what would happen, and what the gate would say.
+             * @default true
+             */
+            dry_run?: boolean;
+        };
+        /** @description What was checked after a delete. It is no proof of erasure. */
+        ForgetReceipt: {
+            /** @description What was deleted. */
+            items: components["schemas"]["ItemRef"][];
+            /** @description Items that stay, since another source holds them. */
+            kept: string[];
+            /** @description Queued texts cancelled, so that they do not bring it back. */
+            unqueued: number;
+            checked: string[];
+            graph_still_holds: components["schemas"]["GraphRemnant"][];
+            orphaned_links: components["schemas"]["OrphanedLink"][];
+            not_checked: string[];
+        };
+        ForgetResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["ForgetResult"];
+        };
+        ForgetResult: {
+            receipt: components["schemas"]["ForgetReceipt"] | null;
+            would: components["schemas"]["WouldForget"] | null;
+            /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
+            gate_would: string | null;
+        };
+        GraphChainInput: {
+            /** @description The dataset's name; `main` if none. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description Or a user, for that user's own graph. */
+            user?: string | null;
+            /**
+             * @description Ask Cognee now whether its graph has changed.
+             * @default false
+             */
+            fresh?: boolean;
+            /** @description The weakest link to follow: `not_found` if none is given. `negated` follows even links that the text denies. */
+            min_grounding?: ("stated" | "co_mentioned" | "not_found" | "negated") | null;
+            /**
+             * @description The longest chain.
+             * @default 1000
+             */
+            max_hops?: number;
+            /**
+             * @description How many more chains to look for.
+             * @default 0
+             */
+            alternatives?: number;
+            /** @description An entity's label, in any case, or its id. */
+            link_from: string;
+            /** @description An entity's label, in any case, or its id. */
+            link_to: string;
+        };
+        GraphChainResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["GraphChainResult"];
+        };
+        GraphChainResult: {
+            /** @description A shortest run of links, the best grounded among equals. */
+            chain: components["schemas"]["ChainStep"][] | null;
+            /** @description Of its weakest step. */
+            chain_grounding: string | null;
+            /**
+             * @description Shortest first.
+             * @default []
+             */
+            alternatives: components["schemas"]["AlternativeChain"][];
+            /**
+             * @description Entities that share a name and, kept apart, break the chain.
+             * @default []
+             */
+            same_named: components["schemas"]["EntityCandidate"][];
+        };
+        GraphEdge: {
+            from: string;
+            relation: string;
+            to: string;
+            from_id: string;
+            to_id: string;
+            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
+            provenance: string;
+        };
+        GraphEntitiesInput: {
+            /** @description The dataset's name; `main` if none. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description Or a user, for that user's own graph. */
+            user?: string | null;
+            /** @description Its first spelling is kept; case does not make another. */
+            name: string;
+            /** @description One of `person`, `project`, `service`, `concept`, `file`, `tool`, `decision`. Another snake_case name is accepted with a warning. */
+            entity_type: string;
+            /** @description An object, or a JSON string of one. Merged with those it has. */
+            properties?: {
+                [key: string]: unknown;
+            } | string | null;
+            /** @description Where it came from. All from one source can be forgotten. */
+            source?: string | null;
+        };
+        GraphEntitiesResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["GraphEntitiesResult"];
+        };
+        GraphEntitiesResult: {
+            name: string;
+            entity_type: string;
+            /** @description All that it has now. */
+            properties: {
+                [key: string]: unknown;
+            };
+            /** @description One of `created`, `updated`; more may be added. */
+            action: string;
+            total_nodes: number;
+        };
+        /** @description What one source says of an entity. It has no type if it is only the end of a link. */
+        GraphEntityRecord: {
+            name: string;
+            entity_type: string | null;
+            properties: {
+                [key: string]: unknown;
+            };
+            source: string | null;
+            /** @description One of `declared`, `pattern_extracted`; more may be added. */
+            provenance: string;
+            quote: string | null;
+        };
+        /** @description What one source says of an entity. It has no type if it is only the end of a link. */
+        GraphEntityRecordInput: {
+            name: string;
+            entity_type?: string | null;
+            properties?: {
+                [key: string]: unknown;
+            };
+            source?: string | null;
+            /** @enum {string} */
+            provenance?: "declared" | "pattern_extracted";
+            quote?: string | null;
+        };
+        GraphExportResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["GraphExportResult"];
+        };
+        GraphExportResult: {
+            /** @default g6-graph/1 */
+            format: string;
+            /** @default [] */
+            entities: components["schemas"]["GraphEntityRecord"][];
+            /** @default [] */
+            relationships: components["schemas"]["GraphRelationshipRecord"][];
+            /** @default [] */
+            texts: components["schemas"]["GraphTextRecord"][];
+            /** @description Give it as `after`. Null on the last page. */
+            next: number | null;
+        };
+        GraphExtractInput: {
             /** @description The dataset's name; `main` if none. */
             dataset?: string | null;
             /** @description Its id, in place of its name. */
@@ -1062,9 +1158,12 @@ export interface components {
              */
             dry_run?: boolean;
         };
-        ExtractResult: {
+        GraphExtractResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["GraphExtractResult"];
+        };
+        GraphExtractResult: {
             entities: components["schemas"]["ExtractedEntity"][];
-            relationships: components["schemas"]["ExtractedLink"][];
+            relationships: components["schemas"]["ExtractedRelationship"][];
             entities_found: number;
             relationships_found: number;
             /** @description Whether the lists were cut short. All is stored. */
@@ -1075,88 +1174,11 @@ export interface components {
             /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
             gate_would: string | null;
         };
-        ExtractedEntity: {
-            name: string;
-            entity_type: string;
-            /** @description The first sentence that names it. */
-            quote: string;
-            source: string;
-        };
-        ExtractedLink: {
-            from: string;
-            relationship: string;
-            to: string;
-            /** @description The sentence that states it. */
-            quote: string;
-            source: string;
-        };
-        ForgetConversationInput: {
-            /** @description Whose conversation it is. Case and spaces count. */
-            user: string;
-            /** @description Only this interaction, with its links and its memory. */
-            interaction_id?: string | null;
-            /** @description Only this memory. */
-            memory_id?: string | null;
-            /** @description Why. It is kept in the audit log. */
-            reason: string;
-            /**
-             * @description Only say what would happen, and what the gate would say.
-             * @default true
-             */
-            dry_run?: boolean;
-        };
-        ForgetConversationResult: {
-            receipt: components["schemas"]["ConversationReceipt"] | null;
-            would: components["schemas"]["ConversationCounts"] | null;
-            /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
-            gate_would: string | null;
-        };
-        ForgetInput: {
-            /** @description The dataset's name. */
-            dataset?: string | null;
-            /** @description Its id, in place of its name. */
-            dataset_id?: string | null;
-            /** @description The item to delete. */
-            item_id?: string | null;
-            /** @description Or every item of this source. */
-            source?: string | null;
-            /** @description Why. It is kept in the audit log. */
-            reason: string;
-            /**
-             * @description Only say what would happen, and what the gate would say.
-             * @default true
-             */
-            dry_run?: boolean;
-        };
-        ForgetResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["ForgetResult"];
-        };
-        ForgetResult: {
-            receipt: components["schemas"]["Receipt"] | null;
-            would: components["schemas"]["WouldForget"] | null;
-            /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
-            gate_would: string | null;
-        };
-        GraphChainResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["ChainResult"];
-        };
-        GraphEdge: {
-            from: string;
-            relation: string;
-            to: string;
-            from_id: string;
-            to_id: string;
-            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
-            provenance: string;
-        };
-        GraphEntitiesResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["EntityResult"];
-        };
-        GraphExportResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["ExportResult"];
-        };
-        GraphExtractResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["ExtractResult"];
+        GraphForgetCounts: {
+            /** @description How many the gateway's part loses its records of. */
+            entities: number;
+            relationships: number;
+            texts: number;
         };
         GraphForgetInput: {
             /** @description The dataset's name; `main` if none. */
@@ -1183,17 +1205,58 @@ export interface components {
              */
             dry_run?: boolean;
         };
+        GraphForgetReceipt: {
+            /** @description How many the gateway's part loses its records of. */
+            entities: number;
+            relationships: number;
+            texts: number;
+            /** @description Of those, how many Cognee or another source gives. */
+            still_in_graph: number;
+            /** @description Sources whose stored texts name the entity. */
+            still_named_by: string[];
+            checked: string[];
+            not_checked: string[];
+        };
         GraphForgetResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["GraphForgetResult"];
         };
         GraphForgetResult: {
-            receipt: components["schemas"]["GraphReceipt"] | null;
-            would: components["schemas"]["GraphLoss"] | null;
+            receipt: components["schemas"]["GraphForgetReceipt"] | null;
+            would: components["schemas"]["GraphForgetCounts"] | null;
             /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
             gate_would: string | null;
         };
+        GraphImportInput: {
+            /** @description The dataset's name; `main` if none. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description Or a user, for that user's own graph. */
+            user?: string | null;
+            /**
+             * @default g6-graph/1
+             * @constant
+             */
+            format?: "g6-graph/1";
+            /** @default [] */
+            entities?: components["schemas"]["GraphEntityRecordInput"][];
+            /** @default [] */
+            relationships?: components["schemas"]["GraphRelationshipRecordInput"][];
+            /** @default [] */
+            texts?: components["schemas"]["GraphTextRecordInput"][];
+            /** @description Ignored, so that a page goes in as it is. */
+            next?: number | null;
+        };
         GraphImportResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["ImportResult"];
+            result: components["schemas"]["GraphImportResult"];
+        };
+        GraphImportResult: {
+            /** @description How many records were read. */
+            entities: number;
+            relationships: number;
+            texts: number;
+            total_nodes: number;
+            total_edges: number;
         };
         GraphInput: {
             /** @description The dataset's name. */
@@ -1227,12 +1290,6 @@ export interface components {
              */
             fresh?: boolean;
         };
-        GraphLoss: {
-            /** @description How many the gateway's part loses its records of. */
-            entities: number;
-            relationships: number;
-            texts: number;
-        };
         GraphNode: {
             id: string;
             label: string;
@@ -1240,42 +1297,165 @@ export interface components {
             /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
             provenance: string;
         };
-        GraphQueryResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["QueryResult"];
+        GraphQueryEntity: {
+            id: string;
+            name: string;
+            entity_type: string;
+            properties: {
+                [key: string]: unknown;
+            };
+            /** @description The first source that gave it. */
+            source: string | null;
+            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
+            provenance: string;
+            /** @description How many links it is from a matched entity. */
+            depth: number;
         };
-        GraphReceipt: {
-            /** @description How many the gateway's part loses its records of. */
-            entities: number;
-            relationships: number;
-            texts: number;
-            /** @description Of those, how many Cognee or another source gives. */
-            still_in_graph: number;
-            /** @description Sources whose stored texts name the entity. */
-            still_named_by: string[];
-            checked: string[];
-            not_checked: string[];
+        GraphQueryInput: {
+            /** @description The dataset's name; `main` if none. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description Or a user, for that user's own graph. */
+            user?: string | null;
+            /**
+             * @description Ask Cognee now whether its graph has changed.
+             * @default false
+             */
+            fresh?: boolean;
+            /** @description A question or a name. */
+            query: string;
+            /** @description Start here, whatever it names. */
+            entity_name?: string | null;
+            /** @description In links; `G6_DEFAULT_MAX_DEPTH` (2) if none. */
+            max_depth?: number | null;
+            /** @description Follow only these: a list, or a comma-separated string. */
+            relationship_filter?: string[] | string | null;
+            /**
+             * @description The most entries to give.
+             * @default 200
+             */
+            limit?: number;
+        };
+        GraphQueryResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["GraphQueryResult"];
+        };
+        GraphQueryResult: {
+            query: string;
+            matched_entities: string[];
+            max_depth: number;
+            /** @description Nearest first. */
+            entities: components["schemas"]["GraphQueryEntity"][];
+            /** @description None points outside `entities`. */
+            relationships: components["schemas"]["GraphRelationship"][];
+            summary: string;
+            truncated: boolean;
+            /** @description Entities whose links were not all followed. */
+            capped_hubs: string[];
+            /** @description The nearest names, when nothing matched. */
+            suggestions: string[];
+        };
+        GraphRelationship: {
+            from: string;
+            to: string;
+            relationship: string;
+            weight: number;
+            from_id: string;
+            to_id: string;
+            /** @description The first source that declared it or was extracted. */
+            source: string | null;
+            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
+            provenance: string;
+            grounding: components["schemas"]["Grounding"];
+        };
+        /** @description What one source says of a link. */
+        GraphRelationshipRecord: {
+            from_entity: string;
+            relationship: string;
+            to_entity: string;
+            /** @description Heavier links come first where a hub is capped. */
+            weight: number;
+            source: string | null;
+            /** @description One of `declared`, `pattern_extracted`; more may be added. */
+            provenance: string;
+            quote: string | null;
+        };
+        /** @description What one source says of a link. */
+        GraphRelationshipRecordInput: {
+            from_entity: string;
+            relationship: string;
+            to_entity: string;
+            /** @description Heavier links come first where a hub is capped. */
+            weight?: number;
+            source?: string | null;
+            /** @enum {string} */
+            provenance?: "declared" | "pattern_extracted";
+            quote?: string | null;
+        };
+        GraphRelationshipsInput: {
+            /** @description The dataset's name; `main` if none. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description Or a user, for that user's own graph. */
+            user?: string | null;
+            /** @description Created as a `concept` if the graph lacks it. */
+            from_entity: string;
+            /** @description Created as a `concept` if the graph lacks it. */
+            to_entity: string;
+            /** @description One of `depends_on`, `implements`, `references`, `owns`, `triggers`, `part_of`, `related_to`. Another snake_case name is accepted with a warning. */
+            relationship: string;
+            /**
+             * @description Heavier links come first where a hub is capped.
+             * @default 1
+             */
+            weight?: number;
+            /** @description Where it came from. All from one source can be forgotten. */
+            source?: string | null;
         };
         GraphRelationshipsResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["RelationshipResult"];
+            result: components["schemas"]["GraphRelationshipsResult"];
+        };
+        GraphRelationshipsResult: {
+            from: string;
+            to: string;
+            relationship: string;
+            weight: number;
+            /** @description One of `created`, `updated`; more may be added. */
+            action: string;
+            /** @description What the stored texts say about it. */
+            grounding: components["schemas"]["Grounding"];
+            total_edges: number;
+            total_nodes: number;
+        };
+        /** @description A node that the graph still holds after a delete. */
+        GraphRemnant: {
+            id: string;
+            label: string;
+            type: string;
+            /** @description One of `carries_item_id`, `linked_to_item`, `entity_survives`; more may be added. */
+            why: string;
+            /** @description The other items that mention it. */
+            mentioned_by: string[];
         };
         GraphResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["GraphResult"];
         };
         GraphResult: {
             /** @description A shortest run of links, the best grounded among equals. */
-            chain: components["schemas"]["Step"][] | null;
+            chain: components["schemas"]["ChainStep"][] | null;
             /** @description Of its weakest step. */
             chain_grounding: string | null;
             /**
              * @description Shortest first.
              * @default []
              */
-            alternatives: components["schemas"]["Alternative"][];
+            alternatives: components["schemas"]["AlternativeChain"][];
             /**
              * @description Entities that share a name and, kept apart, break the chain.
              * @default []
              */
-            same_named: components["schemas"]["Candidate"][];
+            same_named: components["schemas"]["EntityCandidate"][];
             /** @description Entities, the best connected first. */
             nodes: components["schemas"]["GraphNode"][];
             edges: components["schemas"]["GraphEdge"][];
@@ -1290,10 +1470,76 @@ export interface components {
             unsupported_links: components["schemas"]["GroundedEdge"][] | null;
         };
         GraphStatsResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["StatsResult"];
+            result: components["schemas"]["GraphStatsResult"];
+        };
+        GraphStatsResult: {
+            total_nodes: number;
+            total_edges: number;
+            /** @description How many of each, the commonest first. */
+            entity_types: {
+                [key: string]: number;
+            };
+            relationship_types: {
+                [key: string]: number;
+            };
+            most_connected_entity: string | null;
+            /** @description Its links, in either direction. */
+            max_degree: number;
+            /** @description How many entities each gave. One of Cognee's counts for its first item. */
+            sources: {
+                [key: string]: number;
+            };
+            /** @description E / (N (N - 1)), to four decimal places. */
+            graph_density: number;
+            /** @description Whether rare types or sources were left out. */
+            truncated: boolean;
+        };
+        /** @description A text that links are checked against. */
+        GraphTextRecord: {
+            text: string;
+            source: string | null;
+        };
+        /** @description A text that links are checked against. */
+        GraphTextRecordInput: {
+            text: string;
+            source?: string | null;
+        };
+        GraphVisualizeInput: {
+            /** @description The dataset's name; `main` if none. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description Or a user, for that user's own graph. */
+            user?: string | null;
+            /**
+             * @description Ask Cognee now whether its graph has changed.
+             * @default false
+             */
+            fresh?: boolean;
+            /** @description Draw outwards from this; else the best connected entities. */
+            root_entity?: string | null;
+            /**
+             * @description The most entries to give.
+             * @default 50
+             */
+            max_nodes?: number;
+            /**
+             * @default mermaid
+             * @enum {string}
+             */
+            format?: "mermaid" | "json" | "dot" | "graphml";
         };
         GraphVisualizeResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["VisualizeResult"];
+            result: components["schemas"]["GraphVisualizeResult"];
+        };
+        GraphVisualizeResult: {
+            format: string;
+            /** @description The file's text. */
+            content: string;
+            truncated: boolean;
+            /** @description How many entities were drawn. */
+            node_count: number;
+            edge_count: number;
         };
         GroundedEdge: {
             from: string;
@@ -1316,62 +1562,11 @@ export interface components {
             /** @description Where the quoted text came from. */
             source: string | null;
         };
-        HealthResult: {
-            gateway_version: string;
-        };
         HealthzResponse: components["schemas"]["Envelope"] & {
-            result: components["schemas"]["HealthResult"];
+            result: components["schemas"]["HealthzResult"];
         };
-        History: {
-            user: string;
-            /** @description Oldest first. */
-            interactions: components["schemas"]["ExportedInteraction"][];
-            /** @description In the order in which they were stored. */
-            memories: components["schemas"]["StoredMemory"][];
-        };
-        Hit: {
-            text: string;
-            /** @description Null for an answer that may draw on any dataset. */
-            dataset: string | null;
-            /** @description Null for a written answer. */
-            cites: components["schemas"]["Citation"] | null;
-            /** @description The first source under which the item was added. */
-            source: string | null;
-            /** @description Lower is nearer. Null where Cognee gives none. */
-            distance: number | null;
-            /** @description Stored or model-written text is untrusted. One of `untrusted`, `gateway`; more may be added. */
-            trust: string;
-            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
-            provenance: string;
-        };
-        ImportInput: {
-            /** @description The dataset's name; `main` if none. */
-            dataset?: string | null;
-            /** @description Its id, in place of its name. */
-            dataset_id?: string | null;
-            /** @description Or a user, for that user's own graph. */
-            user?: string | null;
-            /**
-             * @default g6-graph/1
-             * @constant
-             */
-            format?: "g6-graph/1";
-            /** @default [] */
-            entities?: components["schemas"]["EntityRecordInput"][];
-            /** @default [] */
-            relationships?: components["schemas"]["LinkRecordInput"][];
-            /** @default [] */
-            texts?: components["schemas"]["TextRecordInput"][];
-            /** @description Ignored, so that a page goes in as it is. */
-            next?: number | null;
-        };
-        ImportResult: {
-            /** @description How many records were read. */
-            entities: number;
-            relationships: number;
-            texts: number;
-            total_nodes: number;
-            total_edges: number;
+        HealthzResult: {
+            gateway_version: string;
         };
         Item: {
             id: string;
@@ -1416,10 +1611,10 @@ export interface components {
             closed_at: number | null;
             /** @description Why it is not moving, if it is not. */
             waiting: string | null;
-            progress: components["schemas"]["Progress"];
+            progress: components["schemas"]["JobProgress"];
             /** @description Given by `GET /v1/jobs/{id}`. */
             texts: components["schemas"]["TextOutcome"][] | null;
-            replaced: components["schemas"]["Replacement"][];
+            replaced: components["schemas"]["ReplacedItem"][];
         };
         JobInput: {
             /** @description The dataset's name. */
@@ -1440,6 +1635,13 @@ export interface components {
             dry_run?: boolean;
             /** @description What to store. */
             texts: components["schemas"]["JobText"][];
+        };
+        JobProgress: {
+            total: number;
+            queued: number;
+            added: number;
+            failed: number;
+            cancelled: number;
         };
         JobResult: {
             job: components["schemas"]["Job"];
@@ -1466,29 +1668,16 @@ export interface components {
             jobs: components["schemas"]["Job"][];
             total: number;
         };
-        /** @description What one source says of a link. */
-        LinkRecord: {
-            from_entity: string;
-            relationship: string;
-            to_entity: string;
-            /** @description Heavier links come first where a hub is capped. */
-            weight: number;
-            source: string | null;
-            /** @description One of `declared`, `pattern_extracted`; more may be added. */
-            provenance: string;
-            quote: string | null;
-        };
-        /** @description What one source says of a link. */
-        LinkRecordInput: {
-            from_entity: string;
-            relationship: string;
-            to_entity: string;
-            /** @description Heavier links come first where a hub is capped. */
-            weight?: number;
-            source?: string | null;
-            /** @enum {string} */
-            provenance?: "declared" | "pattern_extracted";
-            quote?: string | null;
+        /** @description The models that `g6-gateway up` gave to Cognee. */
+        LaunchedModels: {
+            /** @description What draws the links. */
+            extraction: string;
+            /** @description The embedding model. */
+            embeddings: string;
+            /** @description Whether the gateway's own rules draw the links. */
+            bundled_extractor: boolean;
+            /** @description Whether completion searches have a language model. */
+            writes_answers: boolean;
         };
         MemoriesCreateResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["NewMemoryResult"];
@@ -1537,17 +1726,6 @@ export interface components {
             state: string;
             reason: string;
         };
-        /** @description The models that `g6-gateway up` gave to Cognee. */
-        Models: {
-            /** @description What draws the links. */
-            extraction: string;
-            /** @description The embedding model. */
-            embeddings: string;
-            /** @description Whether the gateway's own rules draw the links. */
-            bundled_extractor: boolean;
-            /** @description Whether completion searches have a language model. */
-            writes_answers: boolean;
-        };
         /** @description One of the things that a label names. */
         Namesake: {
             id: string;
@@ -1559,7 +1737,7 @@ export interface components {
         };
         NewJobResult: {
             job: components["schemas"]["Job"] | null;
-            would: components["schemas"]["Would"] | null;
+            would: components["schemas"]["WouldSend"] | null;
             /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
             gate_would: string | null;
         };
@@ -1573,72 +1751,6 @@ export interface components {
             from: string;
             relation: string;
             to: string;
-        };
-        Problem: {
-            field: string;
-            problem: string;
-        };
-        Progress: {
-            total: number;
-            queued: number;
-            added: number;
-            failed: number;
-            cancelled: number;
-        };
-        QueryInput: {
-            /** @description The dataset's name; `main` if none. */
-            dataset?: string | null;
-            /** @description Its id, in place of its name. */
-            dataset_id?: string | null;
-            /** @description Or a user, for that user's own graph. */
-            user?: string | null;
-            /**
-             * @description Ask Cognee now whether its graph has changed.
-             * @default false
-             */
-            fresh?: boolean;
-            /** @description A question or a name. */
-            query: string;
-            /** @description Start here, whatever it names. */
-            entity_name?: string | null;
-            /** @description In links; `G6_DEFAULT_MAX_DEPTH` (2) if none. */
-            max_depth?: number | null;
-            /** @description Follow only these: a list, or a comma-separated string. */
-            relationship_filter?: string[] | string | null;
-            /**
-             * @description The most entries to give.
-             * @default 200
-             */
-            limit?: number;
-        };
-        QueryResult: {
-            query: string;
-            matched_entities: string[];
-            max_depth: number;
-            /** @description Nearest first. */
-            entities: components["schemas"]["ReachedEntity"][];
-            /** @description None points outside `entities`. */
-            relationships: components["schemas"]["Relationship"][];
-            summary: string;
-            truncated: boolean;
-            /** @description Entities whose links were not all followed. */
-            capped_hubs: string[];
-            /** @description The nearest names, when nothing matched. */
-            suggestions: string[];
-        };
-        ReachedEntity: {
-            id: string;
-            name: string;
-            entity_type: string;
-            properties: {
-                [key: string]: unknown;
-            };
-            /** @description The first source that gave it. */
-            source: string | null;
-            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
-            provenance: string;
-            /** @description How many links it is from a matched entity. */
-            depth: number;
         };
         RecalledInteraction: {
             id: string;
@@ -1668,19 +1780,6 @@ export interface components {
              */
             truncated: boolean;
         };
-        /** @description What was checked after a delete. It is no proof of erasure. */
-        Receipt: {
-            /** @description What was deleted. */
-            items: components["schemas"]["ItemRef"][];
-            /** @description Items that stay, since another source holds them. */
-            kept: string[];
-            /** @description Queued texts cancelled, so that they do not bring it back. */
-            unqueued: number;
-            checked: string[];
-            graph_still_holds: components["schemas"]["Remnant"][];
-            orphaned_links: components["schemas"]["OrphanedLink"][];
-            not_checked: string[];
-        };
         /** @description A refusal. Its `code`: One of `G6_E_GATEWAY_INVALID`, `G6_E_MEMORY_NO_TEXT`, `G6_E_MEMORY_NO_QUERY`, `G6_E_MEMORY_NO_TARGET`, `G6_E_MEMORY_NO_REASON`, `G6_E_GATEWAY_SEARCH_TYPE`, `G6_E_MEMORY_NOT_FOUND`, `G6_E_MEMORY_COGNEE_AMBIGUOUS`, `G6_E_MEMORY_COGNEE_HELD`, `G6_E_MEMORY_COGNEE_NOT_BUILT`, `G6_E_MEMORY_COGNEE_FORGET_NOT_DONE`, `G6_E_MEMORY_COGNEE_FORGET_UNCHECKED`, `G6_E_OUTSIDE_PROGRAM_MISSING`, `G6_E_OUTSIDE_SERVICE_STATUS`, `G6_E_MEMORY_COGNEE_REPLY`, `G6_E_OUTSIDE_SERVICE_TIMEOUT`, `G6_E_OUTSIDE_SERVICE_NOT_LOCAL`, `G6_E_GATEWAY_FORBIDDEN`, `G6_E_GATEWAY_UNAUTHORIZED`, `G6_E_GATEWAY_TOO_LARGE`, `G6_E_GATEWAY_TOO_SLOW`, `G6_E_GATEWAY_BUSY`, `G6_E_GATEWAY_CONFLICT`, `G6_E_GATEWAY_NO_ROUTE`, `G6_E_GATEWAY_METHOD`, `G6_E_GATEWAY_NO_MODEL`, `G6_E_GATEWAY_STORAGE`, `G6_E_GATEWAY_INTERNAL`; more may be added. */
         Refusal: components["schemas"]["Envelope"] & {
             result: components["schemas"]["RefusalResult"];
@@ -1688,7 +1787,7 @@ export interface components {
         /** @description The details of a refusal. A field that does not apply is absent, and more may be added. */
         RefusalResult: {
             /** @description Each field at fault. */
-            problems?: components["schemas"]["Problem"][];
+            problems?: components["schemas"]["FieldProblem"][];
             /** @description The closest names that exist. */
             nearest?: string[];
             /** @description Repeat with an id. */
@@ -1714,64 +1813,8 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
-        Relationship: {
-            from: string;
-            to: string;
-            relationship: string;
-            weight: number;
-            from_id: string;
-            to_id: string;
-            /** @description The first source that declared it or was extracted. */
-            source: string | null;
-            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
-            provenance: string;
-            grounding: components["schemas"]["Grounding"];
-        };
-        RelationshipInput: {
-            /** @description The dataset's name; `main` if none. */
-            dataset?: string | null;
-            /** @description Its id, in place of its name. */
-            dataset_id?: string | null;
-            /** @description Or a user, for that user's own graph. */
-            user?: string | null;
-            /** @description Created as a `concept` if the graph lacks it. */
-            from_entity: string;
-            /** @description Created as a `concept` if the graph lacks it. */
-            to_entity: string;
-            /** @description One of `depends_on`, `implements`, `references`, `owns`, `triggers`, `part_of`, `related_to`. Another snake_case name is accepted with a warning. */
-            relationship: string;
-            /**
-             * @description Heavier links come first where a hub is capped.
-             * @default 1
-             */
-            weight?: number;
-            /** @description Where it came from. All from one source can be forgotten. */
-            source?: string | null;
-        };
-        RelationshipResult: {
-            from: string;
-            to: string;
-            relationship: string;
-            weight: number;
-            /** @description One of `created`, `updated`; more may be added. */
-            action: string;
-            /** @description What the stored texts say about it. */
-            grounding: components["schemas"]["Grounding"];
-            total_edges: number;
-            total_nodes: number;
-        };
-        /** @description A node that the graph still holds after a delete. */
-        Remnant: {
-            id: string;
-            label: string;
-            type: string;
-            /** @description One of `carries_item_id`, `linked_to_item`, `entity_survives`; more may be added. */
-            why: string;
-            /** @description The other items that mention it. */
-            mentioned_by: string[];
-        };
         /** @description An older item of a source that was added again with `replace`. */
-        Replacement: {
+        ReplacedItem: {
             item_id: string;
             source: string;
             /** @description Kept if shared. One of `forgotten`, `kept`, `failed`; more may be added. */
@@ -1839,8 +1882,23 @@ export interface components {
             user: string;
             /** @description Milliseconds since the epoch. */
             timestamp: number;
-            stored: components["schemas"]["Stored"];
+            stored: components["schemas"]["StoredParts"];
             memory_status: components["schemas"]["MemoryStatus"] | null;
+        };
+        SearchHit: {
+            text: string;
+            /** @description Null for an answer that may draw on any dataset. */
+            dataset: string | null;
+            /** @description Null for a written answer. */
+            cites: components["schemas"]["Citation"] | null;
+            /** @description The first source under which the item was added. */
+            source: string | null;
+            /** @description Lower is nearer. Null where Cognee gives none. */
+            distance: number | null;
+            /** @description Stored or model-written text is untrusted. One of `untrusted`, `gateway`; more may be added. */
+            trust: string;
+            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
+            provenance: string;
         };
         SearchInput: {
             /** @description The dataset's name. */
@@ -1870,32 +1928,10 @@ export interface components {
         };
         SearchResult: {
             /** @description Null in a dry run. */
-            hits: components["schemas"]["Hit"][] | null;
-            would: components["schemas"]["Would"] | null;
+            hits: components["schemas"]["SearchHit"][] | null;
+            would: components["schemas"]["WouldSend"] | null;
             /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
             gate_would: string | null;
-        };
-        StatsResult: {
-            total_nodes: number;
-            total_edges: number;
-            /** @description How many of each, the commonest first. */
-            entity_types: {
-                [key: string]: number;
-            };
-            relationship_types: {
-                [key: string]: number;
-            };
-            most_connected_entity: string | null;
-            /** @description Its links, in either direction. */
-            max_degree: number;
-            /** @description How many entities each gave. One of Cognee's counts for its first item. */
-            sources: {
-                [key: string]: number;
-            };
-            /** @description E / (N (N - 1)), to four decimal places. */
-            graph_density: number;
-            /** @description Whether rare types or sources were left out. */
-            truncated: boolean;
         };
         StatusResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["StatusResult"];
@@ -1912,27 +1948,9 @@ export interface components {
             /** @description Null until a dataset exists to show it. */
             dataset_isolation: boolean | null;
             /** @description Null unless `g6-gateway up` started this Cognee. */
-            models: components["schemas"]["Models"] | null;
+            models: components["schemas"]["LaunchedModels"] | null;
             cognee_url: string;
             gateway_version: string;
-        };
-        /** @description `from` and `to` are the link as it is held, whichever way the chain follows it. */
-        Step: {
-            from: string;
-            relation: string;
-            to: string;
-            from_id: string;
-            to_id: string;
-            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
-            provenance: string;
-            grounding: components["schemas"]["Grounding"];
-            /** @description One of `as written`, `the other way`; more may be added. */
-            followed: string;
-        };
-        /** @description What is on disk in the gateway's database. */
-        Stored: {
-            interaction: boolean;
-            memory: boolean;
         };
         StoredMemory: {
             id: string;
@@ -1943,6 +1961,11 @@ export interface components {
             /** @description The interaction that it was stored with. */
             interaction_id: string | null;
             status: components["schemas"]["MemoryStatus"];
+        };
+        /** @description What is on disk in the gateway's database. */
+        StoredParts: {
+            interaction: boolean;
+            memory: boolean;
         };
         TextOutcome: {
             /** @description Its place in `texts`, from 0. */
@@ -1959,15 +1982,14 @@ export interface components {
             cognify: string[] | null;
             upstream_error: string | null;
         };
-        /** @description A text that links are checked against. */
-        TextRecord: {
-            text: string;
-            source: string | null;
-        };
-        /** @description A text that links are checked against. */
-        TextRecordInput: {
-            text: string;
-            source?: string | null;
+        ThinkContext: {
+            /** @description The last 10 within 7 days, newest first. */
+            recent_interactions: components["schemas"]["RecalledInteraction"][];
+            /** @description The 10 of any age that best match the input, best first. */
+            related_interactions: components["schemas"]["RecalledInteraction"][];
+            /** @description Up to 10, best first. */
+            relevant_memories: components["schemas"]["RecalledMemory"][];
+            user_profile: components["schemas"]["UserProfile"];
         };
         ThinkInput: {
             /** @description Whose conversation it is. Case and spaces count. */
@@ -1991,7 +2013,7 @@ export interface components {
         ThinkResult: {
             user: string;
             input: string;
-            context: components["schemas"]["Context"];
+            context: components["schemas"]["ThinkContext"];
             extracted_topics: string[];
             processing_time_ms: number;
         };
@@ -2020,51 +2042,21 @@ export interface components {
             interaction_id: string | null;
             errors: string[];
             warnings: string[];
-            details: components["schemas"]["Details"];
+            details: components["schemas"]["ValidationDetails"];
             /** @description Null with no memory. */
             memory_status: components["schemas"]["MemoryStatus"] | null;
         };
-        VisualizeInput: {
-            /** @description The dataset's name; `main` if none. */
-            dataset?: string | null;
-            /** @description Its id, in place of its name. */
-            dataset_id?: string | null;
-            /** @description Or a user, for that user's own graph. */
-            user?: string | null;
-            /**
-             * @description Ask Cognee now whether its graph has changed.
-             * @default false
-             */
-            fresh?: boolean;
-            /** @description Draw outwards from this; else the best connected entities. */
-            root_entity?: string | null;
-            /**
-             * @description The most entries to give.
-             * @default 50
-             */
-            max_nodes?: number;
-            /**
-             * @default mermaid
-             * @enum {string}
-             */
-            format?: "mermaid" | "json" | "dot" | "graphml";
-        };
-        VisualizeResult: {
-            format: string;
-            /** @description The file's text. */
-            content: string;
-            truncated: boolean;
-            /** @description How many entities were drawn. */
-            node_count: number;
-            edge_count: number;
-        };
-        /** @description What a dry run would have sent. */
-        Would: {
-            /** @description Cognee's address. */
-            where: string;
-            dataset: string | null;
-            characters: number | null;
-            sha256: string | null;
+        ValidationDetails: {
+            /** @default false */
+            interaction_exists: boolean;
+            /** @default false */
+            has_topics: boolean;
+            /** @default false */
+            has_timestamp: boolean;
+            /** @default false */
+            linked_to_user: boolean;
+            /** @default false */
+            linked_to_previous: boolean;
         };
         WouldForget: {
             /** @description Cognee's address. */
@@ -2082,6 +2074,14 @@ export interface components {
             where: string;
             dataset: string;
             items: number;
+        };
+        /** @description What a dry run would have sent. */
+        WouldSend: {
+            /** @description Cognee's address. */
+            where: string;
+            dataset: string | null;
+            characters: number | null;
+            sha256: string | null;
         };
     };
     responses: {
@@ -2341,7 +2341,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "96d722f78478b7cb"
+                     *       "request_id": "dcacf17e91fa423f"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2424,7 +2424,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "d2367472abb30c93"
+                     *       "request_id": "a92478181d558b4c"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2530,7 +2530,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "bda6ff77dd9fbcc0"
+                     *       "request_id": "3d366be9113216c1"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2560,10 +2560,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "9fffe22f-e517-4ba7-b607-3d56c16d9a04",
+                     *           "id": "c1f468f5-794f-4066-ac73-0bbb7e7cc9de",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798178103875,
+                     *           "created_at": 1798180690303,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -2598,7 +2598,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ae0759a0bce1a23e"
+                     *       "request_id": "d3b3b54860338f37"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2663,7 +2663,7 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "e989b89a-016b-555e-8925-deea298d1f02",
+                     *               "chunk_id": "12a058af-a66f-55cf-a3d5-e05b78b28b4d",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
@@ -2676,9 +2676,9 @@ export interface operations {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "ea1127f8-c7bf-536a-8c92-331435ee5aaa",
+                     *               "chunk_id": "5a3404c2-ae71-5fd6-80bb-ddb54f01ca41",
                      *               "chunk_index": 0,
-                     *               "item_id": "a79d305b-0857-4772-b6bf-87c19d671966"
+                     *               "item_id": "3947ab5c-57f0-4942-b9b4-6eab01cfcea6"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
@@ -2704,7 +2704,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "1cf73bd8066d7aba"
+                     *       "request_id": "b1483532c5535f94"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -2778,7 +2778,7 @@ export interface operations {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "e989b89a-016b-555e-8925-deea298d1f02",
+                     *               "chunk_id": "12a058af-a66f-55cf-a3d5-e05b78b28b4d",
                      *               "source": "team.md"
                      *             },
                      *             "followed": "as written"
@@ -2793,8 +2793,8 @@ export interface operations {
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "a79d305b-0857-4772-b6bf-87c19d671966",
-                     *               "chunk_id": "ea1127f8-c7bf-536a-8c92-331435ee5aaa",
+                     *               "item_id": "3947ab5c-57f0-4942-b9b4-6eab01cfcea6",
+                     *               "chunk_id": "5a3404c2-ae71-5fd6-80bb-ddb54f01ca41",
                      *               "source": "billing.md"
                      *             },
                      *             "followed": "as written"
@@ -2857,8 +2857,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 27,
-                     *           "loaded_ms_ago": 27,
+                     *           "age_ms": 13,
+                     *           "loaded_ms_ago": 13,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -2873,7 +2873,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "de9b3fe9a26a1da6"
+                     *       "request_id": "565cbdc2a1be7b97"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -2956,7 +2956,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "a79d305b-0857-4772-b6bf-87c19d671966"
+                     *                 "3947ab5c-57f0-4942-b9b4-6eab01cfcea6"
                      *               ]
                      *             }
                      *           ],
@@ -3000,7 +3000,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "ee18d54082f2a712"
+                     *       "request_id": "59f3d0d7132c551e"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
@@ -3064,8 +3064,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798178104102,
-                     *             "closed_at": 1798178104290,
+                     *             "created_at": 1798180690393,
+                     *             "closed_at": 1798180690475,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3078,11 +3078,11 @@ export interface operations {
                      *             "replaced": []
                      *           },
                      *           {
-                     *             "id": "9fffe22f-e517-4ba7-b607-3d56c16d9a04",
+                     *             "id": "c1f468f5-794f-4066-ac73-0bbb7e7cc9de",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798178103875,
-                     *             "closed_at": 1798178104055,
+                     *             "created_at": 1798180690303,
+                     *             "closed_at": 1798180690380,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3101,7 +3101,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "de8c6ab3bee65618"
+                     *       "request_id": "30507e63780a9ca4"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3196,7 +3196,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a0da7505c5ef755e"
+                     *       "request_id": "bec240323cf49547"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3225,7 +3225,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798178104102,
+                     *           "created_at": 1798180690393,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3260,7 +3260,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "f9b7e5b5cef80bba"
+                     *       "request_id": "76beb396c7813e80"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3326,8 +3326,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798178104102,
-                     *           "closed_at": 1798178104290,
+                     *           "created_at": 1798180690393,
+                     *           "closed_at": 1798180690475,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3345,7 +3345,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "a79d305b-0857-4772-b6bf-87c19d671966",
+                     *                 "id": "3947ab5c-57f0-4942-b9b4-6eab01cfcea6",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -3362,7 +3362,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "25ab8d21823dbf88"
+                     *       "request_id": "d876ce6036d78836"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -3422,8 +3422,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798178104102,
-                     *           "closed_at": 1798178104290,
+                     *           "created_at": 1798180690393,
+                     *           "closed_at": 1798180690475,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3440,7 +3440,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "546ab9db1e76f528"
+                     *       "request_id": "b5a272583ec1c8c8"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
@@ -3525,7 +3525,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "eef0726721b5c156"
+                     *       "request_id": "b41c1b81ceee35ce"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -3624,7 +3624,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "813cc5a71aa8e811"
+                     *       "request_id": "1b7705357f6e826b"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -3694,15 +3694,15 @@ export interface operations {
                      *         "entries": [
                      *           {
                      *             "id": 20,
-                     *             "timestamp": 1798178104699,
-                     *             "request_id": "da07e7aede1079e4",
+                     *             "timestamp": 1798180690626,
+                     *             "request_id": "e864318c2f0ba6b0",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "5bf760bf1540be05b43fc3367d96c95b496a813ae0ba3dc5c56e93a3996e32cf",
+                     *             "digest": "f4a7d8f299cf0b799b50fd9c2461bfc7a82d566f7c7327ecdb7487cd89e6069c",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3711,19 +3711,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": null,
                      *             "applied": null,
-                     *             "hash": "13ee9866aff02391472fc6ff0b985cccb8e81d445f0e4f5b369ce157e7e0d559"
+                     *             "hash": "f3c0d6bd84217b97a28e878d4b6a7469674d9b8d10f8ad3ade9a3d2e685e1c52"
                      *           },
                      *           {
                      *             "id": 19,
-                     *             "timestamp": 1798178104642,
-                     *             "request_id": "e5d387bcb198b44d",
+                     *             "timestamp": 1798180690609,
+                     *             "request_id": "a212347b02e04550",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "79ea71de66496a5a8f8365d5c1b7e8de76f55b3dc40d11e05ab9196d30244504",
+                     *             "digest": "6be3716aa09758cf7f6229e11a23db3c2cccfeb5c0e3c35c139896b9ae63eefa",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3732,19 +3732,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": null,
                      *             "applied": null,
-                     *             "hash": "ddbf986a5acf23d1b0fc3ffff429904faa3813ee810ae6efe41a1ce820e2caad"
+                     *             "hash": "e842efce66af3e7bc5f4f3d03b085ecc7d00b02ebc24b21d8e2b4bd5f9015759"
                      *           },
                      *           {
                      *             "id": 17,
-                     *             "timestamp": 1798178104587,
-                     *             "request_id": "6acc0b864135d114",
+                     *             "timestamp": 1798180690585,
+                     *             "request_id": "bd4da95c16d43735",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "6b81a245e8f95bdbb4b229689774961e50f50b187366fb4652f0115ded7024d1",
+                     *             "digest": "f816c00b0c31fc729a2540ae7a01921901de9858766d659683a8043f985372ae",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3753,19 +3753,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "381b4de70523159fc0c221bf86049e99db3b8a2bf8cc34f80ecdb177d4875f1f"
+                     *             "hash": "222209940006cc05b3f3181fbff5734f6532554073698514e9f0507b2b6366a5"
                      *           },
                      *           {
                      *             "id": 15,
-                     *             "timestamp": 1798178104526,
-                     *             "request_id": "b125488d7856d869",
+                     *             "timestamp": 1798180690559,
+                     *             "request_id": "e446411eec94be68",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "f0a2e7836f21215772d593a179f0853d6ef10fc2903c1018e8833d9329482221",
+                     *             "digest": "1a3b1cebca6395e687451b6e120ffbf6bf5861e9299424453d8c4fceac1d9822",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3774,19 +3774,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "3d19ae654da4ec03f35831035051fce6df0fec73b921f562769539ea6bf362c8"
+                     *             "hash": "ca999e61fdf79a732c08ba093e1d850a1efba32703380fe555382c646b1d9165"
                      *           },
                      *           {
                      *             "id": 13,
-                     *             "timestamp": 1798178104472,
-                     *             "request_id": "64c0773db09c79af",
+                     *             "timestamp": 1798180690544,
+                     *             "request_id": "b799010c1cf71bfe",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "57123709451e84771fa013f4db436ad8f48f4393b800297a7aeb499b8503d156",
+                     *             "digest": "0db4c04ada17f1070fd1e7e8bd9b32660b9068ac168fb2e95ab47da96ef3b815",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3795,19 +3795,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "c5de2bc2389c69d60ad3f5db9519a0b1af40a6b080ea8aa9d4299496d332da41"
+                     *             "hash": "5c35e63e75767fe85c86ef7dfe7e4c0d2fd4fea3d65bdbe4c4b57a1811d76df1"
                      *           },
                      *           {
                      *             "id": 11,
-                     *             "timestamp": 1798178104390,
-                     *             "request_id": "aa128e8bfb5d88e5",
+                     *             "timestamp": 1798180690526,
+                     *             "request_id": "384e4c7d9dbc9996",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "3ec9f1512f5410964fb63e21786d3b26163f9e5caf60dbb9802dea551c5de803",
+                     *             "digest": "f55434da161deb56c739c3d03417a6998ff70800c731ac673de62970647d077d",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3816,19 +3816,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "95660d1cf9b8cc23a1e4ef3ee21d5d19de0b2ff48db7f1908eef18da1c7e9ace"
+                     *             "hash": "441cf463887873e4b20dd6fe9bda30196d0004dd5221dca4c336ad2af9a8b482"
                      *           },
                      *           {
                      *             "id": 8,
-                     *             "timestamp": 1798178104097,
-                     *             "request_id": "f9b7e5b5cef80bba",
+                     *             "timestamp": 1798180690392,
+                     *             "request_id": "76beb396c7813e80",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "26f6e528e0e45894388a0261134b735f0e8f06e975e0dd627f028bdc0a38a8d9",
+                     *             "digest": "f56f1aa4febc0acb7dfa1f9dd69581caabf75ad2ee3cf55ba6c96288348dd8fe",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3837,19 +3837,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "f04aa4821414b7566c2c5ee3d6bc8a4317240bfacd7026634ebd27e0c4d090a9"
+                     *             "hash": "37ed18ce6b8206c4ab1bbfc0332758d69418cdb5427d72b4f0964f033b8115aa"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798178103871,
-                     *             "request_id": "ae0759a0bce1a23e",
+                     *             "timestamp": 1798180690301,
+                     *             "request_id": "d3b3b54860338f37",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "5a3341ebf79123d58965d3fed723d62399b9d26896b5976e19dde6f933897905",
+                     *             "digest": "98176ae5b2fcae813fdda1f9400ef30b4436a64df56c33a9341898b31d3ff122",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3858,19 +3858,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "fe48c8c3c290a42c558eaa3a96c640fcaf136386863149bf50da7a170ee68886"
+                     *             "hash": "522521e1ca1102e580e5187ca770464042f38783662a34079c30135ff4f36ba2"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798178103698,
-                     *             "request_id": "bda6ff77dd9fbcc0",
+                     *             "timestamp": 1798180690222,
+                     *             "request_id": "3d366be9113216c1",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "6500f1c8b3832852157333c83de5ed364737dfe357fa5f3969de521f42c340bf",
+                     *             "digest": "76841d724aeb2c94320de35a676aeac386329353eb951b92dc0d3532836f6690",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3879,19 +3879,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "703ee08dd8d6401c6c1beacd5b49b7a5875bd84dacc2330073c05f0c7b9e7ba8"
+                     *             "hash": "4d0546d7ccf10bc08987e69c78f81c6c5be7ddd513ec7463806c41c3eb5eefe7"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798178103338,
-                     *             "request_id": "b81c2659633cc92d",
+                     *             "timestamp": 1798180690124,
+                     *             "request_id": "80770067ce34312a",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "67e40fe0ab6d8f3ed08b968ce770ecf5f8a04da56a78a8f826962a2e08e557b4",
+                     *             "digest": "a3f2dc84c528efd7d0b7ad2339a42801639ac002bc1af2365c01194421d1dad9",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3900,7 +3900,7 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "371fc53d5088d3f5657197eb7a5be57dd8ca882f374803d66b6684aab1fd969f"
+                     *             "hash": "cdc517f11fee5015d2480fad4e0a6e7cbf33781eb465b53362911028b24074c2"
                      *           }
                      *         ],
                      *         "total": 10
@@ -3909,7 +3909,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "20672b1b41875ef3"
+                     *       "request_id": "697eb24c2fc3c52a"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
@@ -3946,7 +3946,7 @@ export interface operations {
                  *       "link_to": "ledger database"
                  *     }
                  */
-                "application/json": components["schemas"]["ChainInput"];
+                "application/json": components["schemas"]["GraphChainInput"];
             };
         };
         responses: {
@@ -4027,7 +4027,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "860c3c871062bbb0"
+                     *       "request_id": "cda2d7d7d81d2cfc"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -4101,7 +4101,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "d675d21450a834f4"
+                     *       "request_id": "6683f767e7b3fe4b"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -4141,7 +4141,7 @@ export interface operations {
                  *       }
                  *     }
                  */
-                "application/json": components["schemas"]["EntityInput"];
+                "application/json": components["schemas"]["GraphEntitiesInput"];
             };
         };
         responses: {
@@ -4198,7 +4198,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "aa128e8bfb5d88e5"
+                     *       "request_id": "384e4c7d9dbc9996"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -4236,7 +4236,7 @@ export interface operations {
                  *       "relationship": "depends_on"
                  *     }
                  */
-                "application/json": components["schemas"]["RelationshipInput"];
+                "application/json": components["schemas"]["GraphRelationshipsInput"];
             };
         };
         responses: {
@@ -4296,7 +4296,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "64c0773db09c79af"
+                     *       "request_id": "b799010c1cf71bfe"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -4333,7 +4333,7 @@ export interface operations {
                  *       "source": "team.md"
                  *     }
                  */
-                "application/json": components["schemas"]["ExtractInput"];
+                "application/json": components["schemas"]["GraphExtractInput"];
             };
         };
         responses: {
@@ -4409,7 +4409,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "b125488d7856d869"
+                     *       "request_id": "e446411eec94be68"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -4445,7 +4445,7 @@ export interface operations {
                  *       "query": "Show me everything related to the billing service."
                  *     }
                  */
-                "application/json": components["schemas"]["QueryInput"];
+                "application/json": components["schemas"]["GraphQueryInput"];
             };
         };
         responses: {
@@ -4568,10 +4568,6 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [
                      *         {
-                     *           "kind": "sign_in",
-                     *           "state": "token_sent"
-                     *         },
-                     *         {
                      *           "kind": "graph_scope",
                      *           "state": "gateway_only",
                      *           "why": "no_dataset"
@@ -4586,7 +4582,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "4c905e325bf76674"
+                     *       "request_id": "45b296d5fb083f32"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -4623,7 +4619,7 @@ export interface operations {
                  *       "format": "mermaid"
                  *     }
                  */
-                "application/json": components["schemas"]["VisualizeInput"];
+                "application/json": components["schemas"]["GraphVisualizeInput"];
             };
         };
         responses: {
@@ -4671,7 +4667,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "9e88a5e8620a8d5d"
+                     *       "request_id": "9a6b20e2bb4327ff"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -4756,19 +4752,15 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [
                      *         {
-                     *           "kind": "sign_in",
-                     *           "state": "token_sent"
-                     *         },
-                     *         {
                      *           "kind": "graph_cache",
-                     *           "state": "revalidated",
-                     *           "age_ms": 2,
-                     *           "loaded_ms_ago": 3909,
+                     *           "state": "hit",
+                     *           "age_ms": 1488,
+                     *           "loaded_ms_ago": 1488,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "08d35c0cb2254aeb"
+                     *       "request_id": "502eb9c759ec8edc"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -4867,7 +4859,7 @@ export interface operations {
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "eedcc4fc04aedbd2"
+                     *       "request_id": "5b3009b6604b0b3c"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -5019,7 +5011,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "a507b67410142a5b"
+                     *       "request_id": "e4c8b77c3b63c842"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -5067,7 +5059,7 @@ export interface operations {
                  *       ]
                  *     }
                  */
-                "application/json": components["schemas"]["ImportInput"];
+                "application/json": components["schemas"]["GraphImportInput"];
             };
         };
         responses: {
@@ -5116,7 +5108,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "6acc0b864135d114"
+                     *       "request_id": "bd4da95c16d43735"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
@@ -5181,8 +5173,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "3d43ebac-3d21-4842-a605-b492bdfad67e",
-                     *               "timestamp": 1798178104635,
+                     *               "id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
+                     *               "timestamp": 1798180690603,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5194,8 +5186,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "3d43ebac-3d21-4842-a605-b492bdfad67e",
-                     *               "timestamp": 1798178104635,
+                     *               "id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
+                     *               "timestamp": 1798180690603,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5207,8 +5199,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "14673220-77ed-4364-8260-7050d2bdea5f",
-                     *               "timestamp": 1798178104635,
+                     *               "id": "16c33b53-b0e6-4886-bed2-b2111640351c",
+                     *               "timestamp": 1798180690603,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -5220,8 +5212,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "b9a499fd-4626-445d-bafc-8274f371a09d",
-                     *               "timestamp": 1798178104698,
+                     *               "id": "4e6b74d5-88e4-46d9-a90b-bfb797d4dbe9",
+                     *               "timestamp": 1798180690625,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -5241,14 +5233,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798178104635
+                     *             "last_seen": 1798180690603
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 1053.48
+                     *         "processing_time_ms": 197.21
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -5276,7 +5268,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "6f6533f2a1108525"
+                     *       "request_id": "ced034518c3ed272"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -5343,10 +5335,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "3d43ebac-3d21-4842-a605-b492bdfad67e",
-                     *         "memory_id": "14673220-77ed-4364-8260-7050d2bdea5f",
+                     *         "interaction_id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
+                     *         "memory_id": "16c33b53-b0e6-4886-bed2-b2111640351c",
                      *         "user": "ada",
-                     *         "timestamp": 1798178104635,
+                     *         "timestamp": 1798180690603,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -5375,7 +5367,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "e5d387bcb198b44d"
+                     *       "request_id": "a212347b02e04550"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -5433,7 +5425,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "3d43ebac-3d21-4842-a605-b492bdfad67e",
+                     *         "interaction_id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -5456,7 +5448,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "cc4a3455b2f49fb0"
+                     *       "request_id": "e3dfb1f2127e9cb3"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -5518,8 +5510,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "b9a499fd-4626-445d-bafc-8274f371a09d",
-                     *             "timestamp": 1798178104698,
+                     *             "id": "4e6b74d5-88e4-46d9-a90b-bfb797d4dbe9",
+                     *             "timestamp": 1798180690625,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5534,8 +5526,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "14673220-77ed-4364-8260-7050d2bdea5f",
-                     *             "timestamp": 1798178104635,
+                     *             "id": "16c33b53-b0e6-4886-bed2-b2111640351c",
+                     *             "timestamp": 1798180690603,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5543,7 +5535,7 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "3d43ebac-3d21-4842-a605-b492bdfad67e",
+                     *             "interaction_id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -5556,7 +5548,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "882f6c2575bd02b3"
+                     *       "request_id": "4fd4a39d43ed1541"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -5618,7 +5610,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "b9a499fd-4626-445d-bafc-8274f371a09d",
+                     *         "memory_id": "4e6b74d5-88e4-46d9-a90b-bfb797d4dbe9",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -5644,7 +5636,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "da07e7aede1079e4"
+                     *       "request_id": "e864318c2f0ba6b0"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -5682,7 +5674,7 @@ export interface operations {
                  *       "dry_run": false
                  *     }
                  */
-                "application/json": components["schemas"]["ForgetConversationInput"];
+                "application/json": components["schemas"]["ConversationForgetInput"];
             };
         };
         responses: {
@@ -5753,7 +5745,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "814462294850e1a2"
+                     *       "request_id": "1f12827a41c1c05f"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -5812,8 +5804,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "3d43ebac-3d21-4842-a605-b492bdfad67e",
-                     *             "timestamp": 1798178104635,
+                     *             "id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
+                     *             "timestamp": 1798180690603,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -5827,8 +5819,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "14673220-77ed-4364-8260-7050d2bdea5f",
-                     *             "timestamp": 1798178104635,
+                     *             "id": "16c33b53-b0e6-4886-bed2-b2111640351c",
+                     *             "timestamp": 1798180690603,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5836,15 +5828,15 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "3d43ebac-3d21-4842-a605-b492bdfad67e",
+                     *             "interaction_id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "b9a499fd-4626-445d-bafc-8274f371a09d",
-                     *             "timestamp": 1798178104698,
+                     *             "id": "4e6b74d5-88e4-46d9-a90b-bfb797d4dbe9",
+                     *             "timestamp": 1798180690625,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5864,7 +5856,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "b090d423ecd58290"
+                     *       "request_id": "f7a9c248327b3a47"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -5918,7 +5910,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "c7397404172054c8"
+                     *       "request_id": "2a198da9c2b49ee3"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];

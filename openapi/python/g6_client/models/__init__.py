@@ -4,21 +4,20 @@
 from .add_input import AddInput
 from .add_response import AddResponse
 from .add_result import AddResult
-from .alternative import Alternative
+from .alternative_chain import AlternativeChain
 from .audit_decision import AuditDecision
 from .audit_entry import AuditEntry
 from .audit_response import AuditResponse
 from .audit_result import AuditResult
-from .candidate import Candidate
-from .chain_input import ChainInput
-from .chain_input_min_grounding_type_0 import ChainInputMinGroundingType0
-from .chain_result import ChainResult
+from .chain_step import ChainStep
 from .check_input import CheckInput
 from .check_response import CheckResponse
 from .check_result import CheckResult
 from .citation import Citation
-from .context import Context
 from .conversation_counts import ConversationCounts
+from .conversation_export_result import ConversationExportResult
+from .conversation_forget_input import ConversationForgetInput
+from .conversation_forget_result import ConversationForgetResult
 from .conversation_receipt import ConversationReceipt
 from .conversations_export_response import ConversationsExportResponse
 from .conversations_forget_response import ConversationsForgetResponse
@@ -29,57 +28,78 @@ from .dataset_receipt import DatasetReceipt
 from .datasets_forget_response import DatasetsForgetResponse
 from .datasets_response import DatasetsResponse
 from .datasets_result import DatasetsResult
-from .details import Details
-from .entity_input import EntityInput
-from .entity_input_properties_type_0 import EntityInputPropertiesType0
-from .entity_record import EntityRecord
-from .entity_record_input import EntityRecordInput
-from .entity_record_input_properties import EntityRecordInputProperties
-from .entity_record_input_provenance import EntityRecordInputProvenance
-from .entity_record_properties import EntityRecordProperties
-from .entity_result import EntityResult
-from .entity_result_properties import EntityResultProperties
+from .entity_candidate import EntityCandidate
 from .envelope import Envelope
 from .evidence import Evidence
-from .export_result import ExportResult
 from .exported_interaction import ExportedInteraction
-from .extract_input import ExtractInput
-from .extract_result import ExtractResult
 from .extracted_entity import ExtractedEntity
-from .extracted_link import ExtractedLink
-from .forget_conversation_input import ForgetConversationInput
-from .forget_conversation_result import ForgetConversationResult
+from .extracted_relationship import ExtractedRelationship
+from .field_problem import FieldProblem
 from .forget_input import ForgetInput
+from .forget_receipt import ForgetReceipt
 from .forget_response import ForgetResponse
 from .forget_result import ForgetResult
+from .graph_chain_input import GraphChainInput
+from .graph_chain_input_min_grounding_type_0 import GraphChainInputMinGroundingType0
 from .graph_chain_response import GraphChainResponse
+from .graph_chain_result import GraphChainResult
 from .graph_edge import GraphEdge
+from .graph_entities_input import GraphEntitiesInput
+from .graph_entities_input_properties_type_0 import GraphEntitiesInputPropertiesType0
 from .graph_entities_response import GraphEntitiesResponse
+from .graph_entities_result import GraphEntitiesResult
+from .graph_entities_result_properties import GraphEntitiesResultProperties
+from .graph_entity_record import GraphEntityRecord
+from .graph_entity_record_input import GraphEntityRecordInput
+from .graph_entity_record_input_properties import GraphEntityRecordInputProperties
+from .graph_entity_record_input_provenance import GraphEntityRecordInputProvenance
+from .graph_entity_record_properties import GraphEntityRecordProperties
 from .graph_export_response import GraphExportResponse
+from .graph_export_result import GraphExportResult
+from .graph_extract_input import GraphExtractInput
 from .graph_extract_response import GraphExtractResponse
+from .graph_extract_result import GraphExtractResult
+from .graph_forget_counts import GraphForgetCounts
 from .graph_forget_input import GraphForgetInput
+from .graph_forget_receipt import GraphForgetReceipt
 from .graph_forget_response import GraphForgetResponse
 from .graph_forget_result import GraphForgetResult
+from .graph_import_input import GraphImportInput
 from .graph_import_response import GraphImportResponse
+from .graph_import_result import GraphImportResult
 from .graph_input import GraphInput
 from .graph_input_min_grounding_type_0 import GraphInputMinGroundingType0
-from .graph_loss import GraphLoss
 from .graph_node import GraphNode
+from .graph_query_entity import GraphQueryEntity
+from .graph_query_entity_properties import GraphQueryEntityProperties
+from .graph_query_input import GraphQueryInput
 from .graph_query_response import GraphQueryResponse
-from .graph_receipt import GraphReceipt
+from .graph_query_result import GraphQueryResult
+from .graph_relationship import GraphRelationship
+from .graph_relationship_record import GraphRelationshipRecord
+from .graph_relationship_record_input import GraphRelationshipRecordInput
+from .graph_relationship_record_input_provenance import GraphRelationshipRecordInputProvenance
+from .graph_relationships_input import GraphRelationshipsInput
 from .graph_relationships_response import GraphRelationshipsResponse
+from .graph_relationships_result import GraphRelationshipsResult
+from .graph_remnant import GraphRemnant
 from .graph_response import GraphResponse
 from .graph_result import GraphResult
 from .graph_stats_response import GraphStatsResponse
+from .graph_stats_result import GraphStatsResult
+from .graph_stats_result_entity_types import GraphStatsResultEntityTypes
+from .graph_stats_result_relationship_types import GraphStatsResultRelationshipTypes
+from .graph_stats_result_sources import GraphStatsResultSources
+from .graph_text_record import GraphTextRecord
+from .graph_text_record_input import GraphTextRecordInput
+from .graph_visualize_input import GraphVisualizeInput
+from .graph_visualize_input_format import GraphVisualizeInputFormat
 from .graph_visualize_response import GraphVisualizeResponse
+from .graph_visualize_result import GraphVisualizeResult
 from .grounded_edge import GroundedEdge
 from .grounding import Grounding
-from .health_result import HealthResult
 from .healthz_response import HealthzResponse
-from .history import History
-from .hit import Hit
-from .import_input import ImportInput
-from .import_result import ImportResult
+from .healthz_result import HealthzResult
 from .item import Item
 from .item_ref import ItemRef
 from .item_result import ItemResult
@@ -87,6 +107,7 @@ from .item_with_text import ItemWithText
 from .items_get_response import ItemsGetResponse
 from .job import Job
 from .job_input import JobInput
+from .job_progress import JobProgress
 from .job_result import JobResult
 from .job_text import JobText
 from .jobs_cancel_response import JobsCancelResponse
@@ -94,9 +115,7 @@ from .jobs_create_response import JobsCreateResponse
 from .jobs_get_response import JobsGetResponse
 from .jobs_list_response import JobsListResponse
 from .jobs_result import JobsResult
-from .link_record import LinkRecord
-from .link_record_input import LinkRecordInput
-from .link_record_input_provenance import LinkRecordInputProvenance
+from .launched_models import LaunchedModels
 from .memories_create_response import MemoriesCreateResponse
 from .memories_list_response import MemoriesListResponse
 from .memories_result import MemoriesResult
@@ -104,48 +123,31 @@ from .memory_input import MemoryInput
 from .memory_input_memory_type import MemoryInputMemoryType
 from .memory_metadata import MemoryMetadata
 from .memory_status import MemoryStatus
-from .models import Models
 from .namesake import Namesake
 from .new_job_result import NewJobResult
 from .new_memory_result import NewMemoryResult
 from .orphaned_link import OrphanedLink
-from .problem import Problem
-from .progress import Progress
-from .query_input import QueryInput
-from .query_result import QueryResult
-from .reached_entity import ReachedEntity
-from .reached_entity_properties import ReachedEntityProperties
 from .recalled_interaction import RecalledInteraction
 from .recalled_memory import RecalledMemory
-from .receipt import Receipt
 from .refusal import Refusal
 from .refusal_result import RefusalResult
-from .relationship import Relationship
-from .relationship_input import RelationshipInput
-from .relationship_result import RelationshipResult
-from .remnant import Remnant
-from .replacement import Replacement
+from .replaced_item import ReplacedItem
 from .respond_input import RespondInput
 from .respond_input_intent_type_0 import RespondInputIntentType0
 from .respond_input_memory_type import RespondInputMemoryType
 from .respond_input_sentiment_type_0 import RespondInputSentimentType0
 from .respond_response import RespondResponse
 from .respond_result import RespondResult
+from .search_hit import SearchHit
 from .search_input import SearchInput
 from .search_response import SearchResponse
 from .search_result import SearchResult
-from .stats_result import StatsResult
-from .stats_result_entity_types import StatsResultEntityTypes
-from .stats_result_relationship_types import StatsResultRelationshipTypes
-from .stats_result_sources import StatsResultSources
 from .status_response import StatusResponse
 from .status_result import StatusResult
-from .step import Step
-from .stored import Stored
 from .stored_memory import StoredMemory
+from .stored_parts import StoredParts
 from .text_outcome import TextOutcome
-from .text_record import TextRecord
-from .text_record_input import TextRecordInput
+from .think_context import ThinkContext
 from .think_input import ThinkInput
 from .think_response import ThinkResponse
 from .think_result import ThinkResult
@@ -154,32 +156,29 @@ from .user_profile import UserProfile
 from .validate_input import ValidateInput
 from .validate_response import ValidateResponse
 from .validate_result import ValidateResult
-from .visualize_input import VisualizeInput
-from .visualize_input_format import VisualizeInputFormat
-from .visualize_result import VisualizeResult
-from .would import Would
+from .validation_details import ValidationDetails
 from .would_forget import WouldForget
 from .would_forget_dataset import WouldForgetDataset
+from .would_send import WouldSend
 
 __all__ = (
     "AddInput",
     "AddResponse",
     "AddResult",
-    "Alternative",
+    "AlternativeChain",
     "AuditDecision",
     "AuditEntry",
     "AuditResponse",
     "AuditResult",
-    "Candidate",
-    "ChainInput",
-    "ChainInputMinGroundingType0",
-    "ChainResult",
+    "ChainStep",
     "CheckInput",
     "CheckResponse",
     "CheckResult",
     "Citation",
-    "Context",
     "ConversationCounts",
+    "ConversationExportResult",
+    "ConversationForgetInput",
+    "ConversationForgetResult",
     "ConversationReceipt",
     "ConversationsExportResponse",
     "ConversationsForgetResponse",
@@ -190,57 +189,78 @@ __all__ = (
     "DatasetsForgetResponse",
     "DatasetsResponse",
     "DatasetsResult",
-    "Details",
-    "EntityInput",
-    "EntityInputPropertiesType0",
-    "EntityRecord",
-    "EntityRecordInput",
-    "EntityRecordInputProperties",
-    "EntityRecordInputProvenance",
-    "EntityRecordProperties",
-    "EntityResult",
-    "EntityResultProperties",
+    "EntityCandidate",
     "Envelope",
     "Evidence",
     "ExportedInteraction",
-    "ExportResult",
     "ExtractedEntity",
-    "ExtractedLink",
-    "ExtractInput",
-    "ExtractResult",
-    "ForgetConversationInput",
-    "ForgetConversationResult",
+    "ExtractedRelationship",
+    "FieldProblem",
     "ForgetInput",
+    "ForgetReceipt",
     "ForgetResponse",
     "ForgetResult",
+    "GraphChainInput",
+    "GraphChainInputMinGroundingType0",
     "GraphChainResponse",
+    "GraphChainResult",
     "GraphEdge",
+    "GraphEntitiesInput",
+    "GraphEntitiesInputPropertiesType0",
     "GraphEntitiesResponse",
+    "GraphEntitiesResult",
+    "GraphEntitiesResultProperties",
+    "GraphEntityRecord",
+    "GraphEntityRecordInput",
+    "GraphEntityRecordInputProperties",
+    "GraphEntityRecordInputProvenance",
+    "GraphEntityRecordProperties",
     "GraphExportResponse",
+    "GraphExportResult",
+    "GraphExtractInput",
     "GraphExtractResponse",
+    "GraphExtractResult",
+    "GraphForgetCounts",
     "GraphForgetInput",
+    "GraphForgetReceipt",
     "GraphForgetResponse",
     "GraphForgetResult",
+    "GraphImportInput",
     "GraphImportResponse",
+    "GraphImportResult",
     "GraphInput",
     "GraphInputMinGroundingType0",
-    "GraphLoss",
     "GraphNode",
+    "GraphQueryEntity",
+    "GraphQueryEntityProperties",
+    "GraphQueryInput",
     "GraphQueryResponse",
-    "GraphReceipt",
+    "GraphQueryResult",
+    "GraphRelationship",
+    "GraphRelationshipRecord",
+    "GraphRelationshipRecordInput",
+    "GraphRelationshipRecordInputProvenance",
+    "GraphRelationshipsInput",
     "GraphRelationshipsResponse",
+    "GraphRelationshipsResult",
+    "GraphRemnant",
     "GraphResponse",
     "GraphResult",
     "GraphStatsResponse",
+    "GraphStatsResult",
+    "GraphStatsResultEntityTypes",
+    "GraphStatsResultRelationshipTypes",
+    "GraphStatsResultSources",
+    "GraphTextRecord",
+    "GraphTextRecordInput",
+    "GraphVisualizeInput",
+    "GraphVisualizeInputFormat",
     "GraphVisualizeResponse",
+    "GraphVisualizeResult",
     "GroundedEdge",
     "Grounding",
-    "HealthResult",
     "HealthzResponse",
-    "History",
-    "Hit",
-    "ImportInput",
-    "ImportResult",
+    "HealthzResult",
     "Item",
     "ItemRef",
     "ItemResult",
@@ -248,6 +268,7 @@ __all__ = (
     "ItemWithText",
     "Job",
     "JobInput",
+    "JobProgress",
     "JobResult",
     "JobsCancelResponse",
     "JobsCreateResponse",
@@ -255,9 +276,7 @@ __all__ = (
     "JobsListResponse",
     "JobsResult",
     "JobText",
-    "LinkRecord",
-    "LinkRecordInput",
-    "LinkRecordInputProvenance",
+    "LaunchedModels",
     "MemoriesCreateResponse",
     "MemoriesListResponse",
     "MemoriesResult",
@@ -265,48 +284,31 @@ __all__ = (
     "MemoryInputMemoryType",
     "MemoryMetadata",
     "MemoryStatus",
-    "Models",
     "Namesake",
     "NewJobResult",
     "NewMemoryResult",
     "OrphanedLink",
-    "Problem",
-    "Progress",
-    "QueryInput",
-    "QueryResult",
-    "ReachedEntity",
-    "ReachedEntityProperties",
     "RecalledInteraction",
     "RecalledMemory",
-    "Receipt",
     "Refusal",
     "RefusalResult",
-    "Relationship",
-    "RelationshipInput",
-    "RelationshipResult",
-    "Remnant",
-    "Replacement",
+    "ReplacedItem",
     "RespondInput",
     "RespondInputIntentType0",
     "RespondInputMemoryType",
     "RespondInputSentimentType0",
     "RespondResponse",
     "RespondResult",
+    "SearchHit",
     "SearchInput",
     "SearchResponse",
     "SearchResult",
-    "StatsResult",
-    "StatsResultEntityTypes",
-    "StatsResultRelationshipTypes",
-    "StatsResultSources",
     "StatusResponse",
     "StatusResult",
-    "Step",
-    "Stored",
     "StoredMemory",
+    "StoredParts",
     "TextOutcome",
-    "TextRecord",
-    "TextRecordInput",
+    "ThinkContext",
     "ThinkInput",
     "ThinkResponse",
     "ThinkResult",
@@ -315,10 +317,8 @@ __all__ = (
     "ValidateInput",
     "ValidateResponse",
     "ValidateResult",
-    "VisualizeInput",
-    "VisualizeInputFormat",
-    "VisualizeResult",
-    "Would",
+    "ValidationDetails",
     "WouldForget",
     "WouldForgetDataset",
+    "WouldSend",
 )

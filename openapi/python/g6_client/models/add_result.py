@@ -10,8 +10,8 @@ from attrs import field as _attrs_field
 if TYPE_CHECKING:
     from ..models.item_ref import ItemRef
     from ..models.job import Job
-    from ..models.replacement import Replacement
-    from ..models.would import Would
+    from ..models.replaced_item import ReplacedItem
+    from ..models.would_send import WouldSend
 
 
 T = TypeVar("T", bound="AddResult")
@@ -24,9 +24,9 @@ class AddResult:
         item (ItemRef | None):
         new_items (int | None): 0 if the dataset held the text.
         cognify (list[str] | None): The build's run statuses.
-        replaced (list[Replacement] | None):
+        replaced (list[ReplacedItem] | None):
         job (Job | None): Given if `wait` is false.
-        would (None | Would):
+        would (None | WouldSend):
         gate_would (None | str): In a dry run, what the real request would get. One of `allow`, `allow_with_notice`,
             `review`, `block`; more may be added.
     """
@@ -34,16 +34,16 @@ class AddResult:
     item: ItemRef | None
     new_items: int | None
     cognify: list[str] | None
-    replaced: list[Replacement] | None
+    replaced: list[ReplacedItem] | None
     job: Job | None
-    would: None | Would
+    would: None | WouldSend
     gate_would: None | str
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         from ..models.item_ref import ItemRef  # noqa: PLC0415
         from ..models.job import Job  # noqa: PLC0415
-        from ..models.would import Would  # noqa: PLC0415
+        from ..models.would_send import WouldSend  # noqa: PLC0415
 
         item: dict[str, Any] | None
         if isinstance(self.item, ItemRef):
@@ -78,7 +78,7 @@ class AddResult:
             job = self.job
 
         would: dict[str, Any] | None
-        if isinstance(self.would, Would):
+        if isinstance(self.would, WouldSend):
             would = self.would.to_dict()
         else:
             would = self.would
@@ -106,8 +106,8 @@ class AddResult:
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.item_ref import ItemRef  # noqa: PLC0415
         from ..models.job import Job  # noqa: PLC0415
-        from ..models.replacement import Replacement  # noqa: PLC0415
-        from ..models.would import Would  # noqa: PLC0415
+        from ..models.replaced_item import ReplacedItem  # noqa: PLC0415
+        from ..models.would_send import WouldSend  # noqa: PLC0415
 
         d = dict(src_dict)
 
@@ -148,7 +148,7 @@ class AddResult:
 
         cognify = _parse_cognify(d.pop("cognify"))
 
-        def _parse_replaced(data: object) -> list[Replacement] | None:
+        def _parse_replaced(data: object) -> list[ReplacedItem] | None:
             if data is None:
                 return data
             try:
@@ -157,14 +157,14 @@ class AddResult:
                 replaced_type_0 = []
                 _replaced_type_0 = data
                 for replaced_type_0_item_data in _replaced_type_0:
-                    replaced_type_0_item = Replacement.from_dict(replaced_type_0_item_data)
+                    replaced_type_0_item = ReplacedItem.from_dict(replaced_type_0_item_data)
 
                     replaced_type_0.append(replaced_type_0_item)
 
                 return replaced_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(list[Replacement] | None, data)
+            return cast(list[ReplacedItem] | None, data)
 
         replaced = _parse_replaced(d.pop("replaced"))
 
@@ -183,18 +183,18 @@ class AddResult:
 
         job = _parse_job(d.pop("job"))
 
-        def _parse_would(data: object) -> None | Would:
+        def _parse_would(data: object) -> None | WouldSend:
             if data is None:
                 return data
             try:
                 if not isinstance(data, dict):
                     raise TypeError()
-                would_type_0 = Would.from_dict(data)
+                would_type_0 = WouldSend.from_dict(data)
 
                 return would_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(None | Would, data)
+            return cast(None | WouldSend, data)
 
         would = _parse_would(d.pop("would"))
 

@@ -8,8 +8,8 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
+    from ..models.conversation_export_result import ConversationExportResult
     from ..models.evidence import Evidence
-    from ..models.history import History
 
 
 T = TypeVar("T", bound="ConversationsExportResponse")
@@ -30,7 +30,7 @@ class ConversationsExportResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (History):
+        result (ConversationExportResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class ConversationsExportResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: History
+    result: ConversationExportResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -94,8 +94,8 @@ class ConversationsExportResponse:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.conversation_export_result import ConversationExportResult  # noqa: PLC0415
         from ..models.evidence import Evidence  # noqa: PLC0415
-        from ..models.history import History  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class ConversationsExportResponse:
 
         request_id = d.pop("request_id")
 
-        result = History.from_dict(d.pop("result"))
+        result = ConversationExportResult.from_dict(d.pop("result"))
 
         conversations_export_response = cls(
             completion_state=completion_state,

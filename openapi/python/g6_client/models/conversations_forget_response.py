@@ -8,8 +8,8 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
+    from ..models.conversation_forget_result import ConversationForgetResult
     from ..models.evidence import Evidence
-    from ..models.forget_conversation_result import ForgetConversationResult
 
 
 T = TypeVar("T", bound="ConversationsForgetResponse")
@@ -30,7 +30,7 @@ class ConversationsForgetResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (ForgetConversationResult):
+        result (ConversationForgetResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class ConversationsForgetResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: ForgetConversationResult
+    result: ConversationForgetResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -94,8 +94,8 @@ class ConversationsForgetResponse:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.conversation_forget_result import ConversationForgetResult  # noqa: PLC0415
         from ..models.evidence import Evidence  # noqa: PLC0415
-        from ..models.forget_conversation_result import ForgetConversationResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class ConversationsForgetResponse:
 
         request_id = d.pop("request_id")
 
-        result = ForgetConversationResult.from_dict(d.pop("result"))
+        result = ConversationForgetResult.from_dict(d.pop("result"))
 
         conversations_forget_response = cls(
             completion_state=completion_state,

@@ -8,7 +8,7 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.receipt import Receipt
+    from ..models.forget_receipt import ForgetReceipt
     from ..models.would_forget import WouldForget
 
 
@@ -19,23 +19,23 @@ T = TypeVar("T", bound="ForgetResult")
 class ForgetResult:
     """
     Attributes:
-        receipt (None | Receipt):
+        receipt (ForgetReceipt | None):
         would (None | WouldForget):
         gate_would (None | str): In a dry run, what the real request would get. One of `allow`, `allow_with_notice`,
             `review`, `block`; more may be added.
     """
 
-    receipt: None | Receipt
+    receipt: ForgetReceipt | None
     would: None | WouldForget
     gate_would: None | str
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
-        from ..models.receipt import Receipt  # noqa: PLC0415
+        from ..models.forget_receipt import ForgetReceipt  # noqa: PLC0415
         from ..models.would_forget import WouldForget  # noqa: PLC0415
 
         receipt: dict[str, Any] | None
-        if isinstance(self.receipt, Receipt):
+        if isinstance(self.receipt, ForgetReceipt):
             receipt = self.receipt.to_dict()
         else:
             receipt = self.receipt
@@ -63,23 +63,23 @@ class ForgetResult:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.receipt import Receipt  # noqa: PLC0415
+        from ..models.forget_receipt import ForgetReceipt  # noqa: PLC0415
         from ..models.would_forget import WouldForget  # noqa: PLC0415
 
         d = dict(src_dict)
 
-        def _parse_receipt(data: object) -> None | Receipt:
+        def _parse_receipt(data: object) -> ForgetReceipt | None:
             if data is None:
                 return data
             try:
                 if not isinstance(data, dict):
                     raise TypeError()
-                receipt_type_0 = Receipt.from_dict(data)
+                receipt_type_0 = ForgetReceipt.from_dict(data)
 
                 return receipt_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(None | Receipt, data)
+            return cast(ForgetReceipt | None, data)
 
         receipt = _parse_receipt(d.pop("receipt"))
 

@@ -8,8 +8,8 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.chain_result import ChainResult
     from ..models.evidence import Evidence
+    from ..models.graph_chain_result import GraphChainResult
 
 
 T = TypeVar("T", bound="GraphChainResponse")
@@ -30,7 +30,7 @@ class GraphChainResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (ChainResult):
+        result (GraphChainResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class GraphChainResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: ChainResult
+    result: GraphChainResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -94,8 +94,8 @@ class GraphChainResponse:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.chain_result import ChainResult  # noqa: PLC0415
         from ..models.evidence import Evidence  # noqa: PLC0415
+        from ..models.graph_chain_result import GraphChainResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class GraphChainResponse:
 
         request_id = d.pop("request_id")
 
-        result = ChainResult.from_dict(d.pop("result"))
+        result = GraphChainResult.from_dict(d.pop("result"))
 
         graph_chain_response = cls(
             completion_state=completion_state,

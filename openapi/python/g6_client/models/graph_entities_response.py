@@ -8,8 +8,8 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.entity_result import EntityResult
     from ..models.evidence import Evidence
+    from ..models.graph_entities_result import GraphEntitiesResult
 
 
 T = TypeVar("T", bound="GraphEntitiesResponse")
@@ -30,7 +30,7 @@ class GraphEntitiesResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (EntityResult):
+        result (GraphEntitiesResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class GraphEntitiesResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: EntityResult
+    result: GraphEntitiesResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -94,8 +94,8 @@ class GraphEntitiesResponse:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.entity_result import EntityResult  # noqa: PLC0415
         from ..models.evidence import Evidence  # noqa: PLC0415
+        from ..models.graph_entities_result import GraphEntitiesResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class GraphEntitiesResponse:
 
         request_id = d.pop("request_id")
 
-        result = EntityResult.from_dict(d.pop("result"))
+        result = GraphEntitiesResult.from_dict(d.pop("result"))
 
         graph_entities_response = cls(
             completion_state=completion_state,

@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
     from ..models.evidence import Evidence
-    from ..models.export_result import ExportResult
+    from ..models.graph_export_result import GraphExportResult
 
 
 T = TypeVar("T", bound="GraphExportResponse")
@@ -30,7 +30,7 @@ class GraphExportResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (ExportResult):
+        result (GraphExportResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class GraphExportResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: ExportResult
+    result: GraphExportResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -95,7 +95,7 @@ class GraphExportResponse:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.evidence import Evidence  # noqa: PLC0415
-        from ..models.export_result import ExportResult  # noqa: PLC0415
+        from ..models.graph_export_result import GraphExportResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class GraphExportResponse:
 
         request_id = d.pop("request_id")
 
-        result = ExportResult.from_dict(d.pop("result"))
+        result = GraphExportResult.from_dict(d.pop("result"))
 
         graph_export_response = cls(
             completion_state=completion_state,

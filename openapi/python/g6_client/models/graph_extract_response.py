@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
     from ..models.evidence import Evidence
-    from ..models.extract_result import ExtractResult
+    from ..models.graph_extract_result import GraphExtractResult
 
 
 T = TypeVar("T", bound="GraphExtractResponse")
@@ -30,7 +30,7 @@ class GraphExtractResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (ExtractResult):
+        result (GraphExtractResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class GraphExtractResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: ExtractResult
+    result: GraphExtractResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -95,7 +95,7 @@ class GraphExtractResponse:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.evidence import Evidence  # noqa: PLC0415
-        from ..models.extract_result import ExtractResult  # noqa: PLC0415
+        from ..models.graph_extract_result import GraphExtractResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class GraphExtractResponse:
 
         request_id = d.pop("request_id")
 
-        result = ExtractResult.from_dict(d.pop("result"))
+        result = GraphExtractResult.from_dict(d.pop("result"))
 
         graph_extract_response = cls(
             completion_state=completion_state,

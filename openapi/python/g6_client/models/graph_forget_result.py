@@ -8,8 +8,8 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.graph_loss import GraphLoss
-    from ..models.graph_receipt import GraphReceipt
+    from ..models.graph_forget_counts import GraphForgetCounts
+    from ..models.graph_forget_receipt import GraphForgetReceipt
 
 
 T = TypeVar("T", bound="GraphForgetResult")
@@ -19,29 +19,29 @@ T = TypeVar("T", bound="GraphForgetResult")
 class GraphForgetResult:
     """
     Attributes:
-        receipt (GraphReceipt | None):
-        would (GraphLoss | None):
+        receipt (GraphForgetReceipt | None):
+        would (GraphForgetCounts | None):
         gate_would (None | str): In a dry run, what the real request would get. One of `allow`, `allow_with_notice`,
             `review`, `block`; more may be added.
     """
 
-    receipt: GraphReceipt | None
-    would: GraphLoss | None
+    receipt: GraphForgetReceipt | None
+    would: GraphForgetCounts | None
     gate_would: None | str
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
-        from ..models.graph_loss import GraphLoss  # noqa: PLC0415
-        from ..models.graph_receipt import GraphReceipt  # noqa: PLC0415
+        from ..models.graph_forget_counts import GraphForgetCounts  # noqa: PLC0415
+        from ..models.graph_forget_receipt import GraphForgetReceipt  # noqa: PLC0415
 
         receipt: dict[str, Any] | None
-        if isinstance(self.receipt, GraphReceipt):
+        if isinstance(self.receipt, GraphForgetReceipt):
             receipt = self.receipt.to_dict()
         else:
             receipt = self.receipt
 
         would: dict[str, Any] | None
-        if isinstance(self.would, GraphLoss):
+        if isinstance(self.would, GraphForgetCounts):
             would = self.would.to_dict()
         else:
             would = self.would
@@ -63,38 +63,38 @@ class GraphForgetResult:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.graph_loss import GraphLoss  # noqa: PLC0415
-        from ..models.graph_receipt import GraphReceipt  # noqa: PLC0415
+        from ..models.graph_forget_counts import GraphForgetCounts  # noqa: PLC0415
+        from ..models.graph_forget_receipt import GraphForgetReceipt  # noqa: PLC0415
 
         d = dict(src_dict)
 
-        def _parse_receipt(data: object) -> GraphReceipt | None:
+        def _parse_receipt(data: object) -> GraphForgetReceipt | None:
             if data is None:
                 return data
             try:
                 if not isinstance(data, dict):
                     raise TypeError()
-                receipt_type_0 = GraphReceipt.from_dict(data)
+                receipt_type_0 = GraphForgetReceipt.from_dict(data)
 
                 return receipt_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(GraphReceipt | None, data)
+            return cast(GraphForgetReceipt | None, data)
 
         receipt = _parse_receipt(d.pop("receipt"))
 
-        def _parse_would(data: object) -> GraphLoss | None:
+        def _parse_would(data: object) -> GraphForgetCounts | None:
             if data is None:
                 return data
             try:
                 if not isinstance(data, dict):
                     raise TypeError()
-                would_type_0 = GraphLoss.from_dict(data)
+                would_type_0 = GraphForgetCounts.from_dict(data)
 
                 return would_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(GraphLoss | None, data)
+            return cast(GraphForgetCounts | None, data)
 
         would = _parse_would(d.pop("would"))
 

@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
     from ..models.evidence import Evidence
-    from ..models.import_result import ImportResult
+    from ..models.graph_import_result import GraphImportResult
 
 
 T = TypeVar("T", bound="GraphImportResponse")
@@ -30,7 +30,7 @@ class GraphImportResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (ImportResult):
+        result (GraphImportResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class GraphImportResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: ImportResult
+    result: GraphImportResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -95,7 +95,7 @@ class GraphImportResponse:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.evidence import Evidence  # noqa: PLC0415
-        from ..models.import_result import ImportResult  # noqa: PLC0415
+        from ..models.graph_import_result import GraphImportResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class GraphImportResponse:
 
         request_id = d.pop("request_id")
 
-        result = ImportResult.from_dict(d.pop("result"))
+        result = GraphImportResult.from_dict(d.pop("result"))
 
         graph_import_response = cls(
             completion_state=completion_state,

@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
     from ..models.evidence import Evidence
-    from ..models.query_result import QueryResult
+    from ..models.graph_query_result import GraphQueryResult
 
 
 T = TypeVar("T", bound="GraphQueryResponse")
@@ -30,7 +30,7 @@ class GraphQueryResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (QueryResult):
+        result (GraphQueryResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class GraphQueryResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: QueryResult
+    result: GraphQueryResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -95,7 +95,7 @@ class GraphQueryResponse:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.evidence import Evidence  # noqa: PLC0415
-        from ..models.query_result import QueryResult  # noqa: PLC0415
+        from ..models.graph_query_result import GraphQueryResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class GraphQueryResponse:
 
         request_id = d.pop("request_id")
 
-        result = QueryResult.from_dict(d.pop("result"))
+        result = GraphQueryResult.from_dict(d.pop("result"))
 
         graph_query_response = cls(
             completion_state=completion_state,

@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
     from ..models.evidence import Evidence
-    from ..models.relationship_result import RelationshipResult
+    from ..models.graph_relationships_result import GraphRelationshipsResult
 
 
 T = TypeVar("T", bound="GraphRelationshipsResponse")
@@ -30,7 +30,7 @@ class GraphRelationshipsResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (RelationshipResult):
+        result (GraphRelationshipsResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class GraphRelationshipsResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: RelationshipResult
+    result: GraphRelationshipsResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -95,7 +95,7 @@ class GraphRelationshipsResponse:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.evidence import Evidence  # noqa: PLC0415
-        from ..models.relationship_result import RelationshipResult  # noqa: PLC0415
+        from ..models.graph_relationships_result import GraphRelationshipsResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class GraphRelationshipsResponse:
 
         request_id = d.pop("request_id")
 
-        result = RelationshipResult.from_dict(d.pop("result"))
+        result = GraphRelationshipsResult.from_dict(d.pop("result"))
 
         graph_relationships_response = cls(
             completion_state=completion_state,

@@ -8,12 +8,12 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.alternative import Alternative
-    from ..models.candidate import Candidate
+    from ..models.alternative_chain import AlternativeChain
+    from ..models.chain_step import ChainStep
+    from ..models.entity_candidate import EntityCandidate
     from ..models.graph_edge import GraphEdge
     from ..models.graph_node import GraphNode
     from ..models.grounded_edge import GroundedEdge
-    from ..models.step import Step
 
 
 T = TypeVar("T", bound="GraphResult")
@@ -23,10 +23,10 @@ T = TypeVar("T", bound="GraphResult")
 class GraphResult:
     """
     Attributes:
-        chain (list[Step] | None): A shortest run of links, the best grounded among equals.
+        chain (list[ChainStep] | None): A shortest run of links, the best grounded among equals.
         chain_grounding (None | str): Of its weakest step.
-        alternatives (list[Alternative]): Shortest first.
-        same_named (list[Candidate]): Entities that share a name and, kept apart, break the chain.
+        alternatives (list[AlternativeChain]): Shortest first.
+        same_named (list[EntityCandidate]): Entities that share a name and, kept apart, break the chain.
         nodes (list[GraphNode]): Entities, the best connected first.
         edges (list[GraphEdge]):
         total_nodes (int): In the whole graph.
@@ -36,10 +36,10 @@ class GraphResult:
         unsupported_links (list[GroundedEdge] | None): Null unless asked for.
     """
 
-    chain: list[Step] | None
+    chain: list[ChainStep] | None
     chain_grounding: None | str
-    alternatives: list[Alternative]
-    same_named: list[Candidate]
+    alternatives: list[AlternativeChain]
+    same_named: list[EntityCandidate]
     nodes: list[GraphNode]
     edges: list[GraphEdge]
     total_nodes: int
@@ -123,16 +123,16 @@ class GraphResult:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.alternative import Alternative  # noqa: PLC0415
-        from ..models.candidate import Candidate  # noqa: PLC0415
+        from ..models.alternative_chain import AlternativeChain  # noqa: PLC0415
+        from ..models.chain_step import ChainStep  # noqa: PLC0415
+        from ..models.entity_candidate import EntityCandidate  # noqa: PLC0415
         from ..models.graph_edge import GraphEdge  # noqa: PLC0415
         from ..models.graph_node import GraphNode  # noqa: PLC0415
         from ..models.grounded_edge import GroundedEdge  # noqa: PLC0415
-        from ..models.step import Step  # noqa: PLC0415
 
         d = dict(src_dict)
 
-        def _parse_chain(data: object) -> list[Step] | None:
+        def _parse_chain(data: object) -> list[ChainStep] | None:
             if data is None:
                 return data
             try:
@@ -141,14 +141,14 @@ class GraphResult:
                 chain_type_0 = []
                 _chain_type_0 = data
                 for chain_type_0_item_data in _chain_type_0:
-                    chain_type_0_item = Step.from_dict(chain_type_0_item_data)
+                    chain_type_0_item = ChainStep.from_dict(chain_type_0_item_data)
 
                     chain_type_0.append(chain_type_0_item)
 
                 return chain_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(list[Step] | None, data)
+            return cast(list[ChainStep] | None, data)
 
         chain = _parse_chain(d.pop("chain"))
 
@@ -162,14 +162,14 @@ class GraphResult:
         alternatives = []
         _alternatives = d.pop("alternatives")
         for alternatives_item_data in _alternatives:
-            alternatives_item = Alternative.from_dict(alternatives_item_data)
+            alternatives_item = AlternativeChain.from_dict(alternatives_item_data)
 
             alternatives.append(alternatives_item)
 
         same_named = []
         _same_named = d.pop("same_named")
         for same_named_item_data in _same_named:
-            same_named_item = Candidate.from_dict(same_named_item_data)
+            same_named_item = EntityCandidate.from_dict(same_named_item_data)
 
             same_named.append(same_named_item)
 

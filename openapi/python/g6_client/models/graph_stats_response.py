@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
     from ..models.evidence import Evidence
-    from ..models.stats_result import StatsResult
+    from ..models.graph_stats_result import GraphStatsResult
 
 
 T = TypeVar("T", bound="GraphStatsResponse")
@@ -30,7 +30,7 @@ class GraphStatsResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (StatsResult):
+        result (GraphStatsResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class GraphStatsResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: StatsResult
+    result: GraphStatsResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -95,7 +95,7 @@ class GraphStatsResponse:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.evidence import Evidence  # noqa: PLC0415
-        from ..models.stats_result import StatsResult  # noqa: PLC0415
+        from ..models.graph_stats_result import GraphStatsResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class GraphStatsResponse:
 
         request_id = d.pop("request_id")
 
-        result = StatsResult.from_dict(d.pop("result"))
+        result = GraphStatsResult.from_dict(d.pop("result"))
 
         graph_stats_response = cls(
             completion_state=completion_state,

@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
     from ..models.evidence import Evidence
-    from ..models.visualize_result import VisualizeResult
+    from ..models.graph_visualize_result import GraphVisualizeResult
 
 
 T = TypeVar("T", bound="GraphVisualizeResponse")
@@ -30,7 +30,7 @@ class GraphVisualizeResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (VisualizeResult):
+        result (GraphVisualizeResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class GraphVisualizeResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: VisualizeResult
+    result: GraphVisualizeResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -95,7 +95,7 @@ class GraphVisualizeResponse:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.evidence import Evidence  # noqa: PLC0415
-        from ..models.visualize_result import VisualizeResult  # noqa: PLC0415
+        from ..models.graph_visualize_result import GraphVisualizeResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class GraphVisualizeResponse:
 
         request_id = d.pop("request_id")
 
-        result = VisualizeResult.from_dict(d.pop("result"))
+        result = GraphVisualizeResult.from_dict(d.pop("result"))
 
         graph_visualize_response = cls(
             completion_state=completion_state,

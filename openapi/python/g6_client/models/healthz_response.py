@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
     from ..models.evidence import Evidence
-    from ..models.health_result import HealthResult
+    from ..models.healthz_result import HealthzResult
 
 
 T = TypeVar("T", bound="HealthzResponse")
@@ -30,7 +30,7 @@ class HealthzResponse:
         evidence (list[Evidence]):
         warnings (list[str]):
         request_id (str):
-        result (HealthResult):
+        result (HealthzResult):
     """
 
     completion_state: str
@@ -43,7 +43,7 @@ class HealthzResponse:
     evidence: list[Evidence]
     warnings: list[str]
     request_id: str
-    result: HealthResult
+    result: HealthzResult
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -95,7 +95,7 @@ class HealthzResponse:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.evidence import Evidence  # noqa: PLC0415
-        from ..models.health_result import HealthResult  # noqa: PLC0415
+        from ..models.healthz_result import HealthzResult  # noqa: PLC0415
 
         d = dict(src_dict)
         completion_state = d.pop("completion_state")
@@ -123,7 +123,7 @@ class HealthzResponse:
 
         request_id = d.pop("request_id")
 
-        result = HealthResult.from_dict(d.pop("result"))
+        result = HealthzResult.from_dict(d.pop("result"))
 
         healthz_response = cls(
             completion_state=completion_state,

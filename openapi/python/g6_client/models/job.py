@@ -8,8 +8,8 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.progress import Progress
-    from ..models.replacement import Replacement
+    from ..models.job_progress import JobProgress
+    from ..models.replaced_item import ReplacedItem
     from ..models.text_outcome import TextOutcome
 
 
@@ -27,9 +27,9 @@ class Job:
         created_at (int): Milliseconds since the epoch.
         closed_at (int | None):
         waiting (None | str): Why it is not moving, if it is not.
-        progress (Progress):
+        progress (JobProgress):
         texts (list[TextOutcome] | None): Given by `GET /v1/jobs/{id}`.
-        replaced (list[Replacement]):
+        replaced (list[ReplacedItem]):
     """
 
     id: str
@@ -38,9 +38,9 @@ class Job:
     created_at: int
     closed_at: int | None
     waiting: None | str
-    progress: Progress
+    progress: JobProgress
     texts: list[TextOutcome] | None
-    replaced: list[Replacement]
+    replaced: list[ReplacedItem]
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -95,8 +95,8 @@ class Job:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.progress import Progress  # noqa: PLC0415
-        from ..models.replacement import Replacement  # noqa: PLC0415
+        from ..models.job_progress import JobProgress  # noqa: PLC0415
+        from ..models.replaced_item import ReplacedItem  # noqa: PLC0415
         from ..models.text_outcome import TextOutcome  # noqa: PLC0415
 
         d = dict(src_dict)
@@ -122,7 +122,7 @@ class Job:
 
         waiting = _parse_waiting(d.pop("waiting"))
 
-        progress = Progress.from_dict(d.pop("progress"))
+        progress = JobProgress.from_dict(d.pop("progress"))
 
         def _parse_texts(data: object) -> list[TextOutcome] | None:
             if data is None:
@@ -147,7 +147,7 @@ class Job:
         replaced = []
         _replaced = d.pop("replaced")
         for replaced_item_data in _replaced:
-            replaced_item = Replacement.from_dict(replaced_item_data)
+            replaced_item = ReplacedItem.from_dict(replaced_item_data)
 
             replaced.append(replaced_item)
 

@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
     from ..models.job import Job
-    from ..models.would import Would
+    from ..models.would_send import WouldSend
 
 
 T = TypeVar("T", bound="NewJobResult")
@@ -20,19 +20,19 @@ class NewJobResult:
     """
     Attributes:
         job (Job | None):
-        would (None | Would):
+        would (None | WouldSend):
         gate_would (None | str): In a dry run, what the real request would get. One of `allow`, `allow_with_notice`,
             `review`, `block`; more may be added.
     """
 
     job: Job | None
-    would: None | Would
+    would: None | WouldSend
     gate_would: None | str
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         from ..models.job import Job  # noqa: PLC0415
-        from ..models.would import Would  # noqa: PLC0415
+        from ..models.would_send import WouldSend  # noqa: PLC0415
 
         job: dict[str, Any] | None
         if isinstance(self.job, Job):
@@ -41,7 +41,7 @@ class NewJobResult:
             job = self.job
 
         would: dict[str, Any] | None
-        if isinstance(self.would, Would):
+        if isinstance(self.would, WouldSend):
             would = self.would.to_dict()
         else:
             would = self.would
@@ -64,7 +64,7 @@ class NewJobResult:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.job import Job  # noqa: PLC0415
-        from ..models.would import Would  # noqa: PLC0415
+        from ..models.would_send import WouldSend  # noqa: PLC0415
 
         d = dict(src_dict)
 
@@ -83,18 +83,18 @@ class NewJobResult:
 
         job = _parse_job(d.pop("job"))
 
-        def _parse_would(data: object) -> None | Would:
+        def _parse_would(data: object) -> None | WouldSend:
             if data is None:
                 return data
             try:
                 if not isinstance(data, dict):
                     raise TypeError()
-                would_type_0 = Would.from_dict(data)
+                would_type_0 = WouldSend.from_dict(data)
 
                 return would_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(None | Would, data)
+            return cast(None | WouldSend, data)
 
         would = _parse_would(d.pop("would"))
 

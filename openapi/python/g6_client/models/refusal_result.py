@@ -10,9 +10,9 @@ from attrs import field as _attrs_field
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
+    from ..models.field_problem import FieldProblem
     from ..models.item_ref import ItemRef
     from ..models.namesake import Namesake
-    from ..models.problem import Problem
 
 
 T = TypeVar("T", bound="RefusalResult")
@@ -23,7 +23,7 @@ class RefusalResult:
     """The details of a refusal. A field that does not apply is absent, and more may be added.
 
     Attributes:
-        problems (list[Problem] | Unset): Each field at fault.
+        problems (list[FieldProblem] | Unset): Each field at fault.
         nearest (list[str] | Unset): The closest names that exist.
         candidates (list[Namesake] | Unset): Repeat with an id.
         decision (None | str | Unset): The gate's decision. One of `allow`, `allow_with_notice`, `review`, `block`; more
@@ -38,7 +38,7 @@ class RefusalResult:
         item (ItemRef | None | Unset): What was added before the refusal.
     """
 
-    problems: list[Problem] | Unset = UNSET
+    problems: list[FieldProblem] | Unset = UNSET
     nearest: list[str] | Unset = UNSET
     candidates: list[Namesake] | Unset = UNSET
     decision: None | str | Unset = UNSET
@@ -157,17 +157,17 @@ class RefusalResult:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.field_problem import FieldProblem  # noqa: PLC0415
         from ..models.item_ref import ItemRef  # noqa: PLC0415
         from ..models.namesake import Namesake  # noqa: PLC0415
-        from ..models.problem import Problem  # noqa: PLC0415
 
         d = dict(src_dict)
         _problems = d.pop("problems", UNSET)
-        problems: list[Problem] | Unset = UNSET
+        problems: list[FieldProblem] | Unset = UNSET
         if _problems is not UNSET:
             problems = []
             for problems_item_data in _problems:
-                problems_item = Problem.from_dict(problems_item_data)
+                problems_item = FieldProblem.from_dict(problems_item_data)
 
                 problems.append(problems_item)
 

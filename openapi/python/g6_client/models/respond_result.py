@@ -9,7 +9,7 @@ from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
     from ..models.memory_status import MemoryStatus
-    from ..models.stored import Stored
+    from ..models.stored_parts import StoredParts
 
 
 T = TypeVar("T", bound="RespondResult")
@@ -23,7 +23,7 @@ class RespondResult:
         memory_id (None | str):
         user (str):
         timestamp (int): Milliseconds since the epoch.
-        stored (Stored): What is on disk in the gateway's database.
+        stored (StoredParts): What is on disk in the gateway's database.
         memory_status (MemoryStatus | None):
     """
 
@@ -31,7 +31,7 @@ class RespondResult:
     memory_id: None | str
     user: str
     timestamp: int
-    stored: Stored
+    stored: StoredParts
     memory_status: MemoryStatus | None
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
@@ -73,7 +73,7 @@ class RespondResult:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.memory_status import MemoryStatus  # noqa: PLC0415
-        from ..models.stored import Stored  # noqa: PLC0415
+        from ..models.stored_parts import StoredParts  # noqa: PLC0415
 
         d = dict(src_dict)
         interaction_id = d.pop("interaction_id")
@@ -89,7 +89,7 @@ class RespondResult:
 
         timestamp = d.pop("timestamp")
 
-        stored = Stored.from_dict(d.pop("stored"))
+        stored = StoredParts.from_dict(d.pop("stored"))
 
         def _parse_memory_status(data: object) -> MemoryStatus | None:
             if data is None:

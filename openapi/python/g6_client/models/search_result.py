@@ -8,8 +8,8 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.hit import Hit
-    from ..models.would import Would
+    from ..models.search_hit import SearchHit
+    from ..models.would_send import WouldSend
 
 
 T = TypeVar("T", bound="SearchResult")
@@ -19,19 +19,19 @@ T = TypeVar("T", bound="SearchResult")
 class SearchResult:
     """
     Attributes:
-        hits (list[Hit] | None): Null in a dry run.
-        would (None | Would):
+        hits (list[SearchHit] | None): Null in a dry run.
+        would (None | WouldSend):
         gate_would (None | str): In a dry run, what the real request would get. One of `allow`, `allow_with_notice`,
             `review`, `block`; more may be added.
     """
 
-    hits: list[Hit] | None
-    would: None | Would
+    hits: list[SearchHit] | None
+    would: None | WouldSend
     gate_would: None | str
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
-        from ..models.would import Would  # noqa: PLC0415
+        from ..models.would_send import WouldSend  # noqa: PLC0415
 
         hits: list[dict[str, Any]] | None
         if isinstance(self.hits, list):
@@ -44,7 +44,7 @@ class SearchResult:
             hits = self.hits
 
         would: dict[str, Any] | None
-        if isinstance(self.would, Would):
+        if isinstance(self.would, WouldSend):
             would = self.would.to_dict()
         else:
             would = self.would
@@ -66,12 +66,12 @@ class SearchResult:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.hit import Hit  # noqa: PLC0415
-        from ..models.would import Would  # noqa: PLC0415
+        from ..models.search_hit import SearchHit  # noqa: PLC0415
+        from ..models.would_send import WouldSend  # noqa: PLC0415
 
         d = dict(src_dict)
 
-        def _parse_hits(data: object) -> list[Hit] | None:
+        def _parse_hits(data: object) -> list[SearchHit] | None:
             if data is None:
                 return data
             try:
@@ -80,29 +80,29 @@ class SearchResult:
                 hits_type_0 = []
                 _hits_type_0 = data
                 for hits_type_0_item_data in _hits_type_0:
-                    hits_type_0_item = Hit.from_dict(hits_type_0_item_data)
+                    hits_type_0_item = SearchHit.from_dict(hits_type_0_item_data)
 
                     hits_type_0.append(hits_type_0_item)
 
                 return hits_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(list[Hit] | None, data)
+            return cast(list[SearchHit] | None, data)
 
         hits = _parse_hits(d.pop("hits"))
 
-        def _parse_would(data: object) -> None | Would:
+        def _parse_would(data: object) -> None | WouldSend:
             if data is None:
                 return data
             try:
                 if not isinstance(data, dict):
                     raise TypeError()
-                would_type_0 = Would.from_dict(data)
+                would_type_0 = WouldSend.from_dict(data)
 
                 return would_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(None | Would, data)
+            return cast(None | WouldSend, data)
 
         would = _parse_would(d.pop("would"))
 

@@ -8,7 +8,7 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.models import Models
+    from ..models.launched_models import LaunchedModels
 
 
 T = TypeVar("T", bound="StatusResult")
@@ -23,7 +23,7 @@ class StatusResult:
         sign_in (bool): Whether Cognee asks for a credential.
         token_accepted (bool | None): Null with no token, or with sign-in off.
         dataset_isolation (bool | None): Null until a dataset exists to show it.
-        models (Models | None): Null unless `g6-gateway up` started this Cognee.
+        models (LaunchedModels | None): Null unless `g6-gateway up` started this Cognee.
         cognee_url (str):
         gateway_version (str):
     """
@@ -33,13 +33,13 @@ class StatusResult:
     sign_in: bool
     token_accepted: bool | None
     dataset_isolation: bool | None
-    models: Models | None
+    models: LaunchedModels | None
     cognee_url: str
     gateway_version: str
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
-        from ..models.models import Models  # noqa: PLC0415
+        from ..models.launched_models import LaunchedModels  # noqa: PLC0415
 
         version = self.version
 
@@ -54,7 +54,7 @@ class StatusResult:
         dataset_isolation = self.dataset_isolation
 
         models: dict[str, Any] | None
-        if isinstance(self.models, Models):
+        if isinstance(self.models, LaunchedModels):
             models = self.models.to_dict()
         else:
             models = self.models
@@ -82,7 +82,7 @@ class StatusResult:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.models import Models  # noqa: PLC0415
+        from ..models.launched_models import LaunchedModels  # noqa: PLC0415
 
         d = dict(src_dict)
         version = d.pop("version")
@@ -105,18 +105,18 @@ class StatusResult:
 
         dataset_isolation = _parse_dataset_isolation(d.pop("dataset_isolation"))
 
-        def _parse_models(data: object) -> Models | None:
+        def _parse_models(data: object) -> LaunchedModels | None:
             if data is None:
                 return data
             try:
                 if not isinstance(data, dict):
                     raise TypeError()
-                models_type_0 = Models.from_dict(data)
+                models_type_0 = LaunchedModels.from_dict(data)
 
                 return models_type_0
             except (TypeError, ValueError, AttributeError, KeyError):
                 pass
-            return cast(Models | None, data)
+            return cast(LaunchedModels | None, data)
 
         models = _parse_models(d.pop("models"))
 

@@ -8,7 +8,7 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.context import Context
+    from ..models.think_context import ThinkContext
 
 
 T = TypeVar("T", bound="ThinkResult")
@@ -20,14 +20,14 @@ class ThinkResult:
     Attributes:
         user (str):
         input_ (str):
-        context (Context):
+        context (ThinkContext):
         extracted_topics (list[str]):
         processing_time_ms (float):
     """
 
     user: str
     input_: str
-    context: Context
+    context: ThinkContext
     extracted_topics: list[str]
     processing_time_ms: float
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
@@ -59,14 +59,14 @@ class ThinkResult:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.context import Context  # noqa: PLC0415
+        from ..models.think_context import ThinkContext  # noqa: PLC0415
 
         d = dict(src_dict)
         user = d.pop("user")
 
         input_ = d.pop("input")
 
-        context = Context.from_dict(d.pop("context"))
+        context = ThinkContext.from_dict(d.pop("context"))
 
         extracted_topics = cast(list[str], d.pop("extracted_topics"))
 

@@ -8,8 +8,8 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 if TYPE_CHECKING:
-    from ..models.details import Details
     from ..models.memory_status import MemoryStatus
+    from ..models.validation_details import ValidationDetails
 
 
 T = TypeVar("T", bound="ValidateResult")
@@ -23,7 +23,7 @@ class ValidateResult:
         interaction_id (None | str):
         errors (list[str]):
         warnings (list[str]):
-        details (Details):
+        details (ValidationDetails):
         memory_status (MemoryStatus | None): Null with no memory.
     """
 
@@ -31,7 +31,7 @@ class ValidateResult:
     interaction_id: None | str
     errors: list[str]
     warnings: list[str]
-    details: Details
+    details: ValidationDetails
     memory_status: MemoryStatus | None
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
@@ -72,8 +72,8 @@ class ValidateResult:
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
-        from ..models.details import Details  # noqa: PLC0415
         from ..models.memory_status import MemoryStatus  # noqa: PLC0415
+        from ..models.validation_details import ValidationDetails  # noqa: PLC0415
 
         d = dict(src_dict)
         valid = d.pop("valid")
@@ -89,7 +89,7 @@ class ValidateResult:
 
         warnings = cast(list[str], d.pop("warnings"))
 
-        details = Details.from_dict(d.pop("details"))
+        details = ValidationDetails.from_dict(d.pop("details"))
 
         def _parse_memory_status(data: object) -> MemoryStatus | None:
             if data is None:

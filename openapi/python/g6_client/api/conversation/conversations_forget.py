@@ -6,15 +6,15 @@ import httpx
 
 from ... import errors
 from ...client import AuthenticatedClient, Client
+from ...models.conversation_forget_input import ConversationForgetInput
 from ...models.conversations_forget_response import ConversationsForgetResponse
-from ...models.forget_conversation_input import ForgetConversationInput
 from ...models.refusal import Refusal
 from ...types import Response
 
 
 def _get_kwargs(
     *,
-    body: ForgetConversationInput,
+    body: ConversationForgetInput,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
 
@@ -129,7 +129,7 @@ def _build_response(
 def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: ForgetConversationInput,
+    body: ConversationForgetInput,
 ) -> Response[ConversationsForgetResponse | Refusal]:
     """Forget a turn, a memory or a user
 
@@ -140,7 +140,7 @@ def sync_detailed(
     deletes them later; the same request, sent again, says whether any still are.
 
     Args:
-        body (ForgetConversationInput):
+        body (ConversationForgetInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -164,7 +164,7 @@ def sync_detailed(
 def sync(
     *,
     client: AuthenticatedClient | Client,
-    body: ForgetConversationInput,
+    body: ConversationForgetInput,
 ) -> ConversationsForgetResponse | Refusal | None:
     """Forget a turn, a memory or a user
 
@@ -175,7 +175,7 @@ def sync(
     deletes them later; the same request, sent again, says whether any still are.
 
     Args:
-        body (ForgetConversationInput):
+        body (ConversationForgetInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -194,7 +194,7 @@ def sync(
 async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: ForgetConversationInput,
+    body: ConversationForgetInput,
 ) -> Response[ConversationsForgetResponse | Refusal]:
     """Forget a turn, a memory or a user
 
@@ -205,7 +205,7 @@ async def asyncio_detailed(
     deletes them later; the same request, sent again, says whether any still are.
 
     Args:
-        body (ForgetConversationInput):
+        body (ConversationForgetInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -227,7 +227,7 @@ async def asyncio_detailed(
 async def asyncio(
     *,
     client: AuthenticatedClient | Client,
-    body: ForgetConversationInput,
+    body: ConversationForgetInput,
 ) -> ConversationsForgetResponse | Refusal | None:
     """Forget a turn, a memory or a user
 
@@ -238,7 +238,7 @@ async def asyncio(
     deletes them later; the same request, sent again, says whether any still are.
 
     Args:
-        body (ForgetConversationInput):
+        body (ConversationForgetInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.

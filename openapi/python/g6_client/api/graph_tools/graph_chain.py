@@ -6,7 +6,7 @@ import httpx
 
 from ... import errors
 from ...client import AuthenticatedClient, Client
-from ...models.chain_input import ChainInput
+from ...models.graph_chain_input import GraphChainInput
 from ...models.graph_chain_response import GraphChainResponse
 from ...models.refusal import Refusal
 from ...types import Response
@@ -14,7 +14,7 @@ from ...types import Response
 
 def _get_kwargs(
     *,
-    body: ChainInput,
+    body: GraphChainInput,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
 
@@ -129,7 +129,7 @@ def _build_response(
 def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: ChainInput,
+    body: GraphChainInput,
 ) -> Response[GraphChainResponse | Refusal]:
     """Find the cited chain between two entities
 
@@ -139,7 +139,7 @@ def sync_detailed(
     that were declared or extracted here.
 
     Args:
-        body (ChainInput):
+        body (GraphChainInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -163,7 +163,7 @@ def sync_detailed(
 def sync(
     *,
     client: AuthenticatedClient | Client,
-    body: ChainInput,
+    body: GraphChainInput,
 ) -> GraphChainResponse | Refusal | None:
     """Find the cited chain between two entities
 
@@ -173,7 +173,7 @@ def sync(
     that were declared or extracted here.
 
     Args:
-        body (ChainInput):
+        body (GraphChainInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -192,7 +192,7 @@ def sync(
 async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: ChainInput,
+    body: GraphChainInput,
 ) -> Response[GraphChainResponse | Refusal]:
     """Find the cited chain between two entities
 
@@ -202,7 +202,7 @@ async def asyncio_detailed(
     that were declared or extracted here.
 
     Args:
-        body (ChainInput):
+        body (GraphChainInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -224,7 +224,7 @@ async def asyncio_detailed(
 async def asyncio(
     *,
     client: AuthenticatedClient | Client,
-    body: ChainInput,
+    body: GraphChainInput,
 ) -> GraphChainResponse | Refusal | None:
     """Find the cited chain between two entities
 
@@ -234,7 +234,7 @@ async def asyncio(
     that were declared or extracted here.
 
     Args:
-        body (ChainInput):
+        body (GraphChainInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.

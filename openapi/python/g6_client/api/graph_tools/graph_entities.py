@@ -6,7 +6,7 @@ import httpx
 
 from ... import errors
 from ...client import AuthenticatedClient, Client
-from ...models.entity_input import EntityInput
+from ...models.graph_entities_input import GraphEntitiesInput
 from ...models.graph_entities_response import GraphEntitiesResponse
 from ...models.refusal import Refusal
 from ...types import Response
@@ -14,7 +14,7 @@ from ...types import Response
 
 def _get_kwargs(
     *,
-    body: EntityInput,
+    body: GraphEntitiesInput,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
 
@@ -129,7 +129,7 @@ def _build_response(
 def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: EntityInput,
+    body: GraphEntitiesInput,
 ) -> Response[GraphEntitiesResponse | Refusal]:
     """Declare an entity
 
@@ -138,7 +138,7 @@ def sync_detailed(
     Adding it again updates its type and merges its properties. Nothing is sent to Cognee.
 
     Args:
-        body (EntityInput):
+        body (GraphEntitiesInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -162,7 +162,7 @@ def sync_detailed(
 def sync(
     *,
     client: AuthenticatedClient | Client,
-    body: EntityInput,
+    body: GraphEntitiesInput,
 ) -> GraphEntitiesResponse | Refusal | None:
     """Declare an entity
 
@@ -171,7 +171,7 @@ def sync(
     Adding it again updates its type and merges its properties. Nothing is sent to Cognee.
 
     Args:
-        body (EntityInput):
+        body (GraphEntitiesInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -190,7 +190,7 @@ def sync(
 async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: EntityInput,
+    body: GraphEntitiesInput,
 ) -> Response[GraphEntitiesResponse | Refusal]:
     """Declare an entity
 
@@ -199,7 +199,7 @@ async def asyncio_detailed(
     Adding it again updates its type and merges its properties. Nothing is sent to Cognee.
 
     Args:
-        body (EntityInput):
+        body (GraphEntitiesInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -221,7 +221,7 @@ async def asyncio_detailed(
 async def asyncio(
     *,
     client: AuthenticatedClient | Client,
-    body: EntityInput,
+    body: GraphEntitiesInput,
 ) -> GraphEntitiesResponse | Refusal | None:
     """Declare an entity
 
@@ -230,7 +230,7 @@ async def asyncio(
     Adding it again updates its type and merges its properties. Nothing is sent to Cognee.
 
     Args:
-        body (EntityInput):
+        body (GraphEntitiesInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.

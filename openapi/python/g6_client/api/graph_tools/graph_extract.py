@@ -6,7 +6,7 @@ import httpx
 
 from ... import errors
 from ...client import AuthenticatedClient, Client
-from ...models.extract_input import ExtractInput
+from ...models.graph_extract_input import GraphExtractInput
 from ...models.graph_extract_response import GraphExtractResponse
 from ...models.refusal import Refusal
 from ...types import Response
@@ -14,7 +14,7 @@ from ...types import Response
 
 def _get_kwargs(
     *,
-    body: ExtractInput,
+    body: GraphExtractInput,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
 
@@ -129,7 +129,7 @@ def _build_response(
 def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: ExtractInput,
+    body: GraphExtractInput,
 ) -> Response[GraphExtractResponse | Refusal]:
     """Extract entities and links from a text
 
@@ -138,7 +138,7 @@ def sync_detailed(
     They go into the gateway's part of the graph, and nothing is sent to Cognee. `dry_run` previews.
 
     Args:
-        body (ExtractInput):
+        body (GraphExtractInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -162,7 +162,7 @@ def sync_detailed(
 def sync(
     *,
     client: AuthenticatedClient | Client,
-    body: ExtractInput,
+    body: GraphExtractInput,
 ) -> GraphExtractResponse | Refusal | None:
     """Extract entities and links from a text
 
@@ -171,7 +171,7 @@ def sync(
     They go into the gateway's part of the graph, and nothing is sent to Cognee. `dry_run` previews.
 
     Args:
-        body (ExtractInput):
+        body (GraphExtractInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -190,7 +190,7 @@ def sync(
 async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: ExtractInput,
+    body: GraphExtractInput,
 ) -> Response[GraphExtractResponse | Refusal]:
     """Extract entities and links from a text
 
@@ -199,7 +199,7 @@ async def asyncio_detailed(
     They go into the gateway's part of the graph, and nothing is sent to Cognee. `dry_run` previews.
 
     Args:
-        body (ExtractInput):
+        body (GraphExtractInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -221,7 +221,7 @@ async def asyncio_detailed(
 async def asyncio(
     *,
     client: AuthenticatedClient | Client,
-    body: ExtractInput,
+    body: GraphExtractInput,
 ) -> GraphExtractResponse | Refusal | None:
     """Extract entities and links from a text
 
@@ -230,7 +230,7 @@ async def asyncio(
     They go into the gateway's part of the graph, and nothing is sent to Cognee. `dry_run` previews.
 
     Args:
-        body (ExtractInput):
+        body (GraphExtractInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.

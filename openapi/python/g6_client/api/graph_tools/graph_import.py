@@ -6,15 +6,15 @@ import httpx
 
 from ... import errors
 from ...client import AuthenticatedClient, Client
+from ...models.graph_import_input import GraphImportInput
 from ...models.graph_import_response import GraphImportResponse
-from ...models.import_input import ImportInput
 from ...models.refusal import Refusal
 from ...types import Response
 
 
 def _get_kwargs(
     *,
-    body: ImportInput,
+    body: GraphImportInput,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
 
@@ -129,7 +129,7 @@ def _build_response(
 def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: ImportInput,
+    body: GraphImportInput,
 ) -> Response[GraphImportResponse | Refusal]:
     """Import an export
 
@@ -139,7 +139,7 @@ def sync_detailed(
     trust: links are checked against the texts again.
 
     Args:
-        body (ImportInput):
+        body (GraphImportInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -163,7 +163,7 @@ def sync_detailed(
 def sync(
     *,
     client: AuthenticatedClient | Client,
-    body: ImportInput,
+    body: GraphImportInput,
 ) -> GraphImportResponse | Refusal | None:
     """Import an export
 
@@ -173,7 +173,7 @@ def sync(
     trust: links are checked against the texts again.
 
     Args:
-        body (ImportInput):
+        body (GraphImportInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -192,7 +192,7 @@ def sync(
 async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: ImportInput,
+    body: GraphImportInput,
 ) -> Response[GraphImportResponse | Refusal]:
     """Import an export
 
@@ -202,7 +202,7 @@ async def asyncio_detailed(
     trust: links are checked against the texts again.
 
     Args:
-        body (ImportInput):
+        body (GraphImportInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -224,7 +224,7 @@ async def asyncio_detailed(
 async def asyncio(
     *,
     client: AuthenticatedClient | Client,
-    body: ImportInput,
+    body: GraphImportInput,
 ) -> GraphImportResponse | Refusal | None:
     """Import an export
 
@@ -234,7 +234,7 @@ async def asyncio(
     trust: links are checked against the texts again.
 
     Args:
-        body (ImportInput):
+        body (GraphImportInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.

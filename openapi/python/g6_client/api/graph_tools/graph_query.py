@@ -6,15 +6,15 @@ import httpx
 
 from ... import errors
 from ...client import AuthenticatedClient, Client
+from ...models.graph_query_input import GraphQueryInput
 from ...models.graph_query_response import GraphQueryResponse
-from ...models.query_input import QueryInput
 from ...models.refusal import Refusal
 from ...types import Response
 
 
 def _get_kwargs(
     *,
-    body: QueryInput,
+    body: GraphQueryInput,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
 
@@ -129,7 +129,7 @@ def _build_response(
 def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: QueryInput,
+    body: GraphQueryInput,
 ) -> Response[GraphQueryResponse | Refusal]:
     """Show what is related to an entity
 
@@ -138,7 +138,7 @@ def sync_detailed(
     Links are followed either way, and each comes with what the stored texts say about it.
 
     Args:
-        body (QueryInput):
+        body (GraphQueryInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -162,7 +162,7 @@ def sync_detailed(
 def sync(
     *,
     client: AuthenticatedClient | Client,
-    body: QueryInput,
+    body: GraphQueryInput,
 ) -> GraphQueryResponse | Refusal | None:
     """Show what is related to an entity
 
@@ -171,7 +171,7 @@ def sync(
     Links are followed either way, and each comes with what the stored texts say about it.
 
     Args:
-        body (QueryInput):
+        body (GraphQueryInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -190,7 +190,7 @@ def sync(
 async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: QueryInput,
+    body: GraphQueryInput,
 ) -> Response[GraphQueryResponse | Refusal]:
     """Show what is related to an entity
 
@@ -199,7 +199,7 @@ async def asyncio_detailed(
     Links are followed either way, and each comes with what the stored texts say about it.
 
     Args:
-        body (QueryInput):
+        body (GraphQueryInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -221,7 +221,7 @@ async def asyncio_detailed(
 async def asyncio(
     *,
     client: AuthenticatedClient | Client,
-    body: QueryInput,
+    body: GraphQueryInput,
 ) -> GraphQueryResponse | Refusal | None:
     """Show what is related to an entity
 
@@ -230,7 +230,7 @@ async def asyncio(
     Links are followed either way, and each comes with what the stored texts say about it.
 
     Args:
-        body (QueryInput):
+        body (GraphQueryInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.

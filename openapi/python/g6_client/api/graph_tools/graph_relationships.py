@@ -6,15 +6,15 @@ import httpx
 
 from ... import errors
 from ...client import AuthenticatedClient, Client
+from ...models.graph_relationships_input import GraphRelationshipsInput
 from ...models.graph_relationships_response import GraphRelationshipsResponse
 from ...models.refusal import Refusal
-from ...models.relationship_input import RelationshipInput
 from ...types import Response
 
 
 def _get_kwargs(
     *,
-    body: RelationshipInput,
+    body: GraphRelationshipsInput,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
 
@@ -129,7 +129,7 @@ def _build_response(
 def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: RelationshipInput,
+    body: GraphRelationshipsInput,
 ) -> Response[GraphRelationshipsResponse | Refusal]:
     """Declare a link
 
@@ -138,7 +138,7 @@ def sync_detailed(
     The same link again updates its weight. Nothing is sent to Cognee.
 
     Args:
-        body (RelationshipInput):
+        body (GraphRelationshipsInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -162,7 +162,7 @@ def sync_detailed(
 def sync(
     *,
     client: AuthenticatedClient | Client,
-    body: RelationshipInput,
+    body: GraphRelationshipsInput,
 ) -> GraphRelationshipsResponse | Refusal | None:
     """Declare a link
 
@@ -171,7 +171,7 @@ def sync(
     The same link again updates its weight. Nothing is sent to Cognee.
 
     Args:
-        body (RelationshipInput):
+        body (GraphRelationshipsInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -190,7 +190,7 @@ def sync(
 async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: RelationshipInput,
+    body: GraphRelationshipsInput,
 ) -> Response[GraphRelationshipsResponse | Refusal]:
     """Declare a link
 
@@ -199,7 +199,7 @@ async def asyncio_detailed(
     The same link again updates its weight. Nothing is sent to Cognee.
 
     Args:
-        body (RelationshipInput):
+        body (GraphRelationshipsInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -221,7 +221,7 @@ async def asyncio_detailed(
 async def asyncio(
     *,
     client: AuthenticatedClient | Client,
-    body: RelationshipInput,
+    body: GraphRelationshipsInput,
 ) -> GraphRelationshipsResponse | Refusal | None:
     """Declare a link
 
@@ -230,7 +230,7 @@ async def asyncio(
     The same link again updates its weight. Nothing is sent to Cognee.
 
     Args:
-        body (RelationshipInput):
+        body (GraphRelationshipsInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.

@@ -6,15 +6,15 @@ import httpx
 
 from ... import errors
 from ...client import AuthenticatedClient, Client
+from ...models.graph_visualize_input import GraphVisualizeInput
 from ...models.graph_visualize_response import GraphVisualizeResponse
 from ...models.refusal import Refusal
-from ...models.visualize_input import VisualizeInput
 from ...types import Response
 
 
 def _get_kwargs(
     *,
-    body: VisualizeInput,
+    body: GraphVisualizeInput,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
 
@@ -129,7 +129,7 @@ def _build_response(
 def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: VisualizeInput,
+    body: GraphVisualizeInput,
 ) -> Response[GraphVisualizeResponse | Refusal]:
     """Draw a graph
 
@@ -139,7 +139,7 @@ def sync_detailed(
     dashed and red if the text denies it, or if it was not declared and no passage names its ends.
 
     Args:
-        body (VisualizeInput):
+        body (GraphVisualizeInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -163,7 +163,7 @@ def sync_detailed(
 def sync(
     *,
     client: AuthenticatedClient | Client,
-    body: VisualizeInput,
+    body: GraphVisualizeInput,
 ) -> GraphVisualizeResponse | Refusal | None:
     """Draw a graph
 
@@ -173,7 +173,7 @@ def sync(
     dashed and red if the text denies it, or if it was not declared and no passage names its ends.
 
     Args:
-        body (VisualizeInput):
+        body (GraphVisualizeInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -192,7 +192,7 @@ def sync(
 async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: VisualizeInput,
+    body: GraphVisualizeInput,
 ) -> Response[GraphVisualizeResponse | Refusal]:
     """Draw a graph
 
@@ -202,7 +202,7 @@ async def asyncio_detailed(
     dashed and red if the text denies it, or if it was not declared and no passage names its ends.
 
     Args:
-        body (VisualizeInput):
+        body (GraphVisualizeInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -224,7 +224,7 @@ async def asyncio_detailed(
 async def asyncio(
     *,
     client: AuthenticatedClient | Client,
-    body: VisualizeInput,
+    body: GraphVisualizeInput,
 ) -> GraphVisualizeResponse | Refusal | None:
     """Draw a graph
 
@@ -234,7 +234,7 @@ async def asyncio(
     dashed and red if the text denies it, or if it was not declared and no passage names its ends.
 
     Args:
-        body (VisualizeInput):
+        body (GraphVisualizeInput):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
