@@ -1,5 +1,6 @@
 """`g6-gateway serve`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -22,10 +23,14 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the API in front of a Cognee that is already running."""
+    # What the imports make lives for ever, so no collection need visit it, now or later.
+    gc.disable()
     from gateway.cognee.address import is_loopback
     from gateway.http import server
     from gateway.settings import load_settings
 
+    gc.freeze()
+    gc.enable()
     if not is_loopback(host) and not allow_remote:
         raise SetupError(
             "The gateway listens on loopback only. Inside a container, add --allow-remote and "
