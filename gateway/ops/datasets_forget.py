@@ -6,7 +6,7 @@ from pydantic import Field
 
 from gateway.cognee.replies import Dataset
 from gateway.envelope import DRY_RUN, FORGOTTEN, Shape
-from gateway.errors import ForgetNotDone, Refusal, UpstreamError
+from gateway.errors import ForgetNotDone, ForgetUnchecked, Refusal, UpstreamError
 from gateway.gate.action import Action
 from gateway.ops.call import Call
 from gateway.ops.directory import gate_names, resolve
@@ -68,7 +68,14 @@ async def forget_dataset(call: Call, request: DatasetForgetInput) -> Answer[Data
 
     async with services.turns.take(dataset.name):
         count = len(await call.cognee.items(dataset))
-        await _delete(call, dataset)
+        try:
+            await _delete(call, dataset)
+        except ForgetUnchecked as refusal:
+            # It may well be gone, and a queued job would make it again.
+            if await services.database.write(lambda db: _cancel_jobs(call, db, dataset)):
+                await services.runner.scrub()
+                raise refusal.after("Its queued jobs were cancelled.", "unknown") from None
+            raise
         try:
             cancelled = await services.database.write(lambda db: _drop_records(call, db, dataset))
         except Refusal as refusal:
@@ -101,8 +108,12 @@ async def _delete(call: Call, dataset: Dataset) -> None:
         raise ForgetNotDone("The delete was sent, but Cognee still lists it.", applied="unknown")
 
 
+def _cancel_jobs(call: Call, db: Connection, dataset: Dataset) -> int:
+    return sum(cancel_job(call, db, job) for job in jobs.open_jobs(db, dataset.name))
+
+
 def _drop_records(call: Call, db: Connection, dataset: Dataset) -> int:
-    cancelled = sum(cancel_job(call, db, job) for job in jobs.open_jobs(db, dataset.name))
+    cancelled = _cancel_jobs(call, db, dataset)
     unfinished.clear(db, dataset.name, [text.sha256 for text in unfinished.of(db, dataset.name)])
     sources.drop_dataset(db, dataset.id)
     graph.delete_graph(db, graph.Owner("dataset", dataset.name))
