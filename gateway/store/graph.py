@@ -82,11 +82,6 @@ def remove(db: Connection, owner: Owner, facts: Iterable[Fact]) -> None:
     )
 
 
-def delete_source(db: Connection, owner: Owner, source: str) -> list[Fact]:
-    """Deletes all that one source gave, and returns it. What another source gave too survives."""
-    return delete(db, owner, of_source(db, owner, source))
-
-
 def delete(db: Connection, owner: Owner, facts: list[Fact]) -> list[Fact]:
     """As `remove`, and a graph that is left empty goes too, with its owner's name."""
     remove(db, owner, facts)

@@ -51,7 +51,7 @@ def apply(db, kind, *given):
         text = f"{given[0]} owns {given[1]}."
         recording.store_extraction(db, OWNER, given[2], extract(text), text)
     elif kind == "forget":
-        store.delete_source(db, OWNER, *given)
+        store.delete(db, OWNER, store.of_source(db, OWNER, *given))
     elif kind == "drop":
         store.delete_graph(db, OWNER)
 

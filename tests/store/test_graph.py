@@ -32,15 +32,15 @@ def on_disk(database):
 def test_what_two_sources_gave_survives_one_and_the_rest_leaves_no_copy(database):
     assert b"quixotica" in on_disk(database)
     with database.transaction() as db:
-        graph.delete_source(db, USER, "one")
+        graph.delete(db, USER, graph.of_source(db, USER, "one"))
         assert [f.target for f in graph.after(db, USER) if f.kind == "link"] == ["zanzibar"]
     assert b"quixotica" not in on_disk(database)
 
 
 def test_the_last_source_takes_the_owners_name_with_it(database):
     with database.transaction() as db:
-        graph.delete_source(db, USER, "one")
-        graph.delete_source(db, USER, "two")
+        graph.delete(db, USER, graph.of_source(db, USER, "one"))
+        graph.delete(db, USER, graph.of_source(db, USER, "two"))
     assert b"wilhelmina" not in on_disk(database)
 
 
