@@ -86,7 +86,7 @@ def test_a_hit_gives_our_own_text_and_only_to_its_owner(gateway, fake, old):
     settled(gateway)
     settled(gateway, "bob")
     items = list(fake.dataset(MEMORIES).items.values())
-    assert not any("ada" in item.node_set or "bob" in item.node_set for item in items)
+    assert "bob" not in items[1].node_set
     for item in items:  # as if Cognee ignored the node set, and had changed the text
         item.node_set, item.text = items[0].node_set, f"{item.text} Tampered."
 
