@@ -61,3 +61,9 @@ class Verdict:
     @property
     def allows(self) -> bool:
         return self.decision in ("allow", "allow_with_notice")
+
+    @property
+    def explained(self) -> str:
+        """Why, with the command that lifts the hold if one does."""
+        approve = f" Run `g6-gateway approve {self.approval_id}`." if self.approval_id else ""
+        return self.why + approve

@@ -32,8 +32,7 @@ async def nearest_memories(
     except Refusal as refusal:
         return _without(call, "failed", refusal.reason)
     if not verdict.allows:
-        approve = f" Run `g6-gateway approve {verdict.approval_id}`." * bool(verdict.approval_id)
-        return _without(call, "held", f"The gate held the query. {verdict.why}{approve}")
+        return _without(call, "held", f"The gate held the query. {verdict.explained}")
 
     code, seconds = OK, call.services.settings.think_timeout
     try:

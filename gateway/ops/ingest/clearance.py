@@ -52,8 +52,7 @@ async def clear(
 
 
 def record_hold(db: Connection, job: Job, verdict: Verdict) -> None:
-    approve = f" Run `g6-gateway approve {verdict.approval_id}`." * bool(verdict.approval_id)
-    jobs.wait(db, job.seq, f"{_HELD}{verdict.why}{approve}")
+    jobs.wait(db, job.seq, f"{_HELD}{verdict.explained}")
 
 
 def hold_on(job: Job) -> str | None:
