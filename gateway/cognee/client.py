@@ -49,8 +49,7 @@ class Cognee:
             known.isolation = False  # Cognee cannot isolate users that it does not tell apart
         elif reply.status != 401:
             raise status_refusal(reply.status, reply.body, None)
-        known.sign_in = reply.status == 401
-        return known.sign_in
+        return reply.status == 401
 
     async def isolation(self, dataset: Dataset, *, fresh: bool = False) -> bool | None:
         """Whether Cognee keeps datasets apart; None if it will not show.
@@ -64,6 +63,8 @@ class Cognee:
             try:
                 body = await self._post("search", probe | {"dataset_ids": [dataset.id]})
             except CogneeStatus:
+                if known.isolation:  # it may have been restarted with another setting since
+                    known.isolation = None
                 return known.isolation
             known.isolation = names_a_dataset(body)
         return known.isolation

@@ -31,7 +31,6 @@ class Known:
     """What has been seen of the server. All of it is dropped when a connection fails."""
 
     health: Health
-    sign_in: bool | None = None
     isolation: bool | None = None
 
 

@@ -78,3 +78,11 @@ def test_a_scoped_key_gets_no_answer_from_a_graph_that_datasets_share(fake, gate
     assert gateway.post("/v1/search", team_key, **asked).code == "OK"
     fake.isolation = False
     assert gateway.post("/v1/search", team_key, **asked).code == "GATEWAY_FORBIDDEN"
+
+
+def test_isolation_seen_earlier_does_not_count_once_its_probe_fails(fake, gateway, team_key):
+    asked = {"query": "Pay?", "search_type": "RAG_COMPLETION", "dry_run": False}
+    assert gateway.post("/v1/search", team_key, **asked).code == "OK"
+    fake.isolation = False
+    fake.fail("search", (500, {"detail": "No."}))
+    assert gateway.post("/v1/search", team_key, **asked).code == "GATEWAY_FORBIDDEN"

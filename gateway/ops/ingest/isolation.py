@@ -25,8 +25,6 @@ async def is_shown(call: Call) -> bool:
     try:
         dataset = await call.services.directory.named(call, MEMORY_DATASET, fresh=True)
         dataset = dataset or await call.cognee.create_dataset(MEMORY_DATASET)
-        # It may have been restarted with another setting, so what was seen before does not count.
-        (await call.cognee.known()).isolation = None
-        return await call.cognee.isolation(dataset) is True
+        return await call.cognee.isolation(dataset, fresh=True) is True
     except Refusal:
         return False
