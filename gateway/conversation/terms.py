@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 import regex
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
-from gateway.text.inflection import KNOWN_VERBS
-from gateway.text.words import grammar, words
+from gateway.text.english.inflection import KNOWN_VERBS
+from gateway.text.english.words import grammar, words
 
 # Scripts that put no space between words, or (Hangul) none before a particle.
 _UNSPACED = (

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gateway.text.mentions import Mention, Statement, is_entity
+from gateway.text.english.mentions import Mention, Statement, is_entity
+from gateway.text.english.reading import read
+from gateway.text.english.referents import Referents
+from gateway.text.english.relations import relation_name, sense
 from gateway.text.names import normalise
-from gateway.text.reading import read
-from gateway.text.referents import Referents
-from gateway.text.relations import relation_name, sense
 from gateway.text.sentences import split
 
 # The link for two names that a phrase ties together without saying how: "Ada of Acme".

@@ -6,15 +6,15 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from gateway.text.dates import readings
+from gateway.text.english.mentions import Mention, Mood
+from gateway.text.english.reading import Reading, read
+from gateway.text.english.referents import Referents
+from gateway.text.english.relations import Sense, covered_keys, is_mutual, sense
+from gateway.text.english.standalone import short_names
+from gateway.text.english.words import nouns
 from gateway.text.labels import Label, Wording, fold, label_of, name_key
 from gateway.text.lazy import lazy
-from gateway.text.mentions import Mention, Mood
-from gateway.text.reading import Reading, read
-from gateway.text.referents import Referents
-from gateway.text.relations import Sense, covered_keys, is_mutual, sense
 from gateway.text.sentences import LONGEST_SENTENCE, Sentence, split
-from gateway.text.standalone import short_names
-from gateway.text.words import nouns
 
 Status = Literal["stated", "co_mentioned", "not_found", "negated"]
 STRENGTH: dict[str, int] = {"stated": 3, "co_mentioned": 2, "not_found": 1, "negated": 0}

@@ -6,9 +6,9 @@ from collections import defaultdict
 from functools import lru_cache
 
 from gateway.text.dates import DATE_PATTERN, Day, readings
-from gateway.text.inflection import singular
+from gateway.text.english.inflection import singular
+from gateway.text.english.words import grammar, nouns, places
 from gateway.text.lazy import lazy
-from gateway.text.words import grammar, nouns, places
 
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe", "ı": "i", "’": "'", "_": " "}

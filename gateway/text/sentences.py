@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from gateway.text.inflection import KNOWN_VERBS
-from gateway.text.words import grammar, nouns
+from gateway.text.english.inflection import KNOWN_VERBS
+from gateway.text.english.words import grammar, nouns
 
 # Bounds every quote, and the work that any rule can spend on one sentence.
 LONGEST_SENTENCE = 700

@@ -7,8 +7,8 @@ from functools import cache
 
 import regex
 
-from gateway.text.inflection import KNOWN_VERBS
-from gateway.text.words import chatter, grammar, verbs
+from gateway.text.english.inflection import KNOWN_VERBS
+from gateway.text.english.words import chatter, grammar, verbs
 
 MOST_TOPICS = 10
 

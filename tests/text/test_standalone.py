@@ -3,10 +3,10 @@ from itertools import product
 
 import pytest
 
+from gateway.text.english.standalone import short_names
 from gateway.text.grounding import Passage, ground
 from gateway.text.labels import label_of
 from gateway.text.sentences import split
-from gateway.text.standalone import short_names
 
 THINGS = """Atlas|Hermes|Redis|Ada|Berg|Ada Berg|Ines Okafor|Okafor|Doctor Okafor|Acme Labs|Oslo|
 the billing service|the Atlas service|the service|the new service|the token manager|the owner|the

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from gateway.cli.adding.entry import EMPTY, Entry, State
-from gateway.cli.documents.reading import read_document
+from gateway.documents.files.readers import read_document
 
 _MAX_SOURCE = 1000
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")

@@ -1,0 +1,1 @@
+"""Turns files into text, and a text into passages, names and statements."""

@@ -1,0 +1,1 @@
+"""The rules that read English. `gateway.text.extractor` is the interface that they fill."""

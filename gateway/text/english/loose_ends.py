@@ -1,0 +1,60 @@
+"""Weak links for the proper names that no clause could say anything about."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from gateway.text.english.inflection import inflected
+from gateway.text.english.mentions import UNWORDED, Mention, Statement, is_entity
+from gateway.text.english.words import people, verbs
+
+_MOST_IN_A_SENTENCE = 20
+
+
+def tie_to_subjects(
+    pairs: list[tuple[Mention, Mention]], found: list[Statement]
+) -> list[Statement]:
+    """Ties a name that has no link at all to the subject of its clause."""
+    return _tie(pairs, (one for one in found if one.link))
+
+
+def tie_to_title(
+    title: Mention, mentions: list[Mention], found: list[Statement]
+) -> list[Statement]:
+    """An article names things for their bearing on its title.
+
+    What one thing runs on or uses is left to that link, or the title would be a shortcut past it.
+    """
+    settled = (
+        one
+        for one in found
+        if one.link and one.mood == "fact"
+        if title in (one.subject.meant, one.target.meant) or _is_working_link(one)
+    )
+    return _tie(((title, mention) for mention in mentions), settled)
+
+
+def _is_working_link(statement: Statement) -> bool:
+    verb = inflected(statement.wording.partition(" ")[0])
+    return verb.form == "present" and verb.base in verbs.RELATIONAL
+
+
+def _tie(pairs: Iterable[tuple[Mention, Mention]], settled: Iterable[Statement]) -> list[Statement]:
+    tied = {end.meant.name for one in settled for end in (one.subject, one.target)}
+    loose = (
+        Statement(subject, UNWORDED, mention, "fact", link=True)
+        for subject, mention in pairs
+        if mention.kind == "name" and mention.mood == "fact" and not mention.doubtful
+        if mention.meant.name not in tied and is_entity(subject)
+    )
+    return list(islice(loose, _MOST_IN_A_SENTENCE))
+
+
+def under_short_names(found: list[Statement]) -> list[Statement]:
+    """Articles refer to one another: what is "Salem, Oregon" in one is "Salem" in the next."""
+    shortened = []
+    for statement in found:
+        short, comma, _ = statement.target.meant.name.partition(", ")
+        specific = " " in short or short.lower() not in people.GIVEN_NAMES
+        if comma and specific and statement.link and statement.target.meant.kind == "name":
+            shortened.append(statement._replace(target=Mention(short, "name")))
+    return shortened

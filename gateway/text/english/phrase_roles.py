@@ -1,0 +1,163 @@
+"""Decides what a noun phrase is to its clause: subject, object, description or wider place."""
+
+from gateway.text.english.mentions import Mention, Mood, is_entity, weaker
+from gateway.text.english.predicates import Clause, copula
+from gateway.text.english.prepositions import attach
+from gateway.text.english.units import Group, acts
+from gateway.text.english.verb_wording import as_used
+from gateway.text.english.walk import Walk
+from gateway.text.english.words import nouns, places
+
+
+def place_group(walk: Walk, group: Group) -> None:
+    preposition = walk.word(-1) if walk.tag(-1) == "preposition" else ""
+    excluded = preposition in ("without", "except") or walk.tag(-1) == "not"
+    if excluded:
+        for member in group:
+            member.mood = "denied"
+    whose = group[0].determiner == "whose"
+    subject = not preposition and not whose and _is_subject(walk, is_entity(group[0]))
+    if subject and walk.main.subjects and walk.clause.subjects:
+        walk.ledger.note_subject(None)
+    _resolve(walk, group, subject)
+    if subject:
+        _take_subject(walk, group)
+    elif whose:
+        walk.branch(group)
+    elif excluded or walk.tag(-1) == "and":
+        _take_another(walk, group)
+    elif preposition and not (preposition == "as" and walk.index == 1):
+        attach(walk.clause, preposition, group)
+    elif walk.word(-1) == "," and walk.tag(-2) == "group":
+        _after_comma(walk, group)
+    elif walk.clause.verbs:
+        _take_object(walk.clause, group)
+    elif walk.depth and walk.index == 0 and group[0].kind == "term":
+        _describe(walk, group)
+    walk.last = group
+
+
+def _resolve(walk: Walk, group: Group, subject: bool) -> None:
+    if group[0].determiner == "whose":
+        group[0].owner = next(iter(walk.antecedent()), None)
+    if len(group) == 1 and group[0].name == "they" and len(walk.referents.subjects) > 1:
+        group[:] = walk.referents.subjects
+        return
+    for member in group:
+        walk.referents.resolve(member, [] if subject else walk.clause.subjects)
+        walk.ledger.add_phrase(member, walk.clause.mood)
+
+
+def _is_subject(walk: Walk, named: bool) -> bool:
+    if not walk.clause.subjects and not walk.clause.verbs:
+        return True
+    acting = acts(walk.units, walk.index + 1)
+    if not walk.main.subjects:
+        # After an opening such as "Born in Oslo, Norway,".
+        acts_later = walk.word(1) == "," and walk.tag(2) in ("verb", "relative")
+        modified = walk.tag(1) == "preposition" and named and not walk.after_place()
+        return walk.word(-1) == "," and (acting or acts_later or modified)
+    if not walk.main.finite or walk.tag(-1) not in ("and", ",", "group"):
+        return False
+    upcoming = walk.next_verb()
+    if upcoming is None:
+        return False
+    distance, verb = upcoming
+    if acting:
+        return verb.tensed or walk.tag(-1) != "," or not walk.after_place()
+    # "...and the mayor of Oslo is Berg".
+    plain = all(walk.tag(step) in ("preposition", "group") for step in range(1, distance))
+    return walk.tag(-1) == "and" and plain and verb.tensed
+
+
+def _take_subject(walk: Walk, group: Group) -> None:
+    clause = walk.clause
+    if clause is not walk.main and not clause.subjects and not clause.verbs:
+        clause.subjects.extend(group)
+        return
+    if walk.main.subjects:
+        walk.begin(_next_mood(walk))
+    elif walk.is_order() and (walk.main.verbs or clause.verbs):
+        walk.main = Clause(walk.ledger, [], walk.mood)
+    # The same list, so that an opening "Born in Oslo," learns who was.
+    subjects = walk.main.subjects
+    subjects.extend(group)
+    walk.main = walk.clause = Clause(
+        walk.ledger, subjects, walk.main.mood, opening=walk.main.opening
+    )
+    walk.referents.note_subjects(group)
+    walk.ledger.note_subject(group[0])
+
+
+def _next_mood(walk: Walk) -> Mood:
+    if walk.tag(-1) == "group":
+        return walk.reported_mood()
+    return walk.main.mood if walk.word(-1) in ("and", "or") else walk.mood
+
+
+def _take_object(clause: Clause, group: Group) -> None:
+    if group[0].kind == "date" and not clause.is_copular:
+        attach(clause, "in" if group[0].name.isdigit() else "on", group)
+    elif not clause.last:
+        clause.take_object(group)
+
+
+def _after_comma(walk: Walk, group: Group) -> None:
+    clause, last, first = walk.clause, walk.last[-1].meant, group[0]
+    role = clause.subjects[0] if clause.subjects and not clause.verbs else None
+    listed = clause.verbs and first.determiner not in ("a", "an") and is_entity(first)
+    if first.kind == "term" and last.kind == "name" and not listed:
+        _describe(walk, group)
+    elif first.kind == last.kind == "name" and (
+        walk.after_place() or first.name.lower() in places.REGIONS
+    ):
+        _widen(walk, last, group)
+    elif role and role.kind == "term" and role.owner and first.meant.kind == "name":
+        # "The owner of Atlas, Ada, ..." and "A friend of Bob, she..."
+        walk.ledger.add_role(group, role, role.owner, clause.mood)
+        clause.subjects[:], clause.last, clause.preposition = group, [], ""
+        walk.referents.note_subjects(group)
+    elif first.kind == "date" and clause.verbs:
+        attach(clause, "on", group)
+    elif first.kind != "number":
+        _take_another(walk, group)
+
+
+def _describe(walk: Walk, group: Group) -> None:
+    """ "Ada, an engineer at Acme,"; but in "born in Oslo, the son of..." not Oslo."""
+    born = (
+        any(verb.base == "bear" for verb in walk.clause.verbs)
+        and group[0].head not in nouns.PLACE_KINDS
+    )
+    displaced = walk.after_place() and (born or group[0].describes_person)
+    clause = walk.branch(walk.clause.subjects if displaced else walk.antecedent())
+    clause.act(copula())
+    clause.take_object(group)
+
+
+def _widen(walk: Walk, place: Mention, wider: Group) -> None:
+    """ "In Oslo, Norway" is in Norway too."""
+    clause = walk.clause
+    walk.ledger.add([place], "located in", wider[:1], clause.mood)
+    for verb in clause.verbs if clause.preposition in ("in", "at") else ():
+        wording = "located in" if verb.base == "be" else f"{as_used(verb)} in"
+        mood = weaker(clause.mood, verb.mood)
+        walk.ledger.add(clause.subjects, wording, wider[:1], mood, link=walk.referents.in_article)
+
+
+def _take_another(walk: Walk, group: Group) -> None:
+    """A further object of the verb, or of its latest preposition."""
+    clause, first = walk.clause, group[0]
+    if not clause.verbs:
+        if walk.tag(-1) == "not" and clause.subjects:
+            clause.subjects.extend(group)
+        return
+    if walk.word(-1) == "but" and clause.verbs[-1].mood == "denied":
+        clause.verbs[-1].mood = "fact"
+    describes = clause.is_copular and first.kind == "term" and not is_entity(first)
+    if clause.preposition and not describes and (not clause.objects or clause.is_copular):
+        preposition = clause.preposition
+        clause.last, clause.preposition = clause.objects, ""
+        attach(clause, preposition, group)
+    elif first.kind != "date":
+        clause.take_object(group)

@@ -1,0 +1,142 @@
+"""Reads one noun phrase: its determiner, where it ends, and whose it is."""
+
+from gateway.text.english.inflection import inflected
+from gateway.text.english.long_names import joint_size
+from gateway.text.english.mentions import Mention, is_entity
+from gateway.text.english.naming import as_term, classify, name_start, text_of
+from gateway.text.english.tokens import Token, at
+from gateway.text.english.words import grammar, nouns, places
+from gateway.text.vocabulary import TYPE_PREFIXES
+
+NOMINAL = frozenset({"word", "name", "literal", "number", "date"})
+LONGEST_PHRASE = 14
+
+
+def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
+    """The phrase that begins at `start`, if any, and the index after what was read."""
+    token = tokens[start]
+    if token.tag == "pronoun":
+        return Mention(token.low, "pronoun"), start + 1
+    index = start
+    while at(tokens, index).tag in ("determiner", "possessive"):
+        index += 1
+    determiner = tokens[index - 1].low if index > start else ""
+    while (
+        index > start and at(tokens, index).tag == "adverb" and at(tokens, index + 1).tag == "word"
+    ):
+        index += 1
+    if at(tokens, index).tag not in NOMINAL:
+        alone = determiner in ("this", "her", "these")
+        return (Mention(determiner, "pronoun") if alone else None), max(index, start + 1)
+    mention, index = _prefixed(tokens, index) or _unprefixed(tokens, index)
+    mention.determiner = mention.determiner or determiner
+    if determiner in grammar.POSSESSIVES:
+        mention.owner = Mention(determiner, "pronoun")
+    while at(tokens, index).tag == "'s" and at(tokens, index + 1).tag in NOMINAL:
+        owner = mention
+        mention, index = _unprefixed(tokens, index + 1)
+        mention.owner = owner
+        if mention.kind == "term" and (owner.kind == "name" or is_entity(owner)):
+            mention.name = f"{owner.name}'s {mention.name}"
+    mention.alternative = token.low == "either"
+    if token.low in ("no", "neither"):
+        mention.mood = "denied"
+    return mention, index
+
+
+def _is_prefix(tokens: list[Token], index: int) -> bool:
+    return at(tokens, index + 1).tag == ":" and tokens[index].low in TYPE_PREFIXES
+
+
+def _prefixed(tokens: list[Token], index: int) -> tuple[Mention, int] | None:
+    """Reads `repo: billing`. A decision may be a whole clause: `ADR: use one queue`."""
+    if not _is_prefix(tokens, index):
+        return None
+    entity_type, start = TYPE_PREFIXES[tokens[index].low], index + 2
+    first = at(tokens, start)
+    coded = first.tag in ("literal", "number") or "-" in first.text
+    if entity_type == "decision" and not coded:
+        end = start
+        while at(tokens, end).tag not in ("other", ";", ",", "(", "subordinator"):
+            acts = end > start and tokens[end].tag == "verb" and tokens[end].low.endswith("s")
+            if acts and all(token.tag in NOMINAL for token in tokens[start:end]):
+                break
+            end += 1
+    else:
+        start += first.low == "the"
+        if at(tokens, start).tag not in NOMINAL:
+            return None
+        end = start + 1 if coded or entity_type == "file" else _phrase_end(tokens, start)
+    if end == start or end - start > LONGEST_PHRASE:
+        return None
+    return Mention(text_of(tokens[start:end]), "name", entity_type=entity_type), end
+
+
+def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
+    end = _phrase_end(tokens, start)
+    run, first, before = tokens[start:end], tokens[start], at(tokens, start - 1)
+    doubtful = (
+        before.tag in ("other", ":", ";") and first.tag == "name" and _is_plain_word(first.text)
+    )
+    if doubtful and len(run) == 1 and _is_plural(first, at(tokens, end)):
+        return as_term(run), end
+    if len(run) > 1 + doubtful and before.low not in ("a", "an") and _ends_in_its_kind(run):
+        mention = classify(run[:-1])
+        mention.words = (run[-1].low,)
+    else:
+        mention = classify(run)
+    mention.written = text_of(run)
+    mention.doubtful = doubtful and len(run) == 1
+    lone = doubtful and mention.modifier and mention.modifier.name == first.text
+    if lone and mention.head not in nouns.INSTITUTIONS:
+        mention.modifier = None
+    return mention, end
+
+
+def _is_plain_word(text: str) -> bool:
+    return text[1:].islower() and text.replace("-", "").isalpha()
+
+
+def _ends_in_its_kind(run: list[Token]) -> bool:
+    """As "the React library" does."""
+    if run[-1].text not in nouns.TRAILING_KINDS or run[-2].low in places.NATIONALITIES:
+        return False
+    return name_start(run[:-1]) == 0 and run[-2].tag != "date"
+
+
+def _is_plural(noun: Token, verb: Token) -> bool:
+    """ "Backups run" is about backups; "Jenkins runs" is about Jenkins."""
+    bare = verb.tag == "verb" and inflected(verb.low).form == "base"
+    return noun.low.endswith("s") and (bare or verb.low in ("are", "were", "have", "do"))
+
+
+def _phrase_end(tokens: list[Token], start: int) -> int:
+    first = tokens[start]
+    if first.tag == "date" and (
+        not first.low.isdigit() or at(tokens, start - 1).tag == "preposition"
+    ):
+        return start + 1
+    end = start + 1
+    while end - start < LONGEST_PHRASE:
+        token = at(tokens, end)
+        if token.tag in NOMINAL:
+            if _is_prefix(tokens, end) or _starts_anew(tokens, end):
+                break
+            end += 1
+        elif tokens[end - 1].tag == "name" and (joint := joint_size(tokens, start, end)):
+            end += joint
+        else:
+            break
+    return end
+
+
+def _starts_anew(tokens: list[Token], index: int) -> bool:
+    token, before, after = tokens[index], tokens[index - 1], at(tokens, index + 1)
+    if token.tag == "date":
+        return not token.low.isdigit() or (before.tag == "word" and after.tag not in NOMINAL)
+    if token.tag == "number":
+        counts = before.tag == after.tag == "word" and after.low not in nouns.TECHNICAL
+        return counts or token.low.isalpha()
+    if token.low in ("last", "next", "daily", "nightly", "weekly", "hourly", "early", "late"):
+        return token.tag == "word" and (after.tag != "word" or after.low in nouns.VAGUE)
+    return before.tag == token.tag == "literal" and not token.text[0].isupper()

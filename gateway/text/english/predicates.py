@@ -1,0 +1,96 @@
+"""One clause: its subject, its verb, and what the two say of its object."""
+
+from dataclasses import dataclass, field
+
+from gateway.text.english.mentions import Mention, Mood, is_entity, weaker
+from gateway.text.english.quantities import add_count, add_measure
+from gateway.text.english.statements import Ledger
+from gateway.text.english.units import Group
+from gateway.text.english.verb_groups import Verb
+from gateway.text.english.verb_wording import active, vouches
+from gateway.text.english.words import nouns, people, places, verbs
+
+
+def copula() -> Verb:
+    return Verb("is", "be", "present")
+
+
+@dataclass(slots=True, eq=False)
+class Clause:
+    ledger: Ledger
+    subjects: Group
+    mood: Mood
+    verbs: list[Verb] = field(default_factory=list)
+    # Has a verb that can stand alone, unlike "owned by Ada".
+    finite: bool = False
+    # What an ownerless role belongs to: Oslo in "Oslo, where the mayor is Berg".
+    setting: Mention | None = None
+    # The object that went before: Atlas in "Atlas, which Ada owns".
+    gap: Group = field(default_factory=list)
+    # A date that came before the subject, with its preposition.
+    opening: tuple[str, Group] | None = None
+    # The place or body that the latest "in Oslo" told of.
+    situated: Mention | None = None
+    objects: Group = field(default_factory=list)
+    # The latest phrase after the verb, and the preposition before it.
+    last: Group = field(default_factory=list)
+    preposition: str = ""
+
+    @property
+    def is_copular(self) -> bool:
+        return bool(self.verbs) and self.verbs[0].base == "be"
+
+    def act(self, verb: Verb) -> None:
+        self.ledger.has_verb = True
+        self.ledger.hedged |= verb.mood != "fact" or self.mood != "fact"
+        self.verbs, self.objects, self.last, self.preposition = [verb], [], [], ""
+        self.ledger.referents.note_action(self.subjects, verb.base, None)
+
+    def take_object(self, group: Group) -> None:
+        for verb in self.verbs:
+            mood = weaker(self.mood, verb.mood)
+            if verb.base == "be" or (verb.passive and verb.base in verbs.CALLING):
+                self._equate(group, mood, "is" if verb.base == "be" else "also known as")
+            elif verb.base == "have" and any(member.count for member in group):
+                for member in group:
+                    add_count(self.ledger, self.subjects, member, mood)
+            elif verb.base not in ("do", "modal"):
+                wording = f"was {verb.word}" if verb.passive else active(verb)
+                self.ledger.add(self.subjects, wording, group, mood, vouched=vouches(verb, group))
+            self.ledger.referents.note_action(self.subjects, verb.base, group[0])
+        self.objects = self.last = group
+        self.preposition = ""
+
+    def role(self) -> tuple[Mention, Mention] | None:
+        """The subject and its owner, if the subject is a role such as "Oslo's mayor"."""
+        role = self.subjects[0] if self.subjects else None
+        if role is None or role.kind != "term" or role.referent:
+            return None
+        owner = role.owner or self.setting or self.ledger.referents.setting_for(role)
+        return (role, owner) if owner else None
+
+    def _equate(self, group: Group, mood: Mood, wording: str) -> None:
+        role = self.role()
+        subject = self.subjects[0].meant if self.subjects else None
+        if subject and any(member.kind == "term" and member.describes_person for member in group):
+            self.ledger.referents.mark_person(subject)
+        for complement in group:
+            if role and add_measure(self.ledger, [role[1]], role[0], complement, mood):
+                continue
+            if complement.count and complement.words[-1] in nouns.DIMENSIONS:
+                add_count(self.ledger, self.subjects, complement, mood)
+            elif role and (complement.kind != "term" or is_entity(complement)):
+                self.ledger.add_role([complement], *role, mood)
+            elif complement.is_description:
+                self._describe(complement, mood)
+            elif complement.name.lower() in places.NATIONALITIES:
+                self.ledger.add(self.subjects, "has nationality", [complement], mood)
+            elif subject and subject.kind == complement.kind == "name":
+                self.ledger.add(self.subjects, wording, [complement], mood)
+
+    def _describe(self, description: Mention, mood: Mood) -> None:
+        office = description.describes_person or description.head in people.OFFICES
+        if office and not description.partial:
+            # "Oslo, where Berg is the mayor".
+            description.owner = description.owner or self.setting
+        self.ledger.add_description(self.subjects, description, mood)

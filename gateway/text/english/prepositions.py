@@ -1,0 +1,168 @@
+"""Ties a phrase such as "in Oslo" to the verb, or to the noun before it, and words the link."""
+
+from gateway.text.english.inflection import participle
+from gateway.text.english.mentions import UNWORDED, Mention, Mood, is_entity, is_institution, weaker
+from gateway.text.english.predicates import Clause
+from gateway.text.english.quantities import add_measure
+from gateway.text.english.relations import relation_name
+from gateway.text.english.statements import role_words
+from gateway.text.english.units import Group
+from gateway.text.english.verb_groups import Verb
+from gateway.text.english.verb_wording import active, as_used, befalls_object, vouches
+from gateway.text.english.words import grammar, nouns, verbs
+from gateway.text.vocabulary import RELATIONS
+
+
+def attach(clause: Clause, preposition: str, group: Group) -> None:
+    clause.situated = clause.last[-1] if clause.last and preposition == "in" else None
+    if preposition in grammar.LOOSE_PREPOSITIONS:
+        pass
+    elif not clause.verbs:
+        if clause.subjects:
+            _modify_subject(clause, preposition, group)
+        elif group[0].kind == "date" and preposition in ("in", "on"):
+            clause.opening = preposition, group
+    elif not (clause.last and _modify_object(clause, preposition, group)):
+        for verb in clause.verbs:
+            _complete(clause, verb, preposition, group)
+    clause.last, clause.preposition = group, preposition
+
+
+def attach_opening(clause: Clause) -> None:
+    """Gives the verb the date that opened the sentence: "In 1999, Ada founded Acme"."""
+    if clause.verbs and clause.opening and not clause.is_copular:
+        clause.last, clause.preposition = clause.objects, ""
+        _complete(clause, clause.verbs[-1], *clause.opening)
+        clause.opening = None
+
+
+def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
+    """As in "the mayor of Oslo", "the office in Oslo" and "Ada of Acme"."""
+    subject, noun, target = clause.subjects[-1], (clause.last or clause.subjects)[-1], group[0]
+    owned = subject.owner is not None and is_entity(subject.owner)
+    if subject.kind == "term" and not is_entity(subject) and not owned:
+        if subject.head in ("name", "number") and target.kind == "term" and not is_entity(target):
+            subject.words = target.words
+        subject.owner, subject.partial = target.owner or target, True
+    elif target.kind != "date" and is_entity(noun):
+        placed = preposition in ("in", "at") and not clause.ledger.referents.is_person(noun.meant)
+        clause.ledger.add([noun], "located in" if placed else UNWORDED, group, clause.mood)
+
+
+def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:
+    """Ties the phrase to the noun before it rather than to the verb, if that fits."""
+    noun, target = clause.last[-1], group[0].meant
+    if target.kind == "date" or noun.kind == "date" or not is_entity(noun):
+        return False
+    if clause.is_copular and noun in clause.objects and noun.kind == "term":
+        return False
+    if preposition == "of":
+        if target.kind == "term" and clause.verbs[0].base == "die":
+            return False
+        clause.ledger.add([noun], UNWORDED, group, clause.mood)
+        return True
+    if preposition not in ("in", "at") or target.kind != "name":
+        return False
+    placed = noun.meant.kind == "name" and clause.preposition in ("in", "at", "of")
+    if clause.ledger.referents.is_person(noun.meant) or not (placed or is_institution(noun)):
+        return False
+    clause.ledger.add([noun], "located in", group, clause.mood)
+    return True
+
+
+def _complete(clause: Clause, verb: Verb, preposition: str, group: Group) -> None:
+    mood, ledger = weaker(clause.mood, verb.mood), clause.ledger
+    if noun := _carrier(clause, preposition):
+        _complete_through(clause, verb, noun, preposition, group)
+    elif preposition == "by" and verb.form == "past" and (verb.passive or not clause.objects):
+        vouched = vouches(verb, group + clause.subjects)
+        ledger.add(group, active(verb), clause.subjects, mood, vouched=vouched)
+    elif preposition == "of" and clause.last and verb.base != "die":
+        return
+    elif verb.base in ("have", "be") and clause.objects:
+        ledger.add(clause.subjects, UNWORDED, [one for one in group if one.kind != "date"], mood)
+    elif verb.base == "be":
+        _locate(clause, preposition, group, mood)
+    elif clause.objects and befalls_object(verb, preposition, group[0]):
+        ledger.add(clause.objects, f"{participle(verb.base)} {preposition}", group, mood)
+    else:
+        _complete_verb(clause, verb, preposition, group)
+
+
+def _locate(clause: Clause, preposition: str, group: Group, mood: Mood) -> None:
+    if role := clause.role():
+        clause.ledger.add_role(group, *role, mood)
+    elif preposition in ("in", "at") and group[0].kind != "date":
+        clause.ledger.add(clause.subjects, "located in", group, mood)
+    else:
+        clause.ledger.add(clause.subjects, f"is {preposition}", group, mood)
+
+
+def _complete_verb(clause: Clause, verb: Verb, preposition: str, group: Group) -> None:
+    word, phrase = as_used(verb), f"{verb.base} {preposition}"
+    if verb.passive and verb.base in verbs.SENDING and preposition in ("to", "from"):
+        word = f"is {word}"
+    for member in group if phrase in verbs.NAMING_PHRASES else ():
+        if member.kind == "term" and member.head not in nouns.VAGUE and not member.partial:
+            member.entity_type = "concept"
+    direct = not clause.last and preposition in grammar.LINKING_PREPOSITIONS
+    # In "uses Redis for sessions" the link is to Redis; the rest is its purpose.
+    purpose = clause.last and preposition in ("for", "as") and relation_name(word) in RELATIONS
+    clause.ledger.add(
+        clause.subjects,
+        f"{word} {preposition}",
+        group,
+        weaker(clause.mood, verb.mood),
+        vouched=(direct and vouches(verb, group)) or phrase in verbs.TENDING,
+        link=not purpose,
+    )
+    acted_on = verb.base == "work" or verb.base in verbs.STEWARDING or verb.base in verbs.RELATIONAL
+    if acted_on and not clause.last:
+        clause.ledger.referents.note_action(clause.subjects, verb.base, group[0])
+
+
+def _carrier(clause: Clause, preposition: str) -> Mention | None:
+    """A plain noun that belongs in the wording: "member" in "is a member of"."""
+    noun, verb = clause.last[-1] if clause.last else None, clause.verbs[0]
+    if noun is None or noun.kind != "term" or noun.referent or noun.entity_type:
+        return None
+    if clause.preposition:
+        tied = preposition == "of" or (preposition == "by" and noun.determiner in ("a", "an"))
+        return noun if tied else None
+    if clause.is_copular:
+        return noun
+    vouched = vouches(verb, [noun]) and (len(noun.words) > 1 or bool(noun.determiner))
+    agent = preposition == "by" and verb.passive
+    return None if agent or is_entity(noun, linked=vouched) else noun
+
+
+def _complete_through(
+    clause: Clause, verb: Verb, noun: Mention, preposition: str, group: Group
+) -> None:
+    ledger, subjects, word = clause.ledger, clause.subjects, as_used(verb)
+    mood = weaker(weaker(clause.mood, verb.mood), noun.mood)
+    having = preposition == "of" and (verb.base == "have" or clause.preposition == "with")
+    if having:
+        if not add_measure(ledger, subjects, noun, group[0], mood):
+            ledger.add(subjects, f"has {role_words(noun)}", group, mood)
+    elif clause.preposition == "as" or (verb.base in ("be", "become") and not clause.preposition):
+        _name_roles(clause, preposition, group, mood)
+    else:
+        wording = " ".join(filter(None, (word, clause.preposition, noun.words[-1], preposition)))
+        ledger.add(subjects, wording, group, mood, vouched=wording in verbs.TENDING)
+        if not clause.preposition and verb.base in verbs.RELATIONAL and preposition != "of":
+            # "Stores invoices in Postgres" is one link, and also states `stores_in`.
+            ledger.add(subjects, f"{word} {preposition}", group, mood, link=False)
+            noun.partial = is_entity(group[0]) and relation_name(word) not in RELATIONS
+
+
+def _name_roles(clause: Clause, preposition: str, group: Group, mood: Mood) -> None:
+    """As in "is the founder and owner of Acme"."""
+    for role in clause.last if preposition == "of" else clause.last[-1:]:
+        if role.kind != "term":
+            continue
+        if clause.subjects and add_measure(clause.ledger, group, role, clause.subjects[0], mood):
+            continue
+        wording = f"{role_words(role)} {preposition}"
+        vouched = role.head in verbs.AGENTS or relation_name(wording) in RELATIONS
+        clause.ledger.add(clause.subjects, wording, group, mood, vouched=vouched)

@@ -1,0 +1,39 @@
+"""Counts and measurements: "has 3 replicas", "the height of the mast is 40 metres"."""
+
+from gateway.text.english.inflection import singular
+from gateway.text.english.mentions import Mention, Mood
+from gateway.text.english.statements import Ledger, role_words
+from gateway.text.english.words import nouns
+
+
+def add_count(ledger: Ledger, owners: list[Mention], counted: Mention, mood: Mood) -> None:
+    """ "Has 3 replicas" gives `has_replicas`; "is 40 metres high" gives `has_height_in_metres`."""
+    if not counted.count:
+        return
+    if dimension := nouns.DIMENSIONS.get(counted.words[-1]):
+        add_measure(ledger, owners, Mention(dimension, "term", (dimension,)), counted, mood)
+    elif singular(counted.words[0]) not in nouns.MEASURES:
+        ledger.add(owners, f"has {role_words(counted)}", [_value(counted.count)], mood)
+
+
+def add_measure(
+    ledger: Ledger, owners: list[Mention], role: Mention, amount: Mention, mood: Mood
+) -> bool:
+    """The value of a property such as "height"; false if `amount` is no number."""
+    if amount.kind == "number":
+        number, _, unit = amount.name.partition(" ")
+    elif amount.count:
+        number = amount.count
+        unit = " ".join(word for word in amount.words if word not in nouns.DIMENSIONS)
+    else:
+        return False
+    if number[0].isdigit():
+        wording, value = f"has {role_words(role)}", [_value(number)]
+        ledger.add(owners, wording, value, mood, link=not unit)
+        if unit:
+            ledger.add(owners, f"{wording} in {unit.lower()}", value, mood)
+    return True
+
+
+def _value(number: str) -> Mention:
+    return Mention(number, "number", entity_type="number")

@@ -1,0 +1,233 @@
+"""Who or what a pronoun, a short name or "the company" stands for, and what type each name has."""
+
+from gateway.text.english.entity_types import (
+    HEAD_TYPES,
+    NOT_PERSONAL,
+    could_be_person,
+    evident_type,
+)
+from gateway.text.english.mentions import Mention, is_entity
+from gateway.text.english.words import grammar, nouns, people, places, verbs
+from gateway.text.names import normalise
+
+_MOST_SUBJECTS = 12
+_NOT_NAMES = people.RANKS | grammar.FUNCTION_WORDS | {"jr.", "sr.", "iii"}
+STAND_INS = nouns.STAND_INS | nouns.PLACE_KINDS
+_NEVER_THE_TOPIC = nouns.PLACE_KINDS | nouns.GROUPS
+_PERSONAL = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
+REFERRING = frozenset({"it", "its", "they", "their", *_PERSONAL})
+
+
+class Referents:
+    """Follows one text from its start. `standalone` must know of each way in which it does."""
+
+    def __init__(self) -> None:
+        self.topic: Mention | None = None
+        # The text opened by defining its title, as an encyclopaedia does, and will keep to it.
+        self.in_article = False
+        self.subjects: list[Mention] = []
+        # A rule asked whether a name is a person's, which any earlier sentence may have shown.
+        self.asked_about_people = False
+        self._thing: Mention | None = None
+        self._earlier_thing: Mention | None = None
+        # What the current subject has acted on, and what the subject before it had.
+        self._object: Mention | None = None
+        self._earlier_object: Mention | None = None
+        self._people: list[Mention] = []
+        self._types: dict[str, str] = {}
+        self._short_names: dict[str, Mention | None] = {}
+        self._pronouns: dict[str, str] = {}
+        self._kinds: dict[str, Mention] = {}
+
+    def turn_to(self, topic: Mention | None) -> None:
+        """A heading starts afresh, with its own subject."""
+        self.in_article = self.in_article and topic is self.topic
+        self.topic = self._thing = topic
+        self._earlier_thing = self._object = self._earlier_object = None
+        self.subjects, self._people, self._kinds = [topic] if topic else [], [], {}
+        if topic:
+            self._meet(topic)
+            self._kinds[topic.name.lower().rpartition(" ")[2]] = topic
+            if could_be_person(topic) and not topic.doubtful and len(topic.name.split()) in (2, 3):
+                self._short_names[topic.name.split()[-1]] = topic
+
+    def setting_for(self, role: Mention) -> Mention | None:
+        """Whose "the owner" or "the capital" is, when the sentence does not say."""
+        if role.determiner != "the":
+            return None
+        if role.head in nouns.OF_A_PLACE:
+            return self._kinds.get("country")
+        return self._thing if role.head in verbs.AGENTS and self._thing is not role else None
+
+    def type_of(self, mention: Mention) -> str:
+        if mention.kind == "date":
+            return "date"
+        known = self._types.get(normalise(mention.name)) or mention.entity_type
+        return known or evident_type(mention.name) or "concept"
+
+    def is_person(self, mention: Mention) -> bool:
+        self.asked_about_people = True
+        return self._is_person(mention)
+
+    def _is_person(self, mention: Mention) -> bool:
+        return mention.kind == "name" and self._types.get(normalise(mention.name)) == "person"
+
+    def resolve(self, mention: Mention, subjects: list[Mention]) -> None:
+        """Sets `mention.referent`. An object is never one of its own clause's `subjects`."""
+        if mention.owner:
+            self.resolve(mention.owner, [])
+        topic = self.topic
+        if mention.kind == "pronoun":
+            mention.referent = self._antecedent(mention.name, [one.meant for one in subjects])
+        elif topic and mention.name.lower() == topic.name.lower() and not mention.entity_type:
+            mention.referent = topic
+        elif mention.kind == "name":
+            self._resolve_name(mention)
+        elif len(mention.words) == 1 and mention.determiner in ("the", "this"):
+            if mention.head in STAND_INS and not mention.partial:
+                mention.referent = self._kinds.get(mention.words[0]) or self._topic_as(mention)
+        elif mention.head in nouns.STAND_INS and is_entity(mention) and not self.in_article:
+            self._kinds[mention.head] = mention
+
+    def _resolve_name(self, mention: Mention) -> None:
+        name = mention.name.lower()
+        if mention.referent is None:
+            # "The Institute", after its full name.
+            known = self._kinds.get(name) if mention.determiner == "the" else None
+            mention.referent = known or self._short_names.get(mention.name)
+        self._meet(mention.meant)
+        self.describe(mention, mention)
+        if name in places.COUNTRIES:
+            self._kinds["country"] = mention
+        elif " " in name:
+            head = name.partition(" of ")[0].rpartition(" ")[2]
+            if head in STAND_INS or head in NOT_PERSONAL:
+                self._kinds[head] = mention.meant
+
+    def describe(self, mention: Mention, description: Mention) -> None:
+        """Learns from "Ada is an engineer" or "the tool Vim"."""
+        named = mention.meant
+        if named.kind != "name" or not description.words:
+            return
+        if not (self.in_article and self._kinds.get(description.head) is self.topic):
+            self._kinds[description.head] = named
+        if description.describes_person:
+            self.mark_person(named)
+        elif description.head in HEAD_TYPES:
+            self._types.setdefault(normalise(named.name), HEAD_TYPES[description.head])
+        elif description.head in nouns.STAND_INS and named is self.topic:
+            self._types[normalise(named.name)] = "concept"
+
+    def note_subjects(self, subjects: list[Mention]) -> None:
+        self.subjects = [subject.meant for subject in subjects[:_MOST_SUBJECTS]]
+        self._object, self._earlier_object = None, self._object
+        first = self.subjects[0]
+        if self._is_person(first):
+            self._people = [one for one in self._people if one is not first] + [first]
+        elif first.kind == "term" and first.owner and first.head in people.OFFICES:
+            self._focus(first.owner.meant)
+        elif first.kind == "name" or (
+            first.kind == "term" and not first.owner and first.head not in verbs.AGENTS
+        ):
+            # Even a subject that is no entity takes the next "it": "The outage was long. It..."
+            self._focus(first)
+
+    def note_action(self, subjects: list[Mention], verb: str, target: Mention | None) -> None:
+        if not subjects:
+            return
+        subject = subjects[0].meant
+        if verb in verbs.HUMAN and could_be_person(subject):
+            self.mark_person(subject)
+        if target is None or target.kind in ("date", "number") or self._is_person(target.meant):
+            return
+        self._object = target.meant
+        human = (
+            subject.kind == "pronoun" or subject.head in nouns.GROUPS or self._is_person(subject)
+        )
+        steward = verb in verbs.STEWARDING and subject.kind == "name" and target.kind == "term"
+        if human or (steward and subject is not self.topic):
+            self._focus(target.meant)
+
+    def mark_person(self, mention: Mention) -> None:
+        if mention.kind != "name":
+            return
+        self._types[normalise(mention.name)] = "person"
+        if mention not in self._people:
+            self._people = [*self._people[-3:], mention]
+        if self._thing is mention:
+            self._thing = self._earlier_thing
+        self.add_short_names(mention.name, mention)
+
+    def short_names_of(self, mention: Mention) -> list[str]:
+        parts = mention.name.split()
+        known = ((part, self._short_names.get(part)) for part in parts[:1] + parts[-1:])
+        return [part for part, full in known if full and full.name == mention.name]
+
+    def add_short_names(self, name: str, mention: Mention) -> None:
+        parts = name.partition(",")[0].partition(" of ")[0].split()
+        surname = " ".join(parts[-2:])
+        parts = [part for part in parts if len(part) > 2 and part.lower() not in _NOT_NAMES]
+        shorts = {parts[0], parts[-1], surname[0].upper() + surname[1:]} if parts else set()
+        for short in shorts - {mention.name}:
+            known = self._short_names.get(short, mention)
+            if mention is self.topic or (known and known.name == mention.name):
+                self._short_names[short] = mention
+            elif known is not self.topic:
+                # A name that two people share stands for neither.
+                self._short_names[short] = None
+
+    def _meet(self, mention: Mention) -> None:
+        key = normalise(mention.name)
+        found = mention.entity_type or self._types.get(key) or evident_type(mention.name)
+        if found:
+            self._types[key] = found
+        if found == "person":
+            self.mark_person(mention)
+
+    def _focus(self, thing: Mention) -> None:
+        if thing is not self._thing:
+            self._thing, self._earlier_thing = thing, self._thing
+
+    def _topic_as(self, term: Mention) -> Mention | None:
+        topic = self.topic
+        fits = topic and topic.kind == "name" and not self._is_person(topic)
+        return topic if fits and term.head not in _NEVER_THE_TOPIC else None
+
+    def _antecedent(self, pronoun: str, excluded: list[Mention]) -> Mention | None:
+        if pronoun in ("it", "its"):
+            return self._it(excluded)
+        if pronoun in ("they", "their") and len(self.subjects) == 1:
+            only = self.subjects[0]
+            return only if only.name.endswith("s") or only.head in nouns.GROUPS else None
+        if pronoun not in _PERSONAL:
+            return None
+        for person in self._candidates():
+            if person not in excluded and self._pronoun_of(person) in ("", _PERSONAL[pronoun]):
+                self._pronouns[person.name] = _PERSONAL[pronoun]
+                self.mark_person(person)
+                return person
+        return None
+
+    def _it(self, subjects: list[Mention]) -> Mention | None:
+        topic = self.topic if self.in_article and not self._is_about_person() else None
+        things = (topic, self._object if subjects else None, self._thing, self._earlier_thing)
+        thing = next((one for one in things if one and one not in subjects), None)
+        # In "Atlas uses Redis. Hermes calls it" it may be either, so it is neither.
+        rivalled = subjects and self._earlier_object not in (None, thing)
+        return None if rivalled and thing not in (topic, self._object) else thing
+
+    def _is_about_person(self) -> bool:
+        return self.topic is not None and self._is_person(self.topic)
+
+    def _candidates(self) -> list[Mention]:
+        """Who "he" or "she" may be, likeliest first."""
+        near = [one for one in (*self.subjects[:1], self.topic) if one and could_be_person(one)]
+        if self._is_about_person():
+            # A biography keeps to its subject, past a film's title or "her father, Olav,".
+            near = [one for one in near if self._is_person(one) and not one.owner]
+        return [*near, *reversed(self._people)]
+
+    def _pronoun_of(self, person: Mention) -> str:
+        first = person.name.partition(" ")[0].lower()
+        usual = "she" if first in people.SHE_NAMES else "he" if first in people.HE_NAMES else ""
+        return self._pronouns.get(person.name, usual)

@@ -1,0 +1,110 @@
+"""What a relation's label means, however it is spelt, inflected or turned round."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from gateway.text.english.inflection import KNOWN_VERBS, inflected, stem
+from gateway.text.english.words import grammar, verbs, wordings
+from gateway.text.vocabulary import RELATION_WORDING
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z_]+")
+_IGNORED = grammar.ARTICLES | {"also", "currently", "directly", "been", "being"}
+# English chooses among these by the noun that follows, not by the relation.
+_SAME_PREPOSITION = {
+    "at": "in",
+    "on": "in",
+    "upon": "in",
+    "within": "in",
+    "inside": "in",
+    "into": "to",
+}
+_LONGEST_LABEL = 200
+
+
+class Sense(NamedTuple):
+    """`reverse` is set for a label, like `owned_by`, that runs from the object to the subject."""
+
+    key: str
+    reverse: bool = False
+
+
+def _literal_sense(label: str) -> Sense:
+    words = [word.lower() for word in _WORD.findall(label[:_LONGEST_LABEL])]
+    words = [word for word in words if word not in _IGNORED]
+    linking = len(words) > 1 and words[0] in grammar.BE
+    having = len(words) > 1 and words[0] in grammar.HAVE
+    words = words[linking or having :]
+    if not words:
+        return Sense("")
+    last, first = words[-1], inflected(words[0])
+    if len(words) == 2 and last == "by" and (first.form == "past" or words[0] in KNOWN_VERBS):
+        return Sense(stem(words[0]), reverse=True)
+    reverse = False
+    if linking and first.base in verbs.SENDING and last in ("to", "from"):
+        words = ["be", *words]
+    elif last not in grammar.PREPOSITIONS:
+        if linking and first.form == "past":
+            words = ["be", *words]
+        elif _is_role(words, having) and not linking:
+            # "A director B" and "A has_director B" both say that B is the director of A.
+            words, reverse = [*words, "of"], True
+    if len(words) == 2 and words[1] == "of" and words[0].removesuffix("s") in verbs.AGENTS:
+        words = [verbs.AGENTS[words[0].removesuffix("s")]]
+    return Sense(" ".join(_SAME_PREPOSITION.get(word) or stem(word) for word in words), reverse)
+
+
+def _is_role(words: list[str], having: bool) -> bool:
+    if words[0] in grammar.HAVE or words[0] in grammar.BE:
+        return False
+    form = inflected(words[0]).form
+    return form != "past" if having else words[0] not in KNOWN_VERBS and form == "base"
+
+
+def _synonyms() -> dict[str, Sense]:
+    table = {}
+    for first, *others in wordings.SYNONYMS:
+        usual = _literal_sense(first)
+        for other in others:
+            spelt = _literal_sense(other.removeprefix("~"))
+            table[spelt.key] = Sense(usual.key, usual.reverse ^ spelt.reverse ^ (other[0] == "~"))
+    return table
+
+
+_SYNONYMS = _synonyms()
+
+
+@lru_cache(maxsize=4096)
+def sense(label: str) -> Sense:
+    """Equal for `dependsOn`, "depended upon" and `requires`."""
+    literal = _literal_sense(label)
+    usual = _SYNONYMS.get(literal.key)
+    return Sense(usual.key, usual.reverse ^ literal.reverse) if usual else literal
+
+
+_STANDARD = {
+    _literal_sense(wording): relation
+    for relation, listed in RELATION_WORDING.items()
+    for wording in listed
+}
+_COVERED = {
+    sense(relation).key: frozenset(sense(wording).key for wording in listed)
+    for relation, listed in RELATION_WORDING.items()
+}
+_MUTUAL = frozenset(sense(wording).key for wording in wordings.MUTUAL)
+
+
+@lru_cache(maxsize=4096)
+def relation_name(wording: str) -> str:
+    """The standard relation that `wording` signals, or else the wording in snake_case."""
+    standard = None if wording in wordings.EVERYDAY else _STANDARD.get(_literal_sense(wording))
+    return standard or "_".join(re.findall(r"[^\W_]+", wording))
+
+
+def covered_keys(claimed: Sense) -> frozenset[str]:
+    """`references` is stated by "calls" or "imports"; `calls` is not stated by "imports"."""
+    return _COVERED.get(claimed.key) or frozenset({claimed.key})
+
+
+def is_mutual(claimed: Sense) -> bool:
+    return claimed.key in _MUTUAL

@@ -1,0 +1,174 @@
+"""Collects what a sentence says, and adds the statements that need no verb."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice, product
+
+from gateway.text.english.loose_ends import tie_to_subjects, tie_to_title, under_short_names
+from gateway.text.english.mentions import Mention, Mood, Statement, is_entity, weaker
+from gateway.text.english.referents import Referents
+from gateway.text.english.relations import relation_name
+from gateway.text.english.words import people, places, verbs
+from gateway.text.vocabulary import RELATIONS
+
+# Two long lists would otherwise give a statement for every pair.
+_MOST_IN_A_SENTENCE = 200
+
+
+@dataclass(slots=True)
+class _Draft:
+    # Lists, because the subject of "Born in Oslo, she..." is filled in afterwards.
+    subjects: list[Mention]
+    wording: str
+    targets: list[Mention]
+    mood: Mood
+    vouched: bool
+    link: bool
+
+
+@dataclass(slots=True)
+class Ledger:
+    """Collects the statements of one sentence."""
+
+    referents: Referents
+    mentions: list[Mention] = field(default_factory=list)
+    # The sentence holds a doubt or a denial somewhere.
+    hedged: bool = False
+    has_verb: bool = False
+    # The sentence says "respectively".
+    paired: bool = False
+    _subject: Mention | None = None
+    # Each phrase, with the subject of the main clause that it stands in.
+    _beside: list[tuple[Mention, Mention]] = field(default_factory=list)
+    _drafts: list[_Draft] = field(default_factory=list)
+
+    def add(
+        self,
+        subjects: list[Mention],
+        wording: str,
+        targets: list[Mention],
+        mood: Mood,
+        *,
+        vouched: bool = False,
+        link: bool = True,
+    ) -> None:
+        """`vouched`: the wording is of the kind that makes entities of plain nouns."""
+        self._drafts.append(_Draft(subjects, wording, targets, mood, vouched, link))
+
+    def unlink(self, targets: list[Mention]) -> None:
+        """In "Bob thinks Atlas calls Redis", Atlas turns out to be no object of "thinks"."""
+        if self._drafts and self._drafts[-1].targets is targets:
+            self._drafts[-1].link = False
+
+    def note_subject(self, subject: Mention | None) -> None:
+        if subject and not is_entity(subject):
+            subject = subject.owner
+        self._subject = subject if subject and subject.meant.kind == "name" else None
+
+    def statements(self, mood: Mood) -> list[Statement]:
+        every = (
+            _settle(draft, subject, target)
+            for draft in self._drafts
+            for subject, target in _ends(draft, self.paired)
+        )
+        found = list(islice(every, _MOST_IN_A_SENTENCE))
+        moods = {mood, *(statement.mood for statement in found)}
+        topic = self.referents.topic if self.referents.in_article else None
+        if topic:
+            found += under_short_names(found)
+        if topic and all(subject.meant is topic for subject, _ in self._beside):
+            return found if "denied" in moods else found + tie_to_title(topic, self.mentions, found)
+        asserted = self.has_verb and not self.hedged and moods == {"fact"}
+        return found + tie_to_subjects(self._beside, found) if asserted else found
+
+    def add_role(self, holders: list[Mention], role: Mention, owner: Mention, mood: Mood) -> None:
+        """ "Ada is the owner of Atlas", however the sentence put it."""
+        wording = f"{role_words(role)} of"
+        if role.kind == "term":
+            mood = weaker(mood, role.mood)
+        self.add(holders, wording, [owner], mood, vouched=role.head in verbs.AGENTS)
+
+    def add_phrase(self, mention: Mention, mood: Mood) -> None:
+        """What a phrase says within itself: "her father Olav", "Acme's Oslo office"."""
+        owner = mention.owner
+        self.mentions.append(mention)
+        if self._subject:
+            self._beside.append((self._subject, mention))
+        if owner:
+            self.add_phrase(owner, mood)
+        if mention.kind == "name" and mention.words:
+            self.add_description([mention], mention, mood)
+        elif owner and owner.kind != "pronoun":
+            self.add([owner], "has", [mention], mood, link=is_entity(mention))
+
+    def add_description(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
+        """What "a Danish engineer" or "Ada's manager" says about the one it describes."""
+        # A former Danish minister is still Danish.
+        self._add_nationality(
+            subjects, description, mood if description.mood != "denied" else "unsure"
+        )
+        if description.kind == "term" or description.mood == "unsure":
+            mood = weaker(mood, description.mood)
+        for subject in subjects:
+            self.referents.describe(subject, description)
+        kind = Mention(" ".join(description.words), "term", description.words)
+        kinds = [kind, Mention(description.head, "term")][: len(description.words)]
+        self.add(subjects, "is a", kinds, mood, link=False)
+        owner = description.owner or (description.modifier if _is_position(description) else None)
+        if owner:
+            self.add(subjects, f"{role_words(description)} of", [owner], mood)
+
+    def _add_nationality(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
+        personal = description.describes_person or description.head in people.AMBIGUOUS_OCCUPATIONS
+        if description.nationality and (personal or self._are_people(subjects)):
+            countries = [Mention(part, "name") for part in description.nationality.split("-")]
+            self.add(subjects, "has nationality", countries, mood)
+
+    def _are_people(self, subjects: list[Mention]) -> bool:
+        return any(self.referents.is_person(subject.meant) for subject in subjects)
+
+
+def _is_position(description: Mention) -> bool:
+    head = description.head
+    return head in people.POSITIONS or head in people.HONORIFICS or head in verbs.AGENTS
+
+
+def role_words(role: Mention) -> str:
+    """The noun, with the one before it where the two are a unit: "vice president"."""
+    last = role.words[-1]
+    if role.describes_person or role.head in verbs.AGENTS or len(role.words) == 1:
+        return last
+    before = role.words[-2]
+    plain = before.isalpha() and before not in places.NATIONALITIES and not role.modifier
+    return f"{before} {last}" if plain and last not in ("part", "member") else last
+
+
+def _ends(draft: _Draft, paired: bool) -> Iterable[tuple[Mention, Mention]]:
+    if paired and len(draft.subjects) == len(draft.targets):
+        return zip(draft.subjects, draft.targets, strict=True)
+    return product(draft.subjects, draft.targets)
+
+
+def _settle(draft: _Draft, subject: Mention, target: Mention) -> Statement:
+    mood = draft.mood
+    for end in (subject, target):
+        mood = weaker(mood, end.mood)
+    if mood == "fact" and (subject.alternative or target.alternative):
+        mood = "unsure"
+    # A compound such as "invoice run" is a subject worth keeping beside any sure entity.
+    meant = subject.meant
+    telling = len(meant.words) > 1 or meant.head.endswith(("er", "or"))
+    compound = telling and meant.determiner in ("the", "our") and not meant.describes_person
+    link = (
+        draft.link
+        and is_entity(subject, linked=draft.vouched or compound)
+        and is_entity(target, linked=draft.vouched)
+        and (is_entity(subject) or is_entity(target) or _joins_plain_nouns(meant, draft.wording))
+    )
+    return Statement(subject, draft.wording, target, mood, link)
+
+
+def _joins_plain_nouns(subject: Mention, wording: str) -> bool:
+    """ "Billing depends on auth" does; "kids need sleep" is only a general truth."""
+    general = not subject.determiner and subject.words[-1:] != (subject.head,)
+    return relation_name(wording) in RELATIONS and not general

@@ -1,0 +1,79 @@
+"""Reads a verb with its auxiliaries: "has never been called"."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+
+from gateway.text.english.inflection import Form, Inflected, inflected
+from gateway.text.english.mentions import Mood, weaker
+from gateway.text.english.tokens import Token, at
+from gateway.text.english.words import grammar, verbs
+
+_VERBAL = frozenset({"verb", "be", "have", "do", "modal"})
+
+
+@dataclass(slots=True)
+class Verb:
+    word: str
+    base: str
+    form: Form
+    mood: Mood = "fact"
+    passive: bool = False
+    # Has an auxiliary or a present ending, so it cannot be a participle.
+    tensed: bool = False
+    in_past: bool = False
+    # Has "does" or a modal, so a bare form is no instruction.
+    third_person: bool = False
+    # " down" in "took down".
+    particle: str = ""
+
+
+def opens_verb(tokens: list[Token], index: int) -> bool:
+    for token in tokens[index : index + 4]:
+        if token.tag not in ("adverb", "not"):
+            return token.tag in _VERBAL
+    return False
+
+
+def read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
+    group: list[Token] = []
+    while at(tokens, index).tag in _VERBAL or at(tokens, index).tag in ("adverb", "not"):
+        group.append(tokens[index])
+        index += 1
+        if group[-1].tag == "verb":
+            break
+    *helpers, main = (token for token in group if token.tag in _VERBAL)
+    base, form = inflected(main.low) if main.tag == "verb" else Inflected(main.tag, "present")
+    first = (helpers or [main])[0]
+    verb = Verb(main.low, base, form, _mood(group))
+    verb.passive = (
+        bool(helpers) and helpers[-1].tag == "be" and main.tag == "verb" and form != "ing"
+    )
+    verb.tensed = (bool(helpers) or form == "present") and first.low not in ("being", "having")
+    verb.in_past = first.low in ("was", "were", "had", "did") or (
+        form == "past" and not (verb.passive and first.tag == "be")
+    )
+    verb.third_person = first.low in ("does", "did") or first.tag == "modal"
+    if main.tag == "verb" and at(tokens, index).low in grammar.PARTICLES:
+        verb.particle = f" {tokens[index].low}"
+    if verb.in_past and base in verbs.RELATIONAL and _has_ended(tokens, index):
+        verb.mood = weaker(verb.mood, "unsure")
+    if verb.passive and base == "find" and first.low == "can":
+        verb.word, verb.base, verb.mood = "located", "locate", _mood(group[1:])
+    return verb, index
+
+
+def _has_ended(tokens: list[Token], index: int) -> bool:
+    rest = takewhile(lambda token: token.tag not in _VERBAL, tokens[index:])
+    return any(token.low == "until" for token in rest)
+
+
+def _mood(group: list[Token]) -> Mood:
+    if len(group) == 1:
+        return "fact"
+    words = {token.low for token in group}
+    if not words.isdisjoint(grammar.HEDGES) or not words.isdisjoint(grammar.OPEN_MODALS):
+        return "unsure"
+    if not words.isdisjoint(grammar.NEGATIONS):
+        return "unsure" if "always" in words else "denied"
+    faint = not words.isdisjoint(grammar.FAINT_ADVERBS)
+    return "unsure" if faint or not words.isdisjoint(grammar.MODALS) else "fact"

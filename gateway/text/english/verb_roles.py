@@ -1,0 +1,163 @@
+"""Finds the subject of each verb, and how much of an earlier verb's doubt or denial it shares."""
+
+from gateway.text.english.mentions import Mood, weaker
+from gateway.text.english.prepositions import attach, attach_opening
+from gateway.text.english.units import Group
+from gateway.text.english.verb_groups import Verb
+from gateway.text.english.walk import Walk
+from gateway.text.english.words import verbs
+
+
+def place_verb(walk: Walk, verb: Verb) -> None:
+    before, previous = walk.tag(-1), walk.clause
+    if previous.verbs and (
+        before == "and"
+        or (
+            before == ","
+            and walk.tag(-2) == "verb"
+            and not verb.tensed
+            and verb.form == previous.verbs[-1].form
+        )
+    ):
+        _inherit(walk, verb, previous.verbs[-1])
+        if walk.tag(-2) == "verb" and not previous.is_copular:
+            _share_object(walk, verb)
+            return
+        _coordinate(walk, verb)
+    elif before == "preposition" or (before == "verb" and not verb.tensed):
+        _depend(walk, verb)
+    elif _is_participle(walk, verb):
+        verb.passive = verb.form == "past"
+        walk.branch(_modified(walk, verb))
+    elif previous.verbs:
+        _resume(walk)
+    else:
+        previous.finite = True
+        if not previous.subjects and before == "group" and walk.last[0].kind == "name":
+            # An opening phrase with no comma: "After the migration Atlas calls Redis".
+            previous.subjects.extend(walk.last if walk.last[0].words else [])
+    attach_opening(walk.clause)
+    walk.clause.act(verb)
+    _fill_gap(walk, verb)
+
+
+def _fill_gap(walk: Walk, verb: Verb) -> None:
+    """In "Atlas, which Ada owns" and "Oslo, where Ada lives" the object came first."""
+    clause, after = walk.clause, walk.tag(1)
+    if clause.gap and after == "preposition" and walk.tag(2) != "group":
+        attach(clause, walk.word(1), clause.gap)
+    elif clause.gap and after != "group":
+        clause.take_object(clause.gap)
+    elif clause.setting and after != "group" and verb.base != "be":
+        attach(clause, "in", [clause.setting])
+    clause.gap = []
+
+
+def _is_participle(walk: Walk, verb: Verb) -> bool:
+    """ "Atlas, built in 2020, is old", but not "Atlas, which is old, closed in 2020"."""
+    if verb.tensed or verb.form not in ("ing", "past"):
+        return False
+    if verb.form == "ing" or verb.word == "born" or walk.word(1) == "by" or walk.depth:
+        return True
+    series = walk.tag(1) in ("and", ",") and walk.tag(2) == "verb"
+    if not (series or walk.tag(1) == "preposition") or walk.tag(-1) == "relative":
+        return False
+    if not walk.main.subjects:
+        return True
+    if walk.main.finite:
+        return bool(walk.clause.verbs)
+    later = walk.next_verb(1, tensed=True)
+    return later is not None and _leads_main_clause(walk, later[0])
+
+
+def _leads_main_clause(walk: Walk, distance: int) -> bool:
+    if walk.tag(distance - 1) in ("and", "relative"):
+        return False
+    joints = (walk.tag(step) for step in range(1, distance))
+    return not any(joint in ("subordinator", "relative", ";") for joint in joints)
+
+
+def _modified(walk: Walk, verb: Verb) -> Group:
+    """What a participle tells of."""
+    clause = walk.clause
+    if walk.tag(-1) == "group" and (clause.verbs or not clause.last or verb.passive):
+        return clause.subjects if verb.word == "using" and clause.verbs else walk.antecedent()
+    if not (clause.verbs and verb.passive and walk.tag(-2) == "group"):
+        return clause.subjects
+    if verb.base in verbs.HUMAN:
+        personal = walk.referents.is_person(walk.last[-1].meant)
+        return walk.last[-1:] if personal and clause.finite else clause.subjects
+    in_series = clause.verbs[0].passive or not clause.finite
+    return clause.subjects if in_series else walk.antecedent()
+
+
+def _inherit(walk: Walk, verb: Verb, previous: Verb) -> None:
+    joint = walk.word(-1)
+    if not verb.tensed:
+        if previous.passive and verb.form == "past" and walk.tag(1) in ("preposition", "and", ","):
+            verb.passive, verb.in_past = True, previous.in_past
+        shares = verb.form != "past" or (previous.mood == "unsure" and previous.form == "past")
+        if shares and verb.mood == "fact" and joint != "but":
+            verb.mood = previous.mood
+    if joint in ("or", "nor"):
+        verb.mood = "denied" if previous.mood == "denied" or joint == "nor" else "unsure"
+
+
+def _share_object(walk: Walk, verb: Verb) -> None:
+    """ "Written and directed by Berg"."""
+    clause = walk.clause
+    previous = clause.verbs[-1]
+    if walk.word(-1) == "or":
+        previous.mood = verb.mood
+    if verb.form == previous.form == "past" and (previous.passive or walk.word(1) == "by"):
+        previous.passive = verb.passive = True
+    clause.verbs = [*clause.verbs[-2:], verb]
+
+
+def _coordinate(walk: Walk, verb: Verb) -> None:
+    """After "and", a verb with a tense of its own may go back to the main subject."""
+    finite = verb.tensed or (verb.form == "past" and not verb.passive)
+    if finite and (walk.word(-2) == "," or not walk.clause.finite):
+        walk.clause = walk.main
+        walk.main.finite = True
+
+
+def _depend(walk: Walk, verb: Verb) -> None:
+    """ "Wants to call", "stopped calling", "by calling"."""
+    clause, joint = walk.clause, walk.word(-1)
+    governor = clause.verbs[-1] if clause.verbs else None
+    mood: Mood = "unsure"
+    if joint == "without":
+        mood = "denied"
+    elif joint in ("by", "after", "before", "since"):
+        mood = "fact" if governor is None or governor.mood == "fact" else "unsure"
+    elif governor and not clause.last and joint in ("", "to"):
+        if governor.base in verbs.CONTINUING and governor.word != "going":
+            mood = governor.mood
+        elif governor.base in verbs.CEASING:
+            mood = weaker(governor.mood, "denied")
+    elif joint == "to":
+        _unlink_reported(walk)
+    verb.mood = weaker(verb.mood, mood)
+    if governor is None:
+        walk.branch(clause.subjects)
+    else:
+        verb.in_past = verb.in_past or (governor.in_past and governor.base not in verbs.CONTINUING)
+
+
+def _unlink_reported(walk: Walk) -> None:
+    clause = walk.clause
+    if clause.verbs and clause.verbs[-1].base in verbs.UNCERTAIN | verbs.FACTIVE:
+        walk.ledger.unlink(clause.objects)
+
+
+def _resume(walk: Walk) -> None:
+    """A verb with a tense, and no subject of its own before it."""
+    if walk.main.finite and walk.tag(-1) == "group":
+        # "We hear Atlas calls Redis": the object was the subject of a reported clause.
+        subjects = walk.last
+        _unlink_reported(walk)
+        walk.begin(walk.reported_mood())
+        walk.main.subjects.extend(subjects)
+    walk.clause = walk.main
+    walk.main.finite = True

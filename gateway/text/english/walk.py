@@ -1,0 +1,88 @@
+"""Where the reading of a sentence has got to: the next unit, and the clauses still open."""
+
+from gateway.text.english.mentions import Mood, is_institution
+from gateway.text.english.predicates import Clause
+from gateway.text.english.prepositions import attach_opening
+from gateway.text.english.statements import Ledger
+from gateway.text.english.units import Group, Unit, tag_of, word_of
+from gateway.text.english.verb_groups import Verb
+from gateway.text.english.words import places, verbs
+
+
+class Walk:
+    def __init__(self, units: list[Unit], ledger: Ledger, mood: Mood, depth: int = 0) -> None:
+        self.units = units
+        self.ledger = ledger
+        self.referents = ledger.referents
+        self.mood = mood
+        # How many brackets enclose these units.
+        self.depth = depth
+        self.index = 0
+        # `clause` is `main`, or a clause that hangs from it such as "which Ada owns".
+        self.main = self.clause = Clause(ledger, [], mood)
+        self.last: Group = []
+
+    def word(self, offset: int) -> str:
+        return word_of(self.units, self.index + offset)
+
+    def tag(self, offset: int) -> str:
+        return tag_of(self.units, self.index + offset)
+
+    def next_verb(self, offset: int = 0, *, tensed: bool = False) -> tuple[int, Verb] | None:
+        """The first verb from `offset` on, with its offset."""
+        for distance, unit in enumerate(self.units[self.index + offset :], offset):
+            if isinstance(unit, Verb) and (unit.tensed or not tensed):
+                return distance, unit
+        return None
+
+    def begin(self, mood: Mood) -> None:
+        self.close()
+        self.ledger.note_subject(None)
+        self.main = self.clause = Clause(self.ledger, [], mood)
+
+    def close(self) -> None:
+        """Under a title, "Depends on Redis" is about the title."""
+        attach_opening(self.main)
+        topic = self.referents.topic
+        if topic and not self.main.subjects and not self.depth and not self.is_order():
+            self.main.subjects.append(topic)
+
+    def branch(self, subjects: Group) -> Clause:
+        self.clause = Clause(self.ledger, subjects, self.main.mood)
+        return self.clause
+
+    def is_order(self) -> bool:
+        """An instruction such as "Use Redis" has no subject to find."""
+        verb = next((unit for unit in self.units if isinstance(unit, Verb)), None)
+        return verb is not None and verb.form == "base" and not verb.third_person
+
+    def antecedent(self, word: str = "") -> Group:
+        """What "which", "who" or a participle here refers back to."""
+        clause = self.clause
+        if not self.last:
+            return []
+        last = self.last[-1]
+        if last.is_description and last in clause.objects and clause.is_copular:
+            return clause.subjects
+        if last.kind in ("date", "number"):
+            return clause.subjects
+        body = clause.situated
+        if word in ("which", "that") and body and self.word(-1) != "," and is_institution(body):
+            return [body]
+        if word == "who" and last.name.lower() in places.REGIONS:
+            return clause.subjects
+        return [last]
+
+    def reported_mood(self) -> Mood:
+        """Of a clause inside another: "we confirmed that" gives a fact, "we hope that" does not."""
+        verb = self.clause.verbs[-1] if self.clause.verbs else None
+        known = verb is not None and verb.base in verbs.FACTIVE and verb.mood == "fact"
+        nobody = any(
+            subject.mood != "fact" or subject.name.lower() in ("nobody", "nothing", "none")
+            for subject in self.clause.subjects
+        )
+        return self.clause.mood if known and not nobody else "unsure"
+
+    def after_place(self) -> bool:
+        placing = self.clause.preposition in ("in", "at", "near", "from")
+        return placing and bool(self.last) and self.last[0].kind == "name"

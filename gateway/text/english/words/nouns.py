@@ -1,0 +1,111 @@
+"""Nouns that say what kind of thing a phrase names."""
+
+from gateway.text.english.words import pairs, words
+
+SERVICES = words("service microservice api server daemon gateway")
+TOOLS = words("tool cli utility compiler linter editor")
+PROJECTS = words("project repo repository")
+GROUPS = words("team squad group department guild committee crew")
+
+# Specific enough to be an entity alone: "the scheduler".
+TECHNICAL = (SERVICES | TOOLS | PROJECTS | GROUPS) | words("""
+    app application backend frontend bot broker bucket bus cache cluster component controller
+    dashboard database db datastore engine exporter importer framework handler index job ledger
+    library module monolith pipeline platform plugin portal proxy queue registry replica router
+    runner scheduler schema sdk store system table topic warehouse website worker balancer firewall
+    interface protocol client agent collector consumer producer parser network package endpoint
+    webhook indexer renderer migration runbook region layer vault
+""")
+# After a lower-case word these end its name ("billing API"); other capitals start a new one.
+GENERIC_ACRONYMS = words("API APIs DB UI SDK CLI VM VPC VPN CDN DNS CI ETL URL ID SLA SLO UX CRM")
+
+# "The Postgres database" is Postgres, and "the city of Oslo" is Oslo.
+CLASSIFIERS = words("""
+    service database library framework tool project repo repository module component system app
+    cluster server package platform language company city town village state country county region
+    province district island river building film book novel series ship people protocol
+""")
+NAMED_WITH_OF = words("""
+    city town village state country county region province district island municipality borough
+    commune community suburb character
+""")
+# "The company", after a company has been named.
+STAND_INS = words("""
+    documentary drama comedy thriller opera
+    service project tool system app application library module component company firm team film
+    movie song album book novel series show band building school university college institute
+    airport ship car character magazine game organisation organization club hotel museum
+""")
+PLACE_KINDS = words("city town village state country county region province island capital")
+
+# Never worth an entity of their own.
+VAGUE = words("""
+    thing stuff way lot bit kind sort type number amount part rest one other time day week month
+    year hour minute second morning afternoon evening night weekend moment while today age end start
+    beginning fact idea reason result example case problem issue question answer point place name
+    life career work help attention care use need change detail information people person man woman
+    side order total course addition general particular matter role term effort sense chance fun
+    love home lunch dinner coffee break mistake progress sure true false level latter former
+    following above below nothing approval review fix update look love improvement success
+""")
+# Nor is a phrase that ends in one of these.
+MEASURES = words("""
+    length height width weight size metre meter mile litre liter millimetre kilometre kilometer
+    tonne foot feet percent number amount time day week month year hour minute second thing stuff
+    way reason cause one
+""")
+# A heading made of these names a part of the text, not its subject.
+SECTIONS = words("""
+    note notes meeting minutes overview summary introduction intro background context detail details
+    dependency dependencies ownership owner owners architecture design status history usage setup
+    installation configuration reference references link links agenda action actions item items
+    decision decisions update updates misc general readme changelog step steps next conclusion
+    operations deployment monitoring contact contacts people team teams service services weekly
+    daily standup sync retro log journal faq about description purpose scope goals risks timeline
+    early life career biography personal plot cast legacy requirements components open runbook
+    handbook handover onboarding postmortem report facts troubleshooting getting started works known
+    issues limitations license licence contributing example examples testing tests security
+    performance appendix discussion results incidents alerts support
+""")
+
+ORGANISATIONS = words("""
+    university college school institute academy faculty department ministry council association
+    federation society company corporation inc ltd llc gmbh corp co group bank party army navy force
+    agency commission committee foundation union league club church hospital museum library senate
+    parliament congress house court office bureau board studio studios pictures records press labs
+    works motors airlines systems technologies industries international centre center assembly
+""")
+PLACES = words("""
+    city county township province state states republic kingdom empire territory district region
+    island islands isle river lake sea ocean bay gulf mount mountain valley park street road avenue
+    square airport station base port bridge building tower hall castle palace hotel cathedral
+    stadium campus coast beach
+""")
+EVENTS_AND_WORKS = words("""
+    battle war siege treaty order award prize medal cross festival register act book history journal
+    games cup championship revolution
+""")
+# "School of Art and Design" is one name; "King of Spain and Ada" is two.
+NAMED_FOR_SUBJECTS = words("school institute academy faculty department ministry college museum")
+FILE_EXTENSIONS = words("""
+    py js ts tsx jsx go rs java kt rb php c h cpp cs sh sql md txt rst json yaml yml toml ini cfg
+    conf env xml html css csv pdf docx lock tf proto log
+""")
+# Under a title, "Location: Oslo" says something of the title.
+FIELDS = words("""
+    lead dependency location contact on-call team database language headquarters capital member
+""")
+# "Atlas runbook" is about Atlas.
+DOCUMENT_KINDS = words("notes overview runbook readme handbook documentation docs faq guide")
+# A text may leave these off a name: "Dutch" for "Dutch language".
+OPTIONAL_ENDINGS = words("language people inc ltd llc corp corporation gmbh jr sr")
+INSTITUTIONS = ORGANISATIONS | PLACES | EVENTS_AND_WORKS
+# After a proper name these only say what it is: "the Gemini 4 mission", "the React library".
+TRAILING_KINDS = words("""
+    ship mission organisation organization company building film movie novel band series state
+    library framework character rocket party
+""")
+OF_A_PLACE = words("capital language currency anthem")
+NUMBERED = words("port server node host shard cluster region zone rack room ticket issue version")
+DIMENSIONS = pairs("long=length high=height tall=height wide=width deep=depth old=age")
+UNITS = words("kb mb gb tb kib mib gib tib utc gmt cet est pst am pm usd eur gbp cpus ghz")
