@@ -72,15 +72,18 @@ def comparable(name: str) -> str:
     return "".join(word for word in re.findall(r"[^\W_]+", letters) if word != "the")
 
 
-def find_chain(client: Client, row: ChainRow, user: str) -> list[Step]:
-    """Each row gets a graph of its own. An end that the gateway cannot resolve is a miss."""
+def store_row(client: Client, row: ChainRow, user: str) -> None:
+    """Each row gets a graph of its own."""
     for article in row.texts:
         content = f"{article.title}\n\n{article.text}"
         post(client, "/v1/graph/extract", content=content, source=article.title, user=user)
-    reply = client.post(
-        "/v1/graph/chain", json={"link_from": row.start, "link_to": row.end, "user": user}
-    )
-    if reply.status_code == 404:
+
+
+def find_chain(client: Client, row: ChainRow, user: str, *, mentions: bool) -> list[Step]:
+    """An end that the gateway cannot resolve is a miss."""
+    ends = {"link_from": row.start, "link_to": row.end}
+    reply = client.post("/v1/graph/chain", json={**ends, "user": user, "mentions": mentions})
+    if reply.status_code in (404, 409):
         return []
     return [
         Step(step["from"], step["to"], step["grounding"]["quote"] or "")
@@ -162,15 +165,17 @@ def post(client: Client, path: str, **body: object) -> dict[str, Any]:
 
 
 def measure(client: Client, rows: list[LinksRow], chains: list[ChainRow]) -> dict[str, list[Share]]:
-    scores = [
-        score_chain(find_chain(client, row, f"row-{number}"), row)
-        for number, row in enumerate(chains)
-    ]
+    scores, explained = [], []
+    for number, row in enumerate(chains):
+        store_row(client, row, user := f"row-{number}")
+        scores.append(score_chain(find_chain(client, row, user, mentions=False), row))
+        explained.append(score_chain(find_chain(client, row, user, mentions=True), row)[0])
     objects = [name for row in rows for _, _, name in row.triples]
     return {
         "The chain goes through the right middle entity": [score[0] for score in scores],
         "...in exactly two steps": [score[1] for score in scores],
         "...and both steps quote the supporting sentence": [score[2] for score in scores],
+        "With `mentions`, it goes through the right middle entity": explained,
         "F1 of extracted entity pairs": [score_pairs(client, row) for row in rows],
         "A true triple is stated or co_mentioned": [score_true(client, row) for row in rows],
         "With another row's object it is not_found": [

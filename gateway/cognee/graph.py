@@ -22,12 +22,14 @@ _MIDDLE = re.compile(rb'\]\s*,\s*"edges"\s*:\s*\[')
 _CLOSING = re.compile(rb"\]\s*\}\s*\Z")
 _BETWEEN = re.compile(rb'\}\s*(,)\s*\{\s*"(?:id|source)"')
 _LONGEST_MARK = 64
+_LETTERS = re.compile(r"[^\W_]")
 
 
 class Properties(Struct, gc=False):
     text: str | None = None
     chunk_index: int | None = None
     document_id: str | None = None
+    description: str | None = None
 
 
 class Node(Struct, gc=False):
@@ -60,6 +62,7 @@ class Entity(Struct, gc=False):
     id: str
     label: str
     is_date: bool
+    is_described: bool = True  # by more than its own name
     type: str | None = None
     chunk: Chunk | None = None  # the first that mentions it
 
@@ -71,6 +74,13 @@ class Graph:
     chunks: dict[str, Chunk] = field(default_factory=dict)
     summary_chunks: dict[str, str] = field(default_factory=dict)
     dangling: int = 0
+
+    def chunks_by_item(self) -> dict[str, list[Chunk]]:
+        """In order. Since 1.6, an item's chunks put together are exactly its text."""
+        items: dict[str, list[Chunk]] = {}
+        for chunk in sorted(self.chunks.values(), key=lambda chunk: chunk.index or 0):
+            items.setdefault(chunk.item_id or chunk.id, []).append(chunk)
+        return items
 
 
 def parse_raw_graph(body: bytes) -> RawGraph:
@@ -123,7 +133,7 @@ def _sort(nodes: Iterable[Node], edges: Iterable[Edge]) -> Graph:
     known: dict[str, Entity | Chunk | Node] = {}
     for node in nodes:
         if node.type in ENTITY_TYPES:
-            entity = Entity(node.id, node.label, node.type == "Timestamp")
+            entity = Entity(node.id, node.label, node.type == "Timestamp", _is_described(node))
             known[node.id] = graph.entities[node.id] = entity
         elif node.type == "DocumentChunk":
             given = node.properties or Properties()
@@ -133,6 +143,11 @@ def _sort(nodes: Iterable[Node], edges: Iterable[Edge]) -> Graph:
             known[node.id] = Node(node.id, node.label, node.type)
     _sort_edges(graph, known, edges)
     return graph
+
+
+def _is_described(node: Node) -> bool:
+    description = (node.properties and node.properties.description) or ""
+    return _LETTERS.findall(description.lower()) != _LETTERS.findall(node.label.lower())
 
 
 def _sort_edges(

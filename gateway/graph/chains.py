@@ -6,18 +6,22 @@ then checks only those on the shortest runs.
 
 import time
 from collections.abc import Collection, Iterator
+from functools import partial
 from itertools import count, pairwise
 
 from gateway.errors import Busy
+from gateway.graph.common_nouns import is_passable
+from gateway.graph.grounding import STRENGTH
 from gateway.graph.index import Index
 from gateway.graph.parts import Link, Node
 from gateway.graph.runs import Runs, Usable, Way, shortest_runs
-from gateway.text.grounding import STRENGTH
 
 SEARCH_SECONDS = 20
 _STRONGEST = max(STRENGTH.values())
 # After this many runs have failed their check, each link is checked before it is followed.
 _HOPEFUL_ROUNDS = 4
+# A page that lists this many others is an index.
+_INDEX_ENTRIES = 3
 
 Chain = list[Link]
 
@@ -29,6 +33,8 @@ class ChainSearch:
         self._max_hops = len(index.nodes) if max_hops is None else max_hops
         self._strengths: dict[Link, int] = {}
         self._weak: set[Link] = set()
+        self._passable = partial(is_passable, index.library)
+        self._indexes: set[str] = set()  # the pages whose listings are not followed, for now
         self._deadline = time.monotonic() + SEARCH_SECONDS
 
     @property
@@ -40,7 +46,7 @@ class ChainSearch:
         """Shortest first, and none that visits an entity twice (Yen's method)."""
         found: list[Chain] = []
         waiting: dict[tuple[Link, ...], tuple[int, int, int]] = {}
-        chain = self._best(start.id, goal.id, self._max_hops, (), ())
+        chain = self._first(start.id, goal.id)
         while chain is not None:
             yield chain
             found.append(chain)
@@ -66,21 +72,37 @@ class ChainSearch:
         for node in queue:
             if node is goal:
                 break
-            if node is start or not node.is_date:
+            if node is start or self._passable(node):
                 near = [
                     (index.nodes[link.other(node.id)], False)
                     for link in node.links
                     if self._hopeful(link)
                 ]
-                for other, jumped in near + [(n, True) for n in index.namesakes.get(node.key, ())]:
+                for other, jumped in near + [
+                    (n, True) for n in index.namesakes.get(node.name_key, ())
+                ]:
                     if other.id not in came_from:
                         came_from[other.id] = node, jumped
                         queue.append(other)
         keys, step = [], came_from.get(goal.id)
         while step:
-            keys += [step[0].key] * step[1]
+            keys += [step[0].name_key] * step[1]
             step = came_from[step[0].id]
         return [index.namesakes[key] for key in reversed(keys)]
+
+    def _first(self, start: str, goal: str) -> Chain | None:
+        """A page that lists both of two things is a way between them only if there is no other."""
+        shortest = chain = self._best(start, goal, self._max_hops, (), ())
+        while chain and (pages := self._index_pages(chain) - {start, goal}):
+            self._indexes |= pages
+            chain = self._best(start, goal, self._max_hops, (), ())
+        if chain is None:
+            self._indexes.clear()
+        return chain or shortest
+
+    def _index_pages(self, chain: Chain) -> set[str]:
+        pages = {link.start for link in chain if link.is_listing}
+        return {page for page in pages if is_index_page(self._index.nodes[page])}
 
     def _best(
         self, start: str, goal: str, hops: int, avoid: Collection[str], taken: Collection[Link]
@@ -93,7 +115,9 @@ class ChainSearch:
             usable = _unless(taken, self._strong_enough if careful else self._hopeful)
             doubtful = {end for link in (*taken, *self._weak) for end in (link.start, link.end)}
             self._mind_the_time()
-            way = Way(self._index.nodes, usable, self._index.nodes if careful else doubtful, avoid)
+            nodes = self._index.nodes
+            checked = nodes if careful or self._indexes else doubtful
+            way = Way(nodes, usable, self._passable, checked, avoid)
             if (runs := shortest_runs(way, start, goal, hops)) is None:
                 return None
             if chain := self._strongest(runs, start, goal):
@@ -127,10 +151,10 @@ class ChainSearch:
         return None
 
     def _hopeful(self, link: Link) -> bool:
-        return link not in self._weak
+        return link not in self._weak and not (link.start in self._indexes and link.is_listing)
 
     def _strong_enough(self, link: Link) -> bool:
-        return self._strength(link) >= self._floor
+        return self._hopeful(link) and self._strength(link) >= self._floor
 
     def _strength(self, link: Link) -> int:
         if (strength := self._strengths.get(link)) is None:
@@ -146,6 +170,10 @@ class ChainSearch:
                 f"The search was stopped after {SEARCH_SECONDS} s. The links checked so far are "
                 "remembered, so ask again, or lower `max_hops` or `alternatives`."
             )
+
+
+def is_index_page(node: Node) -> bool:
+    return sum(link.is_listing and link.start == node.id for link in node.links) >= _INDEX_ENTRIES
 
 
 def entities_on(chain: Chain, start: str) -> list[str]:

@@ -1,67 +1,109 @@
-"""One graph in memory: what Cognee drew, joined by name with the gateway's part."""
+"""One graph in memory: what Cognee drew, what its items say, and the gateway's part."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from sqlite3 import Connection
+from typing import NamedTuple
 
-from gateway.graph.library import Library, StoredText, Support
+from gateway.documents.reading import Statement
+from gateway.graph.grounding import Checker, Support
+from gateway.graph.library import Library, StoredText
+from gateway.graph.network import Network
 from gateway.graph.parts import Link, Node
+from gateway.graph.passage_names import PassageNames
+from gateway.graph.readings import reading_of
 from gateway.store import graph as store
+from gateway.store import readings
 from gateway.store.graph import Fact, Mark, Owner
-from gateway.text.names import normalise
+from gateway.text.english import lexicon
+from gateway.text.extractor import UNTYPED, Name, Standing, named
+from gateway.text.names import name_key, normalise
 
 _PAGE = 5000
 # Rough, and measured with tracemalloc.
-_BYTES_EMPTY, _BYTES_A_NODE, _BYTES_A_LINK, _BYTES_A_FACT = 10_000, 500, 100, 800
+_BYTES_EMPTY, _BYTES_A_NODE, _BYTES_A_LINK, _BYTES_A_FACT = 10_000, 700, 200, 800
+
+
+class DrawnEntity(NamedTuple):
+    id: str
+    label: str
+    type: str | None = None
+    item_id: str | None = None
+    by_rule: bool = False  # it counts only if the reading of a whole item names it too
+
+
+class DrawnLink(NamedTuple):
+    start: str
+    relation: str
+    end: str
 
 
 class Index:
-    """Not safe for two threads at once. Cognee's part is drawn first, and then never changes."""
+    """Not safe for two threads at once."""
 
     def __init__(self, owner: Owner) -> None:
         self.owner = owner
         self.mark = Mark()
-        self.nodes: dict[str, Node] = {}
-        self.link_count = 0
         self.dangling = 0
         self.library = Library()
-        # Cognee may hold several entities of one name. The gateway's part joins the best connected.
+        self.checker = Checker(self.library)
+        self.passage_names = PassageNames(self.library)
+        # Cognee may hold several entities of one name. All else joins the best connected.
         self.namesakes: dict[str, list[Node]] = {}
-        self._by_key: dict[str, Node] = {}
-        self._facts: dict[int, Node | Link | int] = {}
+        self.items: dict[str, StoredText] = {}
+        self.unsaved: dict[int, bytes] = {}  # new readings of the gateway's texts, by fact
+        self._network = Network(self.library.known)
+        self._drawn_ids: dict[str, str] = {}  # the key of each of Cognee's entities
+        self._drawn_names: list[Name] = []
+        self._facts: dict[int, Fact] = {}
+        self._texts: dict[int, StoredText] = {}
         self._newest_fact = 0
+        # What each item has put in, and the items in which a key's meaning decides a link.
+        self._given: dict[StoredText, tuple[list[Name], list[tuple[Link, bool]]]] = {}
+        self._waiting: dict[str, set[StoredText]] = {}
+
+    @property
+    def nodes(self) -> dict[str, Node]:
+        return self._network.nodes
+
+    @property
+    def link_count(self) -> int:
+        return self._network.link_count
 
     @property
     def size(self) -> int:
         """About how many bytes it takes."""
         parts = len(self.nodes) * _BYTES_A_NODE + self.link_count * _BYTES_A_LINK
-        return _BYTES_EMPTY + parts + len(self._facts) * _BYTES_A_FACT + self.library.size
+        held = len(self._facts) * _BYTES_A_FACT + self.library.size + self.checker.size
+        return _BYTES_EMPTY + parts + held
 
-    def draw(self, nodes: Iterable[Node], links: Iterable[Link]) -> None:
-        by_id, by_key = self.nodes, self._by_key
-        for node in nodes:
-            by_id[node.id] = node
-            if (first := by_key.setdefault(node.key, node)) is not node:
-                self.namesakes.setdefault(node.key, [first]).append(node)
-        for link in links:
-            by_id[link.start].links.append(link)
-            if link.end != link.start:
-                by_id[link.end].links.append(link)
-            self.link_count += 1
-        for key, namesakes in self.namesakes.items():
-            namesakes.sort(key=lambda node: (-len(node.links), node.id))
-            by_key[key] = namesakes[0]
+    def entity(self, key: str) -> Node | None:
+        """The entity that has this key, or that the texts show it to stand for."""
+        by_key = self._network.by_key
+        node = by_key.get(key)
+        if node is None:
+            node = next(filter(None, map(by_key.get, self.library.known.same_as(key))), None)
+        return node and self._network.entity(node)
 
-    def find(self, label_or_id: str) -> list[Node]:
-        node = self.nodes.get(label_or_id)
-        return [node] if node else self.named(normalise(label_or_id))
+    def with_id(self, node_id: str) -> Node | None:
+        if node := self.nodes.get(node_id):
+            return node
+        kind, _, label = node_id.partition(":")
+        key = name_key(label) if kind == "name" else self._drawn_ids.get(node_id)
+        return self.entity(key) if key else None
 
-    def named(self, key: str) -> list[Node]:
-        node = self._by_key.get(key)
-        return self.namesakes.get(key, [node]) if node else []
+    def named(self, label: str) -> list[Node]:
+        """One entity, unless Cognee keeps several of that name."""
+        node = self.entity(key := name_key(label))
+        if node is None or key not in self.namesakes:
+            return [node] if node else []
+        return [self._network.entity(one) for one in self.namesakes[key]]
+
+    def spelt(self) -> Iterable[Node]:
+        """A node for each key, whether or not it is joined to another."""
+        return self._network.by_key.values()
 
     def links(self) -> Iterator[Link]:
-        for node in self.nodes.values():
-            yield from (link for link in node.links if link.start == node.id)
+        return self._network.links()
 
     def link(self, start: Node, relation: str, end: Node) -> Link | None:
         for link in min(start.links, end.links, key=len):
@@ -74,69 +116,181 @@ class Index:
 
     def support(self, link: Link) -> Support:
         start, end = self.nodes[link.start], self.nodes[link.end]
-        return self.library.check(start.label, link.relation, end.label)
+        keys = start.name_key, end.name_key
+        return self.checker.check(start.label, link.relation, end.label, keys)
+
+    def hold_items(self, items: Sequence[StoredText]) -> None:
+        """These are now all of Cognee's texts. Follow it with `draw`."""
+        kept = set(items)
+        self.library.remove([text for text in self.items.values() if text not in kept])
+        for text in items:
+            if self.items.get(text.item_id or "") is not text:
+                self.library.add(text)
+        self.items = {text.item_id or "": text for text in items}
+
+    def draw(self, entities: Iterable[DrawnEntity], links: Sequence[DrawnLink]) -> None:
+        """Builds the graph anew around what Cognee has drawn. No text is read again."""
+        known = self.library.known
+        for name in self._drawn_names:
+            known.add_name(name, -1)
+        self._network, self._drawn_ids, self._drawn_names = Network(known), {}, []
+        self._given, self._waiting, self.namesakes = {}, {}, {}
+        self._draw_entities(entities, links)
+        by_key, keys = self._network.by_key, self._drawn_ids
+        for start, relation, end in links:
+            self._network.link(by_key[keys[start]], relation, by_key[keys[end]]).drawn = True
+        for text in self.items.values():
+            self._put_item(text)
+        for fact in self._facts.values():
+            self._put_fact(fact)
+        self.library.changed()
+        self._network.settle(after_removals=True)
 
     def catch_up(self, db: Connection) -> None:
         """Applies what any process has changed in the gateway's part. Call on one snapshot."""
         now = store.mark(db, self.owner)
         removed = store.removed_between(db, self.mark, now)
+        had_facts = bool(self._facts)
         if removed is None:
             self._remove(list(self._facts))
             self._newest_fact = 0
         while facts := store.after(db, self.owner, self._newest_fact, _PAGE):
             for fact in facts:
-                self._facts[fact.id] = self._add(fact)
+                self._add(db, fact)
                 self._newest_fact = fact.id
         # After the additions, so that what was only replaced keeps its place.
         self._remove(removed or ())
+        changed = self.library.known.changed
+        again = {text for key in changed & self._waiting.keys() for text in self._waiting[key]}
+        for text in sorted(again, key=lambda text: text.first):
+            self._take_item_out(text)
+            self._put_item(text)
+        if changed:
+            self.library.changed()
+        self._network.settle(after_removals=bool(again) or (had_facts and removed != []))
         self.mark = now
 
-    def _add(self, fact: Fact) -> Node | Link | int:
-        if fact.kind == "text":
-            return self.library.add(StoredText(fact.text or "", source=fact.source or None))
-        node = self._node(fact.key)
-        part = node if fact.kind == "entity" else self._link(node, fact)
-        if part.facts is None:
-            part.facts = {}
-        part.facts[fact.id] = fact
-        node.changed()
-        fact.text = None  # a sentence is quoted from its text, so need not be held
-        return part
+    def _draw_entities(self, entities: Iterable[DrawnEntity], links: Sequence[DrawnLink]) -> None:
+        alike: dict[str, list[DrawnEntity]] = {}
+        for entity in entities:
+            alike.setdefault(normalise(entity.label), []).append(entity)
+        if twins := {one.id: 0 for group in alike.values() if len(group) > 1 for one in group}:
+            for end in (end for link in links for end in (link.start, link.end) if end in twins):
+                twins[end] += 1
+        for group in alike.values():
+            group.sort(key=lambda entity: (-twins.get(entity.id, 0), entity.id))
+            key = name_key(group[0].label)
+            nodes = [
+                self._draw_entity(entity, f"{key}\0{entity.id}" if place else key)
+                for place, entity in enumerate(group)
+                if not (place and entity.by_rule)
+            ]
+            if len(nodes) > 1:
+                self.namesakes[key] = nodes
 
-    def _node(self, key: str) -> Node:
-        if (node := self._by_key.get(key)) is None:
-            node = self._by_key[key] = Node(f"name:{key}", key, [])
-            self.nodes[node.id] = node
+    def _draw_entity(self, entity: DrawnEntity, key: str) -> Node:
+        node = self._network.node(key, entity.label, entity.id)
+        node.by_rule = entity.by_rule and (node.by_rule or not node.drawn_labels)
+        node.drawn_labels += (entity.label,)
+        node.drawn_type = node.drawn_type or entity.type
+        self._drawn_ids[entity.id] = key
+        if not entity.by_rule:
+            node.item_id = node.item_id or entity.item_id
+            if name := _as_a_name(entity.label, entity.type):
+                self._drawn_names.append(name)
+                self.library.known.add_name(name)
         return node
 
-    def _link(self, start: Node, fact: Fact) -> Link:
-        end = self._node(fact.target)
-        if (link := self.link(start, fact.relation, end)) is None:
-            link = Link(start.id, fact.relation, end.id)
-            for node in {start, end}:
-                node.links.append(link)
-                node.changed()
-            self.link_count += 1
-        return link
+    def _put_item(self, text: StoredText) -> None:
+        network, known, names = self._network, self.library.known, text.reading.names
+        put = {name for name in names if name.standing >= Standing.NAME and not name.refs}
+        put = {name for name in put if name.type not in ("date", "number")}
+        links: list[tuple[Link, bool]] = []
+        for statement in (one for one in text.reading.statements if one.relation):
+            ends = self._ends(text, statement)
+            if all(key for key, _ in ends) and ends[0][0] != ends[1][0]:
+                put.update(name for key, name in ends if key == name.key)
+                start, end = (
+                    network.node(key, name.label if key == name.key else key) for key, name in ends
+                )
+                link = network.link(start, statement.relation, end)
+                link.read += 1
+                link.listed += statement.listed
+                links.append((link, statement.listed))
+        for name in names:
+            if name.refs and name.standing >= Standing.NAME:
+                self._wait(text, name)
+                put.update([name] if known.meant(name) == name.key else ())
+        in_order = [name for name in dict.fromkeys(names) if name in put]
+        for name in in_order:
+            node = network.node(name.key, name.label)
+            node.item_id = node.item_id or text.item_id
+            if node.names is None:
+                node.names = []
+            node.names.append(name)
+        self._given[text] = in_order, links
+
+    def _ends(self, text: StoredText, statement: Statement) -> list[tuple[str, Name]]:
+        ends = text.reading.names[statement.subject], text.reading.names[statement.target]
+        for name in ends:
+            if name.refs or name.standing == Standing.CANDIDATE:
+                self._wait(text, name)
+        return [(self.library.known.meant(name), name) for name in ends]
+
+    def _wait(self, text: StoredText, name: Name) -> None:
+        for key in (name.key, *name.refs):
+            self._waiting.setdefault(key, set()).add(text)
+
+    def _take_item_out(self, text: StoredText) -> None:
+        names, links = self._given.pop(text)
+        for name in names:
+            (self._network.node(name.key, name.label).names or []).remove(name)
+        for link, listed in links:
+            link.read -= 1
+            link.listed -= listed
+            self._network.touch(link.keys)
+
+    def _add(self, db: Connection, fact: Fact) -> None:
+        if fact.kind == "text":
+            text, source = fact.text or "", fact.source or None
+            reading, unsaved = reading_of(text, source, readings.of_text(db, fact.id))
+            self._texts[fact.id] = StoredText(text, reading, source)
+            self.library.add(self._texts[fact.id])
+            self.unsaved |= {fact.id: unsaved} if unsaved else {}
+        fact.text = None  # a sentence is quoted from its text, so need not be held
+        self._facts[fact.id] = fact
+        self._know(fact, 1)
+        self._put_fact(fact)
+
+    def _know(self, fact: Fact, times: int) -> None:
+        """An extracted name is known from the reading of its text."""
+        if fact.kind == "entity" and fact.provenance == "declared":
+            label, kind = fact.name or fact.key, fact.entity_type
+            self.library.known.declare(named(label, type=kind or UNTYPED), bool(kind), times)
+
+    def _put_fact(self, fact: Fact) -> None:
+        if fact.kind != "text":
+            self._facts_of(fact)[fact.id] = fact
+
+    def _facts_of(self, fact: Fact) -> dict[int, Fact]:
+        """Those of the entity or the link that it is about."""
+        node = self._network.node(name_key(fact.key), fact.key)
+        if fact.kind == "entity":
+            node.own_facts = node.own_facts or {}
+            return node.own_facts
+        end = self._network.node(name_key(fact.target), fact.target)
+        link = self._network.link(node, fact.relation, end)
+        link.facts = link.facts or {}
+        return link.facts
 
     def _remove(self, fact_ids: Iterable[int]) -> None:
-        gone: set[Link] = set()
-        touched: set[str] = set()
-        for fact_id in fact_ids:
-            part = self._facts.pop(fact_id, None)
-            if isinstance(part, int):
-                self.library.remove(part)
-            elif part is not None and part.facts:
-                del part.facts[fact_id]
-                if isinstance(part, Node):
-                    touched.add(part.id)
-                elif not (part.facts or part.drawn):
-                    gone.add(part)
-                    touched.update((part.start, part.end))
-        self.link_count -= len(gone)
-        for node in [self.nodes[node_id] for node_id in touched]:
-            node.changed()
-            if gone:
-                node.links = [link for link in node.links if link not in gone]
-            if not (node.facts or node.drawn or node.links):
-                del self.nodes[node.id], self._by_key[node.key]
+        facts = [self._facts.pop(one) for one in fact_ids if one in self._facts]
+        self.library.remove([self._texts.pop(one.id) for one in facts if one.kind == "text"])
+        for fact in (one for one in facts if one.kind != "text"):
+            self._know(fact, -1)
+            del self._facts_of(fact)[fact.id]
+
+
+def _as_a_name(label: str, kind: str | None) -> Name | None:
+    """Cognee's labels have no capitals, so a common word there may be anything."""
+    return None if lexicon.is_ordinary(label) else named(label, type=kind or UNTYPED)

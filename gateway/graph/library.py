@@ -1,173 +1,179 @@
-"""A graph's stored texts, and what they say about a claim."""
+"""A graph's stored texts, each with its reading, and where in them a name or a phrase stands."""
 
-from array import array
-from bisect import bisect_left, insort
-from collections import OrderedDict
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from gateway.text.grounding import STRENGTH, Passage, Status, ground, search_text, search_words
-from gateway.text.labels import label_of
+from gateway.documents.known_names import KnownNames
+from gateway.documents.paths import PATH
+from gateway.documents.reading import NOTHING, Passage, Reading, Statement
+from gateway.graph.word_index import WordIndex, has_phrase
 
-# A word in more passages than this ("service") does not by itself make one worth reading.
-_COMMON = 200
-_ANALYSED_CHARACTERS = 2_000_000
-_REMEMBERED_CLAIMS = 100_000
-_SORTED_IN_PLACE = 1000
 # Rough, and measured with tracemalloc.
-_BYTES_A_CHARACTER, _BYTES_ANALYSED, _BYTES_A_WORD, _BYTES_A_CLAIM = 3, 40, 350, 400
+_BYTES_A_CHARACTER = 30
 
 
-class StoredText(Struct, gc=False):
-    """One of Cognee's chunks, or a text given to the extractor under `source`."""
+class StoredText(Struct, gc=False, eq=False):
+    """The whole of one of Cognee's items, or a text that the gateway holds under `source`."""
 
     text: str
-    item_id: str | None = None
-    chunk_id: str | None = None
+    reading: Reading
     source: str | None = None
+    item_id: str | None = None
+    # Where each of Cognee's chunks begins, and its id.
+    chunks: list[tuple[int, str]] = []
+    first: int = 0  # the number that the library gave its first passage
+    # These are made on first use.
+    denials: dict[int, list[tuple[str, str]]] | None = None
+    statements_by_key: dict[str, list[Statement]] | None = None
+    passages_by_key: dict[str, list[int]] | None = None
 
+    def chunk_at(self, position: int) -> str | None:
+        place = bisect_right(self.chunks, position, key=lambda chunk: chunk[0])
+        return self.chunks[place - 1][1] if place else None
 
-class Support(NamedTuple):
-    status: Status
-    quote: str | None = None
-    found_in: StoredText | None = None
+    def statements_about(self, key: str) -> list[Statement]:
+        if self.statements_by_key is None:
+            keys = [(name.key, *name.spellings, *name.refs) for name in self.reading.names]
+            self.statements_by_key = {}
+            for statement in self.reading.statements:
+                for one in {*keys[statement.subject], *keys[statement.target]}:
+                    self.statements_by_key.setdefault(one, []).append(statement)
+        return self.statements_by_key.get(key, [])
 
-    @property
-    def strength(self) -> int:
-        return STRENGTH[self.status]
+    def denials_in(self, number: int) -> list[tuple[str, str]]:
+        """The keys of the ends of each link that a passage denies."""
+        if self.denials is None:
+            names, self.denials = self.reading.names, {}
+            for said in (one for one in self.reading.statements if one.mood == "denied"):
+                ends = names[said.subject].key, names[said.target].key
+                self.denials.setdefault(said.passage, []).append(ends)
+        return self.denials.get(number - self.first, [])
+
+    def passages_naming(self, key: str) -> list[int]:
+        """By the library's numbers. A passage may name a thing without having its words: "it"."""
+        if self.passages_by_key is None:
+            names = self.reading.names
+            self.passages_by_key = {}
+            for number, passage in enumerate(self.reading.passages, self.first):
+                held = (names[at] for sentence in passage.sentences for at in sentence.names)
+                for one in {key for name in held for key in (name.key, *name.refs)}:
+                    self.passages_by_key.setdefault(one, []).append(number)
+        return self.passages_by_key.get(key, [])
 
 
 class Library:
+    """Passages are numbered in order, so those of one text are neighbours."""
+
     def __init__(self) -> None:
-        self._texts: dict[int, StoredText] = {}
-        self._next = self._characters = self._analysed_characters = 0
-        self._postings: dict[str, array[int]] = {}
-        self._words: list[str] = []
-        self._new_words: list[str] = []
-        self._analysed: OrderedDict[int, Passage] = OrderedDict()
-        self._claims: dict[tuple[str, str, str], Support] = {}
+        self.known = KnownNames()
+        self.words = WordIndex()
+        self.version = 0  # moves on with every change
+        self._texts: dict[StoredText, None] = {}
+        self._holders: list[StoredText | None] = []  # of each passage
+        self._by_key: dict[str, list[StoredText]] = {}
+        self._found: dict[str, list[int]] = {}
+        self._characters = self._removed_passages = 0
 
     def __len__(self) -> int:
         return len(self._texts)
 
+    def __iter__(self) -> Iterator[StoredText]:
+        return iter(self._texts)
+
     @property
     def size(self) -> int:
-        return (
-            self._characters * _BYTES_A_CHARACTER
-            + self._analysed_characters * _BYTES_ANALYSED
-            + len(self._postings) * _BYTES_A_WORD
-            + len(self._claims) * _BYTES_A_CLAIM
-        )
+        return self._characters * _BYTES_A_CHARACTER
 
-    def add(self, stored: StoredText) -> int:
-        """Returns the number by which to remove it."""
-        self._next = number = self._next + 1
-        self._texts[number] = stored
+    def add(self, stored: StoredText) -> None:
+        self._texts[stored] = None
         self._characters += len(stored.text)
-        self._claims.clear()
-        # Folding a whole text is slow, and most words need only their case and stop taken off.
-        known = self._postings.get
-        for token in set(f"{stored.text} ".lower().replace(". ", " ").replace(", ", " ").split()):
-            if postings := known(token):
-                postings.append(number)
+        self.known.add(stored.reading)
+        for key in _keys(stored.reading):
+            if (texts := self._by_key.get(key)) is None:
+                self._by_key[key] = [stored]
             else:
-                self._post(token, number)
-        return number
+                texts.append(stored)
+        self._number(stored)
+        self.changed()
 
-    def remove(self, number: int) -> None:
-        """Its postings stay, and lead nowhere."""
-        self._characters -= len(self._texts.pop(number).text)
-        if passage := self._analysed.pop(number, None):
-            self._analysed_characters -= len(passage.text)
-        self._claims.clear()
+    def remove(self, gone: Iterable[StoredText]) -> None:
+        keys = set[str]()
+        for stored in gone:
+            del self._texts[stored]
+            self._characters -= len(stored.text)
+            self.known.add(stored.reading, -1)
+            keys |= _keys(stored.reading)
+            count = len(stored.reading.passages)
+            self._holders[stored.first : stored.first + count] = [None] * count
+            self._removed_passages += count
+            self.changed()
+        for key in keys:
+            self._by_key[key] = [text for text in self._by_key[key] if text in self._texts]
+            if not self._by_key[key]:
+                del self._by_key[key]
+        # Until then, a removed passage's words stay in the index and lead nowhere.
+        if 2 * self._removed_passages > len(self._holders):
+            self.words, self._holders, self._removed_passages = WordIndex(), [], 0
+            for stored in self._texts:
+                self._number(stored)
 
-    def check(self, start: str, relation: str, end: str) -> Support:
-        claim = start, relation, end
-        if (support := self._claims.get(claim)) is None:
-            if len(self._claims) >= _REMEMBERED_CLAIMS:
-                self._claims.clear()
-            support = self._claims[claim] = self._read(*claim)
-        return support
+    def changed(self) -> None:
+        self.version += 1
+        self._found.clear()
 
-    def naming(self, label: str) -> list[StoredText]:
-        name = label_of(label)
-        return [
-            self._texts[n]
-            for n in self._candidates(label)
-            if Passage(self._texts[n].text).names(name)
-        ]
+    def holder(self, number: int) -> StoredText | None:
+        return self._holders[number]
 
-    def texts(self) -> Iterable[StoredText]:
-        return self._texts.values()
+    def passage(self, number: int) -> tuple[StoredText, Passage]:
+        stored = self._holders[number]
+        assert stored is not None
+        return stored, stored.reading.passages[number - stored.first]
 
-    def _read(self, start: str, relation: str, end: str) -> Support:
-        numbers = self._candidates(start, end) if self._texts else []
-        if not numbers:
-            return Support("not_found")
-        finding = ground(start, relation, end, [self._passage(number) for number in numbers])
-        while self._analysed_characters > _ANALYSED_CHARACTERS and len(self._analysed) > 1:
-            self._analysed_characters -= len(self._analysed.popitem(last=False)[1].text)
-        found_in = None if finding.passage is None else self._texts[numbers[finding.passage]]
-        return Support(finding.status, finding.quote, found_in)
+    def every_passage(self) -> list[int]:
+        return [number for number, stored in enumerate(self._holders) if stored]
 
-    def _candidates(self, *labels: str) -> list[int]:
-        """The passages that may name all of them."""
-        near = sorted((n for n in map(self._near, labels) if n is not None), key=len)
-        if not near:
-            return list(self._texts)
-        return sorted(n for n in set(near[0]).intersection(*near[1:]) if n in self._texts)
+    def above(self, number: int) -> Iterator[int]:
+        """The lead-ins, list items and headings that a passage stands under, nearest first."""
+        stored, passage = self.passage(number)
+        while passage.parent != NOTHING:
+            yield stored.first + passage.parent
+            passage = stored.reading.passages[passage.parent]
 
-    def _near(self, label: str) -> Sequence[int] | None:
-        """The passages with a telling word of the label; None if any passage may name it."""
-        found = [self._holding(word) for word in search_words(label)]
-        if not found:
-            return None
-        # A word may be listed twice for one passage, so in a small library none is common.
-        small = len(self._texts) <= _COMMON
-        telling = [numbers for numbers in found if small or len(numbers) <= _COMMON]
-        return [n for numbers in telling for n in numbers] if telling else min(found, key=len)
+    def below(self, number: int) -> Iterator[int]:
+        stored, _ = self.passage(number)
+        passages, place = stored.reading.passages, number - stored.first
+        for later in range(place + 1, len(passages)):
+            if passages[later].parent < place:
+                return
+            yield stored.first + later
 
-    def _holding(self, stem: str) -> Sequence[int]:
-        """The passages with a word that begins so. A number does not begin a longer one."""
-        if stem[-1].isdigit():
-            words = [word for word in (stem, f"{stem}s") if word in self._postings]
-        else:
-            known = self._sorted_words()
-            first = last = bisect_left(known, stem)
-            while last < len(known) and known[last].startswith(stem):
-                last += 1
-            words = known[first:last]
-        if len(words) == 1:
-            return self._postings[words[0]]
-        return [number for word in words for number in self._postings[word]]
+    def texts_naming(self, key: str) -> list[StoredText]:
+        return self._by_key.get(key, [])
 
-    def _sorted_words(self) -> list[str]:
-        if len(self._new_words) > _SORTED_IN_PLACE:
-            self._words = sorted(self._words + self._new_words)
-        else:
-            for word in self._new_words:
-                insort(self._words, word)
-        self._new_words.clear()
-        return self._words
+    def passages_with(self, key: str) -> list[int]:
+        """Those that have its words, however they are spaced, or that name it in another way."""
+        if (found := self._found.get(key)) is None:
+            numbers = {n for text in self.texts_naming(key) for n in text.passages_naming(key)}
+            for spelt in () if key.startswith(PATH) else self.words.inflections(key):
+                for number in self.words.candidates(spelt) - numbers:
+                    if self._holders[number] and any(
+                        has_phrase(one.words, spelt) for one in self.passage(number)[1].sentences
+                    ):
+                        numbers.add(number)
+            found = self._found[key] = sorted(numbers)
+        return found
 
-    def _post(self, token: str, number: int) -> None:
-        for word in (token,) if token.isascii() and token.isalnum() else _words_in(token):
-            if word not in self._postings:
-                self._postings[word] = array("I")
-                self._new_words.append(word)
-            self._postings[word].append(number)
+    def passages_with_any(self, keys: Iterable[str]) -> list[int]:
+        return sorted(set[int]().union(*map(self.passages_with, keys)))
 
-    def _passage(self, number: int) -> Passage:
-        if (passage := self._analysed.get(number)) is None:
-            passage = self._analysed[number] = Passage(self._texts[number].text)
-            self._analysed_characters += len(passage.text)
-        self._analysed.move_to_end(number)
-        return passage
+    def _number(self, stored: StoredText) -> None:
+        stored.first, stored.passages_by_key = len(self._holders), None
+        for number, passage in enumerate(stored.reading.passages, stored.first):
+            self.words.add(number, " ".join([one.words for one in passage.sentences]))
+        self._holders += [stored] * len(stored.reading.passages)
 
 
-@lru_cache(maxsize=4096)
-def _words_in(token: str) -> tuple[str, ...]:
-    return tuple(search_text(token).split())
+def _keys(reading: Reading) -> set[str]:
+    return {key for name in reading.names for key in (name.key, *name.spellings, *name.refs)}

@@ -1,17 +1,19 @@
-"""An entity and a link, each as the sum of what Cognee drew and what the gateway holds.
+"""An entity and a link: the sum of what Cognee drew, what the gateway read, and what it holds.
 
 A link names its ends by id. With no cycles, the collector need not watch a million objects.
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec import Struct
 
 from gateway.store.graph import Fact
 from gateway.text.dates import is_date
+from gateway.text.extractor import DOCUMENT, UNTYPED, Name, Standing
+from gateway.text.names import normalise
 
-UNTYPED = "concept"
 _VALUES = ("date", "number")
 
 
@@ -21,9 +23,21 @@ class Link(Struct, gc=False, eq=False):
     end: str
     drawn: bool = False  # Cognee holds it
     facts: dict[int, Fact] | None = None  # oldest first
+    read: int = 0  # how many statements in Cognee's items give it
+    listed: int = 0  # how many of those only list it, as an index page does
+    # Of the two spellings that it was made with. `start` and `end` follow them as names are joined.
+    keys: tuple[str, str] = ("", "")
 
     def other(self, node_id: str) -> str:
         return self.end if self.start == node_id else self.start
+
+    @property
+    def is_held(self) -> bool:
+        return bool(self.drawn or self.facts or self.read)
+
+    @property
+    def is_listing(self) -> bool:
+        return 0 < self.read == self.listed and not (self.drawn or self.facts)
 
     @property
     def weight(self) -> float:
@@ -32,13 +46,19 @@ class Link(Struct, gc=False, eq=False):
 
 
 class Node(Struct, gc=False, eq=False):
+    """All that is known under one key. An entity is such a node, with those `joined` to it."""
+
     id: str
     key: str
-    links: list[Link]
-    drawn_label: str | None = None
+    own: list[Link]  # made with this key
+    links: list[Link]  # of the entity, each once; the same list as `own` unless a join touches it
+    drawn_labels: tuple[str, ...] = ()
     drawn_type: str | None = None
+    by_rule: bool = False  # Cognee's part only repeats what the bundled rules made of a chunk
     item_id: str | None = None  # the first of Cognee's items that mentions it
-    facts: dict[int, Fact] | None = None  # oldest first
+    own_facts: dict[int, Fact] | None = None  # oldest first
+    names: list[Name] | None = None  # as Cognee's items have it
+    joined: tuple["Node", ...] = ()
     # These are worked out on first use, and hold until `changed`.
     spelling: str | None = None
     dated: bool | None = None
@@ -48,28 +68,55 @@ class Node(Struct, gc=False, eq=False):
         self.spelling = self.dated = self.neighbours = None
 
     @property
+    def name_key(self) -> str:
+        """As texts have it. A namesake's own key has its id on the end."""
+        return self.key.partition("\0")[0]
+
+    @property
+    def is_held(self) -> bool:
+        return bool(
+            self.own_facts or self.names or self.own or (self.drawn_labels and not self.by_rule)
+        )
+
+    @property
     def drawn(self) -> bool:
-        return self.drawn_label is not None
+        return any(node.drawn_labels and not node.by_rule for node in (self, *self.joined))
+
+    @property
+    def read(self) -> bool:
+        return any(node.names for node in (self, *self.joined))
+
+    @property
+    def facts(self) -> dict[int, Fact] | None:
+        if not self.joined:
+            return self.own_facts
+        every = (node.own_facts or {} for node in (self, *self.joined))
+        return dict(sorted(entry for facts in every for entry in facts.items())) or None
 
     @property
     def label(self) -> str:
-        if not self.facts:
-            return self.drawn_label or self.key
         if self.spelling is None:
             declared = _declared(self.facts)
-            typed = (fact for fact in declared if fact.entity_type)
-            self.spelling = next(typed, (declared or [*self.facts.values()])[0]).name
-        return self.spelling or self.key
+            typed = next((fact.name for fact in declared if fact.entity_type), None)
+            self.spelling = typed or self._face()._own_label()
+        return self.spelling
+
+    @property
+    def spellings(self) -> list[str]:
+        """Its label, and then each other name under which it was met."""
+        labels = {normalise(self.label): self.label}
+        for node in (self, *self.joined):
+            given = (fact.name or fact.key for fact in (node.own_facts or {}).values())
+            for label in (*given, *(name.label for name in node.names or ()), *node.drawn_labels):
+                labels.setdefault(normalise(label), label)
+        return list(labels.values())
 
     @property
     def type(self) -> str:
         """The latest declared, else the first that says more than "concept"."""
-        if not self.facts:
-            return self.drawn_type or UNTYPED
         if declared := _types(_declared(self.facts)):
             return declared[-1]
-        found = (*_types(self.facts.values()), self.drawn_type)
-        return next((kind for kind in found if kind and kind != UNTYPED), UNTYPED)
+        return self._face()._own_type()
 
     @property
     def properties(self) -> dict[str, object]:
@@ -78,11 +125,38 @@ class Node(Struct, gc=False, eq=False):
 
     @property
     def is_date(self) -> bool:
+        """Unrelated things share a count as easily as a date, so that counts too."""
         if self.dated is None:
-            # Unrelated things share a count as easily as a date, so it stops a chain too.
-            valued = self.drawn_type in _VALUES or self.type in _VALUES
-            self.dated = valued or is_date(self.key)
+            # `2048` may be declared to be a project.
+            declared = _types(_declared(self.facts))
+            looks = not declared and (self.drawn_type in _VALUES or is_date(self.label))
+            self.dated = looks or self.type in _VALUES
         return self.dated
+
+    def _face(self) -> "Node":
+        """Whose label it goes by: a person's fullest name, and else the name that is most used."""
+        if not self.joined or self._own_type() == "person":
+            return self
+        # The numbered title of a page about a thing gives way to the thing's own name.
+        things = [n for n in (self, *self.joined) if n._own_type() != DOCUMENT]
+        if self not in things:
+            return next((node for node in things if self.key.endswith(node.key)), self)
+        return max(things, key=lambda node: len(node.names or ()) + len(node.own_facts or ()))
+
+    def _own_label(self) -> str:
+        if self.own_facts:
+            first = (_declared(self.own_facts) or [*self.own_facts.values()])[0]
+            return first.name or first.key
+        if self.drawn_labels or not self.names:
+            return (*self.drawn_labels, self.key)[0]
+        subjects = [name for name in self.names if name.standing == Standing.SUBJECT]
+        return Counter(name.label for name in subjects or self.names).most_common(1)[0][0]
+
+    def _own_type(self) -> str:
+        drawn = None if self.by_rule else self.drawn_type
+        read = (name.type for name in self.names or ())
+        found = (*_types((self.own_facts or {}).values()), drawn, *read)
+        return next((kind for kind in found if kind and kind != UNTYPED), UNTYPED)
 
 
 def is_declared(part: Node | Link) -> bool:
@@ -90,7 +164,8 @@ def is_declared(part: Node | Link) -> bool:
     declared = _declared(part.facts)
     if isinstance(part, Link) or not declared:
         return bool(declared)
-    return bool(_types(declared)) or not (part.drawn or len(declared) < len(part.facts or ()))
+    from_a_text = part.drawn or part.read or len(declared) < len(part.facts or ())
+    return bool(_types(declared)) or not from_a_text
 
 
 def sources_of(part: Node | Link) -> list[str]:

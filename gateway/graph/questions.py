@@ -2,9 +2,10 @@
 
 import re
 
+from gateway.graph import lookup
 from gateway.graph.index import Index
 from gateway.graph.parts import Node
-from gateway.text.names import nearest, normalise
+from gateway.text.names import nearest
 
 _LONGEST_NAME = 12
 _SUGGESTIONS = 5
@@ -21,8 +22,8 @@ _FRAMING = frozenset(
 
 def entities_named(index: Index, question: str) -> list[Node]:
     """In order. Of two names that start at one word, the longer counts."""
-    if whole := index.find(question):
-        return whole
+    if (whole := lookup.match(index, question)).nodes and len(whole.nodes) <= _SUGGESTIONS:
+        return whole.nodes
     words = question.split()
     found: dict[Node, None] = {}
     at = 0
@@ -51,11 +52,4 @@ def _named(index: Index, phrase: str) -> list[Node]:
     bare = phrase.strip(_EDGES)
     if bare.lower() in _FRAMING:
         return [node for node in index.named(bare.lower()) if node.label == bare != bare.lower()]
-    for spelling in dict.fromkeys(
-        (phrase, phrase.rstrip(",;:!?"), bare, _POSSESSIVE.sub("", bare))
-    ):
-        key = normalise(spelling)
-        for variant in (key, key.replace(" ", "-"), key.replace("-", " "), key.replace(" ", "")):
-            if nodes := index.named(variant):
-                return nodes
-    return []
+    return index.named(bare) or index.named(_POSSESSIVE.sub("", bare))

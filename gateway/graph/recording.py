@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
 from sqlite3 import Connection
 
+from gateway.documents.extraction import Extraction
 from gateway.errors import TooLarge
-from gateway.store import graph
+from gateway.store import graph, readings
 from gateway.store.graph import Fact, Owner
-from gateway.text.extract import Extraction
 from gateway.text.names import normalise, relation_key
 
 MAX_PROPERTIES = 20_000
@@ -24,7 +24,13 @@ def store_extraction(
     Returns whether any of it was new.
     """
     facts = _extracted_facts(source, extraction, text)
-    return bool(extraction.entities) and graph.add(db, owner, facts) > 0
+    return extraction.is_worth_keeping and graph.add(db, owner, facts) > 0
+
+
+def store_reading(db: Connection, owner: Owner, source: str, text: str, body: bytes) -> None:
+    """Saves the index from reading a text again that was read to extract from it."""
+    facts = graph.like(db, owner, text_fact(text, source))
+    readings.save_texts(db, {fact.id: body for fact in facts if fact.source == source})
 
 
 def text_fact(text: str, source: str) -> Fact:

@@ -19,12 +19,13 @@ class Way:
 
     nodes: Mapping[str, Node]
     usable: Usable
+    passable: Callable[[Node], bool]
     doubtful: Collection[str]  # the entities that may have a link that is not usable
     avoid: Collection[str]
 
     def onward(self, node_id: str, *, is_end: bool) -> Iterable[str]:
         node = self.nodes[node_id]
-        if not is_end and node.is_date:
+        if not is_end and not self.passable(node):
             return ()
         if node_id in self.doubtful:
             return [link.other(node_id) for link in node.links if self.usable(link)]
@@ -47,16 +48,16 @@ class _Side:
         self._seen |= self.levels[-1]
         self.levels.append(reached - self._seen)
 
-    def steps_back(self, met: list[str]) -> Iterator[tuple[str, Link, str]]:
+    def steps_back(self, level: list[str]) -> Iterator[tuple[str, Link, str]]:
         """Each link from where the sides met back to this end, with its nearer entity first."""
-        nodes, level = self._way.nodes, met
+        way, nodes = self._way, self._way.nodes
         for depth in reversed(range(len(self.levels) - 1)):
             nearer: dict[str, None] = {}
             for far in level:
                 for link in nodes[far].links:
                     near = link.other(far)
-                    passable = near in self.levels[depth] and not (depth and nodes[near].is_date)
-                    if passable and self._way.usable(link):
+                    met = near in self.levels[depth] and (not depth or way.passable(nodes[near]))
+                    if met and way.usable(link):
                         nearer[near] = None
                         yield near, link, far
             level = list(nearer)
@@ -70,7 +71,7 @@ def shortest_runs(way: Way, start: str, goal: str, max_hops: int) -> Runs | None
         if not side.levels[-1]:
             return None
         shared = ahead.levels[-1] & behind.levels[-1]
-        if met := sorted(n for n in shared if n in (start, goal) or not way.nodes[n].is_date):
+        if met := sorted(n for n in shared if n in (start, goal) or way.passable(way.nodes[n])):
             runs: Runs = {}
             for near, link, _far in ahead.steps_back(met):
                 runs.setdefault(near, []).append(link)

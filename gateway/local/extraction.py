@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from gateway.text.extract import extract
+from gateway.documents.extraction import extract
 
 
 class Node(BaseModel):

@@ -1,8 +1,10 @@
 """Which sources hold which of Cognee's items. The empty source means that none was given."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from sqlite3 import Connection
+
+from gateway.store import readings
 
 
 def hold(
@@ -69,7 +71,9 @@ def release(db: Connection, dataset_id: str, item_id: str, source: str) -> None:
     )
 
 
-def drop_items(db: Connection, dataset_id: str, item_ids: Iterable[str]) -> None:
+def drop_items(db: Connection, dataset_id: str, item_ids: Collection[str]) -> None:
+    """With all else that is stored about them."""
+    readings.drop_items(db, dataset_id, item_ids)
     db.executemany(
         "DELETE FROM item_sources WHERE dataset_id = ? AND item_id = ?",
         ((dataset_id, item_id) for item_id in item_ids),
@@ -77,4 +81,5 @@ def drop_items(db: Connection, dataset_id: str, item_ids: Iterable[str]) -> None
 
 
 def drop_dataset(db: Connection, dataset_id: str) -> None:
+    readings.drop_datasets(db, [dataset_id])
     db.execute("DELETE FROM item_sources WHERE dataset_id = ?", (dataset_id,))

@@ -21,7 +21,7 @@ _TIME = r"(?:[Tt ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:[Zz]|[+-]\d\d:?\d\d)?)?"
 DATE_PATTERN = (
     rf"(?:\d{{4}}[-/.](?:1[0-2]|0?[1-9])[-/.](?:3[01]|[012]?\d){_TIME}"
     rf"|[0-3]?\d[-/.][0-3]?\d[-/.]{_YEAR}|[0-3]?\d/[0-3]?\d/\d\d"
-    rf"|{_DAY}{_GAP}(?:of{_GAP})?{_MONTH}(?:{_COMMA}\d{{3,4}})?"
+    rf"|{_DAY}\.?{_GAP}(?:of{_GAP})?{_MONTH}(?:{_COMMA}\d{{3,4}})?"
     rf"|{_MONTH}{_GAP}(?:the{_GAP})?{_DAY}(?:{_COMMA}\d{{3,4}})?"
     rf"|{_MONTH}{_COMMA}\d{{3,4}}"
     rf"|[Qq][1-4]{_GAP}{_YEAR}|\d{{1,4}}{_GAP}(?:BCE?|AD|CE))(?!\w)"
@@ -36,6 +36,9 @@ _ANY_DATE = re.compile(
 # Every date has one of these, and most labels are soon seen to have neither.
 _DATE_SIGN = re.compile(r"\d|[Dd][Aa][Yy]")
 _YEAR_ALONE = re.compile(_YEAR)
+# As a language model names a month, and a period.
+_ISO_MONTH = re.compile(rf"({_YEAR})-(0[1-9]|1[0-2])")
+_PERIOD = re.compile(r"(?:from )?(\d.{3,20}?)(?:/| ?– ?| to |(?<=\d{4}) ?- ?(?=\d{4}))(.{4,20})")
 _PARTS = re.compile(r"\d+|[a-z]+")
 _LONGEST = 48
 
@@ -51,12 +54,16 @@ class Day(NamedTuple):
         """Whether this date has every part that `other` gives: 3 May 2020 is within 2020."""
         return all(theirs in (0, ours) for ours, theirs in zip(self, other, strict=True))
 
+    def __str__(self) -> str:
+        """As in ISO 8601: `1903`, `1903-12`, `1903-12-17`."""
+        return "-".join([f"{self.year:04}", *(f"{part:02}" for part in self[1:] if part)])
+
 
 def is_date(label: str) -> bool:
     """Whether the whole label is a date, a year, a span of years or a weekday."""
     if len(label) > _LONGEST or not _DATE_SIGN.search(label):
         return False
-    return _ANY_DATE.fullmatch(label.strip()) is not None
+    return _ANY_DATE.fullmatch(label.strip()) is not None or bool(period(label))
 
 
 def is_year(word: str) -> bool:
@@ -68,6 +75,8 @@ def readings(label: str) -> list[Day]:
     label = label.strip()
     if is_year(label):
         return [Day(int(label))]
+    if iso := _ISO_MONTH.fullmatch(label):
+        return [Day(int(iso[1]), int(iso[2]))]
     if len(label) > _LONGEST or not (_DATE_SIGN.search(label) and _DATE.fullmatch(label)):
         return []
     parts = _PARTS.findall(label.lower())
@@ -84,3 +93,10 @@ def readings(label: str) -> list[Day]:
     years = [third] if third > 99 else [1900 + third, 2000 + third]
     orders = [(second, first), (first, second)]
     return [Day(year, month, day) for year in years for month, day in orders if month <= 12]
+
+
+def period(label: str) -> list[Day]:
+    """The two ends of `1906/1934` or "1906 to 1934"; none if the label is no period."""
+    match = _PERIOD.fullmatch(label.strip())
+    ends = [readings(end) for end in match.groups()] if match else []
+    return [days[0] for days in ends] if all(ends) else []

@@ -1,54 +1,24 @@
 """Finds a label in a text that may spell it otherwise."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from functools import lru_cache
 
-from gateway.text.dates import DATE_PATTERN, Day, readings
+from gateway.text.dates import DATE_PATTERN, Day, period, readings
 from gateway.text.english.inflection import singular
 from gateway.text.english.words import grammar, nouns, places
 from gateway.text.lazy import lazy
+from gateway.text.names import fold, name_key
 
-_PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe", "ı": "i", "’": "'", "_": " "}
-)
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_NOISE = re.compile(r"'|(?<=\d),(?=\d{3})|(?<=\d)\.0+\b(?!\.\d)|(?<=\b[a-z])\.(?=[a-z]\b)")
-_WORD = re.compile(r"\d+(?:\.\d+)+|\w+(?:\+\+|#)?")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _PRONOUN_US = re.compile(r" us\b(?![-_\d])")
 _BRACKETED = re.compile(r"\([^()]*\)")
 _DATES = re.compile(rf"(?<!\w)(?:{DATE_PATTERN}|\d{{4}}\b)")
 _MINOR = grammar.ARTICLES | {"of", "and", "in", "at", "for"}
 _COUNTRY_WORDS = frozenset(singular(word) for name in places.COUNTRIES for word in name.split())
-_SPELT_OTHERWISE = frozenset({*places.SHORT_FORMS.values(), "national"})
 _SHORTEST_MISSPELT = 5
 _LONGEST_LABEL = 400
 _MOST_PLACES = 2000
-
-
-def fold(text: str) -> str:
-    """Words alone, without case, accents, punctuation or "the"."""
-    text = text.lower()
-    if text.isascii():
-        if text.isalpha():
-            return "" if text == "the" else text
-        text = text.replace("_", " ")
-    else:
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN_LETTERS)
-    spaced = f"{text} ".replace(". ", " ").replace(", ", " ")
-    # Most text is only letters and stops, and the patterns are slow.
-    plain = spaced.replace(" ", "").isalpha()
-    words = spaced.split() if plain else _WORD.findall(_NOISE.sub("", text))
-    return " ".join([word for word in words if word != "the"])
-
-
-@lru_cache(maxsize=8192)
-def name_key(name: str) -> str:
-    """Equal for two spellings of one name."""
-    folded = fold(name) or name.strip().lower()
-    return places.SHORT_FORMS.get(folded, folded)
 
 
 def _essentials(folded: str) -> list[str]:
@@ -68,30 +38,24 @@ class Label:
     def __init__(self, text: str) -> None:
         whole = text if len(text) <= _LONGEST_LABEL else ""
         self.days = readings(whole)
+        self.period = period(whole)
         bare = _BRACKETED.sub(" ", whole)
         forms = (whole,) if bare == whole else (whole, bare)
         self.spellings = tuple(filter(None, dict.fromkeys(map(fold, forms))))
         self.keys = tuple(filter(None, dict.fromkeys(map(name_key, forms))))
-        self.variants = [] if self.days else _variants(bare)
+        self.variants = [] if self.days or self.period else _variants(bare)
 
-    def may_be_in(self, sentence: str) -> bool:
-        """False only if no phrase of a plain, lower-case sentence can have one of these keys."""
-        for stems in self._stems:
-            for stem in stems:
-                if stem not in sentence:
-                    break
-            else:
-                return True
-        return False
-
-    @lazy
-    def _stems(self) -> list[list[str]]:
-        if self.days or not _SPELT_OTHERWISE.isdisjoint(self.keys):
-            return [[]]
-        return [[word.removesuffix("y") for word in key.split()] for key in self.keys]
+    @property
+    def telling_words(self) -> int | None:
+        """How many of `search_words` are enough to look for; None if it takes them all."""
+        return 2 if len(self.variants) == 1 else None
 
     def search_words(self) -> list[str]:
-        # Dates and countries have spellings that share no word.
+        """A text that names this has a word that begins with one of these; none if unsure."""
+        if years := [day.year for day in self.period or self.days]:
+            # A year may be written in two digits.
+            return [f"{year}"[at:] for year in years for at in (0, -2)] if all(years) else []
+        # Countries have spellings that share no word.
         words = {word for variant in self.variants for word in variant}
         if not words or any(_COUNTRY_WORDS.issuperset(variant) for variant in self.variants):
             return []
@@ -134,9 +98,12 @@ class Wording:
     def names(self, label: Label) -> bool:
         if any(f" {spelling} " in self._folded for spelling in label.spellings):
             return True
-        if label.days:
-            return any(day.within(wanted) for wanted in label.days for day in self._days)
+        if label.days or label.period:
+            return (all if label.period else any)(map(self._has_day, label.period or label.days))
         return any(self._has_run(variant) for variant in label.variants)
+
+    def _has_day(self, wanted: Day) -> bool:
+        return any(day.within(wanted) for day in self._days)
 
     @lazy
     def _days(self) -> set[Day]:

@@ -1,9 +1,10 @@
-"""Cuts plain text or Markdown into headings, list items and sentences."""
+"""Cuts a paragraph into sentences."""
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from gateway.text.dates import MONTHS
 from gateway.text.english.inflection import KNOWN_VERBS
 from gateway.text.english.words import grammar, nouns
 
@@ -15,123 +16,76 @@ _LONGEST_TITLE = 120
 # A shorter line than this was ended by its writer, not by wrapping.
 _WRAPPED_LINE = 60
 
-Role = Literal["prose", "item", "heading", "code"]
-
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
-_MARKER = re.compile(
-    r"[\s\ufeff>]*(?:(?P<heading>#{1,6})\s+|(?P<item>[-*+•–]|\d{1,3}[.)])\s+(?:\[[xX]\]\s+)?)?"
-)
-_RULE = re.compile(r"={3,}|-{3,}|\*{3,}|_{3,}")
-_FIELD = re.compile(r"[*_]{0,2}[A-Za-z][\w -]{0,24}[*_]{0,2}:[*_]{0,2}\s")
-_STOP = re.compile(r"[.!?。](?:[\"'”’)\]*_]{0,3})(?=\s)|。")
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_FIELD = re.compile(r"[*_]{0,2}[^\W\d][\w -]{0,24}[*_]{0,2}::?[*_]{0,2}\s")
+_STOP = re.compile(r"[.!?؟।](?:[\"'”’)\]*_]{0,3})(?=\s)|[。！？][」』”）]?")
 _NEXT_WORD = re.compile(r"\s+[\"'“‘*_`\[]{0,3}([^\W_]{1,40}|\S)(\.?)")
 _LAST_WORDS = re.compile(r"(?:([^\s(]+)\s+)?[(\"“]?([^\s(\"“]*)\Z")
-_PLAIN_LINE = re.compile(r"(?:[A-Za-z][A-Za-z0-9 ,_'-]*+\.(?: (?!\Z)|\Z))++")
 _NEVER_LAST = grammar.FUNCTION_WORDS - grammar.PRONOUNS - grammar.ADVERBS
 _ABBREVIATIONS = grammar.TITLE_ABBREVIATIONS | grammar.OTHER_ABBREVIATIONS
 
 
-class Sentence(NamedTuple):
+class Span(NamedTuple):
     start: int
     end: int
-    role: Role = "prose"
-    level: int = 0
     # Part of a sentence that was too long, so a "not" or an "if" may lie outside it.
     cut: bool = False
 
 
-def split(text: str) -> list[Sentence]:
-    return _split_at_stops(text) or _split_by_rule(text)
+def split(text: str, start: int, end: int) -> Iterator[Span]:
+    for run in _wrapped_lines(text, start, end):
+        for first, last in _spans(text, run):
+            yield from pieces(text, first, last)
 
 
-def _split_at_stops(text: str) -> list[Sentence]:
-    """The quick way with one line in which every stop plainly ends a sentence; else nothing."""
-    if not _PLAIN_LINE.fullmatch(text):
-        return []
-    found, start = [], 0
-    for words in text[:-1].split(". "):
-        if len(words) >= LONGEST_SENTENCE or not _is_whole_word(words.rpartition(" ")[2]):
-            return []
-        found.append(Sentence(start, start + len(words) + 1))
-        start += len(words) + 2
-    return found
+def pieces(text: str, start: int, end: int) -> Iterator[Span]:
+    """The stretch without the space around it, cut up if it is too long to quote."""
+    size = _PIECE if end - start > LONGEST_SENTENCE else LONGEST_SENTENCE
+    cut = False
+    while start < end:
+        stop = end
+        if end - start > size:
+            breaks = (text.rfind(mark, start + size // 3, start + size) for mark in "\n;, ")
+            stop = next((place + 1 for place in breaks if place > 0), start + size)
+        piece = text[start:stop]
+        if content := piece.strip():
+            first = start + len(piece) - len(piece.lstrip())
+            yield Span(first, first + len(content), cut)
+            cut = True
+        start = stop
 
 
-def _split_by_rule(text: str) -> list[Sentence]:
-    found: list[Sentence] = []
-    for block in _blocks(text):
-        spans = [(block.start, block.end)] if block.level else _spans(text, block)
-        for start, end in spans:
-            cut = False
-            for first, last in _pieces(text, start, end):
-                found.append(Sentence(first, last, block.role, block.level, cut))
-                cut = True
-    return found
-
-
-def _blocks(text: str) -> Iterator[Sentence]:
-    for index, (lines, followed) in enumerate(_paragraphs(text)):
-        first = lines[0]
-        if index == 0 and followed and len(lines) == 1 and _is_title(text, first):
-            yield first._replace(role="heading", level=1)
-            continue
-        punctuated = text[first.start : lines[-1].end].rstrip("\"'”’)*_").endswith((*".!?:",))
-        previous = first
-        for line in lines[1:]:
-            if not _runs_on(text, previous, line, punctuated):
-                yield first._replace(end=previous.end)
-                first = line
-            previous = line
-        yield first._replace(end=previous.end)
-
-
-def _paragraphs(text: str) -> Iterator[tuple[list[Sentence], bool]]:
-    """Runs of lines that may belong together, and whether a blank line follows each."""
-    lines: list[Sentence] = []
-    fenced = False
-    for match in _LINE.finditer(text):
-        content = match[0].strip()
-        fence = content.startswith(("```", "~~~"))
-        fenced ^= fence
-        rule = _RULE.fullmatch(content) is not None
-        if rule and len(lines) == 1 and _is_title(text, lines[0]):
-            lines = [lines[0]._replace(role="heading", level=1 if content[0] == "=" else 2)]
-        line = None if fence or rule else _line(match, fenced)
-        if lines and (line is None or line.role != "prose" or lines[0].role in ("heading", "code")):
-            yield lines, not content and bool(match[0])
-            lines = []
-        if line:
-            lines.append(line)
-    if lines:
-        yield lines, False
-
-
-def _line(match: re.Match[str], fenced: bool) -> Sentence | None:
-    marker = _MARKER.match(match[0])
-    assert marker
-    start, end = match.start() + marker.end(), match.start() + len(match[0].rstrip())
-    if start >= end:
-        return None
-    if fenced or match.string[start] == "|":
-        return Sentence(start, end, "code")
-    if marker["heading"]:
-        return Sentence(start, end, "heading", len(marker["heading"]))
-    return Sentence(start, end, "item" if marker["item"] else "prose")
-
-
-def _is_title(text: str, line: Sentence) -> bool:
-    if line.role != "prose" or line.end - line.start > _LONGEST_TITLE:
+def is_title(line: str) -> bool:
+    """Whether a first line that stands alone is the title of a plain text."""
+    if len(line) > _LONGEST_TITLE or "\n" in line or "\r" in line or line[-1] in "。！？؟।":
         return False
-    title = text[line.start : line.end]
-    if title[-1] not in ".!?:":
+    if line[-1] not in ".!?:":
         return True
     # "Who Goes There?" and "Acme Inc." are titles; "Ada owns Atlas." is a sentence.
-    long_words = [word for word in title.split() if word not in grammar.FUNCTION_WORDS]
-    return title[-1] != ":" and not any(word[0].islower() for word in long_words)
+    return line[-1] != ":" and _is_capitalised(line)
 
 
-def _runs_on(text: str, line: Sentence, following: Sentence, punctuated: bool) -> bool:
-    """Whether the break between two lines is only wrapping."""
+def _is_capitalised(line: str) -> bool:
+    words = [word for word in line.split() if word not in grammar.FUNCTION_WORDS]
+    return line != line.lower() and not any(word[0].islower() for word in words)
+
+
+def _wrapped_lines(text: str, start: int, end: int) -> Iterator[Span]:
+    """Runs of lines that only wrapping has parted."""
+    lines = [Span(*match.span()) for match in _LINE.finditer(text, start, end)]
+    if not lines:
+        return
+    punctuated = text[start : lines[-1].end].rstrip("\"'”’)*_").endswith((*".!?:。",))
+    first = previous = lines[0]
+    for line in lines[1:]:
+        if not _runs_on(text, previous, line, punctuated, opens=previous is first):
+            yield Span(first.start, previous.end)
+            first = line
+        previous = line
+    yield Span(first.start, previous.end)
+
+
+def _runs_on(text: str, line: Span, following: Span, punctuated: bool, *, opens: bool) -> bool:
     last = text[max(line.start, line.end - 40) : line.end].split()[-1]
     first = text[following.start : min(following.end, following.start + 40)].split()[0]
     if last in _NEVER_LAST or last[-1] == ",":
@@ -140,16 +94,17 @@ def _runs_on(text: str, line: Sentence, following: Sentence, punctuated: bool) -
         return False
     if first[0].isupper() and first.lower() in grammar.FUNCTION_WORDS:
         return False
-    if _FIELD.match(text, line.start, line.end) and line.end - line.start < _WRAPPED_LINE:
+    short = line.end - line.start < _WRAPPED_LINE
+    if short and _FIELD.match(text, line.start, line.end):
         return first[0].islower() and punctuated
-    indented = text[following.start - 2 : following.start] == "  "
-    if punctuated or (indented and line.role == "item"):
+    if short and opens and last[-1] != "." and _is_capitalised(text[line.start : line.end]):
+        return first[0].islower() and punctuated  # else it is a caption: "Team Notes"
+    if punctuated or text[following.start - 2 : following.start] == "  ":
         return True
-    wrapped = line.end - line.start >= _WRAPPED_LINE
-    return wrapped and (first[0].islower() or last in KNOWN_VERBS)
+    return not short and (first[0].islower() or last in KNOWN_VERBS)
 
 
-def _spans(text: str, block: Sentence) -> Iterator[tuple[int, int]]:
+def _spans(text: str, block: Span) -> Iterator[tuple[int, int]]:
     start = block.start
     for stop in _STOP.finditer(text, block.start, block.end):
         if _ends_sentence(text, start, stop, block.end):
@@ -160,10 +115,13 @@ def _spans(text: str, block: Sentence) -> Iterator[tuple[int, int]]:
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str], limit: int) -> bool:
     last = text[max(start, stop.start() - _LOOK_BACK) : stop.start()].split()[-2:]
-    if stop[0] == "." and last and _is_whole_word(last[-1]):
-        return True
     following = _NEXT_WORD.match(text, stop.end(), limit)
-    if following is None:
+    if following is None or stop[0][0] not in ".!?":
+        return True
+    if stop[0] == "." and last and last[-1].isdigit() and len(last[-1]) <= 2:
+        # "On 3. February", and the number of "21. Multi-cluster".
+        return len(last) > 1 and following[1].lower() not in MONTHS
+    if stop[0] == "." and last and _is_whole_word(last[-1]):
         return True
     after = following[1]
     if stop[0] != ".":
@@ -193,17 +151,3 @@ def _is_initial(previous: str, letter: str, after: str) -> bool:
     if previous[:1].islower() and previous != "by":
         return letter not in grammar.PLACEHOLDERS
     return True
-
-
-def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    size = _PIECE if end - start > LONGEST_SENTENCE else LONGEST_SENTENCE
-    while start < end:
-        stop = end
-        if end - start > size:
-            breaks = (text.rfind(mark, start + size // 3, start + size) for mark in "\n;, ")
-            stop = next((place + 1 for place in breaks if place > 0), start + size)
-        piece = text[start:stop]
-        if content := piece.strip():
-            first = start + len(piece) - len(piece.lstrip())
-            yield first, first + len(content)
-        start = stop

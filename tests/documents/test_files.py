@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from gateway.documents.files import reading
+from gateway.documents.files import readers
 
 PAGE = """<!DOCTYPE html><html><head><title>Café</title><style>p {}</style></head>
 <body><h1>Café</h1><script>let a = "<p>no</p>"</script><!-- nor this -->
@@ -13,7 +13,7 @@ the bill&shy;ing&nbsp;service &amp; more.<br>Next line<ul><li>one<li>two</ul>
 
 
 def read(data, suffix=""):
-    return reading.read_document(io.BytesIO(data), suffix)
+    return readers.read_document(io.BytesIO(data), suffix)
 
 
 def pdf(*lines, password=None):
@@ -101,7 +101,7 @@ def test_docx_is_read_in_order_with_tables_and_tracked_changes():
 
 
 def test_without_the_extra_a_pdf_names_it(monkeypatch):
-    monkeypatch.setattr(reading, "find_spec", lambda _: None)
+    monkeypatch.setattr(readers, "find_spec", lambda _: None)
     with pytest.raises(ValueError, match=r"g6-gateway\[documents\]"):
         read(b"%PDF-1.7")
 

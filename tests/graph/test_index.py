@@ -4,12 +4,12 @@ from contextlib import closing
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gateway.documents.extraction import extract
 from gateway.graph import recording
 from gateway.graph.index import Index
 from gateway.graph.parts import Link, Node, sources_of
 from gateway.store import graph as store
 from gateway.store.migrations import migrate
-from gateway.text.extract import extract
 
 OWNER = store.Owner("dataset", "notes")
 names, sources = st.sampled_from(["Ada", "ADA", "Bob", "Cy"]), st.sampled_from(["", "x", "y"])

@@ -6,11 +6,11 @@ import httpx
 import numpy as np
 import pytest
 
+from gateway.documents.extraction import Entity, Extraction, Link
 from gateway.local import extraction
 from gateway.local.embeddings import Embedder
 from gateway.local.provider import create_provider
 from gateway.local.runtime import Runtime
-from gateway.text.extract import Entity, Extraction, Link
 from tests.support.real_cognee import RUNTIME
 
 KEY = {"Authorization": "Bearer key"}

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gateway.text.labels import fold
+from gateway.text.names import fold
 
 pieces = st.sampled_from(["Ada", "the", "u", "S", "Zoë", "_", " ", ". ", ", ", ".", ",", "'", "\n"])
 

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from gateway.clock import now_ms
 from gateway.conversation.documents import document
+from gateway.documents.extraction import Extraction, extract
 from gateway.envelope import Shape, Timestamp
 from gateway.errors import Invalid, NotFound
 from gateway.graph.recording import store_extraction
@@ -24,7 +25,6 @@ from gateway.store.graph import Owner
 from gateway.store.interactions import Interaction
 from gateway.store.users import User
 from gateway.store.word_index import Document
-from gateway.text.extract import Extraction, extract
 
 log = logging.getLogger("gateway")
 

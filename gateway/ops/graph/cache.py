@@ -6,15 +6,18 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from gateway.cognee.replies import Dataset
-from gateway.errors import UpstreamError
+from gateway.errors import StorageFailed, UpstreamError
 from gateway.graph.index import Index
 from gateway.ops.call import Call
-from gateway.ops.graph.loading import Signal, load, read_signal
+from gateway.ops.graph.collector import full_collections_deferred
+from gateway.ops.graph.loading import Loaded, Signal, load, read_signal
 from gateway.store import graph as store
+from gateway.store import readings
 from gateway.store.database import Database
 from gateway.store.graph import Owner
 
@@ -24,28 +27,48 @@ T = TypeVar("T")
 class Guarded:
     """An index, and the right to use it, which passes from one request to the next."""
 
-    def __init__(self, index: Index, shared: bool = False) -> None:
+    def __init__(self, index: Index) -> None:
         self.index = index
-        self.shared = shared
+        self.shared = False  # Cognee keeps one graph for all datasets; this is the dataset's part
         self._turn = asyncio.Lock()  # so that those who wait take up no thread
         self._in_use = threading.Lock()  # a cancelled request's thread runs on
 
     async def read(self, database: Database, reading: Callable[[Index], T]) -> T:
         """Runs `reading` off the event loop, with the gateway's part as it is now."""
 
+        def run(index: Index) -> T:
+            if store.mark(database.connection, index.owner) != index.mark:
+                _catch_up(database, index)
+            return reading(index)
+
+        return await self._use(run)
+
+    async def redraw(self, loaded: Loaded) -> None:
+        await self._use(full_collections_deferred()(loaded.draw))
+        self.shared = loaded.shared
+
+    async def _use(self, work: Callable[[Index], T]) -> T:
         def run() -> T:
             with self._in_use:
-                db = database.connection
-                db.execute("BEGIN")
-                try:
-                    if store.mark(db, self.index.owner) != self.index.mark:
-                        self.index.catch_up(db)
-                finally:
-                    db.rollback()
-                return reading(self.index)
+                return work(self.index)
 
         async with self._turn:
             return await asyncio.to_thread(run)
+
+
+@full_collections_deferred()
+def _catch_up(database: Database, index: Index) -> None:
+    db = database.connection
+    db.execute("BEGIN")
+    try:
+        index.catch_up(db)
+    finally:
+        db.rollback()
+    unsaved, index.unsaved = index.unsaved, {}
+    if unsaved:
+        # A full disk costs only the time to read them again.
+        with suppress(StorageFailed), database.transaction():
+            readings.save_texts(db, unsaved)
 
 
 class _Terms(NamedTuple):
@@ -153,12 +176,14 @@ async def _refresh(call: Call, dataset: Dataset, entry: _Entry) -> str:
         if signal and not signal.building and (entry.signal, entry.terms) == (signal, terms):
             entry.checked_at = began
             return "revalidated"
-        entry.graph = entry.terms = None  # so that two copies of a large graph are never held
-        loaded = await load(call, dataset)
+        entry.graph = entry.graph or Guarded(Index(Owner("dataset", dataset.name)))
+        graph, entry.terms = entry.graph, None
+        loaded = await load(call, dataset, graph.index.items)
     except UpstreamError as error:
         entry.failure = time.monotonic(), copy.copy(error)
         raise
-    entry.graph, entry.terms = Guarded(loaded.index, loaded.shared), terms
+    await graph.redraw(loaded)
+    entry.terms = terms
     entry.signal = None if loaded.shared else signal
     entry.checked_at = entry.loaded_at = began
     return "loaded"

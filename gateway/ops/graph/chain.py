@@ -7,20 +7,28 @@ from typing import Annotated
 from pydantic import Field
 
 from gateway.envelope import Shape
+from gateway.errors import NotFound
+from gateway.graph import explanations, grounding, lookup
 from gateway.graph.chains import Chain, ChainSearch, entities_on
+from gateway.graph.explanations import Explanation, ExplanationSearch
 from gateway.graph.parts import Node
 from gateway.ops.call import Call
 from gateway.ops.graph.reader import Reader
-from gateway.ops.graph.shapes import ChainStep, EntityCandidate, Status
+from gateway.ops.graph.shapes import ChainStep, EntityCandidate, JoinedNames, Status
 from gateway.ops.graph.view import ReadingGraph, view_for_reading
 from gateway.ops.inputs import Input, Label
 from gateway.ops.operation import Answer, Operation
-from gateway.text import grounding
 
 MAX_ALTERNATIVES = 10
 MAX_HOPS = 1000
 
-End = Annotated[Label, Field(description="An entity's label, in any case, or its id.")]
+End = Annotated[
+    Label,
+    Field(description="An entity's name, in any spelling, or its id. With `mentions`, any phrase."),
+]
+
+_TRY_MENTIONS = "Try `mentions`: true, which also joins names that share a passage."
+_TRY_A_PHRASE = "Try `mentions`: true, with which an end may be any phrase in the texts."
 
 
 class ChainOptions(Input):
@@ -32,6 +40,11 @@ class ChainOptions(Input):
     max_hops: int = Field(default=MAX_HOPS, ge=1, le=MAX_HOPS, description="The longest chain.")
     alternatives: int = Field(
         default=0, ge=0, le=MAX_ALTERNATIVES, description="How many more chains to look for."
+    )
+    mentions: bool = Field(
+        default=False,
+        description="Let an end be any phrase, and a step be `mentioned_with`: two names in one "
+        "passage. The chain is then the best explanation, and need not be the shortest.",
     )
 
 
@@ -54,6 +67,9 @@ class GraphChainResult(Shape):
     same_named: list[EntityCandidate] = Field(
         default=[], description="Entities that share a name and, kept apart, break the chain."
     )
+    joined_names: list[JoinedNames] = Field(
+        default=[], description="The entities on the way that go by more than one name."
+    )
 
 
 @dataclass
@@ -65,7 +81,12 @@ class Found:
 
 
 def find_chain(reader: Reader, link_from: str, link_to: str, options: ChainOptions) -> Found:
-    start, goal = reader.one_named(link_from, "link_from"), reader.one_named(link_to, "link_to")
+    if options.mentions:
+        return _explain(reader, link_from, link_to, options)
+    start, goal = (
+        reader.only(reader.all_named(label, name, _TRY_A_PHRASE), label, name)
+        for label, name in ((link_from, "link_from"), (link_to, "link_to"))
+    )
     search = ChainSearch(reader.index, options.min_grounding or "not_found", options.max_hops)
     chains = list(islice(search.chains(start, goal), 1 + options.alternatives))
     if search.left_out:
@@ -77,25 +98,65 @@ def find_chain(reader: Reader, link_from: str, link_to: str, options: ChainOptio
         )
     if not chains:
         limited = options.max_hops < MAX_HOPS or search.left_out > 0
-        return _no_chain(reader, search.parted_by_namesakes(start, goal), limited)
-    best, *others = (_cited(reader, chain, start) for chain in chains)
+        found = _no_chain(reader, search.parted_by_namesakes(start, goal), limited, [start, goal])
+        found.reason += f" {_TRY_MENTIONS}"
+        return found
+    stops = [[reader.index.nodes[n] for n in entities_on(chain, start.id)] for chain in chains]
+    return _found(reader, stops, chains, "A shortest chain.")
+
+
+def _explain(reader: Reader, link_from: str, link_to: str, options: ChainOptions) -> Found:
+    start, goal = _end(reader, link_from, "link_from"), _end(reader, link_to, "link_to")
+    if start.node.id == goal.node.id:
+        reader.include(Explanation([start.node], [], {}))
+        return _found(reader, [[start.node]], [[]], "")
+    floor = options.min_grounding or "not_found"
+    search = ExplanationSearch(reader.index, start, goal, floor, options.max_hops)
+    found = list(islice(search.explanations(), 1 + options.alternatives))
+    if not found:
+        limited = options.max_hops < MAX_HOPS or options.min_grounding is not None
+        return _no_chain(reader, [], limited, [start.node, goal.node])
+    for explanation in found:
+        reader.include(explanation)
+    reason = "The chain that best explains them."
+    if found[0].supports:
+        reason += " A `mentioned_with` step only shows two names together; read its quote."
+    return _found(reader, [one.nodes for one in found], [one.links for one in found], reason)
+
+
+def _end(reader: Reader, label: str, name: str) -> explanations.End:
+    """A phrase that the texts have is taken as it stands, rather than as part of a longer name."""
+    index, matched = reader.index, lookup.match(reader.index, label)
+    if (matched.partial or not matched.nodes) and (end := explanations.phrase_end(index, label)):
+        return end
+    if not matched.nodes:
+        reason = f"`{name}` names no entity of this graph, and no stored text has that phrase."
+        raise NotFound(reason, nearest=reader.nearest(label))
+    return explanations.entity_end(index, reader.only(matched.nodes, label, name), label)
+
+
+def _found(reader: Reader, stops: list[list[Node]], chains: list[Chain], reason: str) -> Found:
+    best, *others = (_cited(reader, *pair) for pair in zip(stops, chains, strict=True))
     result = GraphChainResult(
-        chain=best.chain, chain_grounding=best.chain_grounding, alternatives=others
+        chain=best.chain,
+        chain_grounding=best.chain_grounding,
+        alternatives=others,
+        joined_names=reader.joined_names(node for nodes in stops for node in nodes),
     )
-    reason = "A shortest chain. Its grounding is what the text says, not what is true."
-    nodes = [reader.index.nodes[stop] for stop in entities_on(chains[0], start.id)]
-    return Found(result, reason if best.chain else "Both ends are one entity.", nodes, chains[0])
+    reason += " Its grounding is what the text says, not what is true."
+    return Found(result, reason if best.chain else "Both ends are one entity.", stops[0], chains[0])
 
 
-def _cited(reader: Reader, chain: Chain, start: Node) -> AlternativeChain:
-    stops = entities_on(chain, start.id)
-    steps = [reader.step(link, stop) for link, stop in zip(chain, stops, strict=False)]
+def _cited(reader: Reader, stops: list[Node], chain: Chain) -> AlternativeChain:
+    steps = [reader.step(link, stop.id) for link, stop in zip(chain, stops, strict=False)]
     statuses = (step.grounding.status for step in steps)
     weakest = min(statuses, key=grounding.STRENGTH.__getitem__, default=None)
     return AlternativeChain(chain=steps, chain_grounding=weakest)
 
 
-def _no_chain(reader: Reader, namesakes: list[list[Node]], limited: bool) -> Found:
+def _no_chain(
+    reader: Reader, namesakes: list[list[Node]], limited: bool, ends: list[Node]
+) -> Found:
     if namesakes:
         reader.call.warn(
             "Cognee keeps entities of the same name apart, and that breaks the chain; see "
@@ -104,14 +165,15 @@ def _no_chain(reader: Reader, namesakes: list[list[Node]], limited: bool) -> Fou
     same_named = reader.candidates([node for group in namesakes for node in group])
     where = "within `max_hops` and `min_grounding`" if limited else "in this graph"
     reason = f"No chain joins them {where}; that does not prove that they are unrelated."
-    return Found(GraphChainResult(same_named=same_named), reason)
+    result = GraphChainResult(same_named=same_named, joined_names=reader.joined_names(ends))
+    return Found(result, reason)
 
 
 async def chain(call: Call, request: GraphChainInput) -> Answer[GraphChainResult]:
     """Finds a shortest chain between two entities, with the stored sentence behind each link.
 
-    Links are followed either way, and never through a date. Without Cognee it searches the links
-    that were declared or extracted here.
+    Links are followed either way, and never through a date or a common noun. If that finds none,
+    set `mentions`. Without Cognee it searches what was declared or extracted here.
     """
 
     def answer(reader: Reader) -> Answer[GraphChainResult]:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from gateway.envelope import Shape
 from gateway.errors import Invalid
+from gateway.graph.grounding import check_against
 from gateway.ops.call import Call
 from gateway.ops.graph.reader import Reader
 from gateway.ops.graph.shapes import Grounding
@@ -13,7 +14,6 @@ from gateway.ops.graph.terms import LongText
 from gateway.ops.graph.view import ReadingGraph, view_for_reading
 from gateway.ops.inputs import Label
 from gateway.ops.operation import Answer, Operation
-from gateway.text.grounding import Passage, ground
 
 _REASONS = {
     "stated": "A sentence states it. That is what the text says, not what is true.",
@@ -43,14 +43,14 @@ async def check(call: Call, request: CheckInput) -> Answer[CheckResult]:
     if request.text is not None:
         if request.names_a_dataset or request.user:
             raise Invalid("Give `text`, a dataset or `user`: only one of them.")
-        found = await asyncio.to_thread(ground, *claim, [Passage(request.text)])
-        result = CheckResult(grounding=Grounding(status=found.status, quote=found.quote))
+        found = await asyncio.to_thread(check_against, request.text, *claim)
+        grounding = Grounding(status=found.status, quote=found.quote, section=found.section)
+        result = CheckResult(grounding=grounding)
         return Answer(result, _REASONS[found.status], ["retrieved"] if found.quote else [])
 
     def answer(reader: Reader) -> Answer[CheckResult]:
-        library = reader.index.library
-        grounding = reader.grounding(library.check(*claim))
-        call.checked("passages", stored=len(library))
+        grounding = reader.grounding(reader.index.checker.check(*claim))
+        call.checked("passages", stored=len(reader.index.library))
         return reader.answer(CheckResult(grounding=grounding), _REASONS[grounding.status])
 
     return await (await view_for_reading(call, request)).read(answer)

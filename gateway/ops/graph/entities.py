@@ -74,7 +74,7 @@ async def add_entity(call: Call, request: GraphEntitiesInput) -> Answer[GraphEnt
 
     def answer(reader: Reader, known: bool) -> Answer[GraphEntitiesResult]:
         node = next(iter(reader.index.named(fact.key)), None)  # None if it was forgotten at once
-        action = "updated" if known or (node and node.drawn) else "created"
+        action = "updated" if known or (node and (node.drawn or node.read)) else "created"
         result = GraphEntitiesResult(
             name=node.label if node else request.name,
             entity_type=request.entity_type,

@@ -6,9 +6,12 @@ from typing import Annotated
 
 from pydantic import Field
 
+from gateway.documents.extraction import Extraction, extraction_of
+from gateway.documents.formats import read_text
 from gateway.envelope import DRY_RUN, Origin, Shape
 from gateway.gate.action import Action
 from gateway.graph import recording
+from gateway.graph.readings import sealed
 from gateway.ops.call import Call
 from gateway.ops.gating import GateWould, gate_would
 from gateway.ops.graph.reader import Reader
@@ -17,7 +20,6 @@ from gateway.ops.graph.view import InGraph, local_action, write_then_read
 from gateway.ops.inputs import DryRun, Label
 from gateway.ops.operation import Answer, Operation
 from gateway.store.graph import Owner
-from gateway.text.extract import Extraction, extract
 
 MAX_LISTED = 1000
 
@@ -63,7 +65,7 @@ async def extract_and_store(call: Call, request: GraphExtractInput) -> Answer[Gr
 
     They go into the gateway's part of the graph, and nothing is sent to Cognee. `dry_run` previews.
     """
-    found = await asyncio.to_thread(extract, request.content)
+    found, reading = await asyncio.to_thread(_read, request.content, request.source)
     result = _listed(found, request.source)
     origins: list[Origin] = ["pattern_extracted", "retrieved"] if found.entities else []
     if request.dry_run:
@@ -73,18 +75,25 @@ async def extract_and_store(call: Call, request: GraphExtractInput) -> Answer[Gr
         )
 
     def write(db: Connection, owner: Owner) -> bool:
-        return recording.store_extraction(db, owner, request.source, found, request.content)
+        changed = recording.store_extraction(db, owner, request.source, found, request.content)
+        recording.store_reading(db, owner, request.source, request.content, reading)
+        return changed
 
     def answer(reader: Reader, changed: bool) -> Answer[GraphExtractResult]:
         result.total_nodes, result.total_edges = len(reader.index.nodes), reader.index.link_count
         if changed:
             reason = "Stored what the rules found; they can miss a link, or misread one."
             return Answer(result, reason, origins, applied="yes")
-        if found.entities:
+        if found.is_worth_keeping:
             return Answer(result, "This source had already given all of that.", origins)
         return Answer(result, "The rules found no entity, so nothing was stored.")
 
     return await write_then_read(call, request, write, answer)
+
+
+def _read(text: str, source: str) -> tuple[Extraction, bytes]:
+    reading = read_text(text, source)
+    return extraction_of(reading, text), sealed(reading, text, source)
 
 
 def _listed(found: Extraction, source: str) -> GraphExtractResult:

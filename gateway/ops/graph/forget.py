@@ -137,11 +137,14 @@ def _loss(facts: list[Fact]) -> GraphForgetCounts:
 
 def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> GraphForgetReceipt:
     parts = (fact for fact in _distinct(facts) if fact.kind != "text")
-    naming = index.library.naming(request.name) if request.name else []
+    passages = index.checker.passages_naming(request.name) if request.name else []
+    naming = (index.library.passage(number)[0] for number in passages)
     return GraphForgetReceipt(
         **dict(_loss(facts)),
         still_in_graph=sum(_held(index, f.key, f.relation, f.target) is not None for f in parts),
-        still_named_by=sorted({text.source for text in naming if text.source})[:_SHOWN_SOURCES],
+        still_named_by=sorted({text.source for text in naming if text.source and not text.item_id})[
+            :_SHOWN_SOURCES
+        ],
         checked=list(_CHECKS) if not any(index.holds(fact) for fact in facts) else [],
         not_checked=list(_NOT_CHECKED),
     )
@@ -161,7 +164,10 @@ def _not_found(reader: Reader, request: GraphForgetInput) -> NotFound:
             "Nothing was declared or extracted under that source; `forget` deletes Cognee's items.",
             nearest=nearest(request.source, known),
         )
-    if _held(reader.index, *request.link or (normalise(request.name or ""),)):
+    if held := _held(reader.index, *request.link or (normalise(request.name or ""),)):
+        if stored := [_as_stored(fact) for fact in (held.facts or {}).values()]:
+            reason = "It is stored under another spelling; give one of those in `nearest`."
+            return NotFound(reason, nearest=list(dict.fromkeys(stored))[:_SHOWN_LINKS])
         return NotFound("Only Cognee holds that; `forget` the item that gave it.", nearest=[])
     if request.name:
         return NotFound("This graph has no such entity.", nearest=reader.nearest(request.name))
@@ -169,6 +175,10 @@ def _not_found(reader: Reader, request: GraphForgetInput) -> NotFound:
         "This graph has no such link; `nearest` has those between its ends.",
         nearest=_between(reader.index, request.from_entity or "", request.to_entity or ""),
     )
+
+
+def _as_stored(fact: Fact) -> str:
+    return fact.name or f"{fact.key} {fact.relation} {fact.target}"
 
 
 def _between(index: Index, one: str, other: str) -> list[str]:

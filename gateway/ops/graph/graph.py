@@ -7,6 +7,7 @@ from pydantic import Field
 from gateway.errors import NoTarget
 from gateway.graph.chains import SEARCH_SECONDS
 from gateway.graph.excerpts import Excerpt, overview
+from gateway.graph.grounding import STRENGTH
 from gateway.graph.parts import Link
 from gateway.ops.call import Call
 from gateway.ops.directory import resolve
@@ -16,7 +17,6 @@ from gateway.ops.graph.shapes import GraphEdge, GraphNode, GroundedEdge
 from gateway.ops.graph.view import Fresh, whole_view
 from gateway.ops.inputs import InDataset
 from gateway.ops.operation import Answer, Operation
-from gateway.text.grounding import STRENGTH
 
 DEFAULT_LIMIT = 500
 MAX_LIMIT = 10_000
@@ -52,8 +52,9 @@ class GraphResult(GraphChainResult):
 async def graph(call: Call, request: GraphInput) -> Answer[GraphResult]:
     """Gives a dataset's entities and links or, with both ends, the cited chain between two.
 
-    The chain is a shortest run of links, followed either way and never through a date. Each step
-    is checked against the stored text by fixed rules. Links declared in the gateway count too.
+    The chain is a shortest run of links, followed either way and never through a date. If there
+    is none, set `mentions`. Each step is checked against the stored text by fixed rules.
+    Links declared in the gateway count too.
     """
     if (request.link_from is None) != (request.link_to is None):
         raise NoTarget("A chain needs both ends: give `link_from` and `link_to`, or neither.")
@@ -69,7 +70,7 @@ def _answer(reader: Reader, request: GraphInput) -> Answer[GraphResult]:
     if request.link_from and request.limit is None:
         shown = Excerpt(found.nodes, found.links)
     else:
-        shown = overview(index, limit, limit, found.nodes)
+        shown = overview(index, limit, limit, [n for n in found.nodes if n.id in index.nodes])
     weak, complete = None, True
     if request.unsupported:
         weak, complete = _weaker_than(reader, request.min_grounding or "co_mentioned", limit)

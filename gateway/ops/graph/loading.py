@@ -1,21 +1,19 @@
 """Builds an index from Cognee's graph, and tells when that graph may have changed."""
 
-import asyncio
 import hashlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from gateway.cognee.failures import TokenRefused, UnknownId
 from gateway.cognee.graph import Edge, Graph
 from gateway.cognee.replies import Dataset
 from gateway.errors import CogneeStatus
-from gateway.graph.index import Index
-from gateway.graph.library import Library, StoredText
-from gateway.graph.parts import Link, Node
+from gateway.graph.grounding import Checker
+from gateway.graph.index import DrawnEntity, DrawnLink, Index
+from gateway.graph.library import StoredText
 from gateway.ops.call import Call
-from gateway.ops.graph.collector import full_collections_deferred
-from gateway.store.graph import Owner
-from gateway.text.names import normalise
+from gateway.ops.graph.item_texts import read_items
 
 # Before this release, the activity log is not known to record every change.
 _FIRST_WITH_ACTIVITY = (1, 6)
@@ -34,7 +32,7 @@ class Signal:
 
 @dataclass(frozen=True, slots=True)
 class Loaded:
-    index: Index
+    draw: Callable[[Index], None]  # puts it in an index, in place of what Cognee gave before
     shared: bool = False  # Cognee keeps one graph for all datasets; this is the dataset's part
 
 
@@ -46,50 +44,60 @@ async def read_signal(call: Call, dataset: Dataset) -> Signal:
     return Signal("item_digest", hashlib.sha256(listing.encode()).hexdigest())
 
 
-async def load(call: Call, dataset: Dataset) -> Loaded:
+async def load(call: Call, dataset: Dataset, held: Mapping[str, StoredText]) -> Loaded:
+    """`held` is what was loaded before. Of that, only an item that has changed is read again."""
     isolated = await call.cognee.isolation(dataset, fresh=True)  # Cognee may have been restarted
     graph = await call.cognee.sorted_graph(dataset)
     own = None if isolated else await call.cognee.items(dataset)
     if isolated is None and own is not None:
         isolated = all(chunk.item_id in own for chunk in graph.chunks.values())
-    owner = Owner("dataset", dataset.name)
-    index = await asyncio.to_thread(build_index, owner, graph, None if isolated else own)
-    return Loaded(index, shared=not isolated)
+    own = None if isolated else own
+    texts = await read_items(call, dataset, graph, held, own)
+    by_rule = call.services.drawn_by == "pattern_extracted"
+    return Loaded(partial(_draw, graph, texts, own, by_rule), shared=not isolated)
 
 
-@full_collections_deferred()
-def build_index(owner: Owner, graph: Graph, own_items: Collection[str] | None = None) -> Index:
+def _draw(
+    graph: Graph,
+    texts: list[StoredText],
+    own_items: Collection[str] | None,
+    bundled: bool,
+    index: Index,
+) -> None:
     """Empties `graph`. With `own_items`, the index holds only what those items support."""
-    index = Index(owner)
-    chunks = [c for c in graph.chunks.values() if own_items is None or c.item_id in own_items]
-    for chunk in chunks:
-        index.library.add(StoredText(chunk.text, chunk.item_id, chunk.id))
+    index.hold_items(texts)
     if own_items is not None:
-        graph = _own_part(graph, own_items, index.library)
-    nodes = (
-        Node(
+        graph = _own_part(graph, own_items, index.checker)
+    # The bundled rules saw one chunk at a time, perhaps in an older release, and the reading of
+    # the whole item replaces what they made of it. Unlike a model, they describe nothing.
+    by_rule = {e.id for e in graph.entities.values() if bundled and not e.is_described}
+    entities = (
+        DrawnEntity(
             entity.id,
-            normalise(entity.label),
-            [],
             entity.label,
             "date" if entity.is_date else entity.type,
             entity.chunk.item_id if entity.chunk else None,
+            entity.id in by_rule,
         )
         for entity in graph.entities.values()
     )
-    index.draw(nodes, (Link(edge.source, edge.label, edge.target, True) for edge in graph.links))
+    links = [
+        DrawnLink(edge.source, edge.label, edge.target)
+        for edge in graph.links
+        if edge.source not in by_rule or edge.target not in by_rule
+    ]
+    index.draw(entities, links)
     index.dangling = graph.dangling
     # Freed piece by piece, since freeing it all in one step would stall every other thread.
-    for pieces in (chunks, graph.links):
+    for pieces in (links, graph.links):
         while pieces:
             pieces.pop()
     for table in (graph.entities, graph.chunks):
         while table:
             table.popitem()
-    return index
 
 
-def _own_part(graph: Graph, own_items: Collection[str], library: Library) -> Graph:
+def _own_part(graph: Graph, own_items: Collection[str], checker: Checker) -> Graph:
     """Nothing records which text gave a link or a type, so one that another may have is dropped."""
     ours: dict[str, set[str]] = {}
     theirs: dict[str, set[str]] = {}
@@ -106,7 +114,7 @@ def _own_part(graph: Graph, own_items: Collection[str], library: Library) -> Gra
         return not mentions.get(edge.source, set()).isdisjoint(mentions.get(edge.target, set()))
 
     def worded(edge: Edge) -> bool:
-        support = library.check(
+        support = checker.check(
             entities[edge.source].label, edge.label, entities[edge.target].label
         )
         return support.status == "stated"

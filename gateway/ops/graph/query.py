@@ -5,11 +5,11 @@ from typing import Annotated
 from pydantic import Field
 
 from gateway.envelope import Shape
-from gateway.graph import questions
+from gateway.graph import lookup, questions
 from gateway.graph.excerpts import neighbourhood
 from gateway.ops.call import Call
 from gateway.ops.graph.reader import Reader
-from gateway.ops.graph.shapes import GraphEntity, GraphRelationship
+from gateway.ops.graph.shapes import GraphEntity, GraphRelationship, JoinedNames
 from gateway.ops.graph.view import ReadingGraph, view_for_reading
 from gateway.ops.inputs import Label, Limit, NotBlank
 from gateway.ops.operation import Answer, Operation
@@ -54,6 +54,9 @@ class GraphQueryResult(Shape):
     truncated: bool
     capped_hubs: list[str] = Field(description="Entities whose links were not all followed.")
     suggestions: list[str] = Field(description="The nearest names, when nothing matched.")
+    joined_names: list[JoinedNames] = Field(
+        default=[], description="The entities that go by more than one name."
+    )
 
 
 async def query(call: Call, request: GraphQueryInput) -> Answer[GraphQueryResult]:
@@ -69,7 +72,7 @@ def _answer(reader: Reader, request: GraphQueryInput) -> Answer[GraphQueryResult
     depth = request.max_depth
     if depth is None:
         depth = call.services.settings.default_max_depth
-    matched = index.find(name) if name else questions.entities_named(index, request.query)
+    matched = lookup.find(index, name) if name else questions.entities_named(index, request.query)
     found = neighbourhood(
         index,
         matched,
@@ -110,6 +113,7 @@ def _answer(reader: Reader, request: GraphQueryInput) -> Answer[GraphQueryResult
         truncated=found.truncated,
         capped_hubs=[node.label for node in found.capped],
         suggestions=suggestions,
+        joined_names=reader.joined_names(found.nodes),
     )
     return reader.answer(result, summary)
 

@@ -1,13 +1,16 @@
 """Turns parts of an index into parts of a reply, noting where each came from."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Literal, TypeVar
 
 from gateway.cognee.replies import Dataset
 from gateway.envelope import Origin, Shape
 from gateway.errors import Ambiguous, NotFound
+from gateway.graph import lookup
+from gateway.graph.explanations import Explanation
+from gateway.graph.grounding import Support
 from gateway.graph.index import Index
-from gateway.graph.library import Support
 from gateway.graph.parts import Link, Node, is_declared, sources_of
 from gateway.ops.call import Call
 from gateway.ops.graph.shapes import (
@@ -19,10 +22,11 @@ from gateway.ops.graph.shapes import (
     GraphRelationship,
     GroundedEdge,
     Grounding,
+    JoinedNames,
 )
 from gateway.ops.operation import Answer
 from gateway.store import sources
-from gateway.text.names import nearest
+from gateway.text.names import nearest, normalise
 
 Out = TypeVar("Out", bound=Shape)
 Maker = Literal["model_generated", "pattern_extracted", "declared"]
@@ -43,6 +47,10 @@ class Reader:
         self._drawn_by: Maker = call.services.drawn_by
         self._item_sources: dict[str, str | None] = {}
         self._checked: Counter[Origin] = Counter()
+        # The parts of an explanation that are not in the graph: phrases, and shared passages.
+        self._phrases: dict[str, Node] = {}
+        self._quoted: dict[Link, Support] = {}
+        self._typed: dict[Node, list[str]] = {}
 
     def answer(self, result: Out, reason: str) -> Answer[Out]:
         if self._checked:
@@ -52,25 +60,46 @@ class Reader:
             self.call.checked("grounding", links=links, independent=not circular, note=note)
         return Answer(result, reason, self.origins)
 
-    def all_named(self, label: str, field: str) -> list[Node]:
-        if found := self.index.find(label):
+    def all_named(self, label: str, field: str, advice: str = "") -> list[Node]:
+        if found := lookup.find(self.index, label):
             return found
-        raise NotFound(f"`{field}` names no entity of this graph.", nearest=self.nearest(label))
+        reason = f"`{field}` names no entity of this graph. {advice}".strip()
+        raise NotFound(reason, nearest=self.nearest(label))
 
-    def one_named(self, label: str, field: str) -> Node:
-        found = self.all_named(label, field)
+    def only(self, found: list[Node], label: str, field: str) -> Node:
+        """The one entity that the caller's name stands for."""
         if len(found) > 1:
             raise Ambiguous(
                 f"`{field}` names several entities; repeat with an id from result.candidates.",
                 candidates=self.candidates(found),
             )
+        if self.index.with_id(label) is None:
+            self._typed.setdefault(found[0], []).append(label)
         return found[0]
+
+    def include(self, explanation: Explanation) -> None:
+        self._phrases |= {n.id: n for n in explanation.nodes if n.id not in self.index.nodes}
+        self._quoted |= explanation.supports
+
+    def joined_names(self, nodes: Iterable[Node]) -> list[JoinedNames]:
+        found = []
+        for node in dict.fromkeys(nodes):
+            labels = {
+                normalise(one): one
+                for one in reversed((*node.spellings, *self._typed.get(node, ())))
+            }
+            del labels[normalise(node.label)]
+            if labels:
+                names = list(reversed(labels.values()))[:_SHOWN_NEIGHBOURS]
+                found.append(JoinedNames(entity=node.label, names=names))
+        return found
 
     def nearest(self, label: str) -> list[str]:
         return nearest(label, (node.label for node in self.index.nodes.values()))
 
     def origin(self, part: Node | Link) -> Maker:
-        origin: Maker = self._drawn_by if part.drawn else "pattern_extracted"
+        drawn = part.drawn and not (isinstance(part, Node) and part.id in self._phrases)
+        origin: Maker = self._drawn_by if drawn else "pattern_extracted"
         if part.facts and is_declared(part):
             origin = "declared"
         self.origins.add(origin)
@@ -117,7 +146,7 @@ class Reader:
 
     def support(self, link: Link) -> Support:
         self._checked[self.origin(link)] += 1
-        return self.index.support(link)
+        return self._quoted.get(link) or self.index.support(link)
 
     def grounding(self, support: Support) -> Grounding:
         if (text := support.found_in) is None:
@@ -127,8 +156,9 @@ class Reader:
             status=support.status,
             quote=support.quote,
             item_id=text.item_id,
-            chunk_id=text.chunk_id,
-            source=text.source or self.item_source(text.item_id),
+            chunk_id=text.chunk_at(support.start),
+            source=self.item_source(text.item_id) if text.item_id else text.source,
+            section=support.section,
         )
 
     def item_source(self, item_id: str | None) -> str | None:
@@ -143,7 +173,7 @@ class Reader:
         return self._item_sources[item_id]
 
     def _ends(self, link: Link) -> dict[str, object]:
-        start, end = self.index.nodes[link.start], self.index.nodes[link.end]
+        start, end = (self._phrases.get(n) or self.index.nodes[n] for n in (link.start, link.end))
         ends = {"from": start.label, "to": end.label, "from_id": start.id, "to_id": end.id}
         return {**ends, "provenance": self.origin(link)}
 

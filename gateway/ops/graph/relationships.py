@@ -63,10 +63,10 @@ async def add_relationship(
         starts, ends = map(index.named, keys)  # empty if it was forgotten at once
         link = index.link(starts[0], relation, ends[0]) if starts and ends else None
         start, end = (starts[0].label, ends[0].label) if link else names
-        grounding = reader.grounding(index.library.check(start, relation, end))
+        grounding = reader.grounding(index.checker.check(start, relation, end))
         if grounding.status == "negated":
             call.warn("A stored text denies this link, so chains leave it out; see `grounding`.")
-        action = "updated" if known or (link and link.drawn) else "created"
+        action = "updated" if known or (link and (link.drawn or link.read)) else "created"
         result = GraphRelationshipsResult(
             from_=start,
             to=end,

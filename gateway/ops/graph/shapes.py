@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from gateway.envelope import Provenance, Shape, one_of
-from gateway.text.grounding import STRENGTH
+from gateway.graph.grounding import STRENGTH
 
 Status = Annotated[str, one_of(*STRENGTH, about="What the text says, not what is true.")]
 
@@ -16,6 +16,16 @@ class Grounding(Shape):
     item_id: str | None = Field(default=None, description="`GET /v1/items/{id}` gives its text.")
     chunk_id: str | None = None
     source: str | None = Field(default=None, description="Where the quoted text came from.")
+    section: str | None = Field(
+        default=None, description="The headings, table header or record that the quote is under."
+    )
+
+
+class JoinedNames(Shape):
+    """Names that were taken to be one thing."""
+
+    entity: str = Field(description="Its label in this reply.")
+    names: list[str] = Field(description="Its other names, in the texts or in the request.")
 
 
 class GraphNode(Shape):

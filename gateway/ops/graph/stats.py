@@ -42,8 +42,7 @@ def _answer(reader: Reader) -> Answer[GraphStatsResult]:
     nodes, size = index.nodes.values(), len(index.nodes)
     types = Counter(node.type for node in nodes)
     relations = Counter(link.relation for link in index.links())
-    items = (text.item_id for text in index.library.texts() if text.item_id)
-    sources = Counter(dict.fromkeys(filter(None, map(reader.item_source, items)), 0))
+    sources = Counter(dict.fromkeys(filter(None, map(reader.item_source, index.items)), 0))
     for node in nodes:
         reader.origin(node)
         given_by = dict.fromkeys((*sources_of(node), reader.item_source(node.item_id)))

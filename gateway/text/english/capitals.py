@@ -1,8 +1,11 @@
 """Tells a name's capital letter from one that opens a sentence or shouts."""
 
+from itertools import takewhile
+
 from gateway.text.dates import MONTHS, WEEKDAYS
-from gateway.text.english.inflection import KNOWN_VERBS
-from gateway.text.english.tokens import TAGS, Tag, Token, at
+from gateway.text.english import lexicon
+from gateway.text.english.inflection import KNOWN_VERBS, inflected
+from gateway.text.english.tokens import EDGE, TAGS, Tag, Token, at
 from gateway.text.english.words import grammar, people, verbs
 
 _CALENDAR = frozenset(MONTHS + WEEKDAYS)
@@ -25,7 +28,7 @@ def _settle_capital(tokens: list[Token], index: int) -> None:
     token = tokens[index]
     before = tokens[index - 1].tag if index else ":"
     after = at(tokens, index + 1)
-    opening = before in (":", ";", "other")
+    opening = before in (":", ";", "other") or (before == "(" and index == 1)
     if token.low in _CALENDAR and before == "preposition" and after.tag != "name":
         token.tag = "date"
     elif token.text == "A":
@@ -43,7 +46,7 @@ def _settle_capital(tokens: list[Token], index: int) -> None:
     elif token.low in people.OFFICES and after.low in ("of", "at", "for"):
         _demote_office(tokens, index)
     elif opening and token.text[1:].islower():
-        token.tag = _opening_class(token, after, tokens[index + 1 : index + 5])
+        token.tag = _opening_class(token, tokens[index + 1 : index + 9])
 
 
 def _demote_office(tokens: list[Token], index: int) -> None:
@@ -67,30 +70,68 @@ def _is_function_word(token: Token, after: Token, opening: bool) -> bool:
     return opening or token.low == "the"
 
 
-def _opening_class(token: Token, after: Token, ahead: list[Token]) -> Tag:
-    if token.low.endswith("ly") and after.tag in (",", "determiner", "pronoun"):
+def _opening_class(token: Token, ahead: list[Token]) -> Tag:
+    """Of a first word, which has a capital whatever it is."""
+    word, after, classes = token.low, at(ahead, 0), lexicon.classes(token.low)
+    if word in people.GIVEN_NAMES or word in people.RANKS or word in people.HONORIFICS:
+        return "name"
+    if word.endswith("ly") and ("ADV" in classes or after.tag in (",", "determiner", "pronoun")):
         return "adverb"
-    verb = KNOWN_VERBS.get(token.low)
-    if verb is None:
-        passive = (
-            token.low.endswith("ed")
-            and after.low in ("by", "in", "on")
-            and token.low not in people.GIVEN_NAMES
-        )
-        return "word" if passive or f"{token.low} {after.low}" in _PREDICATES else "name"
-    if verb.form == "base":
-        # "Email delivery is slow" gives no order; "Email Ada the report" does.
-        subject = after.tag == ":" or (after.tag != "determiner" and any(map(_is_tensed, ahead)))
-        return "verb" if token.low in verbs.IMPERATIVES and not subject else "name"
-    if after.tag in ("determiner", "preposition", "possessive", "literal") and after.low != "of":
+    if f"{word} {after.low}" in _PREDICATES:
         return "word"
-    if verb.form == "past" and after.tag in ("and", ","):
-        return "word"
-    linking = verb.form == "present" and verb.base in _LINKING
-    return "word" if linking and after.tag in ("name", "word", ":") else "name"
+    if lexicon.is_verb(word) and _opens_as_verb(word, ahead):
+        return "verb"
+    # "Product teams" and "Large clusters" are no names; "Heron service" is one either way.
+    modifies = after.tag == "word" and not _is_tensed(after) and inflected(after.low).form != "past"
+    return "word" if modifies and lexicon.is_ordinary(word) and not _acts(after) else "name"
+
+
+def _opens_as_verb(word: str, ahead: list[Token]) -> bool:
+    """ "Email Ada the report" and "Stores carts in Redis", but not "Email delivery is slow"."""
+    form, after = inflected(word).form, at(ahead, 0)
+    if after.tag in ("determiner", "possessive", "pronoun") or after.low in ("a", "using"):
+        return True
+    if form == "past":
+        return after.tag in ("preposition", "and", ",") or not _has_own_verb(ahead)
+    if after.tag == "and":
+        return form == "present" and _acts(at(ahead, 1)) and _object_at(ahead, 2)
+    if after.tag == ":":
+        return form == "present" and inflected(word).base in _LINKING
+    if after.tag not in ("name", "literal", "word", "number", "preposition") or after.low == "of":
+        return False
+    if after.tag == "word" and _acts(after) and not lexicon.is_only_verb(word):
+        return form == "present" and not _has_own_verb(ahead) and inflected(word).base in _LINKING
+    if form == "ing":
+        return after.tag != "word" and not _has_own_verb(ahead)
+    listed = word in KNOWN_VERBS or lexicon.is_only_verb(word)
+    if form == "base" and after.tag != "word" and word in verbs.RELATIONAL | verbs.PLACING:
+        # "Use AWS hosted Redis": what looks like its own verb describes the object.
+        ahead = list(takewhile(lambda token: inflected(token.low).form != "past", ahead))
+    return listed and not _has_own_verb(ahead)
+
+
+def _has_own_verb(tokens: list[Token]) -> bool:
+    """Whether the noun phrase that these go on with is followed by a verb with a tense."""
+    before = EDGE
+    for token in tokens:
+        if token.tag in ("be", "have", "do", "modal"):
+            return True
+        if token.tag == "word" and before.tag not in ("determiner", "preposition", "possessive"):
+            if _is_tensed(token) and (
+                before is EDGE or _object_at(tokens, tokens.index(token) + 1)
+            ):
+                return True
+        elif token.tag not in ("word", "name", "literal", "number", "adverb") and token.low != "of":
+            return False
+        before = token
+    return False
+
+
+def _acts(token: Token) -> bool:
+    return lexicon.is_verb(token.low) and inflected(token.low).form in ("present", "past")
 
 
 def _is_tensed(token: Token) -> bool:
-    verb = KNOWN_VERBS.get(token.text)
-    linking = verb is not None and verb.form == "present" and verb.base in verbs.RELATIONAL
-    return linking or token.tag in ("be", "have", "do", "modal")
+    base, form = inflected(token.low)
+    sure = base in verbs.RELATIONAL or base in verbs.PLAIN or lexicon.is_only_verb(token.low)
+    return token.tag == "word" and sure and form in ("present", "past")

@@ -1,22 +1,25 @@
 """Walks through a sentence, opening a clause at each joint and noting how sure the text is."""
 
 from gateway.text.english.lifespans import read_lifespan
-from gateway.text.english.mentions import Mention, Mood, is_entity
+from gateway.text.english.mentions import Mention, is_entity
 from gateway.text.english.phrase_roles import place_group
+from gateway.text.english.predicate_links import link_along_predicates
 from gateway.text.english.predicates import copula
 from gateway.text.english.statements import Ledger
 from gateway.text.english.tokens import Token
-from gateway.text.english.units import Group, Unit, acts, gather, tag_of
+from gateway.text.english.units import Unit, acts, gather, tag_of
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_roles import place_verb
 from gateway.text.english.walk import Walk
-from gateway.text.english.words import nouns, people, verbs
+from gateway.text.english.words import verbs
+from gateway.text.extractor import Mood
 
 _DEEPEST_BRACKET = 2
 
 
 def read_clauses(units: list[Unit], ledger: Ledger, mood: Mood) -> None:
     _run(Walk(units, ledger, mood))
+    link_along_predicates(units, ledger)
 
 
 def _run(walk: Walk) -> None:
@@ -60,28 +63,18 @@ def _subordinate(walk: Walk, word: str) -> None:
     if walk.tag(1) == "verb":
         walk.branch(walk.main.subjects).mood = mood
     else:
+        effect = walk.clause
         walk.begin(mood)
+        walk.effect = effect if word == "because" and mood == "fact" else None
 
 
 def _colon(walk: Walk) -> None:
-    clause, topic = walk.clause, walk.referents.topic
-    if walk.index == 1 and topic and (role := _field(walk.last)):
-        clause.subjects[:] = [role]
-        clause.setting = topic
-        clause.act(copula())
-    elif clause.verbs:
+    clause = walk.clause
+    if clause.verbs:
         said = clause.verbs[-1].base in verbs.UNCERTAIN or clause.verbs[-1].mood != "fact"
         walk.begin("unsure" if said else clause.mood)
     elif walk.tag(1) != "verb":
         walk.begin(walk.mood)
-
-
-def _field(group: Group) -> Mention | None:
-    """The role that a line such as "Owner: Ada" fills."""
-    words = tuple(group[0].name.lower().split()) if len(group) == 1 else ()
-    role = Mention(" ".join(words), "term", words)
-    known = role.head in verbs.AGENTS or role.head in people.RELATIVES or role.head in nouns.FIELDS
-    return role if known and len(words) <= 3 else None
 
 
 def _relative(walk: Walk, word: str) -> None:
@@ -90,7 +83,11 @@ def _relative(walk: Walk, word: str) -> None:
     attached = walk.tag(back - (walk.word(back) == ",")) == "group"
     antecedent = walk.antecedent(word) if attached else []
     if walk.tag(1) == "verb" and word != "where":
-        walk.branch(antecedent if attached else walk.clause.subjects)
+        # "You need a proxy that supports TLS" tells of no proxy.
+        governor = walk.clause.verbs[-1] if walk.clause.verbs else None
+        wanted = governor and governor.mood != "fact" and antecedent and walk.word(-1) != ","
+        clause = walk.branch(antecedent if attached else walk.clause.subjects)
+        clause.mood = "unsure" if wanted else clause.mood
     elif antecedent and (word != "that" or _takes_relative(walk, antecedent[0])):
         clause = walk.branch([])
         if word == "where" or governed:

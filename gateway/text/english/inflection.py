@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from gateway.text.english import lexicon
 from gateway.text.english.words import verbs
 
 Form = Literal["base", "present", "past", "ing"]
@@ -71,9 +72,12 @@ def singular(word: str) -> str:
 
 @lru_cache(maxsize=8192)
 def inflected(word: str) -> Inflected:
-    """`word` read as a verb; an unlisted one is judged by its ending."""
+    """`word` read as a verb; one that is in no dictionary is judged by its ending."""
     if known := KNOWN_VERBS.get(word):
         return known
+    if base := lexicon.classes(word).get("VERB"):
+        form: Form = "ing" if word.endswith("ing") else "present" if word[-1] == "s" else "past"
+        return Inflected(base, "base" if base == word else form)
     if len(word) > 4 and word.endswith("ed") and not word.endswith("eed"):
         return Inflected(word[:-3] + "y" if word.endswith("ied") else word[:-2], "past")
     if len(word) > 5 and word.endswith("ing"):

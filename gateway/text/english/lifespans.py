@@ -2,10 +2,11 @@
 
 from gateway.text.dates import Day, readings
 from gateway.text.english.entity_types import could_be_person
-from gateway.text.english.mentions import Mention, Mood
+from gateway.text.english.mentions import Mention
 from gateway.text.english.statements import Ledger
 from gateway.text.english.units import Unit, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
+from gateway.text.extractor import Mood
 
 # A shorter span is a term of office or the length of a project.
 _SHORTEST_LIFE = 15

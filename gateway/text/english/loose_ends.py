@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from itertools import islice
 
 from gateway.text.english.inflection import inflected
-from gateway.text.english.mentions import UNWORDED, Mention, Statement, is_entity
+from gateway.text.english.mentions import Mention, Statement, is_entity
 from gateway.text.english.words import people, verbs
+from gateway.text.extractor import UNWORDED
 
 _MOST_IN_A_SENTENCE = 20
 
@@ -14,7 +15,7 @@ def tie_to_subjects(
     pairs: list[tuple[Mention, Mention]], found: list[Statement]
 ) -> list[Statement]:
     """Ties a name that has no link at all to the subject of its clause."""
-    return _tie(pairs, (one for one in found if one.link))
+    return _tie(pairs, filter(_is_link, found))
 
 
 def tie_to_title(
@@ -27,10 +28,15 @@ def tie_to_title(
     settled = (
         one
         for one in found
-        if one.link and one.mood == "fact"
+        if _is_link(one) and one.mood == "fact"
         if title in (one.subject.meant, one.target.meant) or _is_working_link(one)
     )
     return _tie(((title, mention) for mention in mentions), settled)
+
+
+def _is_link(statement: Statement) -> bool:
+    ends = zip((statement.subject, statement.target), statement.vouches, strict=True)
+    return statement.link and all(is_entity(end, linked=vouched) for end, vouched in ends)
 
 
 def _is_working_link(statement: Statement) -> bool:
@@ -55,6 +61,6 @@ def under_short_names(found: list[Statement]) -> list[Statement]:
     for statement in found:
         short, comma, _ = statement.target.meant.name.partition(", ")
         specific = " " in short or short.lower() not in people.GIVEN_NAMES
-        if comma and specific and statement.link and statement.target.meant.kind == "name":
+        if comma and specific and _is_link(statement) and statement.target.meant.kind == "name":
             shortened.append(statement._replace(target=Mention(short, "name")))
     return shortened

@@ -6,12 +6,9 @@ from typing import Literal, NamedTuple
 from gateway.text.english.inflection import singular
 from gateway.text.english.tokens import Token
 from gateway.text.english.words import grammar, nouns, people
+from gateway.text.extractor import Mood, Name
 
 Kind = Literal["name", "term", "date", "pronoun", "number"]
-Mood = Literal["fact", "unsure", "denied"]
-
-# The wording for two things that a sentence ties together without saying how: "Ada of Acme".
-UNWORDED = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -42,6 +39,8 @@ class Mention:
     partial: bool = False
     # One of "A or B".
     alternative: bool = False
+    # The name that the document's structure gave it, if it is the subject of a section.
+    given: Name | None = None
     # What stands in each pair of brackets after it.
     brackets: list[list[Token]] = field(default_factory=list)
 
@@ -70,6 +69,9 @@ class Statement(NamedTuple):
     mood: Mood
     # Worth a link in a graph; the others only serve to check claims.
     link: bool
+    # For the subject and the target: whether the wording makes an entity of a plain noun.
+    vouches: tuple[bool, bool] = (False, False)
+    sure: bool = True
 
 
 def weaker(first: Mood, second: Mood) -> Mood:
@@ -82,7 +84,7 @@ def weaker(first: Mood, second: Mood) -> Mood:
 def is_entity(mention: Mention, *, linked: bool = False) -> bool:
     """`linked`: it stands beside a verb that joins things, which vouches for a plainer phrase."""
     mention = mention.meant
-    if mention.entity_type:
+    if mention.entity_type or mention.given:
         return True
     if mention.kind == "date":
         # "On Tuesday" is a different day in every note.
@@ -118,7 +120,7 @@ def _is_particular(term: Mention) -> bool:
     return term.determiner in _PARTICULAR
 
 
-_PARTICULAR = grammar.DEFINITE | {"", "a", "an", "both", "no", "neither", "either"}
+_PARTICULAR = grammar.DEFINITE | {"", "a", "an", "each", "every", "both", "no", "neither", "either"}
 _GENERIC = nouns.STAND_INS | nouns.PLACE_KINDS
 
 

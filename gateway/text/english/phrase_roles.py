@@ -1,12 +1,14 @@
 """Decides what a noun phrase is to its clause: subject, object, description or wider place."""
 
-from gateway.text.english.mentions import Mention, Mood, is_entity, weaker
+from gateway.text.english.certainty import is_near
+from gateway.text.english.mentions import Mention, is_entity, weaker
 from gateway.text.english.predicates import Clause, copula
-from gateway.text.english.prepositions import attach
+from gateway.text.english.prepositions import add_cause, attach
 from gateway.text.english.units import Group, acts
 from gateway.text.english.verb_wording import as_used
 from gateway.text.english.walk import Walk
 from gateway.text.english.words import nouns, places
+from gateway.text.extractor import Mood
 
 
 def place_group(walk: Walk, group: Group) -> None:
@@ -19,7 +21,9 @@ def place_group(walk: Walk, group: Group) -> None:
     subject = not preposition and not whose and _is_subject(walk, is_entity(group[0]))
     if subject and walk.main.subjects and walk.clause.subjects:
         walk.ledger.note_subject(None)
+    walk.ledger.sure = True
     _resolve(walk, group, subject)
+    walk.ledger.sure = is_near(walk.clause, preposition, group)
     if subject:
         _take_subject(walk, group)
     elif whose:
@@ -87,6 +91,9 @@ def _take_subject(walk: Walk, group: Group) -> None:
     )
     walk.referents.note_subjects(group)
     walk.ledger.note_subject(group[0])
+    if walk.effect:
+        add_cause(walk.effect, group)
+        walk.effect = None
 
 
 def _next_mood(walk: Walk) -> Mood:
@@ -138,6 +145,7 @@ def _describe(walk: Walk, group: Group) -> None:
 def _widen(walk: Walk, place: Mention, wider: Group) -> None:
     """ "In Oslo, Norway" is in Norway too."""
     clause = walk.clause
+    walk.ledger.sure &= wider[0].name.lower() in places.REGIONS
     walk.ledger.add([place], "located in", wider[:1], clause.mood)
     for verb in clause.verbs if clause.preposition in ("in", "at") else ():
         wording = "located in" if verb.base == "be" else f"{as_used(verb)} in"
@@ -154,6 +162,8 @@ def _take_another(walk: Walk, group: Group) -> None:
         return
     if walk.word(-1) == "but" and clause.verbs[-1].mood == "denied":
         clause.verbs[-1].mood = "fact"
+    # After a preposition's phrase, "and Redis" may go with it or with the object.
+    walk.ledger.sure &= not (clause.preposition and clause.objects) and walk.word(-1) != ","
     describes = clause.is_copular and first.kind == "term" and not is_entity(first)
     if clause.preposition and not describes and (not clause.objects or clause.is_copular):
         preposition = clause.preposition

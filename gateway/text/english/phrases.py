@@ -1,15 +1,19 @@
 """Reads one noun phrase: its determiner, where it ends, and whose it is."""
 
+from itertools import takewhile
+
+from gateway.text.english import lexicon
 from gateway.text.english.inflection import inflected
 from gateway.text.english.long_names import joint_size
 from gateway.text.english.mentions import Mention, is_entity
 from gateway.text.english.naming import as_term, classify, name_start, text_of
 from gateway.text.english.tokens import Token, at
-from gateway.text.english.words import grammar, nouns, places
+from gateway.text.english.words import grammar, nouns, people, places
 from gateway.text.vocabulary import TYPE_PREFIXES
 
 NOMINAL = frozenset({"word", "name", "literal", "number", "date"})
 LONGEST_PHRASE = 14
+_OF_A_PRODUCT = frozenset({"pipeline", "solution", "website", "site", "program", "programme"})
 
 
 def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
@@ -78,9 +82,12 @@ def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
     doubtful = (
         before.tag in ("other", ":", ";") and first.tag == "name" and _is_plain_word(first.text)
     )
-    if doubtful and len(run) == 1 and _is_plural(first, at(tokens, end)):
+    if doubtful and len(run) == 1 and _is_common_noun(first, at(tokens, end)):
         return as_term(run), end
-    if len(run) > 1 + doubtful and before.low not in ("a", "an") and _ends_in_its_kind(run):
+    if name := _name_before_its_kind(run, indefinite=before.low in ("a", "an")):
+        mention = classify(name)
+        mention.words = (run[-1].low,)
+    elif len(run) > 1 + doubtful and before.low not in ("a", "an") and _ends_in_its_kind(run):
         mention = classify(run[:-1])
         mention.words = (run[-1].low,)
     else:
@@ -88,7 +95,7 @@ def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
     mention.written = text_of(run)
     mention.doubtful = doubtful and len(run) == 1
     lone = doubtful and mention.modifier and mention.modifier.name == first.text
-    if lone and mention.head not in nouns.INSTITUTIONS:
+    if lone and mention.head not in nouns.INSTITUTIONS and lexicon.is_ordinary(first.text):
         mention.modifier = None
     return mention, end
 
@@ -104,8 +111,40 @@ def _ends_in_its_kind(run: list[Token]) -> bool:
     return name_start(run[:-1]) == 0 and run[-2].tag != "date"
 
 
-def _is_plural(noun: Token, verb: Token) -> bool:
-    """ "Backups run" is about backups; "Jenkins runs" is about Jenkins."""
+def _name_before_its_kind(run: list[Token], *, indefinite: bool) -> list[Token]:
+    """The name in "the ledger-db service", "the `DEBUG` flag" and "a managed Redis instance".
+
+    "The Frankfurt cluster" stays whole, since there may be a Frankfurt database too.
+    """
+    kind, size = run[-1].low, len(list(takewhile(lambda token: token.tag == "word", run)))
+    described, rest = run[:size], run[size:-1]
+    is_kind = kind in nouns.KINDS or kind in nouns.IDENTIFIED
+    if not rest or run[-1].tag != "word" or not (is_kind or kind in _OF_A_PRODUCT):
+        return []
+    if any(token.low in grammar.FORMER or token.low == "old" for token in described):
+        return []
+    if rest[0].tag == "literal" and len(rest) <= 2:
+        return rest[:1] if is_kind else []
+    if any(token.tag != "name" or "-" in token.text for token in rest):
+        return []
+    if len(rest) > 1:
+        return [] if rest[-1].low in places.NATIONALITIES else rest
+    plain = lexicon.is_ordinary(rest[0].text) or rest[0].low in places.NATIONALITIES
+    how = any(token.low.endswith("ed") or "-" in token.low for token in described)
+    named = how or (indefinite and not plain and not rest[0].text.isupper())
+    return rest if named and kind in nouns.KINDS else []
+
+
+def _is_common_noun(noun: Token, verb: Token) -> bool:
+    """ "Backups run" is about backups, and "Creation of" is no name; "Jenkins runs" is one."""
+    if lexicon.is_plural(noun.low) and verb.tag in ("modal", "other"):
+        return True
+    if (
+        verb.tag == "preposition"
+        and lexicon.is_noun(noun.low)
+        and noun.low not in people.GIVEN_NAMES
+    ):
+        return True
     bare = verb.tag == "verb" and inflected(verb.low).form == "base"
     return noun.low.endswith("s") and (bare or verb.low in ("are", "were", "have", "do"))
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from gateway.text.english.mentions import Mention, Mood, is_entity, weaker
+from gateway.text.english.mentions import Mention, is_entity, weaker
 from gateway.text.english.quantities import add_count, add_measure
 from gateway.text.english.statements import Ledger
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import active, vouches
 from gateway.text.english.words import nouns, people, places, verbs
+from gateway.text.extractor import Mood
 
 
 def copula() -> Verb:
@@ -44,6 +45,8 @@ class Clause:
         self.ledger.has_verb = True
         self.ledger.hedged |= verb.mood != "fact" or self.mood != "fact"
         self.verbs, self.objects, self.last, self.preposition = [verb], [], [], ""
+        if self.mood == "fact":
+            verb.subjects = self.subjects
         self.ledger.referents.note_action(self.subjects, verb.base, None)
 
     def take_object(self, group: Group) -> None:
@@ -56,6 +59,9 @@ class Clause:
                     add_count(self.ledger, self.subjects, member, mood)
             elif verb.base not in ("do", "modal"):
                 wording = f"was {verb.word}" if verb.passive else active(verb)
+                # The "it" of "makes it easy" is nothing.
+                acts_on = verb.base in verbs.RELATIONAL or verb.base in verbs.STEWARDING
+                self.ledger.sure &= acts_on or group[0].name != "it"
                 self.ledger.add(self.subjects, wording, group, mood, vouched=vouches(verb, group))
             self.ledger.referents.note_action(self.subjects, verb.base, group[0])
         self.objects = self.last = group
@@ -86,6 +92,7 @@ class Clause:
             elif complement.name.lower() in places.NATIONALITIES:
                 self.ledger.add(self.subjects, "has nationality", [complement], mood)
             elif subject and subject.kind == complement.kind == "name":
+                self.ledger.sure &= wording != "is" or not complement.words
                 self.ledger.add(self.subjects, wording, [complement], mood)
 
     def _describe(self, description: Mention, mood: Mood) -> None:

@@ -1,15 +1,17 @@
 """Ties a phrase such as "in Oslo" to the verb, or to the noun before it, and words the link."""
 
-from gateway.text.english.inflection import participle
-from gateway.text.english.mentions import UNWORDED, Mention, Mood, is_entity, is_institution, weaker
+from gateway.text.english.mentions import Mention, is_entity, is_institution, weaker
 from gateway.text.english.predicates import Clause
 from gateway.text.english.quantities import add_measure
 from gateway.text.english.relations import relation_name
 from gateway.text.english.statements import role_words
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
-from gateway.text.english.verb_wording import active, as_used, befalls_object, vouches
-from gateway.text.english.words import grammar, nouns, verbs
+from gateway.text.english.verb_wording import active, as_used, befalls_object, done_to, vouches
+from gateway.text.english.words import grammar, nouns, places, verbs
+
+_PLACES = nouns.TECHNICAL | nouns.PLACES | nouns.ORGANISATIONS
+from gateway.text.extractor import UNWORDED, Mood
 from gateway.text.vocabulary import RELATIONS
 
 
@@ -17,6 +19,8 @@ def attach(clause: Clause, preposition: str, group: Group) -> None:
     clause.situated = clause.last[-1] if clause.last and preposition == "in" else None
     if preposition in grammar.LOOSE_PREPOSITIONS:
         pass
+    elif preposition == "because of":
+        add_cause(clause, group)
     elif not clause.verbs:
         if clause.subjects:
             _modify_subject(clause, preposition, group)
@@ -26,6 +30,20 @@ def attach(clause: Clause, preposition: str, group: Group) -> None:
         for verb in clause.verbs:
             _complete(clause, verb, preposition, group)
     clause.last, clause.preposition = group, preposition
+
+
+def add_cause(clause: Clause, causes: Group) -> None:
+    """Only for what befell the subject itself: "Checkout failed", "Checkout was slow"."""
+    verb = clause.verbs[-1] if clause.verbs else None
+    if verb is None or not verb.in_past or weaker(clause.mood, verb.mood) != "fact":
+        return
+    if clause.is_copular and len(clause.objects) == 1 and not is_entity(clause.objects[0]):
+        wording = f"was {clause.objects[0].name}"
+    elif not clause.objects and verb.base not in ("be", "have", "do"):
+        wording = as_used(verb)
+    else:
+        return
+    clause.ledger.add(clause.subjects, f"{wording} because of", causes, "fact")
 
 
 def attach_opening(clause: Clause) -> None:
@@ -46,12 +64,18 @@ def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
         subject.owner, subject.partial = target.owner or target, True
     elif target.kind != "date" and is_entity(noun):
         placed = preposition in ("in", "at") and not clause.ledger.referents.is_person(noun.meant)
+        clause.ledger.sure = target.kind == "name" and (noun.kind == "name" or is_institution(noun))
         clause.ledger.add([noun], "located in" if placed else UNWORDED, group, clause.mood)
 
 
 def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:
     """Ties the phrase to the noun before it rather than to the verb, if that fits."""
     noun, target = clause.last[-1], group[0].meant
+    if clause.verbs[0].base == "cause" and preposition in ("on", "in") and target.kind != "date":
+        # "Caused by a full disk on db-1".
+        mood = weaker(clause.mood, clause.verbs[0].mood)
+        clause.ledger.add([noun], f"located {preposition}", group, mood, vouched=True)
+        return True
     if target.kind == "date" or noun.kind == "date" or not is_entity(noun):
         return False
     if clause.is_copular and noun in clause.objects and noun.kind == "term":
@@ -66,13 +90,17 @@ def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:
     placed = noun.meant.kind == "name" and clause.preposition in ("in", "at", "of")
     if clause.ledger.referents.is_person(noun.meant) or not (placed or is_institution(noun)):
         return False
+    is_region = noun.name.lower() in places.COUNTRIES
+    clause.ledger.sure = is_institution(noun) or (target.name.lower() in places.REGIONS) > is_region
     clause.ledger.add([noun], "located in", group, clause.mood)
     return True
 
 
 def _complete(clause: Clause, verb: Verb, preposition: str, group: Group) -> None:
     mood, ledger = weaker(clause.mood, verb.mood), clause.ledger
-    if noun := _carrier(clause, preposition):
+    if _has_no_agent(clause, verb):
+        _complete_object(clause, verb, preposition, group)
+    elif noun := _carrier(clause, preposition):
         _complete_through(clause, verb, noun, preposition, group)
     elif preposition == "by" and verb.form == "past" and (verb.passive or not clause.objects):
         vouched = vouches(verb, group + clause.subjects)
@@ -84,8 +112,32 @@ def _complete(clause: Clause, verb: Verb, preposition: str, group: Group) -> Non
     elif verb.base == "be":
         _locate(clause, preposition, group, mood)
     elif clause.objects and befalls_object(verb, preposition, group[0]):
-        ledger.add(clause.objects, f"{participle(verb.base)} {preposition}", group, mood)
+        ledger.add(clause.objects, f"{done_to(verb)} {preposition}", group, mood)
     else:
+        _complete_verb(clause, verb, preposition, group)
+
+
+def _has_no_agent(clause: Clause, verb: Verb) -> bool:
+    """ "We" names nobody, and nor does a decision that is worded as an order."""
+    subjects = [subject.meant.name for subject in clause.subjects]
+    return verb.base not in ("be", "have") and (
+        subjects == ["we"] or (verb.decided and not subjects)
+    )
+
+
+def _complete_object(clause: Clause, verb: Verb, preposition: str, group: Group) -> None:
+    """ "We moved Atlas to Kafka" is about Atlas, and so is "we moved from Atlas to Kafka"."""
+    mood, moved = weaker(clause.mood, verb.mood), clause.preposition in ("from", "off")
+    direct = clause.last is clause.objects or not clause.last
+    if not clause.objects and moved and preposition == "to":
+        clause.ledger.add(clause.last, f"{'will be ' * verb.decided}replaced by", group, mood)
+    elif clause.objects and (direct or moved) and preposition in grammar.PLACING_PREPOSITIONS:
+        sure = verb.base in verbs.PLACING or verb.base in verbs.RELATIONAL
+        if clause.objects[0].kind == group[0].kind == "name" and verb.base not in verbs.UNCERTAIN:
+            sure, clause.ledger.sure = True, verb.sure
+        wording = f"{done_to(verb)} {preposition}"
+        clause.ledger.add(clause.objects, wording, group, mood, link=sure)
+    elif direct and not clause.objects:
         _complete_verb(clause, verb, preposition, group)
 
 
@@ -93,7 +145,8 @@ def _locate(clause: Clause, preposition: str, group: Group, mood: Mood) -> None:
     if role := clause.role():
         clause.ledger.add_role(group, *role, mood)
     elif preposition in ("in", "at") and group[0].kind != "date":
-        clause.ledger.add(clause.subjects, "located in", group, mood)
+        placed = group[0].kind == "name" or group[0].head in _PLACES
+        clause.ledger.add(clause.subjects, "located in", group, mood, link=placed)
     else:
         clause.ledger.add(clause.subjects, f"is {preposition}", group, mood)
 
@@ -108,6 +161,10 @@ def _complete_verb(clause: Clause, verb: Verb, preposition: str, group: Group) -
     direct = not clause.last and preposition in grammar.LINKING_PREPOSITIONS
     # In "uses Redis for sessions" the link is to Redis; the rest is its purpose.
     purpose = clause.last and preposition in ("for", "as") and relation_name(word) in RELATIONS
+    # "Stores carts in Redis" tells of the subject, but "calls Atlas in Oslo" may tell of Atlas.
+    clause.ledger.sure &= (
+        not clause.objects or verb.base in verbs.CARRYING or group[0].kind == "date"
+    )
     clause.ledger.add(
         clause.subjects,
         f"{word} {preposition}",

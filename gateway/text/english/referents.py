@@ -8,26 +8,28 @@ from gateway.text.english.entity_types import (
 )
 from gateway.text.english.mentions import Mention, is_entity
 from gateway.text.english.words import grammar, nouns, people, places, verbs
+from gateway.text.extractor import DOCUMENT, UNTYPED
 from gateway.text.names import normalise
 
 _MOST_SUBJECTS = 12
 _NOT_NAMES = people.RANKS | grammar.FUNCTION_WORDS | {"jr.", "sr.", "iii"}
-STAND_INS = nouns.STAND_INS | nouns.PLACE_KINDS
-_NEVER_THE_TOPIC = nouns.PLACE_KINDS | nouns.GROUPS
+STAND_INS = nouns.STAND_INS | nouns.PLACE_KINDS | nouns.REPORTED
+# In sentences. Further back than this, "it" is as likely to be nothing: "it seems best to wait".
+_REACH_OF_IT = 2
 _PERSONAL = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
-REFERRING = frozenset({"it", "its", "they", "their", *_PERSONAL})
 
 
 class Referents:
-    """Follows one text from its start. `standalone` must know of each way in which it does."""
+    """Follows one text from its start."""
 
     def __init__(self) -> None:
         self.topic: Mention | None = None
         # The text opened by defining its title, as an encyclopaedia does, and will keep to it.
         self.in_article = False
         self.subjects: list[Mention] = []
-        # A rule asked whether a name is a person's, which any earlier sentence may have shown.
-        self.asked_about_people = False
+        self._topics: list[Mention] = []
+        self._is_first_sentence = False
+        self._sentences_since_focus = 0
         self._thing: Mention | None = None
         self._earlier_thing: Mention | None = None
         # What the current subject has acted on, and what the subject before it had.
@@ -39,10 +41,13 @@ class Referents:
         self._pronouns: dict[str, str] = {}
         self._kinds: dict[str, Mention] = {}
 
-    def turn_to(self, topic: Mention | None) -> None:
-        """A heading starts afresh, with its own subject."""
+    def turn_to(self, topics: list[Mention]) -> None:
+        """A heading, a row or a list item starts afresh, about the last of `topics`."""
+        self._topics, topic = topics, topics[-1] if topics else None
         self.in_article = self.in_article and topic is self.topic
-        self.topic = self._thing = topic
+        self.topic = topic
+        self._thing = topic if topic and topic.entity_type != DOCUMENT else None
+        self._sentences_since_focus = 0
         self._earlier_thing = self._object = self._earlier_object = None
         self.subjects, self._people, self._kinds = [topic] if topic else [], [], {}
         if topic:
@@ -51,25 +56,21 @@ class Referents:
             if could_be_person(topic) and not topic.doubtful and len(topic.name.split()) in (2, 3):
                 self._short_names[topic.name.split()[-1]] = topic
 
-    def setting_for(self, role: Mention) -> Mention | None:
-        """Whose "the owner" or "the capital" is, when the sentence does not say."""
-        if role.determiner != "the":
-            return None
-        if role.head in nouns.OF_A_PLACE:
-            return self._kinds.get("country")
-        return self._thing if role.head in verbs.AGENTS and self._thing is not role else None
+    def next_sentence(self, *, is_first: bool) -> None:
+        self._is_first_sentence = is_first
+        self._sentences_since_focus += 1
+        if self._sentences_since_focus > _REACH_OF_IT and self._thing is not self.topic:
+            self._thing = self._earlier_thing = self._object = self._earlier_object = None
 
-    def type_of(self, mention: Mention) -> str:
-        if mention.kind == "date":
-            return "date"
-        known = self._types.get(normalise(mention.name)) or mention.entity_type
-        return known or evident_type(mention.name) or "concept"
+    def setting_for(self, role: Mention) -> Mention | None:
+        """Whose "the owner" is, when the sentence does not say."""
+        is_role = role.determiner == "the" and role.head in verbs.AGENTS
+        return self._thing if is_role and self._thing is not role else None
+
+    def type_of(self, label: str) -> str:
+        return self._types.get(normalise(label)) or evident_type(label) or UNTYPED
 
     def is_person(self, mention: Mention) -> bool:
-        self.asked_about_people = True
-        return self._is_person(mention)
-
-    def _is_person(self, mention: Mention) -> bool:
         return mention.kind == "name" and self._types.get(normalise(mention.name)) == "person"
 
     def resolve(self, mention: Mention, subjects: list[Mention]) -> None:
@@ -84,7 +85,9 @@ class Referents:
         elif mention.kind == "name":
             self._resolve_name(mention)
         elif len(mention.words) == 1 and mention.determiner in ("the", "this"):
-            if mention.head in STAND_INS and not mention.partial:
+            # "This workflow", just under a heading, can be nothing else.
+            points = mention.determiner == "this" and self._is_first_sentence
+            if (points or mention.head in STAND_INS) and not mention.partial:
                 mention.referent = self._kinds.get(mention.words[0]) or self._topic_as(mention)
         elif mention.head in nouns.STAND_INS and is_entity(mention) and not self.in_article:
             self._kinds[mention.head] = mention
@@ -97,9 +100,7 @@ class Referents:
             mention.referent = known or self._short_names.get(mention.name)
         self._meet(mention.meant)
         self.describe(mention, mention)
-        if name in places.COUNTRIES:
-            self._kinds["country"] = mention
-        elif " " in name:
+        if " " in name and name not in places.COUNTRIES:
             head = name.partition(" of ")[0].rpartition(" ")[2]
             if head in STAND_INS or head in NOT_PERSONAL:
                 self._kinds[head] = mention.meant
@@ -122,7 +123,7 @@ class Referents:
         self.subjects = [subject.meant for subject in subjects[:_MOST_SUBJECTS]]
         self._object, self._earlier_object = None, self._object
         first = self.subjects[0]
-        if self._is_person(first):
+        if self.is_person(first):
             self._people = [one for one in self._people if one is not first] + [first]
         elif first.kind == "term" and first.owner and first.head in people.OFFICES:
             self._focus(first.owner.meant)
@@ -138,12 +139,10 @@ class Referents:
         subject = subjects[0].meant
         if verb in verbs.HUMAN and could_be_person(subject):
             self.mark_person(subject)
-        if target is None or target.kind in ("date", "number") or self._is_person(target.meant):
+        if target is None or target.kind in ("date", "number") or self.is_person(target.meant):
             return
         self._object = target.meant
-        human = (
-            subject.kind == "pronoun" or subject.head in nouns.GROUPS or self._is_person(subject)
-        )
+        human = subject.kind == "pronoun" or subject.head in nouns.GROUPS or self.is_person(subject)
         steward = verb in verbs.STEWARDING and subject.kind == "name" and target.kind == "term"
         if human or (steward and subject is not self.topic):
             self._focus(target.meant)
@@ -158,10 +157,10 @@ class Referents:
             self._thing = self._earlier_thing
         self.add_short_names(mention.name, mention)
 
-    def short_names_of(self, mention: Mention) -> list[str]:
-        parts = mention.name.split()
+    def short_names_of(self, name: str) -> list[str]:
+        parts = name.split()
         known = ((part, self._short_names.get(part)) for part in parts[:1] + parts[-1:])
-        return [part for part, full in known if full and full.name == mention.name]
+        return [part for part, full in known if full and full.name == name]
 
     def add_short_names(self, name: str, mention: Mention) -> None:
         parts = name.partition(",")[0].partition(" of ")[0].split()
@@ -185,13 +184,26 @@ class Referents:
             self.mark_person(mention)
 
     def _focus(self, thing: Mention) -> None:
+        self._sentences_since_focus = 0
         if thing is not self._thing:
             self._thing, self._earlier_thing = thing, self._thing
 
     def _topic_as(self, term: Mention) -> Mention | None:
-        topic = self.topic
-        fits = topic and topic.kind == "name" and not self._is_person(topic)
-        return topic if fits and term.head not in _NEVER_THE_TOPIC else None
+        """The nearest subject that "this service" or "the outage" can be."""
+        is_event = term.head in nouns.REPORTED
+        if term.head in nouns.PLACE_KINDS or term.words[0] != term.head:
+            return None
+        for topic in reversed(self._topics):
+            last = topic.name.lower().rpartition(" ")[2]
+            if is_event:
+                fits = topic.entity_type == DOCUMENT or term.head in topic.name.lower()
+            elif term.head in nouns.GROUPS or last in nouns.GROUPS:
+                fits = last == term.head or (term.determiner == "this" and last not in nouns.GROUPS)
+            else:
+                fits = topic.entity_type != DOCUMENT and not self.is_person(topic)
+            if fits:
+                return topic
+        return None
 
     def _antecedent(self, pronoun: str, excluded: list[Mention]) -> Mention | None:
         if pronoun in ("it", "its"):
@@ -217,14 +229,14 @@ class Referents:
         return None if rivalled and thing not in (topic, self._object) else thing
 
     def _is_about_person(self) -> bool:
-        return self.topic is not None and self._is_person(self.topic)
+        return self.topic is not None and self.is_person(self.topic)
 
     def _candidates(self) -> list[Mention]:
         """Who "he" or "she" may be, likeliest first."""
         near = [one for one in (*self.subjects[:1], self.topic) if one and could_be_person(one)]
         if self._is_about_person():
             # A biography keeps to its subject, past a film's title or "her father, Olav,".
-            near = [one for one in near if self._is_person(one) and not one.owner]
+            near = [one for one in near if self.is_person(one) and not one.owner]
         return [*near, *reversed(self._people)]
 
     def _pronoun_of(self, person: Mention) -> str:

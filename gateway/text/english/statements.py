@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice, product
 
+from gateway.text.english.inflection import inflected
 from gateway.text.english.loose_ends import tie_to_subjects, tie_to_title, under_short_names
-from gateway.text.english.mentions import Mention, Mood, Statement, is_entity, weaker
+from gateway.text.english.mentions import Mention, Statement, is_entity, weaker
 from gateway.text.english.referents import Referents
 from gateway.text.english.relations import relation_name
 from gateway.text.english.words import people, places, verbs
+from gateway.text.extractor import Mood
 from gateway.text.vocabulary import RELATIONS
 
 # Two long lists would otherwise give a statement for every pair.
@@ -24,6 +26,7 @@ class _Draft:
     mood: Mood
     vouched: bool
     link: bool
+    sure: bool
 
 
 @dataclass(slots=True)
@@ -31,12 +34,17 @@ class Ledger:
     """Collects the statements of one sentence."""
 
     referents: Referents
+    # The sentence says "respectively".
+    paired: bool = False
+    # It is part of an accepted decision, so "will" and an order say what was decided.
+    decided: bool = False
     mentions: list[Mention] = field(default_factory=list)
     # The sentence holds a doubt or a denial somewhere.
     hedged: bool = False
     has_verb: bool = False
-    # The sentence says "respectively".
-    paired: bool = False
+    # Whether what is added now stands close to the words; see `certainty`.
+    sure: bool = True
+    _garbled: bool = False
     _subject: Mention | None = None
     # Each phrase, with the subject of the main clause that it stands in.
     _beside: list[tuple[Mention, Mention]] = field(default_factory=list)
@@ -53,7 +61,17 @@ class Ledger:
         link: bool = True,
     ) -> None:
         """`vouched`: the wording is of the kind that makes entities of plain nouns."""
-        self._drafts.append(_Draft(subjects, wording, targets, mood, vouched, link))
+        self._drafts.append(_Draft(subjects, wording, targets, mood, vouched, link, self.sure))
+
+    def add_spelt_out(self, subjects: list[Mention], wording: str, targets: list[Mention]) -> None:
+        """Links those that nothing has yet said anything sure about."""
+        said = (d for d in self._drafts if d.sure and d.wording and d.link)
+        joined = [{*draft.subjects, *draft.targets} for draft in said]
+        if new := [one for one in targets if not any({subjects[0], one} <= j for j in joined)]:
+            self._drafts.append(_Draft(subjects, wording, new, "fact", False, link=True, sure=True))
+
+    def doubt_all(self) -> None:
+        self._garbled = True
 
     def unlink(self, targets: list[Mention]) -> None:
         """In "Bob thinks Atlas calls Redis", Atlas turns out to be no object of "thinks"."""
@@ -67,7 +85,7 @@ class Ledger:
 
     def statements(self, mood: Mood) -> list[Statement]:
         every = (
-            _settle(draft, subject, target)
+            _settle(draft, self._speaker(subject, draft.wording), target, garbled=self._garbled)
             for draft in self._drafts
             for subject, target in _ends(draft, self.paired)
         )
@@ -80,6 +98,15 @@ class Ledger:
             return found if "denied" in moods else found + tie_to_title(topic, self.mentions, found)
         asserted = self.has_verb and not self.hedged and moods == {"fact"}
         return found + tie_to_subjects(self._beside, found) if asserted else found
+
+    def _speaker(self, subject: Mention, wording: str) -> Mention:
+        """Under a title, "we use Redis" tells what that thing uses."""
+        topic = self.referents.topic
+        if topic is None or subject.name != "we" or self.referents.is_person(topic):
+            return subject
+        verb, _, rest = wording.removeprefix("will ").partition(" ")
+        using = f"{inflected(verb).base} {rest}".strip() in verbs.USING
+        return topic if using else subject
 
     def add_role(self, holders: list[Mention], role: Mention, owner: Mention, mood: Mood) -> None:
         """ "Ada is the owner of Atlas", however the sentence put it."""
@@ -99,7 +126,7 @@ class Ledger:
         if mention.kind == "name" and mention.words:
             self.add_description([mention], mention, mood)
         elif owner and owner.kind != "pronoun":
-            self.add([owner], "has", [mention], mood, link=is_entity(mention))
+            self.add([owner], "has", [mention], mood, link=False)
 
     def add_description(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
         """What "a Danish engineer" or "Ada's manager" says about the one it describes."""
@@ -149,9 +176,10 @@ def _ends(draft: _Draft, paired: bool) -> Iterable[tuple[Mention, Mention]]:
     return product(draft.subjects, draft.targets)
 
 
-def _settle(draft: _Draft, subject: Mention, target: Mention) -> Statement:
+def _settle(draft: _Draft, subject: Mention, target: Mention, *, garbled: bool) -> Statement:
     mood = draft.mood
-    for end in (subject, target):
+    # "A planned upgrade caused it": what had an effect took place.
+    for end in (subject, target)[draft.wording == "caused" and subject.mood == "unsure" :]:
         mood = weaker(mood, end.mood)
     if mood == "fact" and (subject.alternative or target.alternative):
         mood = "unsure"
@@ -159,16 +187,18 @@ def _settle(draft: _Draft, subject: Mention, target: Mention) -> Statement:
     meant = subject.meant
     telling = len(meant.words) > 1 or meant.head.endswith(("er", "or"))
     compound = telling and meant.determiner in ("the", "our") and not meant.describes_person
-    link = (
-        draft.link
-        and is_entity(subject, linked=draft.vouched or compound)
-        and is_entity(target, linked=draft.vouched)
-        and (is_entity(subject) or is_entity(target) or _joins_plain_nouns(meant, draft.wording))
+    # What a named thing acts on is worth an entity too, if it has two words: "session IDs".
+    acted_on = meant.kind == "name" and len(target.words) > 1 and " " not in draft.wording
+    vouches = draft.vouched or compound, draft.vouched or acted_on
+    sure = is_entity(subject) or is_entity(target)
+    link = draft.link and (sure or _joins_plain_nouns(meant, draft.wording))
+    return Statement(
+        subject, draft.wording, target, mood, link, vouches, draft.sure and not garbled
     )
-    return Statement(subject, draft.wording, target, mood, link)
 
 
 def _joins_plain_nouns(subject: Mention, wording: str) -> bool:
     """ "Billing depends on auth" does; "kids need sleep" is only a general truth."""
     general = not subject.determiner and subject.words[-1:] != (subject.head,)
-    return relation_name(wording) in RELATIONS and not general
+    joining = relation_name(wording) in RELATIONS or inflected(wording).base == "cause"
+    return (joining or wording.startswith("located")) and not general

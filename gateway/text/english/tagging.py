@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gateway.text.english import lexicon
 from gateway.text.english.inflection import KNOWN_VERBS, Form, inflected, singular
 from gateway.text.english.tokens import EDGE, Token, at
 from gateway.text.english.words import grammar, nouns, verbs
@@ -56,6 +57,22 @@ def mark_verbs(tokens: list[Token]) -> None:
             clause.joined = at(tokens, index + 1).tag in _OBJECT_STARTS
         if token.tag not in ("adverb", "not"):
             before, earlier = token, before
+    _mark_conjunctions(tokens)
+
+
+def _mark_conjunctions(tokens: list[Token]) -> None:
+    for index, token in enumerate(tokens):
+        if token.low in ("as", "since") and _opens_a_clause(tokens, index):
+            token.tag, token.low = "subordinator", "while"
+
+
+def _opens_a_clause(tokens: list[Token], index: int) -> bool:
+    """ "As Atlas uses Redis", but not "such as Atlas" or "as the owner"."""
+    if at(tokens, index - 1).tag not in ("and", ",", "other"):
+        return False
+    rest = (token for token in tokens[index + 1 :] if token.tag not in _NOUN_ENDS | _NOUN_OPENERS)
+    verb = next(rest, EDGE)
+    return verb.tag in _AUXILIARIES or (verb.tag == "verb" and verb.low.endswith("s"))
 
 
 def _settle_ambiguous(token: Token, before: Token, after: Token) -> None:
@@ -85,6 +102,8 @@ def _is_verb(
     tokens: list[Token], index: int, before: Token, earlier: Token, clause: _Clause
 ) -> bool:
     word = tokens[index].low
+    if word.startswith("self-"):
+        return False
     if before.tag in _NOUN_OPENERS and before.low not in ("this", "both", "all", "each", "her"):
         return False
     after = _following(tokens, index)
@@ -101,6 +120,7 @@ def _is_verb(
         return word in KNOWN_VERBS or (form != "base" and not clause.has_verb)
     if before.tag == "verb":
         chained = form == "ing" and inflected(before.low).base in _TAKING_A_GERUND
+        chained |= word == "using"
         return chained or (form == "present" and word in KNOWN_VERBS and _opens_object(after))
     if before.tag in _NOUN_ENDS:
         return _follows_noun(tokens, index, before, clause)
@@ -137,7 +157,7 @@ def _opens_predicate(tokens: list[Token], index: int, before: Token, clause: _Cl
     """After "and", a comma or nothing: a verb whose subject came earlier, or a new noun."""
     word, after = tokens[index].low, _following(tokens, index)
     base, form = inflected(word)
-    known = word in KNOWN_VERBS
+    known = word in KNOWN_VERBS or lexicon.is_only_verb(word)
     if after.tag in _AUXILIARIES or after.low == "of":
         return base in ("consist", "die")
     if _opens_object(after):
@@ -231,6 +251,10 @@ def _may_be_bare(word: str, before: Token, clause: _Clause) -> bool:
 
 
 def _guess(word: str, form: Form, before: Token, after: Token) -> int:
+    if lexicon.classes(word) and not lexicon.is_verb(word):
+        return 0
+    if form == "present" and lexicon.is_only_verb(word):
+        return 4
     if form == "past":
         return 3 if _opens_object(after) or after.tag in ("preposition", "date") else 0
     if form != "present" or singular(word) in nouns.TECHNICAL:

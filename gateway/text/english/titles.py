@@ -1,122 +1,155 @@
 """Headings: which of them name the subject of the text beneath, and which mark it as tentative."""
 
 import re
-from typing import NamedTuple
 
 from gateway.text.dates import is_date
+from gateway.text.english import lexicon
 from gateway.text.english.capitals import settle_capitals
-from gateway.text.english.inflection import KNOWN_VERBS, singular
+from gateway.text.english.inflection import inflected, singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.phrases import read_phrase
 from gateway.text.english.tokens import tokenise
 from gateway.text.english.words import grammar, nouns
+from gateway.text.extractor import DOCUMENT, Standing
+from gateway.text.names import may_be_name
 
-# Numbering before a title, and what tells it from its namesakes after: "2. Mercury (planet)".
-_TRIMMINGS = re.compile(
-    r"\A\d+(?:\.\d+)*[.)]\s+|\s*\([a-z\d][^()]*\)\Z|\s*\([^()]* [a-z]+\)\Z|[*`]|[\s#:]+\Z"
-)
-_LONGEST_TITLE = 120
-
-
-class _Section(NamedTuple):
-    level: int
-    topic: Mention | None
-    tentative: bool
-
-
-class Outline:
-    """The headings above the sentence being read."""
-
-    def __init__(self) -> None:
-        self._sections = [_Section(0, None, False)]
-        self._opening = False
-
-    @property
-    def topic(self) -> Mention | None:
-        return self._sections[-1].topic
-
-    @property
-    def tentative(self) -> bool:
-        return self._sections[-1].tentative
-
-    def enter(self, heading: str, level: int) -> list[Mention] | None:
-        """What the heading names; None if it is a sentence, to be read as one."""
-        while self._sections[-1].level >= level:
-            self._sections.pop()
-        if len(heading) > _LONGEST_TITLE:
-            return None
-        title = " ".join(_TRIMMINGS.sub("", heading).split())
-        words = title.lower().split()
-        tentative = _is_tentative(title)
-        topic = None if tentative else _subject(title)
-        self._sections.append(_Section(level, topic or self.topic, self.tentative or tentative))
-        self._opening = topic is not None
-        if topic:
-            return [topic]
-        return [] if _is_section(words) else None
-
-    def take_opening(self) -> bool:
-        """True once, for the first sentence under a title."""
-        opening, self._opening = self._opening, False
-        return opening
-
-    def spans_in(self, sentence: str) -> list[tuple[int, int]]:
-        """Where a title of several words recurs, so that "Gone with the Wind" stays one name."""
-        topic = self.topic
-        if topic is None or topic.kind != "name" or " " not in topic.name:
-            return []
-        spans: list[tuple[int, int]] = []
-        folded, name = sentence.lower(), topic.name.lower()
-        start = folded.find(name) if len(folded) == len(sentence) else -1
-        while start >= 0:
-            end = start + len(name)
-            bounded = not (
-                sentence[start - 1 : start].isalnum() or sentence[end : end + 1].isalnum()
-            )
-            if bounded and sentence[start] == topic.name[0]:
-                spans.append((start, end))
-            start = folded.find(name, end)
-        return spans
+# What tells a title from its namesakes: "Mercury (planet)".
+_TRIMMINGS = re.compile(r"\s*\([a-z\d][^()]*\)\Z|\s*\([^()]* [a-z]+\)\Z|`|[\s:]+\Z")
+# A section's heading may go on to explain itself: "Billing - the invoices".
+_EXPLAINED = re.compile(r"\s?[-–—]\s|:\s|\s\(")
+_LONGEST_HEADING = 5
+_PARTS = nouns.SECTIONS | nouns.DOCUMENT_KINDS
+_PAGE_PARTS = nouns.PARTS | nouns.DOCUMENT_KINDS
+_THINGS = nouns.TECHNICAL | nouns.STAND_INS
 
 
-def _is_tentative(title: str) -> bool:
-    """As "Open questions", "Ideas for May" and "Proposal: one queue" are."""
+def trimmed(heading: str) -> str:
+    return " ".join(_TRIMMINGS.sub("", heading).split())
+
+
+def is_tentative(title: str) -> bool:
+    """As "Open questions", "Ideas for May", "Option 2" and "Proposal: one queue" are."""
     first, second, *_ = *title.lower().split(), "", ""
     leads = first.endswith(":") or second in grammar.PREPOSITIONS or title.count(" ") < 2
+    leads |= len(second.rstrip(":.")) == 1
     closes = title.count(" ") < 2 or not title.istitle()
     return (leads and first.rstrip(":") in grammar.TENTATIVE_HEADINGS) or (
         closes and title.lower().rpartition(" ")[2] in grammar.TENTATIVE_HEADINGS
     )
 
 
-def _is_section(words: list[str]) -> bool:
+def is_section(title: str, *, of_a_page: bool = False) -> bool:
+    """Whether it names only a part of a text: "Overview", "Meeting notes".
+
+    A page that is called "Onboarding" is about that; a section of that name is about its page's.
+    """
+    parts = _PAGE_PARTS if of_a_page and " " not in title else _PARTS
     return all(
-        word.strip(",:") in nouns.SECTIONS
-        or word in grammar.FUNCTION_WORDS
-        or not word[0].isalpha()
-        for word in words
+        word in parts or word in grammar.FUNCTION_WORDS or not word[0].isalpha()
+        for word in re.findall(r"[^\s,:/&]+", title.lower())
     )
 
 
-def _subject(title: str) -> Mention | None:
+def subject_of_title(title: str, *, recurs: bool) -> Mention | None:
+    """What a whole document is about. `recurs`: its text uses the title as a name."""
+    title = title if is_section(title) else _without_document_kind(title)
+    if is_section(title, of_a_page=True) or is_date(title) or not may_be_name(title):
+        return None
+    if phrase := _typed_phrase(title):
+        return phrase
+    sentence = is_section(title) or (not recurs and _is_sentence(title))
+    return Mention(title, "name", entity_type=DOCUMENT if sentence else "")
+
+
+def subject_of_section(heading: str, under: str) -> tuple[Mention, Standing] | None:
+    """What a section is about. Most headings in common words say what is told, not of whom."""
+    title = _without_document_kind(_EXPLAINED.split(heading)[0])
+    words, kind = title.split(), under.lower().rpartition(" ")[2]
+    if is_section(title) or is_date(title) or not may_be_name(title):
+        return None
+    if len(words) > _LONGEST_HEADING or not words[0][0].isalpha() or title[-1] in "?!.":
+        return None
+    # Under "Services", each heading is one of them.
+    if singular(kind) != kind and singular(kind) in _THINGS and not words[-1].islower():
+        return Mention(title, "name"), Standing.SUBJECT
+    if _is_sentence(title):
+        return None
+    if words[0].lower() in grammar.FUNCTION_WORDS - {"the"} or _opens_with_a_verb(words):
+        return None
+    if phrase := _typed_phrase(title):
+        return phrase, Standing.SUBJECT
+    last = words[-1].lower()
+    if last in nouns.SECTIONS or any(word in grammar.FUNCTION_WORDS - {"of"} for word in words):
+        return None
+    if not lexicon.is_ordinary(last):
+        return Mention(title, "name"), Standing.SUBJECT
+    if lexicon.is_noun(last) and (len(words) > 1 or not lexicon.is_plural(last)):
+        return Mention(title, "name"), Standing.CANDIDATE
+    return None
+
+
+def in_sentence_case(title: str, body: str) -> str:
+    """A title without the capitals that only mark it as one. Names keep theirs in the body."""
+    words = title.split()
+    kept = {0}
+    for at, word in enumerate(words):
+        if (
+            word[1:] != word[1:].lower()
+            or not lexicon.is_ordinary(word.strip(",:;()"))
+            or re.search(rf"[a-z] {re.escape(word)}\b(?! [A-Z])", body)
+        ):
+            kept.add(at)
+        if at and word[0].isupper() and f"{words[at - 1]} {word}" in body:
+            kept |= {at, at - 1}
+    return " ".join(word if at in kept else word.lower() for at, word in enumerate(words))
+
+
+def _without_document_kind(title: str) -> str:
     words = title.split()
     while len(words) > 1 and words[-1].lower() in nouns.DOCUMENT_KINDS:
         words.pop()
-    title = " ".join(words)
-    if _is_section(title.lower().split()) or is_date(title):
+    return " ".join(words).rstrip(" -–—:")
+
+
+def _typed_phrase(title: str) -> Mention | None:
+    """The title as one phrase that shows what it is: "Dr. Ines Berg", "Billing service"."""
+    words, tokens = title.split(), tokenise(title)
+    settle_capitals(tokens)
+    phrase, end = read_phrase(tokens, 0) if tokens and tokens[0].tag != "verb" else (None, 0)
+    if phrase is None or end < len(tokens) or phrase.kind not in ("name", "term"):
         return None
+    # "Dr. Ines Berg" is a person; "Dr. Berg Goes North" is a story.
+    typed = phrase.entity_type and (phrase.entity_type != "person" or len(words) < 4)
+    if not typed and (len(words) < 2 or words[-1].lower() not in nouns.TECHNICAL):
+        return None
+    phrase.determiner = "the"
+    return phrase
+
+
+def _opens_with_a_verb(words: list[str]) -> bool:
+    first = words[0].lower()
+    return (
+        len(words) > 1 and first.endswith("ing") and lexicon.is_verb(first) and words[1].islower()
+    )
+
+
+def _is_sentence(title: str) -> bool:
+    """As "Move to one cluster" and "Redis ran out of memory" are."""
+    words = [word.lower().strip(",:") for word in title.split()]
     tokens = tokenise(title)
     settle_capitals(tokens)
-    phrase, end = read_phrase(tokens, 0) if tokens else (None, 0)
-    whole = phrase if end == len(tokens) and phrase and phrase.kind in ("name", "term") else None
-    # "Dr. Ines Berg" is a person; "Dr. Berg Goes North" is a story.
-    typed = whole and whole.entity_type and (whole.entity_type != "person" or len(words) < 4)
-    if whole and (typed or singular(words[-1].lower()) in nouns.TECHNICAL):
-        whole.determiner = "the"
-        return whole
+    if len(words) < 2 or not tokens:
+        return False
+    if len(words) > _LONGEST_HEADING and sum(word.islower() for word in title.split()) > 3:
+        return True
+    if tokens[0].tag == "verb" or words[0] in ("why", "how", "what"):
+        return True
     if any(token.tag == "date" and not token.low.isdigit() for token in tokens):
-        return None
-    lower = [word for word in words[1:] if word.islower() and word not in grammar.FUNCTION_WORDS]
-    if not any(word in KNOWN_VERBS for word in lower) and (whole or len(lower) <= 2):
-        return Mention(title, "name", doubtful=len(words) == 1 or bool(lower))
-    return None
+        return True
+    return any(token.tag in ("be", "have", "do", "modal") for token in tokens) or any(
+        token.tag == "word"
+        and lexicon.is_verb(token.low)
+        and inflected(token.low).form in ("present", "past")
+        and singular(token.low) not in nouns.TECHNICAL
+        for token in tokens[1:-1]
+    )

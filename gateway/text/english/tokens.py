@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gateway.text.dates import DATE_PATTERN, is_year
+from gateway.text.english import lexicon
 from gateway.text.english.words import grammar, people
+from gateway.text.names import may_be_name
 
 Tag = Literal[
     "word", "name", "literal", "number", "date", "verb", "determiner", "possessive", "pronoun",
@@ -41,6 +43,7 @@ _CLASSES: tuple[tuple[Tag, frozenset[str]], ...] = (
     ("number", grammar.NUMBER_WORDS),
 )
 TAGS: dict[str, Tag] = {word: tag for tag, members in _CLASSES for word in members}
+TAGS["because of"] = "preposition"
 _MARKS: dict[str, Tag] = {
     ",": ",", "(": "(", ")": ")", ":": ":", ";": ";", "&": "and", "-": "-", "–": "-", "—": "-",
 }  # fmt: skip
@@ -51,9 +54,9 @@ _ABBREVIATIONS = "|".join(
 )
 _LETTERS = r"[\w\u0300-\u036f]"
 _TOKEN = re.compile(
-    rf"""\s*(?:(?P<plain>[a-z]+(?=[\s,]))
+    rf"""\s*(?:(?P<reflexive>[Ss]elf[\s-][a-z]+ed\b)|(?P<plain>[a-z]+(?=[\s,]))
     |(?P<date>(?=[\dJFMASONDQ])(?-x:{DATE_PATTERN}))
-    |`(?P<code>[^`]{{1,100}})`
+    |`(?P<code>[^`]+)`
     |(?P<url>https?://[^\s<>)\]]*[\w/])
     |(?P<skip>\]\([^\s)]*\)|\[\d+\]|\x1b\[[\d;]*m|[*\[\]<>`\x00\u200b\ufeff]+|_+(?!\w))
     |["“]\s?(?P<quoted>[A-Z\d][^"“”]{{0,80}}?)[,.]?\s?["”]
@@ -112,14 +115,28 @@ def _scan(text: str, tokens: list[Token]) -> None:
                     tokens.append(_token("'s", piece))
             elif piece not in "\"“”'‘’":
                 tokens.append(_token(_MARKS.get(piece, "other"), piece))
+        elif kind == "reflexive":
+            tokens.append(_token("word", "-".join(piece.lower().split())))
+        elif kind == "code":
+            tokens.append(_token("literal", _named_in_code(" ".join(piece.split()))))
         elif kind != "skip" and piece.strip():
             tag: Tag = "date" if kind == "date" else "number" if kind == "number" else "literal"
             tokens.append(_token(tag, " ".join(piece.split())))
 
 
+def _named_in_code(code: str) -> str:
+    """The setting in `DEBUG=1`, the program in `make all`. Any other command names nothing."""
+    first = re.split("[ =]", code)[0].rstrip("/")
+    if first == code or (code[0].isupper() and may_be_name(code)):
+        return code or "`"
+    return first if may_be_name(first) and not lexicon.is_ordinary(first) else f"$ {code}"
+
+
 def _open_class(low: str) -> Tag:
     if len(low) > _LONGEST_WORD:
         return "other"
+    if "-" in low and low not in people.OCCUPATIONS and not lexicon.is_ordinary(low):
+        return "literal"  # an identifier: "kube-proxy"
     return "adverb" if low.endswith("ly") and low not in grammar.NOT_ADVERBS else "word"
 
 
@@ -150,7 +167,7 @@ def _word_class(text: str, low: str) -> Tag:
         return TAGS[low]
     if low == "and/or":
         return "and"
-    if "/" in low and low.partition("/")[0] in people.OCCUPATIONS:
+    if "/" in low and all(map(lexicon.is_ordinary, low.split("/"))):
         return "word"
     if text[0].isalpha() and not text[0].islower():
         return "name"

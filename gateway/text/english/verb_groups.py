@@ -1,12 +1,14 @@
 """Reads a verb with its auxiliaries: "has never been called"."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from gateway.text.english.inflection import Form, Inflected, inflected
-from gateway.text.english.mentions import Mood, weaker
+from gateway.text.english.mentions import weaker
+from gateway.text.english.mentions import Mention
 from gateway.text.english.tokens import Token, at
 from gateway.text.english.words import grammar, verbs
+from gateway.text.extractor import Mood
 
 _VERBAL = frozenset({"verb", "be", "have", "do", "modal"})
 
@@ -23,6 +25,16 @@ class Verb:
     in_past: bool = False
     # Has "does" or a modal, so a bare form is no instruction.
     third_person: bool = False
+    # The group's first word: "has" in "has been called".
+    first: str = ""
+    # It is known to have the right subject; see `certainty`.
+    sure: bool = True
+    # Those of its clause, if the clause asserts it.
+    subjects: list[Mention] = field(default_factory=list)
+    # Has "will", and nothing else that casts doubt.
+    foretold: bool = False
+    # It tells what a decision record decided, in "will" or as an order.
+    decided: bool = False
     # " down" in "took down".
     particle: str = ""
 
@@ -45,6 +57,7 @@ def read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
     base, form = inflected(main.low) if main.tag == "verb" else Inflected(main.tag, "present")
     first = (helpers or [main])[0]
     verb = Verb(main.low, base, form, _mood(group))
+    verb.first = first.low
     verb.passive = (
         bool(helpers) and helpers[-1].tag == "be" and main.tag == "verb" and form != "ing"
     )
@@ -53,12 +66,12 @@ def read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
         form == "past" and not (verb.passive and first.tag == "be")
     )
     verb.third_person = first.low in ("does", "did") or first.tag == "modal"
+    if first.low == "will" and helpers:
+        verb.foretold = _mood([token for token in group if token is not first]) == "fact"
     if main.tag == "verb" and at(tokens, index).low in grammar.PARTICLES:
         verb.particle = f" {tokens[index].low}"
     if verb.in_past and base in verbs.RELATIONAL and _has_ended(tokens, index):
         verb.mood = weaker(verb.mood, "unsure")
-    if verb.passive and base == "find" and first.low == "can":
-        verb.word, verb.base, verb.mood = "located", "locate", _mood(group[1:])
     return verb, index
 
 

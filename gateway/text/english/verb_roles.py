@@ -1,24 +1,26 @@
 """Finds the subject of each verb, and how much of an earlier verb's doubt or denial it shares."""
 
-from gateway.text.english.mentions import Mood, weaker
+from gateway.text.english.certainty import has_its_subject
+from gateway.text.english.mentions import Mention, is_entity, weaker
 from gateway.text.english.prepositions import attach, attach_opening
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.walk import Walk
 from gateway.text.english.words import verbs
+from gateway.text.extractor import Mood
+
+_REPORTING = verbs.UNCERTAIN | verbs.FACTIVE
 
 
 def place_verb(walk: Walk, verb: Verb) -> None:
     before, previous = walk.tag(-1), walk.clause
-    if previous.verbs and (
-        before == "and"
-        or (
-            before == ","
-            and walk.tag(-2) == "verb"
-            and not verb.tensed
-            and verb.form == previous.verbs[-1].form
-        )
-    ):
+    ordered = walk.index == 0 and walk.is_order()
+    if ordered and verb.base == "use" and not walk.depth:
+        # "Use Gusto to book leave" tells what "we use Gusto" does.
+        previous.subjects.append(Mention("we", "pronoun"))
+    if walk.ledger.decided and (verb.foretold or ordered) and verb.base not in ("be", "have"):
+        verb.decided, verb.mood = True, "fact"
+    if previous.verbs and (before == "and" or _is_in_series(walk, verb)):
         _inherit(walk, verb, previous.verbs[-1])
         if walk.tag(-2) == "verb" and not previous.is_copular:
             _share_object(walk, verb)
@@ -26,19 +28,54 @@ def place_verb(walk: Walk, verb: Verb) -> None:
         _coordinate(walk, verb)
     elif before == "preposition" or (before == "verb" and not verb.tensed):
         _depend(walk, verb)
+    elif _only_describes_the_object(walk, verb):
+        return
     elif _is_participle(walk, verb):
-        verb.passive = verb.form == "past"
-        walk.branch(_modified(walk, verb))
+        _take_participle(walk, verb)
     elif previous.verbs:
-        _resume(walk)
+        _resume(walk, verb)
     else:
         previous.finite = True
         if not previous.subjects and before == "group" and walk.last[0].kind == "name":
             # An opening phrase with no comma: "After the migration Atlas calls Redis".
             previous.subjects.extend(walk.last if walk.last[0].words else [])
+        verb.sure = has_its_subject(walk, verb)
+    verb.sure &= not walk.depth or walk.index <= 1
+    walk.ledger.sure = all(one.sure for one in walk.clause.verbs)
     attach_opening(walk.clause)
     walk.clause.act(verb)
+    walk.ledger.sure = verb.sure
     _fill_gap(walk, verb)
+
+
+def _is_in_series(walk: Walk, verb: Verb) -> bool:
+    """As the second verb of "written, produced and directed" is."""
+    listed = walk.tag(-1) == "," and walk.tag(-2) == "verb" and not verb.tensed
+    return listed and verb.form == walk.clause.verbs[-1].form
+
+
+def _only_describes_the_object(walk: Walk, verb: Verb) -> bool:
+    """ "Uses rates fetched from the bank" says what "uses rates from the bank" does."""
+    clause = walk.clause
+    plain = clause.last is clause.objects and bool(clause.last) and not is_entity(clause.last[-1])
+    reduced = verb.form == "past" and not verb.tensed and walk.tag(-1) == "group"
+    relational = plain and clause.verbs[0].base in verbs.RELATIONAL
+    return relational and reduced and walk.word(1) in ("from", "in")
+
+
+def _take_participle(walk: Walk, verb: Verb) -> None:
+    previous, verb.passive = walk.clause, verb.form == "past"
+    governor = previous.verbs[-1] if previous.verbs else None
+    if governor and (governor.mood != "fact" or previous.mood != "fact"):
+        # "It could run there, using Redis" is no surer than its first verb.
+        verb.mood = "unsure"
+    if not verb.passive:
+        verb.decided = governor is not None and governor.decided
+    # After a second phrase it may tell of either.
+    beside = walk.last is previous.objects or walk.last == previous.subjects or not walk.last
+    verb.sure = (governor is None or governor.sure) and (beside or walk.word(1) == "by")
+    verb.sure &= verb.passive or (verb.word == "using" and governor is not None)
+    walk.branch(_modified(walk, verb))
 
 
 def _fill_gap(walk: Walk, verb: Verb) -> None:
@@ -93,9 +130,14 @@ def _modified(walk: Walk, verb: Verb) -> Group:
 
 def _inherit(walk: Walk, verb: Verb, previous: Verb) -> None:
     joint = walk.word(-1)
+    in_step = (
+        verb.tensed or verb.form == previous.form or (previous.in_past and verb.form == "past")
+    )
+    verb.sure = previous.sure and in_step
     if not verb.tensed:
         if previous.passive and verb.form == "past" and walk.tag(1) in ("preposition", "and", ","):
             verb.passive, verb.in_past = True, previous.in_past
+        verb.decided = previous.decided
         shares = verb.form != "past" or (previous.mood == "unsure" and previous.form == "past")
         if shares and verb.mood == "fact" and joint != "but":
             verb.mood = previous.mood
@@ -129,16 +171,20 @@ def _depend(walk: Walk, verb: Verb) -> None:
     mood: Mood = "unsure"
     if joint == "without":
         mood = "denied"
-    elif joint in ("by", "after", "before", "since"):
+    elif joint in ("by", "after", "before", "since") or (verb.word == "using" and not joint):
         mood = "fact" if governor is None or governor.mood == "fact" else "unsure"
+        verb.decided = governor is not None and governor.decided
     elif governor and not clause.last and joint in ("", "to"):
         if governor.base in verbs.CONTINUING and governor.word != "going":
-            mood = governor.mood
+            mood, verb.decided = governor.mood, governor.decided
+        elif governor.base == "decide" and governor.form == "past":
+            mood, verb.decided = governor.mood, True
         elif governor.base in verbs.CEASING:
             mood = weaker(governor.mood, "denied")
     elif joint == "to":
         _unlink_reported(walk)
     verb.mood = weaker(verb.mood, mood)
+    verb.sure = governor is not None and governor.sure and joint in ("", "to", "by", "without")
     if governor is None:
         walk.branch(clause.subjects)
     else:
@@ -147,17 +193,24 @@ def _depend(walk: Walk, verb: Verb) -> None:
 
 def _unlink_reported(walk: Walk) -> None:
     clause = walk.clause
-    if clause.verbs and clause.verbs[-1].base in verbs.UNCERTAIN | verbs.FACTIVE:
+    if clause.verbs and clause.verbs[-1].base in _REPORTING:
         walk.ledger.unlink(clause.objects)
 
 
-def _resume(walk: Walk) -> None:
+def _resume(walk: Walk, verb: Verb) -> None:
     """A verb with a tense, and no subject of its own before it."""
     if walk.main.finite and walk.tag(-1) == "group":
         # "We hear Atlas calls Redis": the object was the subject of a reported clause.
         subjects = walk.last
         _unlink_reported(walk)
+        if walk.clause is walk.main and walk.clause.verbs[-1].base not in _REPORTING:
+            # One of the two is no verb: "AWS accounts for the team are made by hand".
+            walk.ledger.doubt_all()
         walk.begin(walk.reported_mood())
         walk.main.subjects.extend(subjects)
+    else:
+        listed = walk.tag(-1) == "," and walk.clause is walk.main and verb.form == "present"
+        first = not walk.main.finite and (verb.tensed or verb.form == "past")
+        verb.sure = first or (listed and walk.main.verbs[-1].sure)
     walk.clause = walk.main
     walk.main.finite = True

@@ -1,6 +1,6 @@
 """How a verb is named in a link, and what it tells of the phrases beside it."""
 
-from gateway.text.english.inflection import KNOWN_VERBS, past, present
+from gateway.text.english.inflection import KNOWN_VERBS, participle, past, present
 from gateway.text.english.mentions import Mention
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
@@ -17,7 +17,13 @@ def befalls_object(verb: Verb, preposition: str, target: Mention) -> bool:
 
 
 def as_used(verb: Verb) -> str:
-    return verb.word + verb.particle if verb.passive else active(verb)
+    return done_to(verb) if verb.passive else active(verb)
+
+
+def done_to(verb: Verb) -> str:
+    """As it is said of the object: "moved", "will be moved"."""
+    done = verb.word if verb.form == "past" and verb.passive else participle(verb.base)
+    return f"{'will be ' * verb.decided}{done}{verb.particle}"
 
 
 def active(verb: Verb) -> str:
@@ -26,6 +32,8 @@ def active(verb: Verb) -> str:
 
 
 def _active_form(verb: Verb) -> str:
+    if verb.decided:
+        return f"will {verb.base}"
     if verb.base == "have":
         return "has"
     if verb.word not in KNOWN_VERBS:

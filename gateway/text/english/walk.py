@@ -1,12 +1,13 @@
 """Where the reading of a sentence has got to: the next unit, and the clauses still open."""
 
-from gateway.text.english.mentions import Mood, is_institution
+from gateway.text.english.mentions import is_institution
 from gateway.text.english.predicates import Clause
 from gateway.text.english.prepositions import attach_opening
 from gateway.text.english.statements import Ledger
 from gateway.text.english.units import Group, Unit, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.words import places, verbs
+from gateway.text.extractor import DOCUMENT, Mood
 
 
 class Walk:
@@ -21,6 +22,8 @@ class Walk:
         # `clause` is `main`, or a clause that hangs from it such as "which Ada owns".
         self.main = self.clause = Clause(ledger, [], mood)
         self.last: Group = []
+        # The clause that a "because" is about to explain.
+        self.effect: Clause | None = None
 
     def word(self, offset: int) -> str:
         return word_of(self.units, self.index + offset)
@@ -44,8 +47,17 @@ class Walk:
         """Under a title, "Depends on Redis" is about the title."""
         attach_opening(self.main)
         topic = self.referents.topic
-        if topic and not self.main.subjects and not self.depth and not self.is_order():
+        if topic and not self.main.subjects and not self.depth and self._lacks_its_subject():
             self.main.subjects.append(topic)
+
+    def _lacks_its_subject(self) -> bool:
+        """As "Calls Redis" and "Owned by Ada" do. "Restarted Redis" was done by somebody."""
+        verb, topic = self.units[0] if self.units else None, self.referents.topic
+        if not isinstance(verb, Verb) or self.is_order():
+            return False
+        if verb.form == "past":
+            return tag_of(self.units, 1) != "group"
+        return verb.tensed and topic is not None and topic.entity_type != DOCUMENT
 
     def branch(self, subjects: Group) -> Clause:
         self.clause = Clause(self.ledger, subjects, self.main.mood)

@@ -20,6 +20,7 @@ PREPOSITIONS = words("""
     versus via vs with within without
 """)
 LINKING_PREPOSITIONS = words("on upon to from with into of in")
+PLACING_PREPOSITIONS = words("in inside into on onto to from off with by via for as")
 COORDINATORS = words("and or nor but & plus including")
 BE = words("is are was were be been being am")
 HAVE = words("has have had having")
@@ -64,8 +65,14 @@ SET_PHRASES = {
     "rather than": "without",
     "other than": "without",
     "such as": "including",
-    "because of": "despite",
-    "due to": "despite",
+    "everything but": "except",
+    "anything but": "except",
+    "because of": "because of",
+    "due to": "because of",
+    "in favour of": "for",
+    "in favor of": "for",
+    "on top of": "on",
+    "in order to": "to",
     "prior to": "before",
     "according to": "reportedly",
     "in case": "if",

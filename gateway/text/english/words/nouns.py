@@ -17,13 +17,26 @@ TECHNICAL = (SERVICES | TOOLS | PROJECTS | GROUPS) | words("""
     webhook indexer renderer migration runbook region layer vault
 """)
 # After a lower-case word these end its name ("billing API"); other capitals start a new one.
-GENERIC_ACRONYMS = words("API APIs DB UI SDK CLI VM VPC VPN CDN DNS CI ETL URL ID SLA SLO UX CRM")
+GENERIC_ACRONYMS = words(
+    "API APIs DB UI SDK CLI VM VPC VPN CDN DNS CI ETL URL ID IP PR SLA SLO UX CRM"
+)
 
 # "The Postgres database" is Postgres, and "the city of Oslo" is Oslo.
 CLASSIFIERS = words("""
     service database library framework tool project repo repository module component system app
     cluster server package platform language company city town village state country county region
     province district island river building film book novel series ship people protocol
+""")
+# A name is the same thing with one of these as without it: "the Frankfurt cluster", "Frankfurt".
+KINDS = words("""
+    service microservice api app application cluster database db framework library platform project
+    instance repo repository server stack system tool
+""")
+# After an identifier, these too only say what it is: "the `DEBUG` flag".
+IDENTIFIED = words("""
+    account branch bucket chart channel class command component container cookie deployment
+    directory field file flag folder function image job module namespace package pod queue region
+    script setting table topic variable workflow
 """)
 NAMED_WITH_OF = words("""
     city town village state country county region province district island municipality borough
@@ -33,6 +46,7 @@ NAMED_WITH_OF = words("""
 STAND_INS = words("""
     documentary drama comedy thriller opera
     service project tool system app application library module component company firm team film
+    workflow repo repository package
     movie song album book novel series show band building school university college institute
     airport ship car character magazine game organisation organization club hotel museum
 """)
@@ -40,6 +54,7 @@ PLACE_KINDS = words("city town village state country county region province isla
 
 # Never worth an entity of their own.
 VAGUE = words("""
+    data content quarter
     thing stuff way lot bit kind sort type number amount part rest one other time day week month
     year hour minute second morning afternoon evening night weekend moment while today age end start
     beginning fact idea reason result example case problem issue question answer point place name
@@ -54,18 +69,22 @@ MEASURES = words("""
     tonne foot feet percent number amount time day week month year hour minute second thing stuff
     way reason cause one
 """)
-# A heading made of these names a part of the text, not its subject.
-SECTIONS = words("""
-    note notes meeting minutes overview summary introduction intro background context detail details
-    dependency dependencies ownership owner owners architecture design status history usage setup
-    installation configuration reference references link links agenda action actions item items
-    decision decisions update updates misc general readme changelog step steps next conclusion
-    operations deployment monitoring contact contacts people team teams service services weekly
-    daily standup sync retro log journal faq about description purpose scope goals risks timeline
-    early life career biography personal plot cast legacy requirements components open runbook
-    handbook handover onboarding postmortem report facts troubleshooting getting started works known
-    issues limitations license licence contributing example examples testing tests security
-    performance appendix discussion results incidents alerts support
+# A title made of these names a kind or a part of a text, not its subject.
+PARTS = words("""
+    note notes minutes overview summary introduction intro background context detail details status
+    usage reference references link links agenda item items update updates misc general readme
+    changelog step steps next conclusion log journal faq about description purpose scope appendix
+    discussion results consequences resolution outcome index home example examples untitled
+""")
+# Nor do these name the subject of a section, though a whole page may be about one.
+SECTIONS = PARTS | words("""
+    meeting dependency dependencies ownership owner owners architecture design history setup
+    installation configuration action actions decision decisions operations deployment monitoring
+    contact contacts people team teams service services weekly daily standup sync retro goals risks
+    timeline early life career biography personal plot cast legacy requirements components open
+    runbook handbook handover onboarding postmortem report facts troubleshooting getting started
+    works known issues limitations license licence contributing testing tests security performance
+    incidents alerts support
 """)
 
 ORGANISATIONS = words("""
@@ -87,25 +106,32 @@ EVENTS_AND_WORKS = words("""
 """)
 # "School of Art and Design" is one name; "King of Spain and Ada" is two.
 NAMED_FOR_SUBJECTS = words("school institute academy faculty department ministry college museum")
-FILE_EXTENSIONS = words("""
-    py js ts tsx jsx go rs java kt rb php c h cpp cs sh sql md txt rst json yaml yml toml ini cfg
-    conf env xml html css csv pdf docx lock tf proto log
+CODE_EXTENSIONS = words("""
+    py js ts tsx jsx go rs java kt rb php c h cpp cs sh sql toml ini cfg conf env xml css lock tf
+    proto
 """)
-# Under a title, "Location: Oslo" says something of the title.
-FIELDS = words("""
-    lead dependency location contact on-call team database language headquarters capital member
+FILE_EXTENSIONS = CODE_EXTENSIONS | words("md txt rst json yaml yml html csv pdf docx log")
+# With those of `verbs.AGENTS`: "Contact: Ada" says that Ada is the contact of the title above.
+ROLES = words("lead contact approver assignee decider attendee participant")
+# As a label, these only mark a remark, or say nothing of what a thing has to do with others.
+REMARKS = words("""
+    note notes nb warning caution important tip hint example examples see info update edit status
+    state date created updated modified time title name id description desc summary comment
+    comments details version kind type layout slug permalink apiversion
 """)
+# Under these headings a decision record says what was decided.
+DECIDED = words("decision decisions consequences resolution outcome")
+# What a report is about, so that "the outage" is its title.
+REPORTED = words("incident outage decision adr")
 # "Atlas runbook" is about Atlas.
 DOCUMENT_KINDS = words("notes overview runbook readme handbook documentation docs faq guide")
 # A text may leave these off a name: "Dutch" for "Dutch language".
 OPTIONAL_ENDINGS = words("language people inc ltd llc corp corporation gmbh jr sr")
 INSTITUTIONS = ORGANISATIONS | PLACES | EVENTS_AND_WORKS
-# After a proper name these only say what it is: "the Gemini 4 mission", "the React library".
+# After a proper name these only say what it is: "the React library".
 TRAILING_KINDS = words("""
-    ship mission organisation organization company building film movie novel band series state
-    library framework character rocket party
+    organisation organization company building film movie novel band series library framework party
 """)
-OF_A_PLACE = words("capital language currency anthem")
 NUMBERED = words("port server node host shard cluster region zone rack room ticket issue version")
 DIMENSIONS = pairs("long=length high=height tall=height wide=width deep=depth old=age")
 UNITS = words("kb mb gb tb kib mib gib tib utc gmt cet est pst am pm usd eur gbp cpus ghz")

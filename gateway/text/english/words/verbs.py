@@ -63,12 +63,6 @@ ALSO_NOUNS = words("""
     talk target test throw track train transfer travel trigger trust try turn update upgrade upload
     download use visit vote wait walk watch wish work wrap suspect guess
 """)
-# At the start of a sentence these give an order; they are not the first word of a name.
-IMPERATIVES = words("""
-    add ask avoid call check configure contact create delete deploy email ensure find fix follow get
-    give install keep let make migrate move note open ping read remember remove replace restart run
-    see send set start stop switch take tell try update upgrade use verify write
-""")
 
 # Verbs that join two things, so that even a plain noun beside them is worth an entity.
 RELATIONAL = words("""
@@ -87,10 +81,10 @@ HUMAN = words("bear marry die graduate retire attend study divorce resign educat
 # In "Ada moved the job to Oslo" it is the object that ends up there.
 PLACING = words("""
     deploy move migrate install host found build create establish launch release open publish put
-    replace merge add assign transfer sell hand rename
+    replace integrate merge add assign transfer sell hand rename
 """)
 # A plain noun after these is the point of the sentence.
-NAMING_PHRASES = frozenset({"die of", "die from", "work as", "serve as", "class as"})
+NAMING_PHRASES = frozenset({"die of", "die from", "work as", "serve as"})
 # "Is called X" and "is known as X" say what "is X" says.
 CALLING = words("call name know title")
 
@@ -126,3 +120,7 @@ SENDING = words("""
 """)
 # Whatever is tended to is a thing worth an entity.
 TENDING = frozenset({"work on", "look after", "is in charge of", "takes care of"})
+# What "we" do in these ways, the subject of the text does.
+USING = frozenset({"use", "choose", "adopt", "rely on", "depend on", "run on", "switch to"})
+# "Stores carts in Redis" tells of the subject and Redis, whatever is stored.
+CARRYING = SENDING | words("store keep cache log persist save fetch get host run ship stream sync")

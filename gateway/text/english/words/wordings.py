@@ -7,19 +7,16 @@ SYNONYMS: tuple[tuple[str, ...], ...] = (
     ("implements", "realizes", "realises", "implementation of"),
     ("part of", "belongs to"),
     ("related to", "connected to"),
-    ("located in", "is in", "situated in", "based in", "lies in", "location"),
-    ("born in", "birth place", "birthplace", "place of birth", "birth date", "date of birth"),
-    ("died in", "death place", "place of death", "death date", "date of death"),
-    ("died of", "died from", "cause of death"),
+    ("located in", "is in", "situated in", "based in", "lies in"),
+    ("died of", "died from"),
     ("works at", "works for", "employee of", "employed at", "~employs"),
-    ("attended", "studied at", "educated at", "graduated from", "alma mater"),
+    ("studied at", "educated at"),
     ("married", "married to", "spouse of", "wife of", "husband of"),
-    ("lives in", "resides in", "residence"),
+    ("lives in", "resides in"),
     ("founded in", "established in"),
     ("succeeds", "~precedes"),
     ("stars", "~stars in"),
     ("is from", "comes from", "originates from", "originates in"),
-    ("known as", "alternative name", "alias"),
     ("is a", "instance of", "type of", "kind of"),
 )
 
@@ -27,13 +24,15 @@ SYNONYMS: tuple[tuple[str, ...], ...] = (
 MUTUAL = ("married", "sibling of")
 
 # Forms of the standard wording that mostly mean something else: "published a novel".
-EVERYDAY = ("published", "fired", "manager of", "managers of")
+EVERYDAY = ("published", "fired", "connects to", "manager of", "managers of")
 
-# What a list under one of these headings says of the title above.
-LIST_HEADINGS = {
-    "dependencies": "depends on:",
-    "depends on": "depends on:",
-    "owner": "owned by:",
-    "owners": "owned by:",
-    "maintainers": "maintained by:",
+# Labels whose noun stands for a relation.
+LABELS = {
+    "dependency": "depends on",
+    "requirement": "depends on",
+    "prerequisite": "depends on",
+    "dependent": "required by",
+    "parent": "part of",
+    "related": "related to",
+    "see also": "related to",
 }

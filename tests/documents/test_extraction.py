@@ -1,9 +1,9 @@
 import pytest
+from gateway.graph.grounding import check_against
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gateway.text.extract import extract
-from gateway.text.grounding import Passage, ground
+from gateway.documents.extraction import extract
 from gateway.text.names import normalise
 from gateway.text.sentences import LONGEST_SENTENCE
 from gateway.text.vocabulary import RELATION_WORDING, TYPE_PREFIXES
@@ -226,9 +226,8 @@ def check_promises(text):
 
 
 def test_what_is_extracted_is_stated_with_the_same_quote():
-    passages = [Passage(NOTE)]
     for link in check_promises(NOTE).links:
-        finding = ground(normalise(link.source), link.relation, normalise(link.target), passages)
+        finding = check_against(NOTE, normalise(link.source), link.relation, normalise(link.target))
         assert (finding.status, finding.quote) == ("stated", link.quote)
 
 

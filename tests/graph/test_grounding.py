@@ -1,10 +1,11 @@
 import pytest
 
-from gateway.text.grounding import Finding, Passage, ground, search_text, search_words
+from gateway.graph.grounding import Support, check_against
+from tests.support.texts import checker_of
 
 
 def check(claim, *texts):
-    return ground(*claim.split(" | "), [Passage(text) for text in texts])
+    return checker_of(*texts).check(*claim.split(" | "))
 
 
 @pytest.mark.parametrize(
@@ -207,7 +208,9 @@ def test_a_similar_name_is_not_found(claim, text):
 
 def test_the_finding_cites_the_passage_that_states_it():
     texts = "Atlas and Redis are old.", "Ada left. Atlas calls Redis. Bob stayed."
-    assert check("atlas | calls | redis", *texts) == Finding("stated", "Atlas calls Redis.", 1)
+    found = check("atlas | calls | redis", *texts)
+    assert (found.status, found.quote) == ("stated", "Atlas calls Redis.")
+    assert found.found_in.text == texts[1]
 
 
 @pytest.mark.parametrize("step", [1, -1])
@@ -215,11 +218,11 @@ def test_a_denial_in_one_passage_outweighs_a_statement_in_another(step):
     texts = ["Ada owns Atlas.", "Ada no longer owns Atlas."][::step]
     finding = check("ada | owns | atlas", *texts)
     assert finding.status == "negated"
-    assert finding.quote == texts[finding.passage] == "Ada no longer owns Atlas."
+    assert finding.quote == finding.found_in.text == "Ada no longer owns Atlas."
 
 
 def test_ends_in_different_passages_are_not_found():
-    assert check("ada | owns | atlas", "Ada left.", "Atlas is old.") == Finding("not_found")
+    assert check("ada | owns | atlas", "Ada left.", "Atlas is old.") == Support("not_found")
 
 
 def test_a_co_mention_quotes_the_sentences_that_hold_both():
@@ -229,7 +232,7 @@ def test_a_co_mention_quotes_the_sentences_that_hold_both():
 
 @pytest.mark.parametrize("label", ["", " ", "(", "x" * 10_000])
 def test_a_label_that_names_nothing_is_not_found(label):
-    assert ground(label, "owns", "atlas", [Passage("Ada owns Atlas.")]).status == "not_found"
+    assert check_against("Ada owns Atlas.", label, "owns", "atlas").status == "not_found"
 
 
 @pytest.mark.parametrize(
@@ -245,18 +248,12 @@ def test_a_label_that_names_nothing_is_not_found(label):
         ("United States", "U.S."),
         ("Denmark", "Danish"),
         ("2020-05-03", "May 3rd, 2020"),
+        ("1903-12", "December 1903"),
+        ("1906/1934", "from 1906 to 1934"),
         ("16000.0", "16,000"),
         ("adas team", "Ada's team"),
     ],
 )
-def test_a_loosely_spelt_name_is_found_and_passes_the_prefilter(label, text):
+def test_a_loosely_spelt_name_is_found(label, text):
     text = f"Atlas, and then {text} too."
-    assert ground("atlas", "knows", label, [Passage(text)]).status == "co_mentioned"
-    words = search_words(label)
-    assert not words or any(word in search_text(text) for word in words)
-
-
-def test_search_words_rule_out_an_unrelated_passage():
-    words = search_words("The Billing Service")
-    assert words
-    assert not any(word in search_text("Ada owns Atlas.") for word in words)
+    assert check_against(text, "atlas", "knows", label).status == "co_mentioned"

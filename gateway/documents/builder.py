@@ -1,0 +1,149 @@
+"""Gathers what the reader of one format finds into a `Reading`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from gateway.documents.reading import NOTHING, Passage, PassageKind, Reading, Sentence, Statement
+from gateway.text import acronyms
+from gateway.text.english.relations import relation_name, sense
+from gateway.text.extractor import Claim, Extractor, Field, Line, Name, Standing, named
+from gateway.text.names import fold, name_key
+from gateway.text.sentences import Span, pieces
+
+# A longer paragraph is several passages.
+_PASSAGE = 500
+_LONGEST_SECTION = 300
+_MOST_ACRONYMS = 200
+# The link for two names that a phrase ties together without saying how.
+_UNWORDED = "related_to"
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Where in a document something stands."""
+
+    subjects: tuple[Name, ...] = ()  # what it is about, the nearest last
+    section: tuple[str, ...] = ()
+    parent: int = NOTHING
+    tentative: bool = False
+    decided: bool = False
+    # What a list of names here says of the subject, and the line that introduces such a list.
+    field: Field | None = None
+    lead_in: tuple[int, Line] | None = None
+
+    @property
+    def subject(self) -> Name | None:
+        return self.subjects[-1] if self.subjects else None
+
+    def about(self, subject: Name) -> "Scope":
+        return replace(self, subjects=(*self.subjects, subject), field=None, lead_in=None)
+
+
+class Builder:
+    def __init__(self, text: str, extractor: Extractor) -> None:
+        self.text = text
+        self.extractor = extractor
+        self.subject: Name | None = None
+        self.link_count = 0
+        self._names: dict[Name, int] = {}
+        self._passages: list[Passage] = []
+        self._sections: dict[tuple[str, ...], int] = {}
+        self._statements: list[Statement] = []
+        self._aliases: dict[tuple[str, int], None] = {}
+        self._acronyms: dict[str, Name] = {}
+
+    @property
+    def last_passage(self) -> int:
+        return len(self._passages) - 1
+
+    def add_sentence(
+        self, kind: PassageKind, scope: Scope, span: Span, seen: str, *, continues: bool = False
+    ) -> None:
+        """`seen` is the span without its markup. With `continues` it may join the last passage."""
+        sentence = Sentence(span.start, span.end, fold(seen), [])
+        if continues and span.end - self._passages[-1].start <= _PASSAGE:
+            self._passages[-1].sentences.append(sentence)
+        else:
+            section = self._sections.setdefault(scope.section, len(self._sections))
+            self._passages.append(Passage(kind, [sentence], section, scope.parent))
+        for short, full in acronyms.definitions(seen.replace("`", "")):
+            self._acronyms[name_key(short)] = named(full)
+
+    def add_verbatim(self, kind: PassageKind, scope: Scope, start: int, end: int) -> Span | None:
+        """Adds text that has no markup, and gives its last piece."""
+        span = None
+        for span in pieces(self.text, start, end):
+            self.add_sentence(kind, scope, span, self.text[span.start : span.end])
+        return span
+
+    def add_names(self, names: Iterable[Name]) -> None:
+        """The last sentence mentions these."""
+        held = self._passages[-1].sentences[-1].names
+        for name in names:
+            if name.standing > Standing.CANDIDATE and (place := self._place(name)) not in held:
+                held.append(place)
+
+    def add_claim(self, claim: Claim, start: int, end: int, *, listed: bool = False) -> None:
+        """The last passage makes this claim, in the words from `start` to `end`."""
+        subject, wording, target, mood, link = claim
+        ends = self._place(subject), self._place(target)
+        relation = (relation_name(wording) or _UNWORDED) if link and mood == "fact" else ""
+        self.link_count += bool(relation and wording)
+        self._statements.append(
+            Statement(
+                ends[0], wording, ends[1], mood, relation, self.last_passage, start, end, listed
+            )
+        )
+
+    def add_alias(self, key: str, name: Name) -> None:
+        if key and key != name.key:
+            self._aliases[key, self._place(name)] = None
+
+    def finish(self) -> Reading:
+        subject = NOTHING if self.subject is None else self._place(self.subject)
+        self._complete_acronyms()
+        names = [self._settled(name) for name in self._names]
+        self._drop_needless_links(names)
+        sections = [" > ".join(path)[-_LONGEST_SECTION:] for path in self._sections]
+        return Reading(
+            names, self._passages, sections, self._statements, list(self._aliases), subject
+        )
+
+    def _place(self, name: Name) -> int:
+        return self._names.setdefault(name, len(self._names))
+
+    def _complete_acronyms(self) -> None:
+        """In "the AWS Network Load Balancer (NLB)" the name is longer than its initials."""
+        names = [name for name in self._names if name.standing >= Standing.NAME]
+        keys = {name.key for name in names}
+        for short, full in list(self._acronyms.items())[:_MOST_ACRONYMS]:
+            longer = (name for name in names if name.label.endswith(f" {full.label}"))
+            self._acronyms[short] = full if full.key in keys else next(longer, full)
+        for short, full in self._acronyms.items():
+            self.add_alias(short, full)
+
+    def _settled(self, name: Name) -> Name:
+        """Within its own text an acronym means what the text says, whatever others mean by it."""
+        if (full := self._acronyms.get(name.key)) and name.standing < Standing.SUBJECT:
+            name = Name(full.label, full.key, full.standing, name.type, (name.key,))
+        return self.extractor.settled(name)
+
+    def _drop_needless_links(self, names: list[Name]) -> None:
+        """Those that the text also denies, and loose ties between things it says more about."""
+
+        def meaning(statement: Statement) -> tuple[str, str, str]:
+            ends = names[statement.subject].key, names[statement.target].key
+            key, reverse = sense(statement.wording)
+            return ends[reverse], key, ends[not reverse]
+
+        meanings = [
+            (statement, meaning(statement))
+            for statement in self._statements
+            if statement.relation or statement.mood == "denied"
+        ]
+        denied = {meant for statement, meant in meanings if statement.mood == "denied"}
+        worded = {frozenset((start, end)) for _, (start, key, end) in meanings if key}
+        for statement, (start, key, end) in meanings:
+            loose = not key and frozenset((start, end)) in worded
+            if start == end or loose or (start, key, end) in denied:
+                statement.relation = ""

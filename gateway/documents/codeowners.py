@@ -1,0 +1,42 @@
+"""Reads a CODEOWNERS file: who owns each path."""
+
+import posixpath
+import re
+
+from gateway.documents.builder import Builder, Scope
+from gateway.documents.paths import Location
+from gateway.text.extractor import Claim, Name, Standing, named
+from gateway.text.names import may_be_name, name_key
+
+_LINE = re.compile(r"\S[^\r\n]*")
+_PATTERN = re.compile(r"(?:\\ |\S)+")
+_OWNER = re.compile(r"(?<!\S)[\w.+-]*@[\w./-]+")
+# Where forges look for the file, besides a repository's root.
+_FOLDERS = (".github", ".gitlab", ".gitea")
+
+
+def read_codeowners(builder: Builder, location: Location) -> None:
+    folder, last = posixpath.split(location.folder)
+    root = folder if folder and last in (*_FOLDERS, "docs") else location.folder
+    scope = Scope(section=(location.file_name,))
+    for line in _LINE.finditer(builder.text.replace("\ufeff", " ")):
+        span = builder.add_verbatim("record", scope, *line.span())
+        rule = line[0].partition(" #")[0]
+        pattern = _PATTERN.match(rule)
+        if span is None or span.cut or pattern is None or rule.startswith(("#", "[", "^[")):
+            continue
+        owned = _owned(pattern[0].replace("\\ ", " "), root)
+        for handle in _OWNER.findall(rule, pattern.end()):
+            owner = named(handle, type="concept" if "/" in handle else "person")
+            builder.add_alias(name_key(handle.rpartition("/")[2]), owner)
+            builder.add_names([owner, owned])
+            builder.add_claim(Claim(owner, "owns", owned), span.start, span.end)
+
+
+def _owned(pattern: str, root: str) -> Name:
+    """A folder goes by its own name, or by that of the README in it."""
+    path = pattern.strip("/").removesuffix("*").removesuffix("*").rstrip("/")
+    keys = Location(posixpath.join(root, path, "README.md")).keys[:1] if "*" not in path else []
+    label = path if "*" in path else posixpath.basename(path or root)
+    standing = Standing.NAME if may_be_name(label) else Standing.NONE
+    return named(label or pattern, standing, refs=tuple(keys))

@@ -1,0 +1,79 @@
+"""Reads a text whole, in the format that its source's name or else its content shows."""
+
+import re
+
+from gateway.documents import records
+from gateway.documents.builder import Builder, Scope
+from gateway.documents.codeowners import read_codeowners
+from gateway.documents.inline import Inline
+from gateway.documents.markdown import read_markdown
+from gateway.documents.mermaid import read_mermaid
+from gateway.documents.paths import Location
+from gateway.documents.prose import Prose
+from gateway.documents.reading import Reading
+from gateway.documents.tables import csv_rows, read_table
+from gateway.text.english.extractor import EnglishExtractor
+from gateway.text.english.words.nouns import CODE_EXTENSIONS
+
+_RECORDS, _TABLES, _DIAGRAMS = (".yaml", ".yml", ".json"), (".csv", ".tsv"), (".mmd", ".mermaid")
+_JSON_LINES = (".jsonl", ".ndjson")
+_LINE = re.compile(r"\S[^\r\n]*")
+_CODE = re.compile(r"(?:[^\r\n]*(?:\r\n?|\n|\Z)){1,6}")
+# JSON, or a key with nothing after it and an indented key beneath.
+_LOOKS_LIKE_RECORDS = re.compile(
+    r"""\A[\s\ufeff]*(?:\{\s*"|\[\s*\{)|^[a-z][\w-]*:[ \t\r]*\n +(?:- )?[\w-]+:""", re.MULTILINE
+)
+_LOOKS_LIKE_A_TABLE = re.compile(r"\A\ufeff?[\w \"-]{1,40}(?:[,\t](?! )[\w \"-]{1,40})+[\r\n]")
+
+
+def read_text(text: str, source: str | None = None) -> Reading:
+    builder, location = Builder(text, EnglishExtractor(text)), Location(source)
+    if location.file_name == "CODEOWNERS":
+        read_codeowners(builder, location)
+    elif location.suffix in _DIAGRAMS:
+        read_mermaid(builder, 0, len(text), Scope())
+    elif location.suffix[1:] in CODE_EXTENSIONS:
+        _read_code(builder, location)
+    elif not _read_data(builder, location):
+        read_markdown(builder, location)
+    return builder.finish()
+
+
+def _read_data(builder: Builder, location: Location) -> bool:
+    """False, with nothing read, if the text is not data."""
+    text, suffix = builder.text.replace("\ufeff", " "), location.suffix
+    prose = Prose(builder, Inline(location), text)
+    unnamed = suffix in ("", ".txt")
+    try:
+        if suffix in _JSON_LINES:
+            parsed = [one for m in _LINE.finditer(text) for one in records.parse(text, *m.span())]
+        elif suffix in _RECORDS or (unnamed and _is_records(text)):
+            parsed = records.parse(text, builder.text.startswith("\ufeff"), len(text))
+        elif suffix in _TABLES or (unnamed and _LOOKS_LIKE_A_TABLE.match(builder.text)):
+            read_table(prose, csv_rows(text, suffix), Scope())
+            return True
+        else:
+            return False
+    except ValueError:
+        if unnamed:
+            return False
+        _read_code(builder, location)  # it can still be quoted
+        return True
+    if unnamed and any(isinstance(document, records.Scalar) for document in parsed):
+        return False
+    records.read_records(prose, parsed, Scope())
+    for key in location.keys if builder.subject else ():
+        assert builder.subject
+        builder.add_alias(key, builder.subject)
+    return True
+
+
+def _is_records(text: str) -> bool:
+    """Front matter is records too, but a text comes after it."""
+    return bool(_LOOKS_LIKE_RECORDS.search(text, 0, 2000)) and not text.lstrip().startswith("---")
+
+
+def _read_code(builder: Builder, location: Location) -> None:
+    scope = Scope(section=(location.file_name,))
+    for lines in _CODE.finditer(builder.text):
+        builder.add_verbatim("code", scope, *lines.span())

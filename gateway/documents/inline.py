@@ -1,0 +1,123 @@
+"""Markdown's inline markup: what a reader sees of it, and where its links lead."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from gateway.documents.paths import Location, wiki_keys
+from gateway.text.extractor import Line
+from gateway.text.names import name_key
+
+_HIDDEN = re.compile(
+    r"(?<!`)<!--.*?-->|^ {0,3}<!--.*|<(script|style)\b.*?(?:</\1>|\Z)|(?<![\w`%])%%(?!\{)[^`]*?%%",
+    re.DOTALL | re.MULTILINE | re.IGNORECASE,
+)
+_FENCED = re.compile(r"^[ \t>]*(```|~~~).*?(?:^[ \t>]*\1|\Z)", re.DOTALL | re.MULTILINE)
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00\ufeff\u200b]")
+_WIKILINK = re.compile(r"!?\[\[([^\[\]\n]{1,200})\]\]")
+# No sentence ends within one of these.
+_UNBROKEN = re.compile(
+    rf"`[^`]{{1,300}}`|{_WIKILINK.pattern}|\[[^\[\]]{{1,200}}\](?:\([^()\s]{{0,500}}\)|\[)"
+)
+_MARKUP = re.compile(r"[*_`\[<\\&~]|://")
+_LEFTOVER = re.compile(r"\[\^[^\]\s]{1,40}\]|(?<=\])\[[^\[\]]{0,60}\]|\{#[\w-]+\}|\s\^[\w-]+\Z")
+_URL = re.compile(r"\bhttps?://[^\s<>)\]]*[\w/]")
+_STRIKING = re.compile(r"<(?:s|del|strike)\b", re.IGNORECASE)
+_NOT_A_BREAK = re.compile(r"[^\r\n]")
+_STOP = re.compile(r"[.!?。！？\r\n]")
+
+
+@cache
+def parser() -> MarkdownIt:
+    """Indentation makes no code, since plain texts indent their prose. Tags hide no Markdown."""
+    markdown = MarkdownIt("js-default", {"html": True}).disable(["code", "html_block"])
+    markdown.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
+    return markdown
+
+
+def visible(text: str) -> str:
+    """The text with spaces in place of what no reader sees, so that all keeps its position."""
+
+    def blank(match: re.Match[str]) -> str:
+        return _NOT_A_BREAK.sub(" ", match[0])
+
+    text = _CONTROL.sub(blank, text)
+    parts, position = [], 0
+    fence, hidden = _FENCED.search(text), _HIDDEN.search(text)
+    while hidden:
+        if fence and fence.start() < hidden.start():
+            parts.append(text[position : fence.end()])
+            position = fence.end()
+        else:
+            parts += text[position : hidden.start()], blank(hidden)
+            position = hidden.end()
+        if fence and fence.start() < position:
+            fence = _FENCED.search(text, position)
+        if hidden.start() < position:
+            hidden = _HIDDEN.search(text, position)
+    return "".join(parts) + text[position:]
+
+
+def without_inner_stops(paragraph: str) -> str:
+    """For finding its sentences: of the same length, with no stop inside code or a link."""
+    return _UNBROKEN.sub(lambda match: _STOP.sub("x", match[0]), paragraph)
+
+
+class Inline:
+    def __init__(self, location: Location, references: Mapping[str, Any] | None = None) -> None:
+        self._location = location
+        self._environment = {"references": references or {}}
+
+    def line(self, markup: str) -> Line:
+        markup = " ".join(markup.split())
+        if not _MARKUP.search(markup):
+            return Line(markup)
+        links: dict[str, tuple[str, ...]] = {}
+        tokens = parser().parseInline(markup, self._environment)[0].children or []
+        text = _LEFTOVER.sub("", self._seen(tokens, links))
+        text = _WIKILINK.sub(lambda match: _wikilink(match[1], links), text)
+        struck = "~~" in markup or _STRIKING.search(markup) is not None
+        return Line(" ".join(text.split()), links, struck)
+
+    def _seen(self, tokens: list[Token], links: dict[str, tuple[str, ...]]) -> str:
+        parts: list[str] = []
+        opened, target = 0, ""
+        for token in tokens:
+            if token.type == "link_open":
+                opened, target = len(parts), str(token.attrs["href"])
+            elif token.type == "link_close":
+                label = "".join(parts[opened:]).replace("`", "").strip()
+                if label:
+                    links[label] = self._location.keys_of_link(target)
+            elif token.type == "code_inline":
+                parts.append(f"`{token.content.replace('`', '')}`")
+            elif token.type == "text":
+                parts.append(token.content)
+            elif token.type == "html_inline":
+                parts.append(_tag(token.content))
+        return "".join(parts)
+
+
+def words_seen(line: Line) -> str:
+    """An address's parts are no words of its sentence."""
+    return _URL.sub(" ", line.text) if "://" in line.text else line.text
+
+
+def _tag(tag: str) -> str:
+    name = re.split(r"[\s/>]", tag.lstrip("</"))[0].lower()
+    return {"br": ", ", "code": "`", "b": "", "i": "", "em": "", "strong": ""}.get(name, " ")
+
+
+def _wikilink(inside: str, links: dict[str, tuple[str, ...]]) -> str:
+    """Editors differ on `[[page|label]]` and `[[label|page]]`, so either part may be the page."""
+    parts = [part for part in (one.partition("#")[0].strip() for one in inside.split("|")) if part]
+    if not parts:
+        return inside.lstrip("#")
+    label = min(reversed(parts), key=lambda part: "/" in part or ("." in part and " " not in part))
+    label = label.rpartition("/")[2] or label
+    links[label] = (*(key for part in parts for key in wiki_keys(part)), name_key(label))
+    return label

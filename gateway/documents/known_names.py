@@ -1,0 +1,176 @@
+"""Which names a set of texts knows, and which of them are one thing.
+
+Spelling is settled by `name_key`. What is left depends on all the texts together: a short name or
+an alias stands for a longer one only while it fits no other.
+"""
+
+from functools import lru_cache
+
+from gateway.documents.paths import PATH
+from gateway.documents.reading import Reading
+from gateway.text.english import lexicon
+from gateway.text.english.words.nouns import GENERIC_ACRONYMS, KINDS
+from gateway.text.extractor import DOCUMENT, Name, Standing
+from gateway.text.names import name_key
+
+_KINDS = tuple(sorted(KINDS, key=len, reverse=True))
+_SHORTEST_SHORT_NAME = 3
+
+Counts = dict[str, int]
+
+
+class KnownNames:
+    def __init__(self) -> None:
+        self._named: Counts = {}  # by how many texts each key is used as a name
+        self._subjects: Counts = {}
+        self._capitalised: Counts = {}  # those of them that only a first capital shows
+        self._people: Counts = {}
+        self._declared: Counts = {}
+        self._pointed_at: dict[str, Counts] = {}
+        # For each key, the keys that it may stand for.
+        self._aliases: dict[str, Counts] = {}
+        self._fuller: dict[str, Counts] = {}
+        self._fuller_people: dict[str, Counts] = {}
+        # The keys whose meaning may have changed. Whoever keeps a graph of them empties it.
+        self.changed: set[str] = set()
+
+    def add(self, reading: Reading, times: int = 1) -> None:
+        """With `times` of -1, takes it out again."""
+        for name in reading.names:
+            if name.standing >= Standing.COMMON:
+                self.add_name(name, times)
+        for key, place in reading.aliases:
+            self._point(self._aliases, key, reading.names[place].key, times)
+
+    def add_name(self, name: Name, times: int = 1) -> None:
+        if name.type in ("date", "number"):
+            return
+        key = name.key
+        # "Billing", at the start of a sentence, is a name as far as anything shows.
+        if name.standing >= Standing.NAME or name.label[0].isupper():
+            self._count(self._named, key, times)
+        if name.standing < Standing.NAME:
+            if name.label[0].isupper():
+                _counted(self._capitalised, key, times)
+            return
+        if name.standing == Standing.SUBJECT:
+            self._count(self._subjects, key, times)
+        if name.type == "person" and " " not in name.label:
+            self._count(self._people, key, times)
+        elif name.type == "person":
+            for short in _parts_of_a_name(name.label):
+                self._point(self._fuller_people, short, key, times)
+        elif name.type != DOCUMENT and (short := _without_kind(key) or _product(name.label)):
+            self._point(self._fuller, short, key, times)
+
+    def declare(self, name: Name, typed: bool, times: int = 1) -> None:
+        """Two entities that were each declared with a type stay two."""
+        self.add_name(name, times)
+        self._count(self._subjects, name.key, times)
+        if typed:
+            self._count(self._declared, name.key, times)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._named or key in self._aliases
+
+    def uses_as_a_name(self, key: str) -> int:
+        return self._named.get(key, 0)
+
+    def is_surely_named(self, key: str) -> bool:
+        return self._named.get(key, 0) > self._capitalised.get(key, 0) or key in self._subjects
+
+    def meant(self, name: Name) -> str:
+        """The key of the thing that a name stands for; empty if it stands for no entity."""
+        for key in name.refs:
+            if key.startswith(PATH):
+                if len(targets := self._aliases.get(key, ())) == 1:
+                    return next(iter(targets))
+            elif self.vouches_for(key):
+                return key
+        if name.standing == Standing.CANDIDATE:
+            return name.key if self.vouches_for(name.key) else ""
+        return name.key if name.standing else ""
+
+    def canonical(self, key: str) -> str:
+        """The one key of all that are the same thing."""
+        way = [key]
+        while len(fuller := self.fuller(way[-1])) == 1:
+            if fuller[0] in way:
+                return min(way[way.index(fuller[0]) :])
+            if way[-1] in self._declared and fuller[0] in self._declared:
+                break
+            way.append(fuller[0])
+        return way[-1]
+
+    def same_as(self, key: str) -> list[str]:
+        """Every key of the thing, the canonical one first."""
+        keys = [self.canonical(key)]
+        for one in keys:
+            pointing = self._pointed_at.get(one, ())
+            keys += [k for k in pointing if k not in keys and self.canonical(k) == keys[0]]
+        return keys
+
+    def fuller(self, key: str) -> list[str]:
+        """The names that it may be short for."""
+        if aliased := self._aliases.get(key):
+            return list(aliased)
+        # A surname may be a town's name too, unless a text shows that it is somebody's.
+        if key in self._fuller_people and key in self._people:
+            return list(self._fuller_people[key])
+        return list(self._fuller.get(key, ())) if key in self._named else []
+
+    def with_kind(self, key: str) -> list[str]:
+        """The names that are this and a kind of thing, or this and the rest of a person's name."""
+        return [*self._fuller.get(key, ()), *self._fuller_people.get(key, ())]
+
+    def vouches_for(self, key: str) -> bool:
+        """A common word is a name only where some document, row or record is about it."""
+        if key in self._subjects or key in self._aliases:
+            return True
+        return key in self._named and not lexicon.is_ordinary(key)
+
+    def _count(self, counts: Counts, key: str, times: int) -> None:
+        if _counted(counts, key, times):
+            self.changed.add(key)
+
+    def _point(self, table: dict[str, Counts], key: str, target: str, times: int) -> None:
+        if key != target and _counted(targets := table.setdefault(key, {}), target, times):
+            self.changed.add(key)
+            _counted(pointing := self._pointed_at.setdefault(target, {}), key, times)
+            if not targets:
+                del table[key]
+            if not pointing:
+                del self._pointed_at[target]
+
+
+def _counted(counts: Counts, key: str, times: int) -> bool:
+    """Whether the key came or went."""
+    before = counts.get(key, 0)
+    if before + times:
+        counts[key] = before + times
+    else:
+        del counts[key]
+    return not before or not before + times
+
+
+def _without_kind(key: str) -> str:
+    if not key.endswith(_KINDS):
+        return ""
+    short = key.removesuffix(next(kind for kind in _KINDS if key.endswith(kind)))
+    return short if len(short) >= _SHORTEST_SHORT_NAME and not lexicon.is_ordinary(key) else ""
+
+
+def _product(label: str) -> str:
+    """The word that makes the name in "Concourse CI" and "AWS OpenSearch"."""
+    first, _, last = label.partition(" ")
+    if not last or " " in last or last.islower():
+        return ""
+    short = first if last in GENERIC_ACRONYMS else last if first.isupper() else ""
+    return name_key(short) if short[1:].isalpha() and not lexicon.is_ordinary(short) else ""
+
+
+@lru_cache(maxsize=4096)
+def _parts_of_a_name(label: str) -> set[str]:
+    words = label.partition(",")[0].split()
+    ends = (words[0], words[-1]) if "of" not in words else ()
+    return {name_key(word) for word in ends if len(word) >= _SHORTEST_SHORT_NAME}

@@ -1,0 +1,242 @@
+"""Reads Markdown, and plain text, which is Markdown without markup."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from markdown_it.token import Token
+
+from gateway.documents import records
+from gateway.documents.builder import Builder, Scope
+from gateway.documents.inline import Inline, parser, visible, words_seen
+from gateway.documents.mermaid import read_mermaid
+from gateway.documents.paths import Location
+from gateway.documents.prose import Prose
+from gateway.documents.subjects import about_document, is_in_force, without_number
+from gateway.documents.tables import located, read_table
+from gateway.text.extractor import DOCUMENT, Claim, Field, Line, Name, Standing, named
+from gateway.text.sentences import LONGEST_SENTENCE, Span, is_title
+
+_BREAK = re.compile(r"\r\n?|\n")
+_FRONT_MATTER = re.compile(
+    r"\s*---[ \t]*(?:\r\n?|\n)(.*?[\r\n])(?:---|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.S
+)
+_QUOTE_MARKS = re.compile(r"(?<![^\r\n])[ \t]*>[> \t]*")
+# Bullets that word processors write, as Markdown's own.
+_BULLET = re.compile(r"(?<![^\r\n])([ \t]*)[•◦▪‣–](?=\s)")
+# The first line of a callout holds its title.
+_CALLOUT = re.compile(r"\[![\w-]+\][^\r\n]*|(?:!!!|:::)[^\r\n]*")
+_TASK = re.compile(r"\[([ xX])\]\s+")
+_SENTENCE_LIKE = re.compile(r"[A-Z][a-z]*\s|.*[.:]\s*\Z", re.DOTALL)
+_DEFINITION = re.compile(r"(?!This|It|Here|There)(\S+(?: [A-Z]\S*){0,3}) is (?:an?|the) ")
+_CODE_LINES = 6
+
+
+def read_markdown(builder: Builder, location: Location) -> None:
+    _Reader(builder, location).read()
+
+
+class _Reader:
+    def __init__(self, builder: Builder, location: Location) -> None:
+        self._builder, self._location = builder, location
+        text = _BULLET.sub(r"\1-", visible(builder.text))
+        self._front_matter = None
+        if match := _FRONT_MATTER.match(text):
+            self._front_matter = records.front_matter(text, *match.span(1))
+        if match and self._front_matter:
+            text = re.sub(r"[^\r\n]", " ", match[0]) + text[match.end() :]
+        self._text = text
+        self._lines = [0, *(one.end() for one in _BREAK.finditer(text)), len(text)]
+        environment: dict[str, Any] = {}
+        self._tokens: list[Token] = []
+        parser().block.parse(_BREAK.sub("\n", text), parser(), environment, self._tokens)
+        inline = Inline(location, environment.get("references"))
+        self._prose = Prose(builder, inline, _QUOTE_MARKS.sub(lambda m: " " * len(m[0]), text))
+        self._in_force = is_in_force(text, self._front_matter)
+        self._title = self._find_title()
+        self._sections: list[tuple[int, Scope]] = []
+
+    def read(self) -> None:
+        title = self._line(self._title) if self._title else self._defined()
+        scope = about_document(self._prose, self._location, title, self._front_matter)
+        if self._front_matter:
+            records.read_fields(self._prose, self._front_matter, scope)
+        self._sections.append((0, scope))
+        self._blocks(iter(self._tokens), scope, None)
+
+    def _find_title(self) -> Token | None:
+        """The first heading, if no other is as high; or a first line that stands alone."""
+        tokens = self._tokens
+        headings = [at for at, token in enumerate(tokens) if token.type == "heading_open"]
+        if len(tokens) > 3 and tokens[0].type == "paragraph_open":
+            text = self._line(tokens[1]).text
+            alone = "\n" not in tokens[1].content and not self._front_matter
+            if alone and text and is_title(text) and all(tokens[at].tag != "h1" for at in headings):
+                return tokens[1]
+        titled = self._front_matter and self._front_matter.name
+        lower = (tokens[at].tag > tokens[headings[0]].tag for at in headings[1:])
+        if headings and all(lower) and not titled and headings[0] == 0:
+            return tokens[headings[0] + 1]
+        firsts = [at for at in headings if tokens[at].tag == "h1"]
+        # Under a title in front matter, several of them are only sections.
+        is_first = firsts and firsts[0] == headings[0] and not (titled and firsts[1:])
+        return tokens[firsts[0] + 1] if is_first else None
+
+    def _defined(self) -> Line | None:
+        """With no title, a README may open by saying what its subject is."""
+        paragraphs = (self._line(token) for token in self._tokens[:12] if token.type == "inline")
+        opening = next((line.text for line in paragraphs if line.text), "")
+        defined = _DEFINITION.match(opening) if self._location.is_about_its_folder else None
+        return Line(defined[1]) if defined else None
+
+    def _blocks(self, tokens: Iterator[Token], scope: Scope, closing: str | None) -> None:
+        """Reads up to the token that closes the block."""
+        is_item, before_list = closing == "list_item_close", scope
+        for token in tokens:
+            if token.type == closing:
+                return
+            if token.type in ("heading_open", "paragraph_open"):
+                inline = next(tokens)
+                if token.type == "heading_open" or inline is self._title:
+                    level = int(token.tag[1]) if token.type == "heading_open" else 1
+                    scope = before_list = self._heading(inline, level)
+                else:
+                    before_list = self._paragraph(inline, scope, is_item)
+                    scope = replace(before_list, field=None, lead_in=None) if is_item else scope
+                is_item = False
+            elif token.type == "list_item_open":
+                self._blocks(tokens, before_list, "list_item_close")
+            elif token.type == "table_open":
+                self._table(tokens, scope)
+            elif token.type == "fence":
+                self._fence(token, replace(scope, parent=before_list.parent))
+                before_list = replace(scope, field=None)
+            elif token.type.endswith("_list_close"):
+                before_list = replace(scope, field=None)
+
+    def _heading(self, inline: Token, level: int) -> Scope:
+        builder, line = self._builder, self._line(inline)
+        while self._sections[-1][0] >= level:
+            self._sections.pop()
+        outer, span = self._sections[-1][1], self._span(inline)
+        if span.start == span.end:
+            return outer
+        span = span._replace(end=min(span.end, span.start + LONGEST_SENTENCE))
+        builder.add_sentence("heading", outer, span, words_seen(line))
+        is_title = inline is self._title
+        bare = without_number(line, self._location) if is_title else line
+        heading = builder.extractor.heading(bare, is_title=is_title, under=("", *outer.section)[-1])
+        scope = replace(
+            outer,
+            section=(*outer.section, line.text),
+            parent=builder.last_passage,
+            tentative=outer.tentative or heading.tentative,
+            decided=self._in_force and (outer.decided or heading.decision),
+            field=None if is_title or heading.subject else _list_label(builder, line),
+        )
+        if is_title:
+            builder.add_names(scope.subjects)
+            self._read_title(bare, span, scope, heading.is_sentence, heading.subject)
+        elif heading.subject:
+            scope = scope.about(_section_subject(heading.subject, outer.subject))
+            builder.add_names([heading.subject])
+            if heading.subject.standing == Standing.SUBJECT:
+                self._prose.lists(outer, heading.subject, span)
+        elif heading.is_sentence:
+            self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)
+        self._sections.append((level, scope))
+        self._prose.turn_to(scope)
+        return scope
+
+    def _read_title(
+        self, line: Line, span: Span, scope: Scope, is_sentence: bool, subject: Name | None
+    ) -> None:
+        """A title that is a sentence is about the things that it names."""
+        if not is_sentence:
+            self._builder.add_names([subject] if subject else [])
+            return
+        decided = self._in_force and scope.subject is not None and scope.subject.type == DOCUMENT
+        alone = replace(scope, subjects=(), decided=decided)
+        for name in self._prose.sentence(line, span, alone, is_title=True):
+            if scope.subject and name.standing >= Standing.NAME and name.type != "date":
+                self._builder.add_claim(Claim(scope.subject, "is about", name), *span[:2])
+
+    def _paragraph(self, inline: Token, scope: Scope, is_item: bool) -> Scope:
+        start, end, _ = self._span(inline)
+        if callout := _CALLOUT.match(self._text, start, end):
+            self._builder.add_verbatim("prose", scope, *callout.span())
+            start = callout.end()
+        elif is_item and (task := _TASK.match(self._text, start, end)):
+            start = task.end()
+            scope = replace(scope, tentative=scope.tentative or task[1] == " ")
+        elif self._is_indented_code(inline, start, end):
+            first, last = inline.map or [0, 0]
+            self._code_lines(first, last, scope)
+            return scope
+        if not is_item:
+            scope = replace(scope, lead_in=None)
+        return self._prose.paragraph(start, end, scope, is_item=is_item)
+
+    def _is_indented_code(self, inline: Token, start: int, end: int) -> bool:
+        indented = self._builder.text.endswith(("    ", "\t"), 0, start)
+        return inline.level == 1 and indented and not _SENTENCE_LIKE.match(self._text, start, end)
+
+    def _table(self, tokens: Iterator[Token], scope: Scope) -> None:
+        rows, cells, lines = [], list[str](), [0, 0]
+        for token in tokens:
+            if token.type == "tr_open":
+                cells, lines = [], token.map or lines
+            elif token.type == "inline":
+                cells.append(token.content)
+            elif token.type == "tr_close":
+                rows.append(
+                    located(self._text, self._offset(lines[0]), self._offset(lines[1]), cells)
+                )
+            elif token.type == "table_close":
+                break
+        read_table(self._prose, rows, scope)
+
+    def _fence(self, token: Token, scope: Scope) -> None:
+        first = (token.map or [0])[0] + 1
+        last = first + len(token.content.splitlines())
+        if token.info.strip("{} ").lower() == "mermaid":
+            read_mermaid(self._builder, self._offset(first), self._offset(last), scope)
+        else:
+            self._code_lines(first, last, scope)
+
+    def _code_lines(self, first: int, last: int, scope: Scope) -> None:
+        for line in range(first, last, _CODE_LINES):
+            end = self._offset(min(line + _CODE_LINES, last))
+            self._builder.add_verbatim("code", scope, self._offset(line), end)
+
+    def _offset(self, line: int) -> int:
+        return self._lines[min(line, len(self._lines) - 1)]
+
+    def _line(self, inline: Token) -> Line:
+        return self._prose.inline.line(inline.content)
+
+    def _span(self, inline: Token) -> Span:
+        """The parser gives lines, which still have their list marks and hashes."""
+        first, last = inline.map or [0, 0]
+        opening, _, rest = inline.content.partition("\n")
+        start = self._text.rfind(opening.strip(), self._offset(first), self._offset(first + 1))
+        start = max(start, self._offset(first))
+        if not rest:
+            return Span(start, start + len(opening.strip()))
+        return Span(start, start + len(self._text[start : self._offset(last)].rstrip()))
+
+
+def _list_label(builder: Builder, heading: Line) -> Field | None:
+    """ "Dependencies" and "Tools" say what a list under them is; "Background" does not."""
+    field = builder.extractor.field(heading.text)
+    return field if field and (field.relational or heading.text.endswith("s")) else None
+
+
+def _section_subject(heading: Name, outer: Name | None) -> Name:
+    """A heading in common words is the subject only if the dataset has a thing of that name."""
+    if heading.standing > Standing.CANDIDATE:
+        return heading
+    if outer is None:
+        return named(heading.label, Standing.COMMON if " " in heading.label else Standing.NAME)
+    return Name(outer.label, outer.key, outer.standing, outer.type, refs=(heading.key, *outer.refs))

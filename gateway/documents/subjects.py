@@ -1,0 +1,76 @@
+"""What a whole document is about, what else it goes by, and whether its decision stands."""
+
+import re
+
+from gateway.documents.builder import Scope
+from gateway.documents.paths import PATH, Location
+from gateway.documents.prose import Prose
+from gateway.documents.records import Mapping
+from gateway.text.extractor import DOCUMENT, Line, Name, Standing, named
+from gateway.text.names import name_key
+
+# "21. Multi-cluster", "ADR-0021: One cluster", `021-multi-cluster`.
+_NUMBERED = re.compile(
+    r"(?:([A-Za-z]{2,8})[ -]?)?(\d{1,4})(?:[.:)]?\s+[-–—]?\s*|[-_])(?=[^\W\d])(.+)"
+)
+_STATUS = re.compile(r"^[#*_\s|>-]{0,12}status\b[\W_]{0,40}(\w+)", re.IGNORECASE | re.MULTILINE)
+_DECISION = re.compile(r"^#{1,6} +decision\b", re.IGNORECASE | re.MULTILINE)
+# A superseded decision was made all the same.
+_DECIDED = ("accepted", "approved", "adopted", "decided", "done", "implemented", "superseded")
+
+
+def about_document(
+    prose: Prose, location: Location, title: Line | None, front_matter: Mapping | None
+) -> Scope:
+    """Notes the subject with the builder, and gives the scope of the whole text."""
+    builder = prose.builder
+    given = front_matter.name if front_matter else None
+    titles = [line for line in (given and prose.inline.line(given), title) if line]
+    found = [name for line in titles if (name := _titled(prose, line, location))]
+    of_path = _titled(prose, Line(location.name), location) if location.name else None
+    if of_path and location.is_about_its_folder and all(one.type == DOCUMENT for one in found):
+        found.insert(0, of_path)
+    elif of_path and (found or not any(builder.extractor.heading(t).tentative for t in titles)):
+        found.append(of_path)
+    if not found:
+        return Scope()
+    subject = builder.subject = found[0]
+    others = [name.label for name in found] + (front_matter.aliases if front_matter else [])
+    for key in (*location.keys, *(key for label in others for key in _keys(label, builder.text))):
+        builder.add_alias(key, subject)
+    return Scope((subject,), () if title else (subject.label,))
+
+
+def is_in_force(text: str, front_matter: Mapping | None) -> bool:
+    """Whether it is a decision record whose status, if it has one, says that it was accepted."""
+    stated = front_matter.text_of("status") if front_matter else None
+    status = stated or (match[1] if (match := _STATUS.search(text)) else None)
+    return status.lower().startswith(_DECIDED) if status else _DECISION.search(text) is not None
+
+
+def _titled(prose: Prose, line: Line, location: Location) -> Name | None:
+    bare = without_number(line, location)
+    subject = prose.builder.extractor.heading(bare, is_title=True).subject
+    # Two records may have one title, and only their numbers keep them apart.
+    return named(line.text, Standing.SUBJECT, DOCUMENT) if subject and bare != line else subject
+
+
+def without_number(title: Line, location: Location) -> Line:
+    """ "12 Angry Men" is no record's number, unless its file is numbered alike."""
+    match = _NUMBERED.fullmatch(title.text)
+    if match is None or (match[1] and not match[1].isupper()):
+        return title
+    marked = title.text[match.end(2)] in ".:)" or match[2].startswith("0")
+    alike = re.match(rf"\D{{0,9}}0*{int(match[2])}\D", location.stem)
+    return title._replace(text=match[3]) if marked or alike else title
+
+
+def _keys(label: str, text: str) -> list[str]:
+    keys = [name_key(label)]
+    if (match := _NUMBERED.fullmatch(label)) and (match[1] or "ADR").isupper():
+        keys.append(name_key(match[3]))
+        series = [match[1]] if match[1] else ["ADR", "decision"] * bool(_STATUS.search(text))
+        number = int(match[2])
+        cited = [name_key(f"{one} {number:0{width}}") for one in series for width in (1, 3, 4)]
+        keys += (*cited, *(PATH + key for key in cited))
+    return keys

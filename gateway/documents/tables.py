@@ -1,0 +1,171 @@
+"""Reads a table by row and header, whether it is Markdown's or a CSV file."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from gateway.documents.builder import Scope
+from gateway.documents.inline import words_seen
+from gateway.documents.prose import Prose
+from gateway.text.extractor import Field, Line, Name
+from gateway.text.sentences import LONGEST_SENTENCE, Span, pieces
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_DELIMITERS = ",;\t|"
+_SAMPLED_ROWS = 20
+# The headers of a table that has a field on each row.
+_KEY_HEADERS = ("", "key", "field", "property", "attribute")
+_VALUE_HEADERS = ("", "value", "values", "detail", "details")
+
+
+class Cell(NamedTuple):
+    start: int
+    end: int
+    markup: str
+
+
+class Row(NamedTuple):
+    start: int
+    end: int
+    cells: list[Cell]
+
+
+def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
+    """The first row is the header."""
+    extractor = prose.builder.extractor
+    lines = [[prose.inline.line(cell.markup) for cell in row.cells] for row in rows]
+    labels = [line.text for line in lines[0]]
+    scope = replace(scope, field=None, lead_in=None)
+    if _holds_fields(prose, lines):
+        for row, (label, value, *_) in zip(rows, lines, strict=True):
+            if _add_row(prose, row, [label, value], scope):
+                _read_cell(prose, row, 1, value, extractor.field(label.text.rstrip(":")), scope)
+        return
+    _add_row(prose, rows[0], lines[0], scope)
+    fields = [extractor.field(label) for label in labels]
+    column = _subject_column(prose, lines[1:], fields)
+    scope = replace(scope, section=(*scope.section, " | ".join(labels)))
+    for row, cells in zip(rows[1:], lines[1:], strict=True):
+        subject = None if column is None else _subject(prose, cells[column : column + 1])
+        # Without a subject of its own, a row says nothing of the document's.
+        within = scope.about(subject) if subject else replace(scope, subjects=())
+        if not _add_row(prose, row, cells, within):
+            continue
+        prose.builder.add_names([subject] if subject else [])
+        prose.turn_to(within)
+        if any(cell.struck for cell in cells[: (column or 0) + 1]):
+            within = replace(within, tentative=True)
+        for place, (cell, field) in enumerate(zip(cells, fields, strict=False)):
+            if place != column or subject is None:
+                _read_cell(prose, row, place, cell, field, within)
+
+
+def csv_rows(text: str, suffix: str) -> list[Row]:
+    """From the header on. Raises `ValueError` if the text is no table."""
+    lines = list(_LINE.finditer(text))
+    sample = [line[0] for line in lines[:_SAMPLED_ROWS]]
+    delimiter = "\t" if suffix == ".tsv" else max(_DELIMITERS, key=lambda d: _columns(sample, d))
+    try:
+        rows = [row for row in _parsed(text, lines, delimiter) if any(c.markup for c in row.cells)]
+    except csv.Error as error:
+        raise ValueError(str(error)) from None
+    filled = [sum(bool(cell.markup) for cell in row.cells) for row in rows[:_SAMPLED_ROWS]]
+    if max(filled, default=0) < 2:
+        raise ValueError("it has one column")
+    # A spreadsheet may have a title above its header.
+    return rows[next(place for place, count in enumerate(filled) if count > max(filled) / 2) :]
+
+
+def _columns(sample: list[str], delimiter: str) -> tuple[int, int]:
+    """On how many lines the delimiter gives one number of columns, and that number."""
+    try:
+        widths = [len(row) for row in csv.reader(sample, delimiter=delimiter) if len(row) > 1]
+    except csv.Error:
+        return 0, 0
+    return max(((widths.count(width), width) for width in widths), default=(0, 0))
+
+
+def _parsed(text: str, lines: list[re.Match[str]], delimiter: str) -> Iterator[Row]:
+    reader = csv.reader((line[0] for line in lines), delimiter=delimiter, skipinitialspace=True)
+    first = 0
+    for values in reader:
+        start, end = lines[first].start(), lines[reader.line_num - 1].end()
+        first = reader.line_num
+        yield located(text, start, end, [value.strip() for value in values])
+
+
+def located(text: str, start: int, end: int, cells: list[str]) -> Row:
+    """A cell that is not in the text as it stands, being escaped there, gets no length."""
+    found, position = [], start
+    for markup in cells:
+        place = text.find(markup, position, end)
+        position = place + len(markup) if place >= 0 else position
+        found.append(Cell(place if place >= 0 else position, position, markup))
+    written = text[start:end]
+    return Row(end - len(written.lstrip()), start + len(written.rstrip()), found)
+
+
+def _holds_fields(prose: Prose, lines: list[list[Line]]) -> bool:
+    if any(len(row) != 2 for row in lines):
+        return False
+    key, value = (cell.text.lower() for cell in lines[0])
+    if value in _VALUE_HEADERS and (key in _KEY_HEADERS or not value):
+        return True
+    fields = [prose.builder.extractor.field(row[0].text.rstrip(":")) for row in lines[1:]]
+    return 2 * sum(bool(field and field.relational) for field in fields) >= max(len(fields), 1)
+
+
+def _subject_column(prose: Prose, rows: list[list[Line]], fields: list[Field | None]) -> int | None:
+    """The first that is mostly names, past any of numbers or dates. Owners are nobody's subject."""
+    sample = rows[:_SAMPLED_ROWS]
+    for column, field in enumerate(fields[:3]):
+        cells = [row[column : column + 1] for row in sample]
+        if 2 * sum(_subject(prose, cell) is not None for cell in cells) > len(sample):
+            return None if column and field and field.relational else column
+    return None
+
+
+def _subject(prose: Prose, cells: list[Line]) -> Name | None:
+    return prose.subject_named(cells[0]._replace(struck=False), sure=True) if cells else None
+
+
+def _add_row(prose: Prose, row: Row, cells: list[Line], scope: Scope) -> bool:
+    """False if it is empty. A row that is too long to quote is added cell by cell."""
+    seen = " | ".join(map(words_seen, cells))
+    if not any(map(str.isalnum, seen)):
+        return False
+    end = row.end if _is_quotable(row) else min(row.cells[0].end, row.start + LONGEST_SENTENCE)
+    span = Span(row.start, max(end, row.start + 1))
+    prose.builder.add_sentence("record", scope, span, seen if _is_quotable(row) else cells[0].text)
+    return True
+
+
+def _is_quotable(row: Row) -> bool:
+    return row.end - row.start <= LONGEST_SENTENCE
+
+
+def _read_cell(
+    prose: Prose, row: Row, place: int, line: Line, field: Field | None, scope: Scope
+) -> None:
+    builder, cell = prose.builder, row.cells[place]
+    if not _is_quotable(row) and scope.subject:
+        scope = replace(scope, section=(*scope.section, scope.subject.label))
+
+    def quoted(span: Span, seen: Line) -> Span:
+        if _is_quotable(row):
+            return Span(row.start, row.end)
+        builder.add_sentence("record", scope, span, words_seen(seen))
+        builder.add_names(scope.subjects[-1:])
+        return span
+
+    whole = list(pieces(builder.text, cell.start, cell.end))
+    if field and builder.extractor.values(line, plain=field.relational):
+        if _is_quotable(row) or len(whole) == 1:
+            prose.field(field, line, quoted((whole or [Span(0, 0)])[0], line), scope)
+    elif whole:
+        for span, sentence in prose.sentences(cell.start, cell.end):
+            prose.sentence(sentence, quoted(span, sentence), scope)
+    elif line.text and _is_quotable(row):
+        prose.sentence(line, Span(row.start, row.end), scope)

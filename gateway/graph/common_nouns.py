@@ -1,0 +1,33 @@
+"""Tells an entity that is one thing from a common noun, which every text may mean differently."""
+
+from gateway.graph.library import Library
+from gateway.graph.parts import Node
+from gateway.text.english import lexicon
+from gateway.text.english.inflection import singular
+from gateway.text.english.words import nouns
+
+# A capital at the start of a sentence makes a name of a word that is this often one.
+_SHARE_OF_USES = 0.5
+
+
+def is_generic(library: Library, key: str, label: str) -> bool:
+    known = library.known
+    if known.is_surely_named(key):
+        return False
+    words = label.lower().split()
+    if not all(lexicon.is_ordinary(word) or singular(word) in nouns.TECHNICAL for word in words):
+        return False
+    if len(words) != 1:
+        return bool(words) and lexicon.is_plural(words[-1])
+    if singular(words[0]) in nouns.VAGUE or words[0] in nouns.CLASSIFIERS:
+        return True
+    if len(library.texts_naming(key)) <= 1 and not lexicon.is_plural(words[0]):
+        return False  # within one text, "the queue" is one queue
+    return known.uses_as_a_name(key) < _SHARE_OF_USES * max(len(library.texts_naming(key)), 1)
+
+
+def is_passable(library: Library, node: Node) -> bool:
+    """Whether a chain may go on from it. It may end in anything."""
+    return not node.is_date and (
+        bool(node.joined) or not is_generic(library, node.name_key, node.label)
+    )

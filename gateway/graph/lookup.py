@@ -1,0 +1,57 @@
+"""Which entity a person means by the name that they typed."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gateway.graph.index import Index
+from gateway.graph.parts import Node
+from gateway.text.english.words import grammar, nouns
+from gateway.text.labels import label_of
+from gateway.text.names import fold, name_key
+
+_SHORTEST_PART = 3
+
+
+class Match(NamedTuple):
+    nodes: list[Node]
+    partial: bool = False  # the name is only some of their words
+
+
+def find(index: Index, label_or_id: str) -> list[Node]:
+    return match(index, label_or_id).nodes
+
+
+def match(index: Index, label_or_id: str) -> Match:
+    """By id, by any spelling, as a short name, and last by a part of a longer name."""
+    if node := index.with_id(label_or_id):
+        return Match([node])
+    if nodes := index.named(label_or_id):
+        return Match(nodes)
+    known, key, words = index.library.known, name_key(label_or_id), fold(label_or_id).split()
+    without_kind = name_key(" ".join(words[:-1])) if words and words[-1] in nouns.KINDS else ""
+    for keys in (
+        known.fuller(key) or known.with_kind(key),
+        label_of(label_or_id).keys,
+        (key.removesuffix("s"), f"{key}s") if len(key) > _SHORTEST_PART else (),
+        # "The ledger-db service" is `ledger-db`, unless that is another kind of ledger.
+        [without_kind] if without_kind and not known.with_kind(without_kind) else (),
+    ):
+        if nodes := _entities(index, keys):
+            return Match(nodes)
+    if len(key) < _SHORTEST_PART or grammar.FUNCTION_WORDS.issuperset(words):
+        return Match([])
+    return Match(_having(index, key, " ".join(words)), partial=True)
+
+
+def _entities(index: Index, keys: Iterable[str]) -> list[Node]:
+    return list(dict.fromkeys(filter(None, map(index.entity, keys))))
+
+
+def _having(index: Index, key: str, folded: str) -> list[Node]:
+    """A title that only mentions the name counts for less than a thing that bears it."""
+    found = [
+        node
+        for node in _entities(index, [node.key for node in index.spelt() if key in node.key])
+        if any(f" {folded} " in f" {fold(label)} " for label in node.spellings)
+    ]
+    return [node for node in found if node.type != "document"] or found

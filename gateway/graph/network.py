@@ -1,0 +1,136 @@
+"""Entities and their links, kept by key, with the keys that are one thing shown as one entity."""
+
+from collections.abc import Iterable, Iterator
+
+from gateway.documents.known_names import KnownNames
+from gateway.graph.parts import Link, Node, is_declared
+from gateway.text.names import normalise
+
+
+class Network:
+    """Change nodes and links, `touch` them, and then `settle` before reading."""
+
+    def __init__(self, known: KnownNames) -> None:
+        self.nodes: dict[str, Node] = {}  # the entities, by id
+        self.by_key: dict[str, Node] = {}
+        self.link_count = 0
+        self._known = known
+        self._own_links = 0
+        self._joinable: set[str] = set()
+        self._heads: dict[str, str] = {}  # for a key that is joined to another, that other
+        self._touched: set[str] = set()
+
+    def node(self, key: str, label: str, node_id: str | None = None) -> Node:
+        """Made if it is new."""
+        if (node := self.by_key.get(key)) is None:
+            links: list[Link] = []
+            node_id = node_id or f"name:{normalise(label)}"
+            # Two keys can have one label, as a date written 3/4/2020 or a number with its sign.
+            node = Node(f"name:{key}:" if node_id in self.nodes else node_id, key, links, links)
+            self.by_key[key] = self.nodes[node.id] = node
+        self._touched.add(key)
+        return node
+
+    def link(self, start: Node, relation: str, end: Node) -> Link:
+        """Made if it is new."""
+        keys = start.key, end.key
+        for link in start.own if len(start.own) < len(end.own) else end.own:
+            if link.keys == keys and link.relation == relation:
+                return link
+        link = Link(self.entity(start).id, relation, self.entity(end).id, keys=keys)
+        start.own.append(link)
+        if end is not start:
+            end.own.append(link)
+        self._own_links += 1
+        return link
+
+    def touch(self, keys: Iterable[str]) -> None:
+        self._touched.update(keys)
+
+    def entity(self, node: Node) -> Node:
+        head = self._heads.get(node.key)
+        return node if head is None else self.by_key[head]
+
+    def links(self) -> Iterator[Link]:
+        for node in self.nodes.values():
+            yield from (link for link in node.links if link.start == node.id)
+
+    def settle(self, *, after_removals: bool) -> None:
+        touched, self._touched = self._touched, set()
+        gone = self._prune(touched) if after_removals else []
+        for key in touched | self._known.changed:
+            if key in self.by_key and key not in gone and self._known.fuller(key):
+                self._joinable.add(key)
+            else:
+                self._joinable.discard(key)
+        self._known.changed.clear()
+        touched |= self._regroup(set(gone))
+        for key in gone:
+            self.nodes.pop(self.by_key.pop(key).id, None)
+        for node in {self.entity(self.by_key[key]) for key in touched if key in self.by_key}:
+            self._gather_links(node)
+        self._count_links()
+
+    def _prune(self, touched: set[str]) -> set[str]:
+        """Drops the links that nothing gives any more, and names the nodes that nothing does."""
+        for node in (self.by_key[key] for key in touched):
+            lost = [link for link in node.own if not link.is_held]
+            self._own_links -= sum(link.keys[0] == node.key for link in lost)
+            if lost:
+                node.own[:] = [link for link in node.own if link.is_held]
+        return {key for key in touched if not self.by_key[key].is_held}
+
+    def _regroup(self, gone: set[str]) -> set[str]:
+        """Gives the keys whose links must be gathered again."""
+        groups: dict[str, list[str]] = {}
+        for key in sorted(self._joinable):
+            if (canonical := self._known.canonical(key)) != key:
+                groups.setdefault(canonical, []).append(key)
+        heads: dict[str, str] = {}
+        for canonical, keys in groups.items():
+            head = canonical if canonical in self.by_key and canonical not in gone else keys[0]
+            heads |= {key: head for key in keys if key != head}
+        before, self._heads = self._heads, heads
+        moved = {key for key, _ in before.items() ^ heads.items()}
+        affected = moved | {table[key] for table in (before, heads) for key in moved & table.keys()}
+        members: dict[str, list[Node]] = {}
+        for key, head in heads.items() if moved else ():
+            members.setdefault(head, []).append(self.by_key[key])
+        for key in affected:
+            self.by_key[key].joined = tuple(members.get(key, ()))
+        for node in (self.by_key[key] for key in moved):
+            if node.key in heads:
+                self.nodes.pop(node.id, None)
+            else:
+                self.nodes[node.id] = node
+            for link in node.own:
+                link.start, link.end = (self.entity(self.by_key[key]).id for key in link.keys)
+                affected.update(link.keys)
+        return affected
+
+    def _gather_links(self, node: Node) -> None:
+        """Two spellings may each have the same link, or a link to one another."""
+        node.changed()
+        heads = self._heads
+        if not node.joined and not (heads and any(self._is_moved(link) for link in node.own)):
+            node.links = node.own
+            return
+        kept: dict[tuple[str, str, str], Link] = {}
+        for link in (link for member in (node, *node.joined) for link in member.own):
+            if link.start != link.end or link.keys[0] == link.keys[1]:
+                ends = link.start, link.relation, link.end
+                kept[ends] = min(kept.get(ends, link), link, key=_precedence)
+        node.links = list(kept.values())
+
+    def _is_moved(self, link: Link) -> bool:
+        return link.keys[0] in self._heads or link.keys[1] in self._heads
+
+    def _count_links(self) -> None:
+        heads = [self.by_key[key] for key in set(self._heads.values())]
+        own = {link for head in heads for node in (head, *head.joined) for link in node.own}
+        shown = {link for head in heads for link in head.links}
+        self.link_count = self._own_links - len(own) + len(shown)
+
+
+def _precedence(link: Link) -> tuple[bool, bool, tuple[str, str]]:
+    return not is_declared(link), not link.drawn, link.keys

@@ -1,0 +1,94 @@
+"""Every name in a passage: those that its own reading found, and those known from other texts."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from gateway.documents.reading import Sentence
+from gateway.graph.library import Library, StoredText
+from gateway.graph.word_index import LONGEST_ENDING, SHORTEST_STEM
+from gateway.text.english import lexicon
+from gateway.text.languages import is_english, is_function_word
+from gateway.text.names import is_unspaced, run_together
+
+_LONGEST_NAME, _LONGEST_UNSPACED_NAME = 6, 12
+# A word in more passages than this is no name that ties two of them together.
+_RARE = 50
+_SHORTEST_WORD = 3
+_REMEMBERED = 20_000
+
+# For each name's key, which of the passage's sentences have it, as bits.
+Mentions = dict[str, int]
+
+
+class PassageNames:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._version = library.version
+        self._found: dict[int, Mentions] = {}
+
+    def of(self, number: int) -> Mentions:
+        library = self._library
+        if self._version != library.version or len(self._found) > _REMEMBERED:
+            self._version, self._found = library.version, {}
+        if (mentions := self._found.get(number)) is None:
+            mentions = self._found[number] = {}
+            stored, passage = library.passage(number)
+            for place, sentence in enumerate(passage.sentences):
+                keys = [*self._read(stored, sentence), *self._known(sentence.words.split())]
+                if passage.kind != "code" and not is_english(
+                    stored.text[sentence.start : sentence.end]
+                ):
+                    keys += self._recurring(number, sentence.words.split())
+                for key in map(library.known.canonical, keys):
+                    mentions[key] = mentions.get(key, 0) | 1 << place
+        return mentions
+
+    def _read(self, stored: StoredText, sentence: Sentence) -> Iterator[str]:
+        for name in (stored.reading.names[at] for at in sentence.names):
+            if name.type not in ("date", "number") and (key := self._library.known.meant(name)):
+                yield key
+
+    def _known(self, words: list[str]) -> Iterator[str]:
+        """The longest at each place. A common word alone counts only if a text is about it."""
+        known, start = self._library.known, 0
+        while start < len(words):
+            first = words[start]
+            longest = _LONGEST_NAME if first.isascii() else _LONGEST_UNSPACED_NAME
+            run, found, length = "", "", 1
+            for count, word in enumerate(words[start : start + longest], 1):
+                run += f".{word}" if run and run[-1].isdigit() and word[0].isdigit() else word
+                if key := run if run in known else self._stem(run):
+                    found, length = key, count
+            if found and (length > 1 or known.vouches_for(found)):
+                yield found
+            start += length
+
+    def _stem(self, run: str) -> str:
+        """The known name of which this is the plural, or another case."""
+        known = self._library.known
+        if run.isascii():
+            return run[:-1] if run[-1] == "s" and run[:-1] in known else ""
+        stems = (run[:-cut] for cut in range(1, LONGEST_ENDING + 1) if not is_unspaced(run[-1]))
+        return next((stem for stem in stems if len(stem) >= SHORTEST_STEM and stem in known), "")
+
+    def _recurring(self, number: int, words: list[str]) -> set[str]:
+        """With no rules for the language, a name is a rare run of words that others have too."""
+        index = self._library.words
+        runs: list[tuple[int, int]] = []
+        open_runs: dict[int, tuple[int, int]] = {}  # by the other passage
+        for at, (word, following) in enumerate(pairwise([*words, ""])):
+            size = 2 if is_unspaced(word) else 1
+            term = word + following if size == 2 else word
+            telling = len(term) >= (2 if size == 2 else _SHORTEST_WORD) and not (
+                is_function_word(term) or is_function_word(word) or lexicon.is_ordinary(term)
+            )
+            others = index.having(term) if telling and not term.isdigit() else ()
+            going_on = {
+                other: (open_runs.get(other, (at, 0))[0], at + size)
+                for other in (others if len(others) <= _RARE else ())
+                if other != number and not (size == 2 and is_function_word(following))
+            }
+            runs += (run for other, run in open_runs.items() if other not in going_on)
+            open_runs = going_on
+        spans = {*runs, *open_runs.values()}
+        return {run_together(" ".join(words[start:end])) for start, end in spans}

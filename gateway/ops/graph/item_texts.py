@@ -1,0 +1,97 @@
+"""Puts each of Cognee's items together from its chunks, and reads it unless it was read before."""
+
+import asyncio
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from itertools import accumulate
+
+from gateway.cognee.graph import Chunk, Graph
+from gateway.cognee.replies import Dataset
+from gateway.errors import StorageFailed
+from gateway.graph.library import StoredText
+from gateway.graph.readings import reading_of
+from gateway.ops.call import Call
+from gateway.ops.graph.collector import full_collections_deferred
+from gateway.store import readings, sources
+from gateway.store.database import Database
+
+# Before this release, chunks were joined with spaces of Cognee's own, and equal ones kept once.
+_FIRST_WITH_EXACT_CHUNKS = (1, 6)
+_SAVED_AT_ONCE = 200
+_OPENING = 40
+
+
+async def read_items(
+    call: Call,
+    dataset: Dataset,
+    graph: Graph,
+    held: Mapping[str, StoredText],
+    own: Collection[str] | None,
+) -> list[StoredText]:
+    """With `own`, only those items."""
+    by_item = await asyncio.to_thread(graph.chunks_by_item)
+    items = {item: chunks for item, chunks in by_item.items() if own is None or item in own}
+    exact = not (await call.cognee.known()).health.older_than(_FIRST_WITH_EXACT_CHUNKS)
+    whole = {} if exact else await _fetch_whole(call, dataset, items, held)
+    return await asyncio.to_thread(_read, call.services.database, dataset.id, items, whole, held)
+
+
+async def _fetch_whole(
+    call: Call, dataset: Dataset, items: Mapping[str, list[Chunk]], held: Mapping[str, StoredText]
+) -> dict[str, str]:
+    """The text of each item that has several chunks. On these servers an id is one text's."""
+    wanted = [item_id for item_id, chunks in items.items() if len(chunks) > 1]
+    texts = {item_id: held[item_id].text for item_id in wanted if item_id in held}
+    listed = await call.cognee.items(dataset) if len(texts) < len(wanted) else {}
+    for item_id in wanted:
+        if item_id in listed and item_id not in texts:
+            texts[item_id] = await call.cognee.item_text(dataset, listed[item_id])
+    return texts
+
+
+@full_collections_deferred()
+def _read(
+    database: Database,
+    dataset_id: str,
+    items: Mapping[str, list[Chunk]],
+    whole: Mapping[str, str],
+    held: Mapping[str, StoredText],
+) -> list[StoredText]:
+    db = database.connection
+    named = sources.named_sources(db, dataset_id, items)
+    found, unsaved = [], dict[str, bytes]()
+    for item_id, chunks in items.items():
+        text = whole.get(item_id) or "".join(chunk.text for chunk in chunks)
+        source = named.get(item_id, [None])[0]
+        stored = held.get(item_id)
+        if stored is None or (stored.text, stored.source) != (text, source):
+            reading, body = reading_of(text, source, readings.of_item(db, dataset_id, item_id))
+            stored = StoredText(text, reading, source, item_id)
+            unsaved |= {item_id: body} if body else {}
+        stored.chunks = _places(text, chunks, joined=item_id not in whole)
+        found.append(stored)
+        if len(unsaved) >= _SAVED_AT_ONCE:
+            _save(database, dataset_id, unsaved, ())
+    _save(database, dataset_id, unsaved, readings.item_ids(db, dataset_id) - items.keys())
+    return found
+
+
+def _places(text: str, chunks: list[Chunk], *, joined: bool) -> list[tuple[int, str]]:
+    if joined:
+        starts = [0, *accumulate(len(chunk.text) for chunk in chunks)]
+    else:
+        starts = [0]
+        for chunk in chunks[1:]:
+            starts.append(max(text.find(chunk.text.strip()[:_OPENING], starts[-1] + 1), starts[-1]))
+    return [(start, chunk.id) for start, chunk in zip(starts, chunks, strict=False)]
+
+
+def _save(
+    database: Database, dataset_id: str, unsaved: dict[str, bytes], gone: Collection[str]
+) -> None:
+    """Empties `unsaved`. A full disk costs only the time to read them again."""
+    if unsaved or gone:
+        with suppress(StorageFailed), database.transaction() as db:
+            readings.save_items(db, dataset_id, unsaved)
+            readings.drop_items(db, dataset_id, gone)
+    unsaved.clear()

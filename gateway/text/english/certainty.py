@@ -1,0 +1,66 @@
+"""Whether a reading is close enough to the words to be called `stated`.
+
+The rules read any sentence somehow, and in a long one they often join the wrong things. A link is
+sure only where its subject, verb and object stand together, as they do in a simple sentence.
+"""
+
+from gateway.text.english import lexicon
+from gateway.text.english.inflection import singular
+from gateway.text.english.mentions import Mention
+from gateway.text.english.predicates import Clause
+from gateway.text.english.units import Group
+from gateway.text.english.verb_groups import Verb
+from gateway.text.english.walk import Walk
+from gateway.text.english.words import grammar, nouns, verbs
+
+_DIRECTED = verbs.RELATIONAL | verbs.PLACING | verbs.SENDING
+# "It makes sense" and "it seems" are about nothing.
+_WITH_EMPTY_IT = ("make", "seem", "take", "look", "turn", "appear")
+_SINGULAR, _PLURAL = ("is", "was", "has", "does"), ("are", "were", "have", "do")
+
+
+def has_its_subject(walk: Walk, verb: Verb) -> bool:
+    """For a clause's first verb: the subject is before it, and agrees with it."""
+    subjects = walk.clause.subjects
+    if not subjects:
+        return walk.index == 0 and not walk.depth
+    if verb.form == "ing" and not verb.tensed:
+        return False
+    return walk.tag(-1) in ("group", "relative", ",", ":") and _agrees(subjects, verb)
+
+
+def _agrees(subjects: Group, verb: Verb) -> bool:
+    subject = subjects[0]
+    if subject.name == "it" and verb.base in _WITH_EMPTY_IT:
+        return False
+    if len(subjects) > 1 or subject.kind == "pronoun" or subject.head in nouns.GROUPS:
+        return True
+    last = subject.name.lower().rpartition(" ")[2]
+    if verb.first in _PLURAL or (verb.form == "base" and not verb.tensed):
+        return singular(last) != last or last in nouns.GROUPS
+    takes_a_singular = verb.first in _SINGULAR or (
+        verb.form == "present" and verb.first == verb.word
+    )
+    return not (takes_a_singular and subject.kind == "term" and lexicon.is_plural(last))
+
+
+def is_near(clause: Clause, preposition: str, group: Group) -> bool:
+    """Whether a phrase is so near its verb that it can belong to nothing else."""
+    if not all(verb.sure for verb in clause.verbs):
+        return False
+    if not clause.verbs or not preposition or not clause.last:
+        return True
+    verb, last, first = clause.verbs[0], clause.last[-1], group[0]
+    if "date" in (first.kind, last.kind) or (preposition == "by" and verb.passive):
+        return True
+    if clause.preposition:
+        moves = clause.preposition in ("from", "off") and preposition in ("to", "into", "onto")
+        return moves or _names_a_role(clause, last, preposition) or verb.base == "cause"
+    if clause.is_copular or preposition in ("of", "because of"):
+        return True
+    return verb.base in _DIRECTED and preposition in grammar.PLACING_PREPOSITIONS
+
+
+def _names_a_role(clause: Clause, noun: Mention, preposition: str) -> bool:
+    """As "is in charge of" and "works as the head of" do."""
+    return preposition == "of" and noun.kind == "term" and clause.preposition in ("as", "in")

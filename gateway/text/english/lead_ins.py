@@ -1,0 +1,47 @@
+"""Makes one sentence of a list item and the line that introduces its list."""
+
+from itertools import takewhile
+
+from gateway.text.english.inflection import inflected
+from gateway.text.english.tokens import EDGE, Token, at
+from gateway.text.english.words import verbs
+from gateway.text.vocabulary import TYPE_PREFIXES
+
+_VERBAL = ("verb", "be", "have", "do", "modal")
+
+
+def has_verb(tokens: list[Token]) -> bool:
+    return any(token.tag in _VERBAL for token in tokens)
+
+
+def is_reported(lead_in: list[Token]) -> bool:
+    """ "We propose:" and "We could:" make plans of the items below."""
+    bases = {inflected(token.low).base for token in lead_in if token.tag == "verb"}
+    return not bases.isdisjoint(verbs.UNCERTAIN) or any(token.tag == "modal" for token in lead_in)
+
+
+def complete(lead_in: list[Token], item: list[Token]) -> list[Token] | None:
+    """From "Atlas uses:" and "Redis", or from "Atlas:" and "uses Redis"."""
+    if not has_verb(lead_in):
+        opening = next((token for token in item if token.tag not in ("adverb", "not")), EDGE)
+        return lead_in + item if has_verb([opening]) else None
+    # What follows a dash or a colon explains the item, unless the colon is a prefix's.
+    prefixed = at(item, 0).low in TYPE_PREFIXES
+    name = item if prefixed else list(takewhile(lambda token: token.tag not in ("-", ":"), item))
+    start = _without_placeholder(lead_in[:-1])
+    if has_verb(name) or not start or start[-1].tag not in (*_VERBAL, "preposition", "and"):
+        return None
+    # "On the build server we run:" is "we run ... on the build server".
+    fronted = list(takewhile(lambda token: token.tag not in ("pronoun", ","), start))
+    if start[0].tag == "preposition" and not has_verb(fronted) and not prefixed:
+        rest = start[len(fronted) :]
+        return rest[rest[0].tag == "," :] + name + fronted
+    return start + name
+
+
+def _without_placeholder(tokens: list[Token]) -> list[Token]:
+    """In "It calls the following services" the list takes the last phrase's place."""
+    for index in range(max(len(tokens) - 4, 0), len(tokens)):
+        if tokens[index].low in ("following", "these") and not has_verb(tokens[index + 1 :]):
+            return tokens[: index - (at(tokens, index - 1).low == "the")]
+    return tokens

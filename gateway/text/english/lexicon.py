@@ -1,0 +1,42 @@
+"""What a dictionary says of a word. It tells names from common words, and finds unlisted verbs."""
+
+from functools import lru_cache
+
+from gateway.text.english.words import grammar
+
+# These make one word with what follows the hyphen: "non-production", "e-commerce".
+_PREFIXES = frozenset({"anti", "co", "de", "e", "multi", "non", "pre", "re", "semi", "sub", "un"})
+
+
+@lru_cache(maxsize=65536)
+def classes(word: str) -> dict[str, str]:
+    """Each of NOUN, VERB, ADJ and ADV that a lower-case word can be, with its base form."""
+    from lemminflect import getAllLemmas  # here, so that start-up does not load the dictionary
+
+    return {part: lemmas[0] for part, lemmas in getAllLemmas(word).items()}
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether it is a word of the language, or several with hyphens between them."""
+    low = word.lower()
+    if "-" in low:
+        return all(part in _PREFIXES or is_ordinary(part) for part in low.split("-"))
+    return low in grammar.FUNCTION_WORDS or (low.isalpha() and bool(classes(low)))
+
+
+def is_noun(word: str) -> bool:
+    """A gerund counts: "billing"."""
+    found = classes(word)
+    return "NOUN" in found or ("VERB" in found and word.endswith("ing"))
+
+
+def is_plural(word: str) -> bool:
+    return word.endswith("s") and classes(word).get("NOUN", word) != word
+
+
+def is_verb(word: str) -> bool:
+    return "VERB" in classes(word)
+
+
+def is_only_verb(word: str) -> bool:
+    return is_verb(word) and "NOUN" not in classes(word)

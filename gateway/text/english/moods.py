@@ -1,0 +1,35 @@
+"""Whether a sentence as a whole asserts anything."""
+
+import re
+from itertools import takewhile
+
+from gateway.text.english.inflection import inflected
+from gateway.text.english.tokens import Token, at
+from gateway.text.english.words import grammar, verbs
+from gateway.text.extractor import Mood
+
+_ASKED = re.compile(r"\?[\"'”’)\]*_!]*\Z")
+
+
+def mood_of(sentence: str, tokens: list[Token], tentative: bool) -> Mood:
+    first = at(tokens, 0)
+    # The question mark may belong to a quoted title.
+    marked = _ASKED.search(sentence[-8:]) and at(tokens, len(tokens) - 1).tag != "literal"
+    asked = marked or (first.low in grammar.ASKING and first.tag != "name")
+    labelled = first.low in grammar.TENTATIVE_HEADINGS and at(tokens, 1).tag == ":"
+    if tentative or asked or labelled:
+        return "unsure"
+    for index, token in enumerate(tokens):
+        if token.tag == "subordinator" and token.low in grammar.CONDITIONS:
+            return "unsure"
+        if token.tag == "," and _is_attribution(tokens[index + 1 : index + 8]):
+            return "unsure"
+    return "fact"
+
+
+def _is_attribution(following: list[Token]) -> bool:
+    """A closing "Bob claims" or "I think" reaches back over what came before."""
+    words = list(takewhile(lambda token: token.tag not in (",", "other"), following))
+    if not 1 < len(words) < 7 or words[-2].tag not in ("name", "pronoun"):
+        return False
+    return inflected(words[-1].text).base in verbs.UNCERTAIN

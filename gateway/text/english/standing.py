@@ -1,0 +1,87 @@
+"""How sure it is that a phrase names one particular thing, and what else that thing is called."""
+
+from collections.abc import Iterator
+
+from gateway.text.dates import readings
+from gateway.text.english import lexicon
+from gateway.text.english.inflection import singular
+from gateway.text.english.mentions import Mention, is_entity
+from gateway.text.english.words import grammar, nouns, places
+from gateway.text.extractor import Standing
+from gateway.text.names import may_be_name, name_key
+
+_DEFINITE = frozenset({"the", "our", "my"})
+
+
+def standing_of(mention: Mention, *, vouched: bool = False) -> Standing:
+    """`vouched`: it stands beside a verb that joins things, which speaks for a plainer phrase."""
+    if mention.kind in ("date", "number"):
+        return Standing.NAME if is_entity(mention) else Standing.NONE
+    if mention.kind == "pronoun" or not may_be_name(mention.name):
+        return Standing.NONE
+    if mention.entity_type:
+        return Standing.NAME
+    if mention.kind == "name":
+        return _of_a_name(mention)
+    if mention.head in nouns.VAGUE and len(mention.words) == 1:
+        return Standing.NONE
+    if is_entity(mention, linked=vouched):
+        plural = _is_plural(mention.words[-1])
+        if len(mention.words) > 1 and _is_particular(mention) and (vouched or not plural):
+            return Standing.COMMON if plural else Standing.NAME
+        if len(mention.words) == 1 and not plural and _is_one_thing(mention):
+            return Standing.COMMON
+    whole = not mention.partial and mention.determiner in ("", *_DEFINITE)
+    return Standing.CANDIDATE if whole else Standing.NONE
+
+
+def _of_a_name(mention: Mention) -> Standing:
+    low = mention.name.lower()
+    if not is_entity(mention) or (low in grammar.FUNCTION_WORDS and len(low) > 2):
+        return Standing.NONE
+    if mention.name in nouns.GENERIC_ACRONYMS:
+        return Standing.COMMON
+    if mention.doubtful and lexicon.is_ordinary(low):
+        return Standing.COMMON if lexicon.is_noun(low) or "-" in low else Standing.NONE
+    return Standing.NAME
+
+
+def _is_particular(compound: Mention) -> bool:
+    """ "The token manager" and "email delivery" are; "a single cluster" and "further work" not."""
+    first = compound.words[0]
+    is_adjective = "ADJ" in lexicon.classes(first) and not first.endswith("ing")
+    described = (is_adjective or lexicon.is_only_verb(first)) and compound.name.islower()
+    described &= not first.endswith("ing") and compound.head not in nouns.TECHNICAL | nouns.PLACES
+    return not described and compound.determiner not in ("a", "an")
+
+
+def _is_one_thing(word: Mention) -> bool:
+    """ "The ledger", "billing" and "nginx" may be; "traffic" is not."""
+    if word.determiner in _DEFINITE:
+        return word.head not in nouns.CLASSIFIERS
+    return not lexicon.is_ordinary(word.name) or word.name.endswith("ing") or "-" in word.name
+
+
+def _is_plural(word: str) -> bool:
+    return lexicon.is_plural(word) or (singular(word) != word and singular(word) in nouns.TECHNICAL)
+
+
+def other_keys(mention: Mention) -> Iterator[str]:
+    """Of the other labels that may stand for it in a claim."""
+    meant = mention.meant
+    if mention.written not in ("", meant.name) and mention.kind != "pronoun":
+        yield name_key(mention.written)
+    if meant.kind == "date":
+        for day in readings(meant.name):
+            yield from map(str, (day, day._replace(day=0), day._replace(day=0, month=0)))
+    rest, _, last = meant.name.rpartition(" ")
+    kind = last.lower()
+    if rest and kind in nouns.CLASSIFIERS and (meant.kind == "term" or kind in nouns.TECHNICAL):
+        yield name_key(rest)
+    yield from _SHORT_FORMS.get(name_key(meant.name), ())
+
+
+_SHORT_FORMS = {
+    name_key(full): [short for short, other in places.SHORT_FORMS.items() if other == full]
+    for full in places.SHORT_FORMS.values()
+}
