@@ -1,10 +1,14 @@
 """`chain`: how two entities are linked, with the sentence behind each link."""
 
+import re
+from collections.abc import Callable
+from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from gateway.cli.exits import Exit
+from gateway.cli.exits import Exit, Failure
 from gateway.cli.options import AsJson, GraphDataset, GraphUser
 from gateway.cli.reporting import reported
 from gateway.cli.terminal import count, glyph, note, passage, say
@@ -24,11 +28,17 @@ _ORIGINS = {
     "pattern_extracted": "extracted by rule",
     "declared": "declared by a caller",
 }
+_MENTIONED_WITH = "mentioned_with"
+# A chain of more links than this seldom explains much.
+_LONG = 3
+_NO_LINKS = "No chain of links joins them. These passages mention them with the same names:"
+_UNKNOWN_END = "An end is no entity of this graph. Taken as a phrase in the texts, it gives this:"
+_SHORTER = "There is a shorter way, through passages that mention names together:"
 
 
 @reported
 def chain(
-    start: Annotated[str, typer.Argument(metavar="A", help="An entity's name, or its id.")],
+    start: Annotated[str, typer.Argument(metavar="A", help="A name, in any spelling, or an id.")],
     goal: Annotated[str, typer.Argument(metavar="B", help="The other end.")],
     dataset: GraphDataset = None,
     user: GraphUser = None,
@@ -38,51 +48,87 @@ def chain(
     ] = None,
     max_hops: Annotated[int | None, typer.Option(min=1, help="The most links.")] = None,
     alternatives: Annotated[int, typer.Option(min=0, help="How many more chains to show.")] = 0,
+    mentions: Annotated[
+        bool,
+        typer.Option(
+            "--mentions", help="Let an end be any phrase, and a step be a shared passage."
+        ),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show how A is linked to B, with the sentences.
 
     Each link comes with the stored sentence behind it, its source, and how well that sentence
-    supports it. It exits 3 if there is no chain.
+    supports it. It exits 3 if there is no chain of links, and then shows where the two are
+    mentioned with the same names.
     """
     from gateway.cli.graphs import ask_graph
-    from gateway.cli.remote import Remote
+    from gateway.cli.remote import Refused, Remote
 
+    question = {"link_from": start, "link_to": goal, "dataset": dataset, "user": user}
+    options = {"min_grounding": min_grounding, "max_hops": max_hops, "alternatives": alternatives}
     with Remote() as remote:
-        reply = ask_graph(
-            remote,
-            "chain",
-            link_from=start,
-            link_to=goal,
-            dataset=dataset,
-            user=user,
-            min_grounding=min_grounding,
-            max_hops=max_hops,
-            alternatives=alternatives,
-        )
-    if as_json:
-        reply.print()
-    else:
-        _show(reply)
-    raise typer.Exit(Exit.NOT_FOUND if reply.result["chain"] is None else Exit.OK)
+        ask = partial(ask_graph, remote, "chain", **question, **options)
+        may_explain = not (mentions or as_json)
+        try:
+            reply = ask(mentions=mentions or None)
+        except Refused as refusal:
+            unknown = may_explain and refusal.status == Exit.NOT_FOUND
+            if not (unknown and _show_explanation(ask, _UNKNOWN_END)):
+                raise
+            raise typer.Exit(Exit.NOT_FOUND) from None
+        steps = reply.result["chain"]
+        if as_json:
+            reply.print()
+        elif steps is None and may_explain and _show_explanation(ask, _NO_LINKS):
+            _show_namesakes(reply)
+        else:
+            _show(reply)
+            if may_explain and steps and len(steps) > _LONG and not alternatives:
+                _show_explanation(ask, _SHORTER, shorter_than=len(steps))
+    raise typer.Exit(Exit.NOT_FOUND if steps is None else Exit.OK)
+
+
+def _show_explanation(ask: Callable[..., "Reply"], title: str, shorter_than: float = inf) -> bool:
+    """False, with nothing shown, if mentions give no such chain either."""
+    try:
+        reply = ask(mentions=True)
+    except Failure:
+        return False
+    if not 0 < len(reply.result["chain"] or ()) < shorter_than:
+        return False
+    if shorter_than < inf:
+        say()
+    say((title, "yellow"))
+    say()
+    _show(reply)
+    return True
 
 
 def _show(reply: "Reply") -> None:
-    from gateway.cli.remote import candidate_line
+    from gateway.cli.remote import in_our_terms
 
     found = reply.result
     if not found["chain"]:
-        say(reply.reason)
-        for candidate in found["same_named"]:
-            say("  ", candidate_line(candidate))
-        return reply.warn()
+        say(in_our_terms(reply.reason))
+        return _show_namesakes(reply)
     _show_chain(found)
     for number, other in enumerate(found["alternatives"], 1):
         say()
         say((f"Alternative {number}", "underline"))
         _show_chain(other)
+    for joined in found.get("joined_names", ()):
+        say((f"Taken as one: {' = '.join((joined['entity'], *joined['names']))}", "dim"))
     reply.warn()
     return note("Grounding is what the text says, not what is true.")
+
+
+def _show_namesakes(reply: "Reply") -> None:
+    from gateway.cli.remote import candidate_line
+
+    for candidate in reply.result["same_named"]:
+        say("  ", candidate_line(candidate))
+    reply.warn()
 
 
 def _show_chain(found: "Json") -> None:
@@ -94,7 +140,8 @@ def _show_chain(found: "Json") -> None:
     say()
     alike = all(step["grounding"]["status"] == weakest for step in steps)
     lead = "," if len(steps) == 1 else ", all" if alike else "; the weakest is"
-    say(f"{count(len(steps), 'link')}{lead} ", _status(weakest), ".")
+    noun = "step" if any(step["relation"] == _MENTIONED_WITH for step in steps) else "link"
+    say(f"{count(len(steps), noun)}{lead} ", _status(weakest), ".")
 
 
 def _show_link(step: "Json") -> None:
@@ -104,21 +151,31 @@ def _show_link(step: "Json") -> None:
         (f"  {glyph(symbol, plain)}  ", "dim") for symbol, plain in zip("│▲▼", "|^v", strict=True)
     )
     forwards = step["followed"] == "as written"
-    if forwards:
+    is_mention = step["relation"] == _MENTIONED_WITH
+    if is_mention:
+        rail = down = (f"  {glyph('┊', ':')}  ", "dim")
+        say(rail, (relation, "yellow"))
+    elif forwards:
         say(rail, (relation, "bold cyan"))
     else:
         say(up, f"{step['from']} ", (relation, "bold cyan"), f" {step['to']}")
     if grounding["quote"]:
-        quoted = f"{glyph('“', chr(34))}{grounding['quote'].strip()}{glyph('”', chr(34))}"
+        # A table pads its cells with spaces.
+        quote = re.sub(r"(?<=\S) {3,}", " ", grounding["quote"].strip())
+        quoted = f"{glyph('“', chr(34))}{quote}{glyph('”', chr(34))}"
         passage(quoted, rail, style="italic")
     place = grounding["source"] or (grounding["item_id"] and f"item {grounding['item_id']}")
     meaning = _GROUNDING.get(grounding["status"], ("", ""))[1]
+    origin = _ORIGINS.get(step["provenance"], step["provenance"])
+    if is_mention:
+        meaning, origin = "", "no link; read the quote"
     say(
         down if forwards else rail,
         _status(grounding["status"]),
         *((" in ", (place, "magenta")) if place else ()),
+        *((", under ", (section, "magenta")) if (section := grounding.get("section")) else ()),
         f": {meaning}" if meaning else "",
-        (f" ({_ORIGINS.get(step['provenance'], step['provenance'])})", "dim"),
+        (f" ({origin})", "dim"),
     )
 
 

@@ -23,6 +23,7 @@ _ARGUMENTS = {
     "`link_to`": "The second argument",
     "`root_entity`": "--root",
     "`search_type`": "--type",
+    "`mentions`: true": "--mentions",
     "`top_k`": "--top-k",
     "`max_nodes`": "--max-nodes",
     "result.candidates": "these",
@@ -72,7 +73,7 @@ class Refused(Failure):
     def __init__(self, reply: Reply) -> None:
         self.reply, self.code = reply, str(reply.envelope["code"])
         status = Exit.INVALID if reply.status in (413, 422) else Exit.FAILED
-        reason = _in_our_terms(reply.reason)
+        reason = in_our_terms(reply.reason)
         super().__init__(reason, _BY_CODE.get(self.code, status), *_notes(reply))
         self.document = reply.envelope
 
@@ -181,7 +182,7 @@ def candidate_line(candidate: Json) -> str:
     return f"{candidate['id']}  {candidate['label']}{kind}{beside and f', linked to {beside}'}"
 
 
-def _in_our_terms(reason: str) -> str:
+def in_our_terms(reason: str) -> str:
     for field, word in _ARGUMENTS.items():
         reason = reason.replace(field, word)
     return reason

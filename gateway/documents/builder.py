@@ -1,21 +1,27 @@
 """Gathers what the reader of one format finds into a `Reading`."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from gateway.documents.reading import NOTHING, Passage, PassageKind, Reading, Sentence, Statement
 from gateway.text import acronyms
 from gateway.text.english.relations import relation_name, sense
-from gateway.text.extractor import Claim, Extractor, Field, Line, Name, Standing, named
+from gateway.text.extractor import UNWORDED, Claim, Extractor, Field, Line, Name, Standing, named
 from gateway.text.names import fold, name_key
 from gateway.text.sentences import Span, pieces
 
 # A longer paragraph is several passages.
 _PASSAGE = 500
+_CODE_LINES = 6
+_LINE = re.compile(r"\S[^\r\n]*")
 _LONGEST_SECTION = 300
 _MOST_ACRONYMS = 200
 # The link for two names that a phrase ties together without saying how.
 _UNWORDED = "related_to"
+INVOLVES, LISTS = "involves", "lists"
+# Each of these gives way to a wording that says more about the same two things.
+_VAGUE = {INVOLVES: 1, LISTS: 1, UNWORDED: 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +33,7 @@ class Scope:
     parent: int = NOTHING
     tentative: bool = False
     decided: bool = False
+    sums_up: bool = False  # the things named here are involved in its subject
     # What a list of names here says of the subject, and the line that introduces such a list.
     field: Field | None = None
     lead_in: tuple[int, Line] | None = None
@@ -75,6 +82,17 @@ class Builder:
         for span in pieces(self.text, start, end):
             self.add_sentence(kind, scope, span, self.text[span.start : span.end])
         return span
+
+    def add_code(self, scope: Scope, start: int, end: int) -> None:
+        """Each line is a sentence. Code states nothing, but it can be quoted."""
+        spans = (
+            span
+            for line in _LINE.finditer(self.text, start, end)
+            for span in pieces(self.text, *line.span())
+        )
+        for number, span in enumerate(spans):
+            seen = self.text[span.start : span.end]
+            self.add_sentence("code", scope, span, seen, continues=number % _CODE_LINES > 0)
 
     def add_names(self, names: Iterable[Name]) -> None:
         """The last sentence mentions these."""
@@ -142,8 +160,11 @@ class Builder:
             if statement.relation or statement.mood == "denied"
         ]
         denied = {meant for statement, meant in meanings if statement.mood == "denied"}
-        worded = {frozenset((start, end)) for _, (start, key, end) in meanings if key}
+        best: dict[frozenset[str], int] = {}
+        for statement, (start, _, end) in meanings:
+            pair = frozenset((start, end))
+            best[pair] = min(best.get(pair, len(_VAGUE)), _VAGUE.get(statement.wording, 0))
         for statement, (start, key, end) in meanings:
-            loose = not key and frozenset((start, end)) in worded
+            loose = _VAGUE.get(statement.wording, 0) > best[frozenset((start, end))]
             if start == end or loose or (start, key, end) in denied:
                 statement.relation = ""

@@ -18,7 +18,6 @@ from gateway.text.english.words.nouns import CODE_EXTENSIONS
 _RECORDS, _TABLES, _DIAGRAMS = (".yaml", ".yml", ".json"), (".csv", ".tsv"), (".mmd", ".mermaid")
 _JSON_LINES = (".jsonl", ".ndjson")
 _LINE = re.compile(r"\S[^\r\n]*")
-_CODE = re.compile(r"(?:[^\r\n]*(?:\r\n?|\n|\Z)){1,6}")
 # JSON, or a key with nothing after it and an indented key beneath.
 _LOOKS_LIKE_RECORDS = re.compile(
     r"""\A[\s\ufeff]*(?:\{\s*"|\[\s*\{)|^[a-z][\w-]*:[ \t\r]*\n +(?:- )?[\w-]+:""", re.MULTILINE
@@ -74,6 +73,4 @@ def _is_records(text: str) -> bool:
 
 
 def _read_code(builder: Builder, location: Location) -> None:
-    scope = Scope(section=(location.file_name,))
-    for lines in _CODE.finditer(builder.text):
-        builder.add_verbatim("code", scope, *lines.span())
+    builder.add_code(Scope(section=(location.file_name,)), 0, len(builder.text))

@@ -30,6 +30,7 @@ class KnownNames:
         # For each key, the keys that it may stand for.
         self._aliases: dict[str, Counts] = {}
         self._fuller: dict[str, Counts] = {}
+        self._products: dict[str, Counts] = {}
         self._fuller_people: dict[str, Counts] = {}
         # The keys whose meaning may have changed. Whoever keeps a graph of them empties it.
         self.changed: set[str] = set()
@@ -60,8 +61,10 @@ class KnownNames:
         elif name.type == "person":
             for short in _parts_of_a_name(name.label):
                 self._point(self._fuller_people, short, key, times)
-        elif name.type != DOCUMENT and (short := _without_kind(key) or _product(name.label)):
+        elif name.type != DOCUMENT and (short := _without_kind(key)):
             self._point(self._fuller, short, key, times)
+        elif name.type != DOCUMENT and (short := _product(name.label)):
+            self._point(self._products, short, key, times)
 
     def declare(self, name: Name, typed: bool, times: int = 1) -> None:
         """Two entities that were each declared with a type stay two."""
@@ -75,6 +78,10 @@ class KnownNames:
 
     def uses_as_a_name(self, key: str) -> int:
         return self._named.get(key, 0)
+
+    def is_subject(self, key: str) -> bool:
+        """Whether some document, section, row or record is about it."""
+        return key in self._subjects or key in self._aliases
 
     def is_surely_named(self, key: str) -> bool:
         return self._named.get(key, 0) > self._capitalised.get(key, 0) or key in self._subjects
@@ -117,17 +124,17 @@ class KnownNames:
         # A surname may be a town's name too, unless a text shows that it is somebody's.
         if key in self._fuller_people and key in self._people:
             return list(self._fuller_people[key])
-        return list(self._fuller.get(key, ())) if key in self._named else []
+        fuller = self._products.get(key) or self._fuller.get(key, ())
+        return list(fuller) if key in self._named else []
 
     def with_kind(self, key: str) -> list[str]:
         """The names that are this and a kind of thing, or this and the rest of a person's name."""
-        return [*self._fuller.get(key, ()), *self._fuller_people.get(key, ())]
+        tables = self._products, self._fuller, self._fuller_people
+        return [fuller for table in tables for fuller in table.get(key, ())]
 
     def vouches_for(self, key: str) -> bool:
         """A common word is a name only where some document, row or record is about it."""
-        if key in self._subjects or key in self._aliases:
-            return True
-        return key in self._named and not lexicon.is_ordinary(key)
+        return self.is_subject(key) or (key in self._named and not lexicon.is_ordinary(key))
 
     def _count(self, counts: Counts, key: str, times: int) -> None:
         if _counted(counts, key, times):

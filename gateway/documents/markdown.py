@@ -27,10 +27,11 @@ _QUOTE_MARKS = re.compile(r"(?<![^\r\n])[ \t]*>[> \t]*")
 _BULLET = re.compile(r"(?<![^\r\n])([ \t]*)[•◦▪‣–](?=\s)")
 # The first line of a callout holds its title.
 _CALLOUT = re.compile(r"\[![\w-]+\][^\r\n]*|(?:!!!|:::)[^\r\n]*")
+_FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]:\s*")
 _TASK = re.compile(r"\[([ xX])\]\s+")
 _SENTENCE_LIKE = re.compile(r"[A-Z][a-z]*\s|.*[.:]\s*\Z", re.DOTALL)
 _DEFINITION = re.compile(r"(?!This|It|Here|There)(\S+(?: [A-Z]\S*){0,3}) is (?:an?|the) ")
-_CODE_LINES = 6
+_FIELD_AHEAD = re.compile(r"\s+(?:[-*] +)?[*_]*[^\W\d][\w ]{0,24}[*_]*::?[*_]* +[*_@\[]*[A-Z]")
 
 
 def read_markdown(builder: Builder, location: Location) -> None:
@@ -133,46 +134,50 @@ class _Reader:
             parent=builder.last_passage,
             tentative=outer.tentative or heading.tentative,
             decided=self._in_force and (outer.decided or heading.decision),
+            sums_up=heading.sums_up,
             field=None if is_title or heading.subject else _list_label(builder, line),
         )
         if is_title:
-            builder.add_names(scope.subjects)
-            self._read_title(bare, span, scope, heading.is_sentence, heading.subject)
-        elif heading.subject:
-            scope = scope.about(_section_subject(heading.subject, outer.subject))
-            builder.add_names([heading.subject])
-            if heading.subject.standing == Standing.SUBJECT:
-                self._prose.lists(outer, heading.subject, span)
+            builder.add_names([*scope.subjects, *([heading.subject] if heading.subject else [])])
+            self._read_title(bare, span, scope, is_sentence=heading.is_sentence)
+        elif subject := heading.subject:
+            if _FIELD_AHEAD.match(self._text, span.end) and not subject.label.endswith("s"):
+                # Its section is a record: "Secretary", and then "Incumbent: Ada".
+                subject = named(subject.label, Standing.SUBJECT, subject.type)
+            scope = scope.about(_section_subject(subject, outer.subject))
+            builder.add_names([subject])
+            if subject.standing == Standing.SUBJECT and outer.field:
+                self._prose.lists(outer, subject, span)
         elif heading.is_sentence:
             self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)
         self._sections.append((level, scope))
         self._prose.turn_to(scope)
         return scope
 
-    def _read_title(
-        self, line: Line, span: Span, scope: Scope, is_sentence: bool, subject: Name | None
-    ) -> None:
-        """A title that is a sentence is about the things that it names."""
-        if not is_sentence:
-            self._builder.add_names([subject] if subject else [])
-            return
-        decided = self._in_force and scope.subject is not None and scope.subject.type == DOCUMENT
-        alone = replace(scope, subjects=(), decided=decided)
-        for name in self._prose.sentence(line, span, alone, is_title=True):
-            if scope.subject and name.standing >= Standing.NAME and name.type != "date":
-                self._builder.add_claim(Claim(scope.subject, "is about", name), *span[:2])
+    def _read_title(self, line: Line, span: Span, scope: Scope, *, is_sentence: bool) -> None:
+        """A document is about the things that its title names."""
+        builder, subject = self._builder, scope.subject
+        if is_sentence:
+            decided = self._in_force and subject is not None and subject.type == DOCUMENT
+            alone = replace(scope, subjects=(), decided=decided)
+            self._prose.sentence(line, span, alone, is_title=True)
+        for name in builder.extractor.names_in_title(line) if " " in line.text else ():
+            builder.add_names([name])
+            if subject and name.label.lower() != line.text.lower():
+                builder.add_claim(Claim(subject, "is about", name), span.start, span.end)
 
     def _paragraph(self, inline: Token, scope: Scope, is_item: bool) -> Scope:
         start, end, _ = self._span(inline)
         if callout := _CALLOUT.match(self._text, start, end):
             self._builder.add_verbatim("prose", scope, *callout.span())
             start = callout.end()
+        elif footnote := _FOOTNOTE.match(self._text, start, end):
+            start, scope = footnote.end(), replace(scope, subjects=(), sums_up=False)
         elif is_item and (task := _TASK.match(self._text, start, end)):
             start = task.end()
             scope = replace(scope, tentative=scope.tentative or task[1] == " ")
         elif self._is_indented_code(inline, start, end):
-            first, last = inline.map or [0, 0]
-            self._code_lines(first, last, scope)
+            self._builder.add_code(scope, start, end)
             return scope
         if not is_item:
             scope = replace(scope, lead_in=None)
@@ -203,12 +208,7 @@ class _Reader:
         if token.info.strip("{} ").lower() == "mermaid":
             read_mermaid(self._builder, self._offset(first), self._offset(last), scope)
         else:
-            self._code_lines(first, last, scope)
-
-    def _code_lines(self, first: int, last: int, scope: Scope) -> None:
-        for line in range(first, last, _CODE_LINES):
-            end = self._offset(min(line + _CODE_LINES, last))
-            self._builder.add_verbatim("code", scope, self._offset(line), end)
+            self._builder.add_code(scope, self._offset(first), self._offset(last))
 
     def _offset(self, line: int) -> int:
         return self._lines[min(line, len(self._lines) - 1)]

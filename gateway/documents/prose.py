@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gateway.documents.builder import Builder, Scope
+from gateway.documents.builder import INVOLVES, LISTS, Builder, Scope
 from gateway.documents.inline import Inline, without_inner_stops, words_seen
 from gateway.documents.paths import PATH
 from gateway.text.extractor import Field, Line, Name, Setting, Standing, named
@@ -16,7 +16,7 @@ _LABELLED = re.compile(r"((?:[^()]|\([^()]{0,40}\)){1,60}?)(?:::?\s|：|(\s[-–
 _CITED = re.compile(r"\b[A-Z][A-Za-z]{1,7}[ -]?\d{1,4}\b")
 _LONGEST_LEAD_IN = 200
 _LONGEST_LINKED_NAME = 2
-_LINKS_TO = Field("links to")
+_LINKS_TO, _LISTS, _INVOLVES = Field("links to"), Field(LISTS), Field(INVOLVES)
 
 
 class Prose:
@@ -61,6 +61,8 @@ class Prose:
         """Reads a sentence that is in the builder's last passage, and gives its names."""
         labelled = _LABELLED.fullmatch(line.text)
         if labelled and not labelled[2] and not _is_a_cited_title(line):
+            caption = self._extractor.heading(Line(labelled[1]))
+            scope = replace(scope, sums_up=True) if caption.sums_up else scope
             field = self._extractor.field(labelled[1])
             if field and self.field(field, line._replace(text=labelled[3]), span, scope):
                 return []
@@ -89,6 +91,11 @@ class Prose:
         }
         if links:
             self._links(line, span, scope, but=linked)
+        if scope.subject and (scope.sums_up or found.is_instruction):
+            for name in found.involved:
+                if name.label not in linked and not name.refs:
+                    claim = _INVOLVES.claim(scope.subject, name)
+                    self.builder.add_claim(claim, span.start, span.end)
         return found.names
 
     def field(self, field: Field, line: Line, span: Span, scope: Scope) -> bool:
@@ -106,8 +113,9 @@ class Prose:
 
     def lists(self, scope: Scope, entry: Name, span: Span) -> None:
         """An item or a section that is given to a thing of its own is one of its subject's."""
-        if scope.subject and not scope.tentative and (scope.field or entry.refs):
-            claim = (scope.field or _LINKS_TO).claim(scope.subject, entry)
+        field = scope.field or (_LINKS_TO if entry.refs else _LISTS)
+        if scope.subject and not scope.tentative:
+            claim = field.claim(scope.subject, entry)
             self.builder.add_claim(claim, span.start, span.end, listed=not scope.field)
 
     def subject_named(self, line: Line, *, sure: bool) -> Name | None:
@@ -137,9 +145,17 @@ class Prose:
             if not self._entry(line, span, scope):
                 self.sentence(line, span, scope)
             return inner
+        if labelled and not labelled[2]:
+            # Before a colon it may be only a label on a form, and vouches for no other use.
+            subject = named(subject.label, Standing.NAME, subject.type, subject.refs)
         self.builder.add_names([subject])
         if not self._entry(label, span, scope) and not self._completes(label, span, scope):
-            self.lists(scope, subject, span)
+            # A list under "We do not use:" is no list of what is had.
+            found = self._extractor.sentence(scope.lead_in[1], Setting()) if scope.lead_in else None
+            asserted = found is None or found.is_asserted
+            is_entry = asserted and (labelled is None or bool(labelled[2]))
+            if subject.refs or (is_entry and self._extractor.is_proper(subject.label)):
+                self.lists(scope, subject, self._with_lead_in(span, scope))
         inner = replace(inner.about(subject), section=(*scope.section, subject.label))
         if rest:
             links = {text: keys for text, keys in line.links.items() if text != label.text}

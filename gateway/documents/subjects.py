@@ -13,6 +13,8 @@ from gateway.text.names import name_key
 _NUMBERED = re.compile(
     r"(?:([A-Za-z]{2,8})[ -]?)?(\d{1,4})(?:[.:)]?\s+[-–—]?\s*|[-_])(?=[^\W\d])(.+)"
 )
+# "2024-03-13 Redis outage", "INC-2024-001 - Redis outage".
+_DATED = re.compile(r"(?:\d{4}-\d\d-\d\d|(?P<code>[A-Z]+-?\d+-\d+))\W+(?P<rest>\w.*)")
 _STATUS = re.compile(r"^[#*_\s|>-]{0,12}status\b[\W_]{0,40}(\w+)", re.IGNORECASE | re.MULTILINE)
 _DECISION = re.compile(r"^#{1,6} +decision\b", re.IGNORECASE | re.MULTILINE)
 # A superseded decision was made all the same.
@@ -34,11 +36,25 @@ def about_document(
         found.append(of_path)
     if not found:
         return Scope()
-    subject = builder.subject = found[0]
-    others = [name.label for name in found] + (front_matter.aliases if front_matter else [])
+    subject = found[0]
+    # A file's name that only says what kind of page it is: `team.md`, `setup.md`.
+    nameless = of_path is not None and of_path.type == DOCUMENT and " " not in of_path.label
+    nameless = nameless and builder.extractor.is_common(location.name)
+    others = [name.label for name in found if not (nameless and name is of_path)]
+    others += front_matter.aliases if front_matter else []
+    if (
+        subject.type == DOCUMENT
+        and builder.extractor.is_common(subject.label)
+        and " " not in subject.label
+    ):
+        # Each folder's "Setup" is another page.
+        subject = Name(
+            subject.label, name_key(location.path or subject.label), subject.standing, DOCUMENT
+        )
+    builder.subject = subject
     for key in (*location.keys, *(key for label in others for key in _keys(label, builder.text))):
         builder.add_alias(key, subject)
-    return Scope((subject,), () if title else (subject.label,))
+    return Scope((subject,), (subject.label,) if given and not title else ())
 
 
 def is_in_force(text: str, front_matter: Mapping | None) -> bool:
@@ -67,6 +83,8 @@ def without_number(title: Line, location: Location) -> Line:
 
 def _keys(label: str, text: str) -> list[str]:
     keys = [name_key(label)]
+    if dated := _DATED.fullmatch(label):
+        keys += [name_key(dated["rest"]), *([name_key(dated["code"])] if dated["code"] else [])]
     if (match := _NUMBERED.fullmatch(label)) and (match[1] or "ADR").isupper():
         keys.append(name_key(match[3]))
         series = [match[1]] if match[1] else ["ADR", "decision"] * bool(_STATUS.search(text))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gateway.documents.builder import Scope
 from gateway.documents.inline import words_seen
 from gateway.documents.prose import Prose
-from gateway.text.extractor import Field, Line, Name
+from gateway.text.extractor import Extractor, Field, Line, Name
 from gateway.text.sentences import LONGEST_SENTENCE, Span, pieces
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -40,11 +40,12 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
     scope = replace(scope, field=None, lead_in=None)
     if _holds_fields(prose, lines):
         for row, (label, value, *_) in zip(rows, lines, strict=True):
+            within = replace(scope, sums_up=extractor.heading(label).sums_up)
             if _add_row(prose, row, [label, value], scope):
-                _read_cell(prose, row, 1, value, extractor.field(label.text.rstrip(":")), scope)
+                _read_cell(prose, row, 1, value, extractor.field(label.text.rstrip(":")), within)
         return
     _add_row(prose, rows[0], lines[0], scope)
-    fields = [extractor.field(label) for label in labels]
+    fields = [extractor.field(label) or _any_header(extractor, label) for label in labels]
     column = _subject_column(prose, lines[1:], fields)
     scope = replace(scope, section=(*scope.section, " | ".join(labels)))
     for row, cells in zip(rows[1:], lines[1:], strict=True):
@@ -105,6 +106,12 @@ def located(text: str, start: int, end: int, cells: list[str]) -> Row:
         found.append(Cell(place if place >= 0 else position, position, markup))
     written = text[start:end]
     return Row(end - len(written.lstrip()), start + len(written.rstrip()), found)
+
+
+def _any_header(extractor: Extractor, header: str) -> Field | None:
+    """A header that is too long to be a label still says that the row has what is under it."""
+    bare = re.sub(r"\(.*", "", header).strip()
+    return extractor.field(bare) or (Field("has") if " " in bare else None)
 
 
 def _holds_fields(prose: Prose, lines: list[list[Line]]) -> bool:

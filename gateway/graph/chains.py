@@ -125,6 +125,9 @@ class ChainSearch:
 
     def _strongest(self, runs: Runs, start: str, goal: str) -> Chain | None:
         """The run whose weakest link is strongest, and then whose links are, in sum."""
+        # Among equals, a link to an entity that few others touch says more than one to a hub.
+        for here, links in runs.items():
+            links.sort(key=partial(self._crowd, here))
         first, here = [], start
         while here != goal:
             first.append(runs[here][0])
@@ -145,10 +148,15 @@ class ChainSearch:
         graph.add_nodes_from((start, goal))
         for strength in sorted((s for s in strengths if s >= self._floor), reverse=True):
             pairs = [pair for pair, link in best.items() if self._strength(link) == strength]
-            graph.add_edges_from(pairs, weight=_STRONGEST - strength)
+            for here, there in pairs:
+                crowd = self._crowd(here, best[here, there]) / (self._index.link_count + 1)
+                graph.add_edge(here, there, weight=_STRONGEST - strength + crowd / 3)
             if networkx.has_path(graph, start, goal):
                 return [best[pair] for pair in pairwise(networkx.dijkstra_path(graph, start, goal))]
         return None
+
+    def _crowd(self, here: str, link: Link) -> int:
+        return len(self._index.nodes[link.other(here)].links)
 
     def _hopeful(self, link: Link) -> bool:
         return link not in self._weak and not (link.start in self._indexes and link.is_listing)

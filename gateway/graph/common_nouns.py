@@ -12,6 +12,8 @@ _SHARE_OF_USES = 0.5
 
 def is_generic(library: Library, key: str, label: str) -> bool:
     known = library.known
+    if key.upper() in nouns.GENERIC_ACRONYMS and not known.is_subject(key):
+        return True
     if known.is_surely_named(key):
         return False
     words = label.lower().split()

@@ -203,24 +203,24 @@ class Index:
 
     def _put_item(self, text: StoredText) -> None:
         network, known, names = self._network, self.library.known, text.reading.names
-        put = {name for name in names if name.standing >= Standing.NAME and not name.refs}
-        put = {name for name in put if name.type not in ("date", "number")}
+        sentences = (one for passage in text.reading.passages for one in passage.sentences)
+        mentioned = [names[at] for at in {at for one in sentences for at in one.names}]
+        put = set[Name]()
+        for name in mentioned:
+            if name.standing >= Standing.NAME and name.type not in ("date", "number"):
+                if name.refs:
+                    self._wait(text, name)
+                put.update([name] if known.meant(name) == name.key else ())
         links: list[tuple[Link, bool]] = []
         for statement in (one for one in text.reading.statements if one.relation):
             ends = self._ends(text, statement)
             if all(key for key, _ in ends) and ends[0][0] != ends[1][0]:
                 put.update(name for key, name in ends if key == name.key)
-                start, end = (
-                    network.node(key, name.label if key == name.key else key) for key, name in ends
-                )
+                start, end = (self._node_for(key, name) for key, name in ends)
                 link = network.link(start, statement.relation, end)
                 link.read += 1
                 link.listed += statement.listed
                 links.append((link, statement.listed))
-        for name in names:
-            if name.refs and name.standing >= Standing.NAME:
-                self._wait(text, name)
-                put.update([name] if known.meant(name) == name.key else ())
         in_order = [name for name in dict.fromkeys(names) if name in put]
         for name in in_order:
             node = network.node(name.key, name.label)
@@ -229,6 +229,12 @@ class Index:
                 node.names = []
             node.names.append(name)
         self._given[text] = in_order, links
+
+    def _node_for(self, key: str, name: Name) -> Node:
+        """A link may lead to a page that names its subject nowhere but in its file's name."""
+        node = self._network.node(key, name.label if key == name.key else self.library.label(key))
+        node.fallback_label = self.library.label(key) if key != name.key else node.fallback_label
+        return node
 
     def _ends(self, text: StoredText, statement: Statement) -> list[tuple[str, Name]]:
         ends = text.reading.names[statement.subject], text.reading.names[statement.target]

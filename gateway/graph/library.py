@@ -152,6 +152,11 @@ class Library:
     def texts_naming(self, key: str) -> list[StoredText]:
         return self._by_key.get(key, [])
 
+    def label(self, key: str) -> str:
+        """As some text spells it, or else the key itself."""
+        names = (name for text in self.texts_naming(key) for name in text.reading.names)
+        return next((name.label for name in names if name.key == key), key)
+
     def passages_with(self, key: str) -> list[int]:
         """Those that have its words, however they are spaced, or that name it in another way."""
         if (found := self._found.get(key)) is None:

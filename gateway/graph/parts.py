@@ -58,6 +58,7 @@ class Node(Struct, gc=False, eq=False):
     item_id: str | None = None  # the first of Cognee's items that mentions it
     own_facts: dict[int, Fact] | None = None  # oldest first
     names: list[Name] | None = None  # as Cognee's items have it
+    fallback_label: str | None = None  # if nothing else gives it one
     joined: tuple["Node", ...] = ()
     # These are worked out on first use, and hold until `changed`.
     spelling: str | None = None
@@ -148,7 +149,7 @@ class Node(Struct, gc=False, eq=False):
             first = (_declared(self.own_facts) or [*self.own_facts.values()])[0]
             return first.name or first.key
         if self.drawn_labels or not self.names:
-            return (*self.drawn_labels, self.key)[0]
+            return (*self.drawn_labels, self.fallback_label or self.key)[0]
         subjects = [name for name in self.names if name.standing == Standing.SUBJECT]
         return Counter(name.label for name in subjects or self.names).most_common(1)[0][0]
 

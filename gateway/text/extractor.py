@@ -65,6 +65,10 @@ class Findings(NamedTuple):
     names: list[Name]
     claims: list[Claim]
     uses_lead_in: bool = False
+    # The proper names that it speaks of as they are, with no doubt or denial anywhere.
+    involved: Sequence[Name] = ()
+    is_instruction: bool = False
+    is_asserted: bool = False
 
 
 class Setting(NamedTuple):
@@ -92,6 +96,7 @@ class Heading(NamedTuple):
     subject: Name | None = None
     tentative: bool = False
     decision: bool = False  # it opens what a decision record decided
+    sums_up: bool = False  # what it names is what its document is about: "Summary", "Root cause"
     is_sentence: bool = False
 
 
@@ -106,6 +111,9 @@ class Extractor(Protocol):
 
     def sentence(self, line: Line, setting: Setting) -> Findings: ...
 
+    def names_in_title(self, line: Line) -> list[Name]:
+        """Those in a title that says something of them: "Upgrading Redis"."""
+
     def values(self, line: Line, *, plain: bool = False) -> list[Name]:
         """The names, if the line is nothing but names. With `plain`, common nouns count."""
 
@@ -114,6 +122,9 @@ class Extractor(Protocol):
 
     def is_common(self, label: str) -> bool:
         """Whether it is in common words that name no one thing: "Tools", "Next steps"."""
+
+    def is_proper(self, label: str) -> bool:
+        """Whether it is a name that could not be taken for common words: "Gusto", "Ada Berg"."""
 
     def is_predicate(self, label: str) -> bool:
         """Whether it can stand between two names: "reads from"."""

@@ -25,7 +25,7 @@ _BETWEEN_DIGITS = re.compile(r"(?<=\d) (?=\d)")
 _SIGNED = re.compile(r"[-−+<>~]\s?\d")
 # No name is any of these: an address, a command or a piece of one, a placeholder, a literal value.
 _NO_NAME = re.compile(
-    r"://|\Awww\.|\A[-$%#=]|\s--?\w|[=<>{}|\\$\[\]?\"]|\(\S|\w#\w|%\w\w|\A\W*\Z"
+    r"://|\Awww\.|\A[-$%#=]|\s--?\w|[=<>{}|\\$\[\]?\"]|\(\S|\w#\w|%\w\w|\A\*?\.[a-z]{1,4}\Z(?<!net)(?<!env)|\A\W*\Z"
     r"|\A(?:true|false|null|none|nil|yes|no|n/?a|tb[acd]|todo|wip|ok)\Z",
     re.IGNORECASE,
 )

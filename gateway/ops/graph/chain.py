@@ -8,7 +8,7 @@ from pydantic import Field
 
 from gateway.envelope import Shape
 from gateway.errors import NotFound
-from gateway.graph import explanations, grounding, lookup
+from gateway.graph import grounding, lookup, steps
 from gateway.graph.chains import Chain, ChainSearch, entities_on
 from gateway.graph.explanations import Explanation, ExplanationSearch
 from gateway.graph.parts import Node
@@ -124,15 +124,22 @@ def _explain(reader: Reader, link_from: str, link_to: str, options: ChainOptions
     return _found(reader, [one.nodes for one in found], [one.links for one in found], reason)
 
 
-def _end(reader: Reader, label: str, name: str) -> explanations.End:
+def _end(reader: Reader, label: str, name: str) -> steps.End:
     """A phrase that the texts have is taken as it stands, rather than as part of a longer name."""
-    index, matched = reader.index, lookup.match(reader.index, label)
-    if (matched.partial or not matched.nodes) and (end := explanations.phrase_end(index, label)):
+    index, (nodes, partial) = reader.index, lookup.match(reader.index, label)
+    # Two people are never taken for one, nor two entities that Cognee keeps apart.
+    apart = len(nodes) > 1 and (index.named(label) or all(n.type == "person" for n in nodes))
+    if (partial or len(nodes) != 1) and not apart and (end := steps.phrase_end(index, label)):
         return end
-    if not matched.nodes:
-        reason = f"`{name}` names no entity of this graph, and no stored text has that phrase."
-        raise NotFound(reason, nearest=reader.nearest(label))
-    return explanations.entity_end(index, reader.only(matched.nodes, label, name), label)
+    if nodes:
+        return steps.entity_end(index, reader.only(nodes, label, name), label)
+    if end := steps.scattered_end(index, label):
+        reader.call.warn(
+            f"No text has `{name}` as a phrase; passages with all its words were used."
+        )
+        return end
+    reason = f"`{name}` names no entity of this graph, and no stored text has that phrase."
+    raise NotFound(reason, nearest=reader.nearest(label))
 
 
 def _found(reader: Reader, stops: list[list[Node]], chains: list[Chain], reason: str) -> Found:
@@ -148,10 +155,10 @@ def _found(reader: Reader, stops: list[list[Node]], chains: list[Chain], reason:
 
 
 def _cited(reader: Reader, stops: list[Node], chain: Chain) -> AlternativeChain:
-    steps = [reader.step(link, stop.id) for link, stop in zip(chain, stops, strict=False)]
-    statuses = (step.grounding.status for step in steps)
+    cited = [reader.step(link, stop.id) for link, stop in zip(chain, stops, strict=False)]
+    statuses = (step.grounding.status for step in cited)
     weakest = min(statuses, key=grounding.STRENGTH.__getitem__, default=None)
-    return AlternativeChain(chain=steps, chain_grounding=weakest)
+    return AlternativeChain(chain=cited, chain_grounding=weakest)
 
 
 def _no_chain(

@@ -98,8 +98,7 @@ class Reader:
         return nearest(label, (node.label for node in self.index.nodes.values()))
 
     def origin(self, part: Node | Link) -> Maker:
-        drawn = part.drawn and not (isinstance(part, Node) and part.id in self._phrases)
-        origin: Maker = self._drawn_by if drawn else "pattern_extracted"
+        origin: Maker = self._drawn_by if part.drawn else "pattern_extracted"
         if part.facts and is_declared(part):
             origin = "declared"
         self.origins.add(origin)

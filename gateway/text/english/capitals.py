@@ -81,6 +81,11 @@ def _opening_class(token: Token, ahead: list[Token]) -> Tag:
         return "word"
     if lexicon.is_verb(word) and _opens_as_verb(word, ahead):
         return "verb"
+    is_before_a_name = after.tag in ("name", "literal") and not lexicon.is_ordinary(after.text)
+    if (is_before_a_name and word.endswith(("ed", "ing")) and classes) or (
+        after.low == "of" and lexicon.is_plural(word)
+    ):
+        return "word"
     # "Product teams" and "Large clusters" are no names; "Heron service" is one either way.
     modifies = after.tag == "word" and not _is_tensed(after) and inflected(after.low).form != "past"
     return "word" if modifies and lexicon.is_ordinary(word) and not _acts(after) else "name"
@@ -89,8 +94,10 @@ def _opening_class(token: Token, ahead: list[Token]) -> Tag:
 def _opens_as_verb(word: str, ahead: list[Token]) -> bool:
     """ "Email Ada the report" and "Stores carts in Redis", but not "Email delivery is slow"."""
     form, after = inflected(word).form, at(ahead, 0)
-    if after.tag in ("determiner", "possessive", "pronoun") or after.low in ("a", "using"):
+    if after.tag in ("determiner", "possessive", "pronoun") or after.low in ("a", "using", "up"):
         return True
+    if after.low == "that" or (form == "base" and word in verbs.UNCERTAIN and after.tag == "word"):
+        return form == "base" and not _is_tensed(after)
     if form == "past":
         return after.tag in ("preposition", "and", ",") or not _has_own_verb(ahead)
     if after.tag == "and":

@@ -26,6 +26,13 @@ def has_its_subject(walk: Walk, verb: Verb) -> bool:
         return walk.index == 0 and not walk.depth
     if verb.form == "ing" and not verb.tensed:
         return False
+    if (
+        not verb.tensed
+        and walk.tag(-1) == "group"
+        and walk.last != subjects
+        and walk.last[0].kind == "term"
+    ):
+        return False  # after another phrase, a word in "-ed" is as likely to describe it
     return walk.tag(-1) in ("group", "relative", ",", ":") and _agrees(subjects, verb)
 
 

@@ -116,4 +116,6 @@ def _brackets(walk: Walk, mention: Mention) -> None:
         if not (inner.is_order() or (tag_of(units, 0) == "group" and acts(units, 1))):
             inner.main.subjects.append(mention)
             inner.last = [mention]
+        # In "a member of the team (chosen by Ada)" the brackets may tell of either.
+        inner.is_sure = not (walk.tag(-1) == "preposition" and walk.word(-1) == "of")
         _run(inner)

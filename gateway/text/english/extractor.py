@@ -5,16 +5,24 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from gateway.text.dates import is_date
 from gateway.text.english import lexicon, titles
 from gateway.text.english.capitals import settle_capitals
 from gateway.text.english.clauses import read_clauses
 from gateway.text.english.fields import field_of, read_values
+from gateway.text.english.inflection import inflected
 from gateway.text.english.lead_ins import complete, has_verb, is_reported
 from gateway.text.english.mentions import Mention, Statement
 from gateway.text.english.moods import mood_of
 from gateway.text.english.openings import read_opening
 from gateway.text.english.referents import Referents
-from gateway.text.english.standing import other_keys, standing_of
+from gateway.text.english.standing import (
+    acts_as_a_thing,
+    is_proper,
+    is_system,
+    other_keys,
+    standing_of,
+)
 from gateway.text.english.statements import Ledger
 from gateway.text.english.tagging import mark_verbs
 from gateway.text.english.tokens import Token, at, tokenise
@@ -40,6 +48,8 @@ from gateway.text.vocabulary import TYPE_PREFIXES
 
 # "Python/Locust", but not "CI/CD" or a path.
 _EITHER = re.compile(r"(?<=[a-z])/(?=[A-Z][a-z]+\Z)")
+_ABBREVIATION = re.compile(r"[A-Z]{1,3}")
+_RULED_OUT = re.compile(r"\bun(?:affected|related|involved)\b|\bruled out\b")
 _LONGEST_HEADING = 120
 _LONGEST_LINK, _LONGEST_PREDICATE = 8, 4
 # Whether a title's words recur is judged on this much of the text.
@@ -58,8 +68,11 @@ class EnglishExtractor:
         if not title or len(title) > _LONGEST_HEADING:
             return Heading(is_sentence=True)
         tentative = titles.is_tentative(title)
-        if tentative or titles.is_section(title, of_a_page=is_title):
-            return Heading(None, tentative, decision=title.lower() in nouns.DECIDED)
+        sums_up = titles.sums_up(title) and not is_title
+        if not is_title and (field := field_of(title)) and field.relational and title.endswith("s"):
+            return Heading()
+        if tentative or sums_up or titles.is_section(title, of_a_page=is_title):
+            return Heading(None, tentative, title.lower() in nouns.DECIDED, sums_up)
         if is_title:
             mention = titles.subject_of_title(title, recurs=self._recurs(title))
             found = (mention, Standing.SUBJECT) if mention else None
@@ -82,7 +95,8 @@ class EnglishExtractor:
             return Findings([named(label) for label in marked_names(line.text)], [])
         if setting.is_title:
             body = self._text.replace(line.text, "")
-            line = line._replace(text=titles.in_sentence_case(line.text, body))
+            cased = titles.in_sentence_case(line.text, body)
+            line = line._replace(text=cased[0].upper() + cased[1:])
         tokens = self._tagged(line)
         mood = mood_of(line.text, tokens, setting.tentative or line.struck)
         completed = None
@@ -97,12 +111,46 @@ class EnglishExtractor:
             ledger.add([alias.meant], "also known as", [Mention(alias.name, "name")], mood)
         self._opening &= setting.is_title
         read_clauses(units, ledger, mood)
-        names = (self._name(mention, line) for mention in ledger.mentions)
+        # "The Hellman cluster" mentions Hellman.
+        inner = [one.modifier for one in ledger.mentions if one.modifier and one.kind == "term"]
+        inner = [one for one in inner if is_proper(one) and not _ABBREVIATION.fullmatch(one.name)]
+        names = (self._name(mention, line) for mention in (*ledger.mentions, *inner))
+        is_instruction = (first := at(tokens, 0)).tag == "verb" and inflected(
+            first.low
+        ).form == "base"
+        asserted = mood == "fact" and not ledger.is_doubtful and not completed
+        involved = [one for one in (*ledger.mentions, *inner) if is_proper(one)]
+        if is_instruction:
+            # In an instruction, code is what to type or the label on a button.
+            involved = [one for one in involved if asserted and f"`{one.name}`" not in line.text]
+        else:
+            involved += filter(is_system, ledger.mentions)
+            involved *= (
+                mood == "fact"
+                and not (ledger.rules_out or _RULED_OUT.search(line.text))
+                and not completed
+            )
         return Findings(
             [name for name in names if name.standing > Standing.CANDIDATE],
             [claim for one in ledger.statements(mood) for claim in self._claims(one, line)],
             completed is not None,
+            [self._name(one, line) for one in involved],
+            is_instruction,
+            asserted,
         )
+
+    def names_in_title(self, line: Line) -> list[Name]:
+        title = titles.trimmed(line.text)
+        if self._recurs(title):
+            return []
+        cased = titles.in_sentence_case(title, self._text.replace(line.text, ""))
+        marked = [named(label) for label in marked_names(cased) if not is_date(label)]
+        # "Kubernetes", in "Use kubernetes", is a name if the dataset knows it as one.
+        unknown = (word for word in cased.split() if word.isalpha() and word.islower())
+        plain = [
+            named(word, Standing.CANDIDATE) for word in unknown if not lexicon.is_ordinary(word)
+        ]
+        return [one for one in marked if " " in one.label or self.is_proper(one.label)] + plain
 
     def values(self, line: Line, *, plain: bool = False) -> list[Name]:
         if line.struck:
@@ -117,6 +165,12 @@ class EnglishExtractor:
             mark_verbs(tokens)
         mentions = read_values(tokens)
         names = [self._value(mention, line, plain) for mention in mentions]
+        if 2 * sum(name.standing >= Standing.NAME for name in names) > len(names):
+            # Among names, "Dental" is one too.
+            names = [
+                replace(n, standing=Standing.NAME) if n.standing and n.label[0].isupper() else n
+                for n in names
+            ]
         return names if all(name.standing for name in names) else []
 
     def field(self, label: str) -> Field | None:
@@ -130,6 +184,11 @@ class EnglishExtractor:
             low = label.lower()
             return low in nouns.SECTIONS or lexicon.is_plural(low) or not lexicon.is_noun(low)
         return not words[-1][0].isupper() or titles.is_section(label)
+
+    def is_proper(self, label: str) -> bool:
+        last = label.rpartition(" ")[2]
+        is_phrase = " " in label and last.islower() and lexicon.is_ordinary(last)
+        return not is_phrase and is_proper(Mention(label, "name"))
 
     def is_predicate(self, label: str) -> bool:
         words = label.lower().split()
@@ -202,10 +261,12 @@ class EnglishExtractor:
         """A value has a capital whether or not it is a name: "Accepted", "High", "Finance"."""
         name = self._name(mention, line, vouched=True)
         low = mention.name.lower()
+        if mention.kind == "name" and not any(map(str.isalpha, low)):
+            return replace(name, standing=Standing.NONE)
         if mention.kind in ("date", "number", "pronoun") or not lexicon.is_ordinary(low):
             sure = plain and name.standing == Standing.CANDIDATE
             return replace(name, standing=Standing.NAME) if sure else name
-        if not name.standing or name.refs or f"`{mention.name}`" in line.text:
+        if not name.standing or name.refs:
             return name
         if plain or (
             "-" in low and lexicon.is_noun(low.rpartition("-")[2]) and low == mention.name
@@ -221,6 +282,12 @@ class EnglishExtractor:
             return []
         subject = self._name(statement.subject, line, vouched=statement.vouches[0])
         target = self._name(statement.target, line, vouched=statement.vouches[1])
+        if (
+            subject.standing == Standing.COMMON
+            and ends[0].doubtful
+            and not acts_as_a_thing(statement)
+        ):
+            subject = replace(subject, standing=Standing.CANDIDATE)
         link = statement.link and bool(subject.standing and target.standing)
         if statement.wording and (statement.sure or statement.mood != "fact"):
             return [Claim(subject, statement.wording, target, statement.mood, link)]

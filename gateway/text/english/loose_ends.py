@@ -1,10 +1,11 @@
 """Weak links for the proper names that no clause could say anything about."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, pairwise, product
 
 from gateway.text.english.inflection import inflected
 from gateway.text.english.mentions import Mention, Statement, is_entity
+from gateway.text.english.standing import is_proper
 from gateway.text.english.words import people, verbs
 from gateway.text.extractor import UNWORDED
 
@@ -16,6 +17,25 @@ def tie_to_subjects(
 ) -> list[Statement]:
     """Ties a name that has no link at all to the subject of its clause."""
     return _tie(pairs, filter(_is_link, found))
+
+
+def tie_neighbours(groups: list[list[Mention]], found: list[Statement]) -> list[Statement]:
+    """Ties each proper name to the one before it, unless the two are only listed together."""
+    inner = (
+        [one.modifier if one.kind == "term" and one.modifier else one.meant for one in group]
+        for group in groups
+    )
+    named = [names for group in inner if (names := list(filter(is_proper, group)))]
+    # What is only planned or supposed of two things is no tie between them.
+    said = (one for one in found if one.link or one.mood != "fact")
+    tied = {frozenset((one.subject.meant.name, one.target.meant.name)) for one in said}
+    ties = (
+        Statement(one, UNWORDED, other, "fact", link=True)
+        for before, after in pairwise(named)
+        for one, other in product(before, after)
+        if frozenset((one.name, other.name)) not in tied
+    )
+    return list(islice(ties, _MOST_IN_A_SENTENCE))
 
 
 def tie_to_title(

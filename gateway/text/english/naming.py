@@ -1,5 +1,6 @@
 """Which words of a noun phrase are its name, and which only describe it."""
 
+from gateway.text.english import lexicon
 from gateway.text.english.inflection import singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.tokens import Token
@@ -102,6 +103,9 @@ def as_term(run: list[Token]) -> Mention:
 def _is_passing(token: Token, after: Token) -> bool:
     if token.tag in ("number", "date"):
         return True
+    if token.tag == "word" and after.tag in _PROPER and token.low.endswith(("ed", "ing")):
+        # "The updated Helm chart".
+        return not lexicon.classes(token.low).keys() <= {"NOUN"} and token.low not in grammar.FORMER
     return token.low in grammar.PASSING_ADJECTIVES and "word" in (token.tag, after.tag)
 
 

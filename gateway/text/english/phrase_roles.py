@@ -24,6 +24,8 @@ def place_group(walk: Walk, group: Group) -> None:
     walk.ledger.sure = True
     _resolve(walk, group, subject)
     walk.ledger.sure = is_near(walk.clause, preposition, group)
+    # In "Redis upgraded, breaking the build" nothing is the object.
+    walk.ledger.sure &= not (walk.word(-1) == "," and walk.tag(-2) == "verb")
     if subject:
         _take_subject(walk, group)
     elif whose:
@@ -39,6 +41,7 @@ def place_group(walk: Walk, group: Group) -> None:
     elif walk.depth and walk.index == 0 and group[0].kind == "term":
         _describe(walk, group)
     walk.last = group
+    walk.ledger.note_group(group, walk.clause.mood)
 
 
 def _resolve(walk: Walk, group: Group, subject: bool) -> None:
@@ -121,6 +124,7 @@ def _after_comma(walk: Walk, group: Group) -> None:
         _widen(walk, last, group)
     elif role and role.kind == "term" and role.owner and first.meant.kind == "name":
         # "The owner of Atlas, Ada, ..." and "A friend of Bob, she..."
+        walk.ledger.sure = role.head not in nouns.MEASURES
         walk.ledger.add_role(group, role, role.owner, clause.mood)
         clause.subjects[:], clause.last, clause.preposition = group, [], ""
         walk.referents.note_subjects(group)
@@ -164,6 +168,7 @@ def _take_another(walk: Walk, group: Group) -> None:
         clause.verbs[-1].mood = "fact"
     # After a preposition's phrase, "and Redis" may go with it or with the object.
     walk.ledger.sure &= not (clause.preposition and clause.objects) and walk.word(-1) != ","
+    walk.ledger.sure &= bool(clause.last) or walk.tag(-1) != "and"
     describes = clause.is_copular and first.kind == "term" and not is_entity(first)
     if clause.preposition and not describes and (not clause.objects or clause.is_copular):
         preposition = clause.preposition

@@ -132,7 +132,7 @@ def _name_before_its_kind(run: list[Token], *, indefinite: bool) -> list[Token]:
     plain = lexicon.is_ordinary(rest[0].text) or rest[0].low in places.NATIONALITIES
     how = any(token.low.endswith("ed") or "-" in token.low for token in described)
     named = how or (indefinite and not plain and not rest[0].text.isupper())
-    return rest if named and kind in nouns.KINDS else []
+    return rest if (named and kind in nouns.KINDS) or (kind in nouns.RUNNING and not plain) else []
 
 
 def _is_common_noun(noun: Token, verb: Token) -> bool:
@@ -176,6 +176,8 @@ def _starts_anew(tokens: list[Token], index: int) -> bool:
     if token.tag == "number":
         counts = before.tag == after.tag == "word" and after.low not in nouns.TECHNICAL
         return counts or token.low.isalpha()
-    if token.low in ("last", "next", "daily", "nightly", "weekly", "hourly", "early", "late"):
+    if token.low in ("last", "next", "late") or (
+        token.low[-2:] == "ly" and lexicon.classes(token.low).get("ADV")
+    ):
         return token.tag == "word" and (after.tag != "word" or after.low in nouns.VAGUE)
     return before.tag == token.tag == "literal" and not token.text[0].isupper()

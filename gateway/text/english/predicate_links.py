@@ -4,7 +4,6 @@ Which word such a name belongs to is a guess. But "Atlas exports node metrics to
 true as far as it goes, whatever belongs to what, so the relation keeps all of those words.
 """
 
-from gateway.text.english.mentions import Mention
 from gateway.text.english.statements import Ledger
 from gateway.text.english.tokens import Token
 from gateway.text.english.units import Unit
@@ -13,7 +12,7 @@ from gateway.text.english.verb_wording import as_used
 from gateway.text.english.words import grammar, verbs
 
 _MOST_WORDS = 7
-_WORDS_OF_A_PHRASE = 2
+_WORDS_OF_A_PHRASE = 3
 # After these the rest of the sentence is not asserted.
 _UNASSERTING = verbs.UNCERTAIN | verbs.FACTIVE | verbs.CEASING | {"try", "need", "have", "do"}
 _EXCLUDING = grammar.LOOSE_PREPOSITIONS | {"without", "except", "until", "before", "because of"}
@@ -57,11 +56,9 @@ def _link_along(verb: Verb, rest: list[Unit], ledger: Ledger) -> None:
             names = [one for one in unit if one.kind == "name" and not one.owner]
             if after_joint and names:
                 ledger.add_spelt_out(verb.subjects, " ".join(words), names)
-            words += _words_of(unit[0])
+            if len(phrase := unit[0].name.lower().split()) > _WORDS_OF_A_PHRASE:
+                return
+            words += phrase
         after_joint = not isinstance(unit, list)
         if len(words) > _MOST_WORDS:
             return
-
-
-def _words_of(phrase: Mention) -> list[str]:
-    return phrase.name.lower().split()[-_WORDS_OF_A_PHRASE if phrase.kind == "term" else 0 :]

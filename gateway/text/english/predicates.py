@@ -45,6 +45,7 @@ class Clause:
         self.ledger.has_verb = True
         self.ledger.hedged |= verb.mood != "fact" or self.mood != "fact"
         self.verbs, self.objects, self.last, self.preposition = [verb], [], [], ""
+        self.ledger.is_ruled_out |= verb.mood != "fact" and verb.base in verbs.BEARING_ON
         if self.mood == "fact":
             verb.subjects = self.subjects
         self.ledger.referents.note_action(self.subjects, verb.base, None)
@@ -81,6 +82,7 @@ class Clause:
         if subject and any(member.kind == "term" and member.describes_person for member in group):
             self.ledger.referents.mark_person(subject)
         for complement in group:
+            self.ledger.is_ruled_out |= mood != "fact" and complement.head in verbs.BEARING_ON
             if role and add_measure(self.ledger, [role[1]], role[0], complement, mood):
                 continue
             if complement.count and complement.words[-1] in nouns.DIMENSIONS:

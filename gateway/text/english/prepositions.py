@@ -10,6 +10,7 @@ from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import active, as_used, befalls_object, done_to, vouches
 from gateway.text.english.words import grammar, nouns, places, verbs
 
+_PLACING = {"in": "located in", "at": "located in", "on": "located on"}
 _PLACES = nouns.TECHNICAL | nouns.PLACES | nouns.ORGANISATIONS
 from gateway.text.extractor import UNWORDED, Mood
 from gateway.text.vocabulary import RELATIONS
@@ -63,9 +64,9 @@ def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
             subject.words = target.words
         subject.owner, subject.partial = target.owner or target, True
     elif target.kind != "date" and is_entity(noun):
-        placed = preposition in ("in", "at") and not clause.ledger.referents.is_person(noun.meant)
+        placed = preposition in _PLACING and not clause.ledger.referents.is_person(noun.meant)
         clause.ledger.sure = target.kind == "name" and (noun.kind == "name" or is_institution(noun))
-        clause.ledger.add([noun], "located in" if placed else UNWORDED, group, clause.mood)
+        clause.ledger.add([noun], _PLACING[preposition] if placed else UNWORDED, group, clause.mood)
 
 
 def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:
@@ -91,7 +92,11 @@ def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:
     if clause.ledger.referents.is_person(noun.meant) or not (placed or is_institution(noun)):
         return False
     is_region = noun.name.lower() in places.COUNTRIES
-    clause.ledger.sure = is_institution(noun) or (target.name.lower() in places.REGIONS) > is_region
+    clause.ledger.sure = is_institution(noun) or (
+        placed
+        and not is_region
+        and (clause.preposition != "of" or target.name.lower() in places.REGIONS)
+    )
     clause.ledger.add([noun], "located in", group, clause.mood)
     return True
 
@@ -133,6 +138,7 @@ def _complete_object(clause: Clause, verb: Verb, preposition: str, group: Group)
         clause.ledger.add(clause.last, f"{'will be ' * verb.decided}replaced by", group, mood)
     elif clause.objects and (direct or moved) and preposition in grammar.PLACING_PREPOSITIONS:
         sure = verb.base in verbs.PLACING or verb.base in verbs.RELATIONAL
+        sure &= (verb.base, preposition) != ("use", "to")  # a purpose, whose verb was not known
         if clause.objects[0].kind == group[0].kind == "name" and verb.base not in verbs.UNCERTAIN:
             sure, clause.ledger.sure = True, verb.sure
         wording = f"{done_to(verb)} {preposition}"

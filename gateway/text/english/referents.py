@@ -63,7 +63,9 @@ class Referents:
             self._thing = self._earlier_thing = self._object = self._earlier_object = None
 
     def setting_for(self, role: Mention) -> Mention | None:
-        """Whose "the owner" is, when the sentence does not say."""
+        """Whose "the owner" or "our provider" is, when the sentence does not say."""
+        if role.determiner == "our":
+            return self.topic
         is_role = role.determiner == "the" and role.head in verbs.AGENTS
         return self._thing if is_role and self._thing is not role else None
 

@@ -1,15 +1,19 @@
 """How sure it is that a phrase names one particular thing, and what else that thing is called."""
 
+import re
 from collections.abc import Iterator
 
 from gateway.text.dates import readings
 from gateway.text.english import lexicon
-from gateway.text.english.inflection import singular
-from gateway.text.english.mentions import Mention, is_entity
+from gateway.text.english.entity_types import evident_type
+from gateway.text.english.inflection import inflected, singular
+from gateway.text.english.mentions import Mention, Statement, is_entity
 from gateway.text.english.words import grammar, nouns, places
 from gateway.text.extractor import Standing
 from gateway.text.names import may_be_name, name_key
 
+# A number, a version, or an abbreviation that everybody uses.
+_UNTELLING = re.compile(rf"[#v]?\d[\d.]*|(?:{'|'.join(nouns.GENERIC_ACRONYMS)})s?")
 _DEFINITE = frozenset({"the", "our", "my"})
 
 
@@ -24,6 +28,8 @@ def standing_of(mention: Mention, *, vouched: bool = False) -> Standing:
     if mention.kind == "name":
         return _of_a_name(mention)
     if mention.head in nouns.VAGUE and len(mention.words) == 1:
+        return Standing.NONE
+    if _has_a_verb(mention):
         return Standing.NONE
     if is_entity(mention, linked=vouched):
         plural = _is_plural(mention.words[-1])
@@ -46,6 +52,16 @@ def _of_a_name(mention: Mention) -> Standing:
     return Standing.NAME
 
 
+def _has_a_verb(term: Mention) -> bool:
+    """A clause that was taken for a phrase: "issue resolved", "node stops shipping"."""
+    head = term.words[-1] if term.words else ""
+    if lexicon.classes(head) and not lexicon.is_noun(head):
+        return True
+    return any(
+        lexicon.is_verb(word) and inflected(word).form == "present" for word in term.words[1:-1]
+    )
+
+
 def _is_particular(compound: Mention) -> bool:
     """ "The token manager" and "email delivery" are; "a single cluster" and "further work" not."""
     first = compound.words[0]
@@ -64,6 +80,34 @@ def _is_one_thing(word: Mention) -> bool:
 
 def _is_plural(word: str) -> bool:
     return lexicon.is_plural(word) or (singular(word) != word and singular(word) in nouns.TECHNICAL)
+
+
+def is_proper(mention: Mention) -> bool:
+    """Whether it is a name that no common word, label on a button or version could be taken for."""
+    words = mention.name.split()
+    if mention.kind != "name" or mention.mood != "fact" or standing_of(mention) < Standing.NAME:
+        return False
+    if not words[0][0].isalpha() or evident_type(mention.name) == "file" or "/" in mention.name:
+        return False
+    return not all(lexicon.is_ordinary(word) or _UNTELLING.fullmatch(word) for word in words)
+
+
+def acts_as_a_thing(statement: Statement) -> bool:
+    """Whether a common noun with a first capital is a name: "Heron calls", not "Alert raised"."""
+    verb = inflected(statement.wording.partition(" ")[0])
+    if lexicon.is_plural(statement.subject.name.lower()):
+        return False
+    direct = " " not in statement.wording and statement.target.meant.kind == "name"
+    return direct or verb.form != "past" or "cause" in statement.wording
+
+
+def is_system(mention: Mention) -> bool:
+    """A thing that people name in lower case: "the billing service", "nginx"."""
+    if mention.kind != "term" or mention.mood != "fact" or mention.modifier or mention.referent:
+        return False
+    if len(mention.words) == 1:
+        return not lexicon.is_ordinary(mention.name) and singular(mention.name) == mention.name
+    return not mention.words[0].endswith("ed") and standing_of(mention) == Standing.NAME
 
 
 def other_keys(mention: Mention) -> Iterator[str]:

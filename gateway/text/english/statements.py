@@ -5,7 +5,12 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 
 from gateway.text.english.inflection import inflected
-from gateway.text.english.loose_ends import tie_to_subjects, tie_to_title, under_short_names
+from gateway.text.english.loose_ends import (
+    tie_neighbours,
+    tie_to_subjects,
+    tie_to_title,
+    under_short_names,
+)
 from gateway.text.english.mentions import Mention, Statement, is_entity, weaker
 from gateway.text.english.referents import Referents
 from gateway.text.english.relations import relation_name
@@ -42,12 +47,17 @@ class Ledger:
     # The sentence holds a doubt or a denial somewhere.
     hedged: bool = False
     has_verb: bool = False
+    # It doubts or denies that one thing bears on another.
+    is_ruled_out: bool = False
     # Whether what is added now stands close to the words; see `certainty`.
     sure: bool = True
     _garbled: bool = False
     _subject: Mention | None = None
     # Each phrase, with the subject of the main clause that it stands in.
     _beside: list[tuple[Mention, Mention]] = field(default_factory=list)
+    # The phrases in order, with those of one list together.
+    _groups: list[list[Mention]] = field(default_factory=list)
+    _is_reported: bool = False
     _drafts: list[_Draft] = field(default_factory=list)
 
     def add(
@@ -70,6 +80,21 @@ class Ledger:
         if new := [one for one in targets if not any({subjects[0], one} <= j for j in joined)]:
             self._drafts.append(_Draft(subjects, wording, new, "fact", False, link=True, sure=True))
 
+    @property
+    def is_doubtful(self) -> bool:
+        return self.hedged or any(draft.mood != "fact" for draft in self._drafts)
+
+    @property
+    def rules_out(self) -> bool:
+        """ "Redis was not up" still involves Redis; "it was not caused by Redis" does not."""
+        return self._is_reported or self.is_ruled_out
+
+    def reword(self, targets: list[Mention], ending: str) -> None:
+        """In "the upgrade caused Redis to fail", what was caused is not Redis."""
+        for draft in self._drafts:
+            if draft.targets is targets:
+                draft.wording += f" {ending}"
+
     def doubt_all(self) -> None:
         self._garbled = True
 
@@ -77,6 +102,10 @@ class Ledger:
         """In "Bob thinks Atlas calls Redis", Atlas turns out to be no object of "thinks"."""
         if self._drafts and self._drafts[-1].targets is targets:
             self._drafts[-1].link = False
+
+    def note_group(self, group: list[Mention], mood: Mood) -> None:
+        self._groups.append(group)
+        self._is_reported |= mood != "fact"
 
     def note_subject(self, subject: Mention | None) -> None:
         if subject and not is_entity(subject):
@@ -97,7 +126,11 @@ class Ledger:
         if topic and all(subject.meant is topic for subject, _ in self._beside):
             return found if "denied" in moods else found + tie_to_title(topic, self.mentions, found)
         asserted = self.has_verb and not self.hedged and moods == {"fact"}
-        return found + tie_to_subjects(self._beside, found) if asserted else found
+        if asserted:
+            found += tie_to_subjects(self._beside, found)
+        if self.has_verb and mood == "fact" and "denied" not in moods and not self._is_reported:
+            found += tie_neighbours(self._groups, found)
+        return found
 
     def _speaker(self, subject: Mention, wording: str) -> Mention:
         """Under a title, "we use Redis" tells what that thing uses."""
@@ -179,7 +212,7 @@ def _ends(draft: _Draft, paired: bool) -> Iterable[tuple[Mention, Mention]]:
 def _settle(draft: _Draft, subject: Mention, target: Mention, *, garbled: bool) -> Statement:
     mood = draft.mood
     # "A planned upgrade caused it": what had an effect took place.
-    for end in (subject, target)[draft.wording == "caused" and subject.mood == "unsure" :]:
+    for end in (subject, target)[draft.wording.startswith("caused") and subject.mood == "unsure" :]:
         mood = weaker(mood, end.mood)
     if mood == "fact" and (subject.alternative or target.alternative):
         mood = "unsure"
@@ -200,5 +233,7 @@ def _settle(draft: _Draft, subject: Mention, target: Mention, *, garbled: bool) 
 def _joins_plain_nouns(subject: Mention, wording: str) -> bool:
     """ "Billing depends on auth" does; "kids need sleep" is only a general truth."""
     general = not subject.determiner and subject.words[-1:] != (subject.head,)
-    joining = relation_name(wording) in RELATIONS or inflected(wording).base == "cause"
+    joining = (
+        relation_name(wording) in RELATIONS or inflected(wording.partition(" ")[0]).base == "cause"
+    )
     return (joining or wording.startswith("located")) and not general

@@ -50,6 +50,11 @@ def is_section(title: str, *, of_a_page: bool = False) -> bool:
     )
 
 
+def sums_up(heading: str) -> bool:
+    words = heading.lower().split()
+    return len(words) <= 3 and singular(words[-1].rstrip("?")) in nouns.SUMMING_UP
+
+
 def subject_of_title(title: str, *, recurs: bool) -> Mention | None:
     """What a whole document is about. `recurs`: its text uses the title as a name."""
     title = title if is_section(title) else _without_document_kind(title)
@@ -82,7 +87,9 @@ def subject_of_section(heading: str, under: str) -> tuple[Mention, Standing] | N
     if last in nouns.SECTIONS or any(word in grammar.FUNCTION_WORDS - {"of"} for word in words):
         return None
     if not lexicon.is_ordinary(last):
-        return Mention(title, "name"), Standing.SUBJECT
+        # "Stats" may be a plural that the dictionary lacks, and "Redis" a name.
+        unsure = len(words) == 1 and singular(last) != last and bool(under)
+        return Mention(title, "name"), Standing.CANDIDATE if unsure else Standing.SUBJECT
     if lexicon.is_noun(last) and (len(words) > 1 or not lexicon.is_plural(last)):
         return Mention(title, "name"), Standing.CANDIDATE
     return None
@@ -91,7 +98,7 @@ def subject_of_section(heading: str, under: str) -> tuple[Mention, Standing] | N
 def in_sentence_case(title: str, body: str) -> str:
     """A title without the capitals that only mark it as one. Names keep theirs in the body."""
     words = title.split()
-    kept = {0}
+    kept = set[int]()
     for at, word in enumerate(words):
         if (
             word[1:] != word[1:].lower()

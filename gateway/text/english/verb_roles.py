@@ -40,7 +40,7 @@ def place_verb(walk: Walk, verb: Verb) -> None:
             # An opening phrase with no comma: "After the migration Atlas calls Redis".
             previous.subjects.extend(walk.last if walk.last[0].words else [])
         verb.sure = has_its_subject(walk, verb)
-    verb.sure &= not walk.depth or walk.index <= 1
+    verb.sure &= not walk.depth or (walk.index <= 1 and walk.is_sure)
     walk.ledger.sure = all(one.sure for one in walk.clause.verbs)
     attach_opening(walk.clause)
     walk.clause.act(verb)
@@ -183,6 +183,8 @@ def _depend(walk: Walk, verb: Verb) -> None:
             mood = weaker(governor.mood, "denied")
     elif joint == "to":
         _unlink_reported(walk)
+        if governor and governor.base in verbs.COMPELLING and clause.last is clause.objects:
+            walk.ledger.reword(clause.objects, f"to {verb.base}")
     verb.mood = weaker(verb.mood, mood)
     verb.sure = governor is not None and governor.sure and joint in ("", "to", "by", "without")
     if governor is None:

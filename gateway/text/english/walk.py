@@ -18,6 +18,7 @@ class Walk:
         self.mood = mood
         # How many brackets enclose these units.
         self.depth = depth
+        self.is_sure = True  # of what the brackets tell about
         self.index = 0
         # `clause` is `main`, or a clause that hangs from it such as "which Ada owns".
         self.main = self.clause = Clause(ledger, [], mood)

@@ -115,7 +115,7 @@ NUMBER_WORDS = words("""
 PASSING_ADJECTIVES = words("""
     own same whole entire current existing actual usual very famous popular large small big huge
     good bad great nice simple various different certain particular entirely only first last next
-    more less new
+    more less new second third
 """)
 FORMER = words("former previous ex would-be future proposed planned potential possible alleged")
 # Headings under which sentences are plans or questions, not facts.

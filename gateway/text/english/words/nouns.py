@@ -18,7 +18,7 @@ TECHNICAL = (SERVICES | TOOLS | PROJECTS | GROUPS) | words("""
 """)
 # After a lower-case word these end its name ("billing API"); other capitals start a new one.
 GENERIC_ACRONYMS = words(
-    "API APIs DB UI SDK CLI VM VPC VPN CDN DNS CI ETL URL ID IP PR SLA SLO UX CRM"
+    "API APIs DB UI SDK CLI VM VPC VPN CDN DNS CI ETL URL ID CSV IP PDF PR SLA SLO UX CRM"
 )
 
 # "The Postgres database" is Postgres, and "the city of Oslo" is Oslo.
@@ -32,11 +32,11 @@ KINDS = words("""
     service microservice api app application cluster database db framework library platform project
     instance repo repository server stack system tool
 """)
-# After an identifier, these too only say what it is: "the `DEBUG` flag".
-IDENTIFIED = words("""
-    account branch bucket chart channel class command component container cookie deployment
-    directory field file flag folder function image job module namespace package pod queue region
-    script setting table topic variable workflow
+# These too only say what a name is: "the Redis pod", and after an identifier "the `DEBUG` flag".
+RUNNING = words("component container deployment module namespace package pod")
+IDENTIFIED = RUNNING | words("""
+    account branch bucket chart channel class command cookie directory field file flag folder
+    function image job queue region script setting table topic variable workflow
 """)
 NAMED_WITH_OF = words("""
     city town village state country county region province district island municipality borough
@@ -74,7 +74,7 @@ PARTS = words("""
     note notes minutes overview summary introduction intro background context detail details status
     usage reference references link links agenda item items update updates misc general readme
     changelog step steps next conclusion log journal faq about description purpose scope appendix
-    discussion results consequences resolution outcome index home example examples untitled
+    discussion results consequences resolution outcome index home stats statistics example examples untitled
 """)
 # Nor do these name the subject of a section, though a whole page may be about one.
 SECTIONS = PARTS | words("""
@@ -121,6 +121,8 @@ REMARKS = words("""
 """)
 # Under these headings a decision record says what was decided.
 DECIDED = words("decision decisions consequences resolution outcome")
+# What a heading that ends in one of these names, its document is about.
+SUMMING_UP = words("summary overview happened cause factor trigger impact resolution decision")
 # What a report is about, so that "the outage" is its title.
 REPORTED = words("incident outage decision adr")
 # "Atlas runbook" is about Atlas.

@@ -124,3 +124,6 @@ TENDING = frozenset({"work on", "look after", "is in charge of", "takes care of"
 USING = frozenset({"use", "choose", "adopt", "rely on", "depend on", "run on", "switch to"})
 # "Stores carts in Redis" tells of the subject and Redis, whatever is stored.
 CARRYING = SENDING | words("store keep cache log persist save fetch get host run ship stream sync")
+# Their object is the subject of the verb after it: "caused Redis to fail".
+COMPELLING = words("cause allow enable force")
+BEARING_ON = words("cause affect impact involve relate trigger use choose")

@@ -1,0 +1,209 @@
+"""The steps that lead on from a name: its links, and the names that share a passage with it.
+
+Each has a cost: least for a stated link, more for a shared sentence, and most for a name that only
+stands under another's heading.
+"""
+
+import math
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+from os.path import commonprefix
+from typing import NamedTuple
+
+import Stemmer
+
+from gateway.documents.reading import NOTHING
+from gateway.graph.grounding import Support, quoting
+from gateway.graph.index import Index
+from gateway.graph.parts import Link, Node
+from gateway.graph.passage_names import Mentions
+from gateway.graph.word_index import has_phrase
+from gateway.text.languages import is_function_word
+from gateway.text.names import fold, name_key
+
+STATED, SENTENCE, PASSAGE, SECTION, NEARBY = 1.0, 1.2, 1.5, 1.8, 2.0
+# A link that only a list of pages gives, and one that no passage supports.
+LISTED, UNSUPPORTED = 1.9, 2.2
+_CODE = 1.0  # more, in a block of code
+_CROWD, _UNCROWDED = 0.3, 4  # more, each time that a passage's names double beyond these
+_LONGEST_QUOTE = 500
+_MOST_TEXTS = 300
+_SHORTEST_STEM = 4
+_PHRASE = "phrase"
+
+
+class End(NamedTuple):
+    """One end of a chain, with the keys of all its names and the passages that have them."""
+
+    node: Node  # an entity, or one made for a phrase
+    keys: frozenset[str]
+    passages: list[int]
+
+
+class Step(NamedTuple):
+    cost: float
+    link: Link | None = None
+    passage: int = NOTHING  # else, the one to quote
+    lead_in: int = NOTHING  # an earlier passage, if the quote begins there
+
+
+def entity_end(index: Index, node: Node, typed: str) -> End:
+    library = index.library
+    keys = {*library.known.same_as(node.name_key)}
+    keys |= set() if index.with_id(typed) else {name_key(typed)}
+    passages = library.passages_with_any(keys) or index.checker.passages_naming(node.label)
+    return End(node, frozenset(keys), passages)
+
+
+def phrase_end(index: Index, phrase: str) -> End | None:
+    """None if no text has it, even loosely."""
+    key, library = name_key(phrase), index.library
+    keys = frozenset(library.known.same_as(key))
+    passages = library.passages_with_any(keys) or library.passages_with(key.removesuffix("s"))
+    passages = passages or index.checker.passages_naming(phrase)
+    return End(phrase_node(key, phrase.strip()), keys, passages) if passages else None
+
+
+def scattered_end(index: Index, phrase: str) -> End | None:
+    """For a phrase that no text has as it stands: the passages with some form of all its words."""
+    library = index.library
+    words = [word for word in fold(phrase).split() if not is_function_word(word)]
+    found = [
+        {n for form in library.words.beginning(stem) for n in library.words.having(form)}
+        for stem in map(_stem, words)
+    ]
+    numbers = sorted(n for n in set.intersection(*found) if library.holder(n)) if found else []
+    key = name_key(phrase)
+    return End(phrase_node(key, phrase.strip()), frozenset([key]), numbers) if numbers else None
+
+
+def _stem(word: str) -> str:
+    stem: str = Stemmer.Stemmer("english").stemWord(word)
+    shared = commonprefix([word, stem])
+    return shared if len(shared) >= _SHORTEST_STEM else word
+
+
+def phrase_node(key: str, label: str) -> Node:
+    """It is no part of the graph, and lasts for one answer."""
+    return Node(f"{_PHRASE}:{key}", key, [], [], (label,), _PHRASE, by_rule=True)
+
+
+class Passages:
+    """A library's passages as one search sees them: with its two ends among their names."""
+
+    def __init__(self, index: Index, ends: Mapping[str, End], *, heed_denials: bool) -> None:
+        self._index, self._library = index, index.library
+        self._ends = ends
+        self._end_of = {key: name for name, end in ends.items() for key in end.keys}
+        self._at_ends = {name: set(end.passages) for name, end in ends.items()}
+        self._heed_denials = heed_denials
+        self._mentions: dict[int, Mentions] = {}
+
+    @property
+    def looked_at(self) -> int:
+        return len(self._mentions)
+
+    def steps_from(self, key: str, most: int) -> Iterator[tuple[str, Step]]:
+        """From up to `most` passages that have the name, and as many that stand under it."""
+        library, end = self._library, self._ends.get(key)
+        keys = end.keys if end else library.known.same_as(key)
+        numbers = self._likeliest(end.passages if end else library.passages_with_any(keys), most)
+        for number in numbers:
+            yield from self._beside(key, number)
+        under = {n: NOTHING for n in self._about(keys, most)}
+        under |= {n: above for above in numbers for n in islice(library.below(above), most)}
+        for number in self._likeliest(list(under), most):
+            step = self._under(under[number], number)
+            yield from ((other, step) for other in self._names(number))
+
+    def quoted(self, step: Step) -> Support:
+        passage = self._library.passage(step.passage)[1]
+        first = passage if step.lead_in == NOTHING else self._library.passage(step.lead_in)[1]
+        return quoting(self._library, "co_mentioned", step.passage, first.start, passage.end)
+
+    def _likeliest(self, numbers: list[int], most: int) -> list[int]:
+        """Of too many passages, those that have an end, and then those in a text that has one."""
+        if len(numbers) <= most:
+            return numbers
+        holder = self._library.holder
+        rarer = min(self._at_ends.values(), key=len)
+        texts = set(map(holder, rarer))
+        start, goal = self._at_ends.values()
+
+        def nearness(number: int) -> int:
+            return (number in start) + (number in goal) + (holder(number) in texts)
+
+        return sorted(numbers, key=nearness, reverse=True)[:most]
+
+    def _beside(self, key: str, number: int) -> Iterator[tuple[str, Step]]:
+        stored = self._library.passage(number)[0]
+        names, extra = self._names(number), self._extra(number)
+        ours = names.get(key, 0)
+        denials = stored.denials_in(number) if self._heed_denials else ()
+        denied = [{self._known_as(one) for one in pair} for pair in denials]
+        near, far = (Step(cost + extra, None, number) for cost in (SENTENCE, PASSAGE))
+        for other, theirs in names.items():
+            # A passage that denies a link is no reason to join its ends.
+            if not denied or {key, other} not in denied:
+                yield other, near if ours & theirs else far
+        context = [(above, list(self._names(above))) for above in self._library.above(number)]
+        if (subject := stored.reading.subject) != NOTHING:
+            context.append((NOTHING, [self._known_as(stored.reading.names[subject].key)]))
+        for above, others in context:
+            step = self._under(above, number)
+            yield from ((other, step) for other in others if {key, other} not in denied)
+        for near in self._nearby(number):
+            cost = NEARBY + max(extra, self._extra(near))
+            step = Step(cost, None, max(near, number), min(near, number))
+            yield from ((other, step) for other in self._names(near) if {key, other} not in denied)
+
+    def _nearby(self, number: int) -> Iterator[int]:
+        """The prose around a passage, in its section, that one quote can hold with it."""
+        stored, passage = self._library.passage(number)
+        passages, place = stored.reading.passages, number - stored.first
+        for others in (range(place - 1, -1, -1), range(place + 1, len(passages))):
+            for other in others if passage.kind == "prose" else ():
+                near = passages[other]
+                length = max(near.end, passage.end) - min(near.start, passage.start)
+                if near.kind != "prose" or length > _LONGEST_QUOTE:
+                    break
+                yield stored.first + other
+
+    def _about(self, keys: Collection[str], most: int) -> Iterator[int]:
+        """The passages of the texts whose subject it is."""
+        for text in (
+            text for key in keys for text in self._library.texts_naming(key)[:_MOST_TEXTS]
+        ):
+            reading = text.reading
+            if reading.subject != NOTHING and reading.names[reading.subject].key in keys:
+                yield from range(text.first, text.first + min(len(reading.passages), most))
+
+    def _under(self, above: int, number: int) -> Step:
+        """A lead-in or a list item is quoted with what it introduces; a heading goes in `section`."""
+        if above != NOTHING:
+            parent, passage = (self._library.passage(one)[1] for one in (above, number))
+            if parent.kind == "prose" and passage.end - parent.start <= _LONGEST_QUOTE:
+                return Step(PASSAGE + self._extra(number), None, number, above)
+        return Step(SECTION + self._extra(number), None, number)
+
+    def _extra(self, number: int) -> float:
+        crowd = math.log2(max(len(self._names(number)) / _UNCROWDED, 1))
+        return _CROWD * crowd + _CODE * (self._library.passage(number)[1].kind == "code")
+
+    def _known_as(self, key: str) -> str:
+        return self._end_of.get(key) or self._library.known.canonical(key)
+
+    def _names(self, number: int) -> Mentions:
+        if (mentions := self._mentions.get(number)) is None:
+            mentions = self._mentions[number] = {}
+            for key, bits in self._index.passage_names.of(number).items():
+                key = self._end_of.get(key, key)
+                mentions[key] = mentions.get(key, 0) | bits
+            for name, end in self._ends.items():
+                if number in self._at_ends[name] and name not in mentions:
+                    sentences = self._library.passage(number)[1].sentences
+                    mentions[name] = sum(
+                        any(has_phrase(one.words, key) for key in end.keys) << place
+                        for place, one in enumerate(sentences)
+                    )
+        return mentions
