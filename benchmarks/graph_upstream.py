@@ -28,16 +28,16 @@ def label(number: int) -> str:
     return f"{word}x service" if number % 2 else f"{word}x"
 
 
-def _id(kind: int, number: int) -> str:
+def node_id(kind: int, number: int) -> str:
     return str(uuid.UUID(int=kind << 120 | number))
 
 
-def _node(node_id: str, name: str, kind: str, **properties: object) -> object:
+def node(id_: str, name: str, kind: str, **properties: object) -> object:
     common = {"created_at": 1798174412551, "updated_at": 1798174412551, "version": 1}
-    return {"id": node_id, "label": name, "type": kind, "properties": common | properties}
+    return {"id": id_, "label": name, "type": kind, "properties": common | properties}
 
 
-def _edge(source: str, relation: str, target: str) -> object:
+def edge(source: str, relation: str, target: str) -> object:
     return {"source": source, "target": target, "label": relation}
 
 
@@ -55,35 +55,38 @@ def _sentence(start: int, verb: str, end: int) -> str:
 
 
 def graph_body(entities: int) -> bytes:
-    ids, thing = [_id(1, number) for number in range(entities)], _id(2, 0)
-    nodes = [_node(thing, "thing", "EntityType")]
-    nodes += (_node(ids[n], label(n), "Entity", description=label(n)) for n in range(entities))
-    edges = [_edge(entity, "is_a", thing) for entity in ids]
+    ids, thing = [node_id(1, number) for number in range(entities)], node_id(2, 0)
+    nodes = [node(thing, "thing", "EntityType")]
+    nodes += (node(ids[n], label(n), "Entity", description=label(n)) for n in range(entities))
+    edges = [edge(entity, "is_a", thing) for entity in ids]
     links = _links(entities)
     while batch := list(islice(links, SENTENCES_A_CHUNK)):
-        chunk, item = _id(3, len(nodes)), _id(4, len(nodes))
+        chunk, item = node_id(3, len(nodes)), node_id(4, len(nodes))
         text = " ".join(_sentence(*link) for link in batch)
         nodes += [
-            _node(chunk, f"DocumentChunk_{chunk}", "DocumentChunk", text=text, document_id=item),
-            _node(item, "note", "TextDocument"),
+            node(chunk, f"DocumentChunk_{chunk}", "DocumentChunk", text=text, document_id=item),
+            node(item, "note", "TextDocument"),
         ]
-        edges.append(_edge(chunk, "is_part_of", item))
-        edges += (_edge(ids[a], verb.replace(" ", "_"), ids[b]) for a, verb, b in batch)
+        edges.append(edge(chunk, "is_part_of", item))
+        edges += (edge(ids[a], verb.replace(" ", "_"), ids[b]) for a, verb, b in batch)
         named = dict.fromkeys(end for a, _, b in batch for end in (a, b))
-        edges += (_edge(chunk, "contains", ids[end]) for end in named)
+        edges += (edge(chunk, "contains", ids[end]) for end in named)
     return msgspec.json.encode({"nodes": nodes, "edges": edges})
 
 
-def serve(port: int, entities: int) -> None:
+def replies_with(graph: bytes, change: int = 1) -> dict[str, bytes]:
+    """By path. A new `change` tells the gateway that the graph is another."""
+    activity = [{"id": str(change), "status": "DATASET_PROCESSING_COMPLETED"}]
     small = {
         "/health": {"status": "ready", "health": "healthy", "version": "1.6.6"},
         "/api/v1/datasets": [{"id": DATASET_ID, "name": DATASET}],
         "/api/v1/search": [{"dataset_id": DATASET_ID, "search_result": []}],
-        "/api/v1/activity/pipeline-runs": [{"id": "1", "status": "DATASET_PROCESSING_COMPLETED"}],
+        "/api/v1/activity/pipeline-runs": activity,
     }
-    replies = {path: msgspec.json.encode(body) for path, body in small.items()}
-    replies[GRAPH_PATH] = graph_body(entities)
+    return {path: msgspec.json.encode(body) for path, body in small.items()} | {GRAPH_PATH: graph}
 
+
+def server(port: int, replies: dict[str, bytes]) -> ThreadingHTTPServer:
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
         disable_nagle_algorithm = True
@@ -98,8 +101,8 @@ def serve(port: int, entities: int) -> None:
 
         do_POST = do_GET
 
-    ThreadingHTTPServer(("127.0.0.1", port), Handler).serve_forever()
+    return ThreadingHTTPServer(("127.0.0.1", port), Handler)
 
 
 if __name__ == "__main__":
-    serve(int(sys.argv[1]), int(sys.argv[2]))
+    server(int(sys.argv[1]), replies_with(graph_body(int(sys.argv[2])))).serve_forever()

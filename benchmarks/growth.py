@@ -4,10 +4,8 @@ Each size gets a new gateway. Memory is the most that the process had grown by o
 done, as Linux reports it.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from pathlib import Path
 
 from benchmarks import harness
 from benchmarks.conversation_speed import USER, Talk, load_history
@@ -129,14 +127,10 @@ def rows() -> Iterator[Row]:
 
 def _measure(scene: Scene, work: Work, size: int) -> tuple[float, float]:
     with scene(size) as gateway:
-        before = _peak_mb(gateway)
-        return harness.seconds(lambda: work(gateway.client, size)), _peak_mb(gateway) - before
-
-
-def _peak_mb(gateway: Server) -> float:
-    peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{gateway.pid}/status").read_text())
-    assert peak is not None
-    return int(peak[1]) / 1000
+        before = harness.peak_mb(gateway)
+        return harness.seconds(lambda: work(gateway.client, size)), harness.peak_mb(
+            gateway
+        ) - before
 
 
 if __name__ == "__main__":

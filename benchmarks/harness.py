@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import re
 import socket
 import statistics
 import subprocess
@@ -171,6 +172,12 @@ def seconds(work: Callable[[], object]) -> float:
 def p50_ms(work: Callable[[], object], runs: int, warm_up: int = 3) -> float:
     times = [seconds(work) for _ in range(warm_up + runs)]
     return statistics.median(times[warm_up:]) * 1000
+
+
+def peak_mb(gateway: Server) -> float:
+    peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{gateway.pid}/status").read_text())
+    assert peak is not None
+    return int(peak[1]) / 1000
 
 
 def _listens(port: int) -> bool:

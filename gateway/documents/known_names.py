@@ -66,12 +66,11 @@ class KnownNames:
         elif name.type != DOCUMENT and (short := _product(name.label)):
             self._point(self._products, short, key, times)
 
-    def declare(self, name: Name, typed: bool, times: int = 1) -> None:
-        """Two entities that were each declared with a type stay two."""
+    def declare(self, name: Name, times: int = 1) -> None:
+        """Two names that were each declared are never taken for a short and a long one."""
         self.add_name(name, times)
         self._count(self._subjects, name.key, times)
-        if typed:
-            self._count(self._declared, name.key, times)
+        self._count(self._declared, name.key, times)
 
     def __contains__(self, key: str) -> bool:
         return key in self._named or key in self._aliases
@@ -124,7 +123,7 @@ class KnownNames:
         # A surname may be a town's name too, unless a text shows that it is somebody's.
         if key in self._fuller_people and key in self._people:
             return list(self._fuller_people[key])
-        fuller = self._products.get(key) or self._fuller.get(key, ())
+        fuller = self._products.get(key) or self._fuller.get(key, {})
         return list(fuller) if key in self._named else []
 
     def with_kind(self, key: str) -> list[str]:

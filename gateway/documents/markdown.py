@@ -64,6 +64,7 @@ class _Reader:
         if self._front_matter:
             records.read_fields(self._prose, self._front_matter, scope)
         self._sections.append((0, scope))
+        self._prose.turn_to(scope)
         self._blocks(iter(self._tokens), scope, None)
 
     def _find_title(self) -> Token | None:
@@ -146,7 +147,8 @@ class _Reader:
                 subject = named(subject.label, Standing.SUBJECT, subject.type)
             scope = scope.about(_section_subject(subject, outer.subject))
             builder.add_names([subject])
-            if subject.standing == Standing.SUBJECT and outer.field:
+            is_entry = outer.field or builder.extractor.is_proper(subject.label)
+            if subject.standing == Standing.SUBJECT and is_entry:
                 self._prose.lists(outer, subject, span)
         elif heading.is_sentence:
             self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)

@@ -11,7 +11,7 @@ from gateway.text.names import name_key
 
 PATH = "path:"
 
-_PAGE = re.compile(r"\.(?:md|markdown|mdx|mdown|txt|rst|adoc|org|html?|pdf|docx)\Z", re.IGNORECASE)
+_PAGE = re.compile(r"\.(?:md|markdown|mdx|mdown|txt|rst|adoc|html?|pdf|docx)\Z", re.IGNORECASE)
 _OF_ITS_FOLDER = ("readme", "index", "_index")
 _DEEPEST = 6
 

@@ -119,14 +119,15 @@ class Prose:
             self.builder.add_claim(claim, span.start, span.end, listed=not scope.field)
 
     def subject_named(self, line: Line, *, sure: bool) -> Name | None:
-        """The one name that a line is. Unless `sure`, a common word will not do."""
+        """The one name that a line is. Unless `sure`, a common word stays one."""
         values = self._extractor.values(line, plain=sure)
         if len(values) != 1 or values[0].type in ("date", "number"):
             return None
         name = values[0]
-        if name.standing < (Standing.COMMON if sure else Standing.NAME):
+        if name.standing < Standing.COMMON:
             return None
-        return named(name.label, Standing.SUBJECT, name.type, name.refs)
+        is_doubtful = name.standing == Standing.COMMON and not sure
+        return name if is_doubtful else named(name.label, Standing.SUBJECT, name.type, name.refs)
 
     def _item(self, line: Line, span: Span, scope: Scope) -> Scope:
         """Reads an item's first sentence, and gives the scope of the rest of the item."""
@@ -135,17 +136,22 @@ class Prose:
         label = line._replace(text=labelled[1] if labelled else line.text.rstrip(":"))
         rest = line._replace(text=labelled[3], links={}) if labelled else None
         field = self._extractor.field(label.text)
-        if field and label.text not in line.links and self._is_label(field, label):
+        # "Category: Kubernetes" is a field, and "Kestrel: Ada" is about Kestrel.
+        is_pair = bool(labelled and not labelled[2]) and not self._extractor.is_proper(label.text)
+        if field and label.text not in line.links and (is_pair or self._is_label(field, label)):
             if rest is None:
                 return replace(inner, field=field)
             if self.field(field, line._replace(text=rest.text), span, scope):
                 return inner
         subject = None if _is_a_cited_title(line) else self.subject_named(label, sure=False)
+        if subject and subject.standing == Standing.COMMON and rest and labelled:
+            # "Billing: calls Stripe" is about Billing; "Security: Ada checks it" has a caption.
+            subject = subject if self._extractor.is_predicate(rest.text.split()[0]) else None
         if subject is None:
             if not self._entry(line, span, scope):
                 self.sentence(line, span, scope)
             return inner
-        if labelled and not labelled[2]:
+        if labelled and not labelled[2] and subject.standing == Standing.SUBJECT:
             # Before a colon it may be only a label on a form, and vouches for no other use.
             subject = named(subject.label, Standing.NAME, subject.type, subject.refs)
         self.builder.add_names([subject])
@@ -206,10 +212,14 @@ class Prose:
             is_page = not keys[-1].startswith(PATH) and may_be_name(label)
             target = named(label, Standing.NAME if is_page else Standing.NONE, refs=keys)
             self.builder.add_names([target])
-            if scope.subject and label not in but and not line.struck:
-                listed = len(label) > len(line.text) / 2 or line.text.startswith(label)
-                claim = _LINKS_TO.claim(scope.subject, target)
-                self.builder.add_claim(claim, span.start, span.end, listed=listed)
+            listed = len(label) > len(line.text) / 2 or line.text.startswith(label)
+            # Both the page and its part do, unless the sentence says more of that part.
+            for subject in dict.fromkeys(scope.subjects[:1] + scope.subjects[-1:]):
+                if not line.struck and (label not in but or subject != scope.subject):
+                    claim = _LINKS_TO.claim(subject, target)
+                    self.builder.add_claim(
+                        claim, span.start, span.end, listed=listed or subject != scope.subject
+                    )
 
 
 def _is_a_cited_title(line: Line) -> bool:

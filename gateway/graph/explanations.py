@@ -81,9 +81,7 @@ class ExplanationSearch:
         self._gather()
         ends = [end.node for end in self._ends.values()]
         if all(node.id in self._index.nodes for node in ends):
-            # A chain of links may reach further than the names that were gathered.
-            for link in next(self._chains.chains(*ends), []):
-                self._add_link(link)
+            self._add_chain(next(self._chains.chains(*ends), []))
         graph, given = self._small_graph(), set[tuple[str, ...]]()
         while True:
             for path in islice(self._paths(graph), _MOST_PATHS):
@@ -145,6 +143,17 @@ class ExplanationSearch:
                 if ways and (ways.mention is None or step.cost < ways.mention.cost):
                     ways.mention = step
         return {other: ways.cost + self._tolls[other] for other, ways in self._ways[key].items()}
+
+    def _add_chain(self, chain: list[Link]) -> None:
+        """The shortest chain of links may reach further than the names that were gathered."""
+        for link in chain:
+            self._add_link(link)
+        # "A calls B. B needs C." is better told as two links than as a passage with A and C.
+        direct = self._ways[_START].get(_GOAL)
+        stated = (self._index.support(link).status == "stated" for link in chain)
+        if len(chain) == 2 and direct and direct.mention and all(stated):
+            cost = 2 * steps.STATED + _EVERYWHERE / 2
+            direct.mention = direct.mention._replace(cost=max(direct.mention.cost, cost))
 
     def _add_link(self, link: Link) -> None:
         start, end = (self._key_of(self._index.nodes[one]) for one in (link.start, link.end))
@@ -237,11 +246,13 @@ class ExplanationSearch:
             ways.links[step.link] = max(step.cost, costs.get(support.status, steps.UNSUPPORTED))
         return ways.links[step.link] > step.cost
 
+    def _phrase(self, key: str) -> Node:
+        label = self._library.label(key)
+        written = self._index.passage_names.phrases.get(key, key) if label == key else label
+        return steps.phrase_node(key, written)
+
     def _explanation(self, path: list[str]) -> Explanation:
-        inner = (
-            self._index.entity(k) or steps.phrase_node(k, self._library.label(k))
-            for k in path[1:-1]
-        )
+        inner = (self._index.entity(k) or self._phrase(k) for k in path[1:-1])
         found = Explanation([self._ends[_START].node, *inner, self._ends[_GOAL].node], [], {})
         for (one, other), (start, end) in zip(pairwise(path), pairwise(found.nodes), strict=True):
             step = self._ways[one][other].best

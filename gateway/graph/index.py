@@ -30,6 +30,10 @@ class DrawnEntity(NamedTuple):
     item_id: str | None = None
     by_rule: bool = False  # it counts only if the reading of a whole item names it too
 
+    def is_like(self, other: "DrawnEntity | None") -> bool:
+        """Which item mentions it first changes with the order of Cognee's reply."""
+        return other is not None and self[:3] == other[:3] and self.by_rule == other.by_rule
+
 
 class DrawnLink(NamedTuple):
     start: str
@@ -53,6 +57,8 @@ class Index:
         self.unsaved: dict[int, bytes] = {}  # new readings of the gateway's texts, by fact
         self._network = Network(self.library.known)
         self._drawn_ids: dict[str, str] = {}  # the key of each of Cognee's entities
+        self._drawn: dict[str, DrawnEntity] = {}
+        self._drawn_links: set[DrawnLink] = set()
         self._drawn_names: list[Name] = []
         self._facts: dict[int, Fact] = {}
         self._texts: dict[int, StoredText] = {}
@@ -128,29 +134,37 @@ class Index:
                 self.library.add(text)
         self.items = {text.item_id or "": text for text in items}
 
-    def draw(self, entities: Iterable[DrawnEntity], links: Sequence[DrawnLink]) -> None:
-        """Builds the graph anew around what Cognee has drawn. No text is read again."""
-        known = self.library.known
-        for name in self._drawn_names:
-            known.add_name(name, -1)
-        self._network, self._drawn_ids, self._drawn_names = Network(known), {}, []
-        self._given, self._waiting, self.namesakes = {}, {}, {}
-        self._draw_entities(entities, links)
+    def draw(self, entities: Sequence[DrawnEntity], links: Sequence[DrawnLink]) -> None:
+        """This is now all that Cognee has drawn. If it has only grown, only the new is put in."""
+        drawn, linked = {entity.id: entity for entity in entities}, set(links)
+        new = [entity for entity in entities if entity.id not in self._drawn]
+        has_grown = (
+            self._drawn_links <= linked
+            and all(self.items.get(text.item_id or "") is text for text in self._given)
+            and all(old.is_like(drawn.get(old.id)) for old in self._drawn.values())
+            and not (self.namesakes or any(map(self._has_a_namesake, new)))
+        )
+        if not has_grown:
+            self._start_again()
+        self._draw_entities(new if has_grown else entities, links)
         by_key, keys = self._network.by_key, self._drawn_ids
-        for start, relation, end in links:
+        for start, relation, end in (link for link in links if link not in self._drawn_links):
             self._network.link(by_key[keys[start]], relation, by_key[keys[end]]).drawn = True
+            self._network.touch((keys[start], keys[end]))
+        self._drawn, self._drawn_links = drawn, linked
+        self._put_waiting_items_again()
         for text in self.items.values():
-            self._put_item(text)
-        for fact in self._facts.values():
+            if text not in self._given:
+                self._put_item(text)
+        for fact in () if has_grown else self._facts.values():
             self._put_fact(fact)
         self.library.changed()
-        self._network.settle(after_removals=True)
+        self._network.settle()
 
     def catch_up(self, db: Connection) -> None:
         """Applies what any process has changed in the gateway's part. Call on one snapshot."""
         now = store.mark(db, self.owner)
         removed = store.removed_between(db, self.mark, now)
-        had_facts = bool(self._facts)
         if removed is None:
             self._remove(list(self._facts))
             self._newest_fact = 0
@@ -160,15 +174,30 @@ class Index:
                 self._newest_fact = fact.id
         # After the additions, so that what was only replaced keeps its place.
         self._remove(removed or ())
-        changed = self.library.known.changed
-        again = {text for key in changed & self._waiting.keys() for text in self._waiting[key]}
+        self._put_waiting_items_again()
+        if self.library.known.changed:
+            self.library.changed()
+        self._network.settle()
+        self.mark = now
+
+    def _start_again(self) -> None:
+        """With the texts as they were read."""
+        known = self.library.known
+        for name in self._drawn_names:
+            known.add_name(name, -1)
+        self._network, self._drawn_ids, self._drawn_names = Network(known), {}, []
+        self._drawn_links, self._given, self._waiting, self.namesakes = set(), {}, {}, {}
+
+    def _has_a_namesake(self, entity: DrawnEntity) -> bool:
+        node = self._network.by_key.get(name_key(entity.label))
+        return node is not None and normalise(entity.label) in map(normalise, node.drawn_labels)
+
+    def _put_waiting_items_again(self) -> None:
+        changed = self.library.known.changed & self._waiting.keys()
+        again = {text for key in changed for text in self._waiting[key]}
         for text in sorted(again, key=lambda text: text.first):
             self._take_item_out(text)
             self._put_item(text)
-        if changed:
-            self.library.changed()
-        self._network.settle(after_removals=bool(again) or (had_facts and removed != []))
-        self.mark = now
 
     def _draw_entities(self, entities: Iterable[DrawnEntity], links: Sequence[DrawnLink]) -> None:
         alike: dict[str, list[DrawnEntity]] = {}
@@ -272,7 +301,7 @@ class Index:
         """An extracted name is known from the reading of its text."""
         if fact.kind == "entity" and fact.provenance == "declared":
             label, kind = fact.name or fact.key, fact.entity_type
-            self.library.known.declare(named(label, type=kind or UNTYPED), bool(kind), times)
+            self.library.known.declare(named(label, type=kind or UNTYPED), times)
 
     def _put_fact(self, fact: Fact) -> None:
         if fact.kind != "text":

@@ -31,6 +31,7 @@ def match(index: Index, label_or_id: str) -> Match:
     without_kind = name_key(" ".join(words[:-1])) if words and words[-1] in nouns.KINDS else ""
     for keys in (
         known.fuller(key) or known.with_kind(key),
+        _linked_as(index, key),
         label_of(label_or_id).keys,
         (key.removesuffix("s"), f"{key}s") if len(key) > _SHORTEST_PART else (),
         # "The ledger-db service" is `ledger-db`, unless that is another kind of ledger.
@@ -45,6 +46,12 @@ def match(index: Index, label_or_id: str) -> Match:
 
 def _entities(index: Index, keys: Iterable[str]) -> list[Node]:
     return list(dict.fromkeys(filter(None, map(index.entity, keys))))
+
+
+def _linked_as(index: Index, key: str) -> Iterable[str]:
+    """The documents that links with this text lead to."""
+    names = (name for text in index.library.texts_naming(key) for name in text.reading.names)
+    return (index.library.known.meant(name) for name in names if name.key == key and name.refs)
 
 
 def _having(index: Index, key: str, folded: str) -> list[Node]:

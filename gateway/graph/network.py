@@ -55,16 +55,16 @@ class Network:
         for node in self.nodes.values():
             yield from (link for link in node.links if link.start == node.id)
 
-    def settle(self, *, after_removals: bool) -> None:
+    def settle(self) -> None:
         touched, self._touched = self._touched, set()
-        gone = self._prune(touched) if after_removals else []
+        gone = self._prune(touched)
         for key in touched | self._known.changed:
             if key in self.by_key and key not in gone and self._known.fuller(key):
                 self._joinable.add(key)
             else:
                 self._joinable.discard(key)
         self._known.changed.clear()
-        touched |= self._regroup(set(gone))
+        touched |= self._regroup(gone)
         for key in gone:
             self.nodes.pop(self.by_key.pop(key).id, None)
         for node in {self.entity(self.by_key[key]) for key in touched if key in self.by_key}:

@@ -154,9 +154,8 @@ class Node(Struct, gc=False, eq=False):
         return Counter(name.label for name in subjects or self.names).most_common(1)[0][0]
 
     def _own_type(self) -> str:
-        drawn = None if self.by_rule else self.drawn_type
         read = (name.type for name in self.names or ())
-        found = (*_types((self.own_facts or {}).values()), drawn, *read)
+        found = (*_types((self.own_facts or {}).values()), self.drawn_type, *read)
         return next((kind for kind in found if kind and kind != UNTYPED), UNTYPED)
 
 

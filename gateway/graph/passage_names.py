@@ -25,11 +25,12 @@ class PassageNames:
         self._library = library
         self._version = library.version
         self._found: dict[int, Mentions] = {}
+        self.phrases: dict[str, str] = {}  # how each recurring run of words is written, by its key
 
     def of(self, number: int) -> Mentions:
         library = self._library
         if self._version != library.version or len(self._found) > _REMEMBERED:
-            self._version, self._found = library.version, {}
+            self._version, self._found, self.phrases = library.version, {}, {}
         if (mentions := self._found.get(number)) is None:
             mentions = self._found[number] = {}
             stored, passage = library.passage(number)
@@ -38,7 +39,9 @@ class PassageNames:
                 if passage.kind != "code" and not is_english(
                     stored.text[sentence.start : sentence.end]
                 ):
-                    keys += self._recurring(number, sentence.words.split())
+                    runs = self._recurring(number, sentence.words.split())
+                    # A word in capitals or katakana may be only a part of the name.
+                    keys = [key for key in keys if not any(key in run for run in runs)] + [*runs]
                 for key in map(library.known.canonical, keys):
                     mentions[key] = mentions.get(key, 0) | 1 << place
         return mentions
@@ -91,4 +94,6 @@ class PassageNames:
             runs += (run for other, run in open_runs.items() if other not in going_on)
             open_runs = going_on
         spans = {*runs, *open_runs.values()}
-        return {run_together(" ".join(words[start:end])) for start, end in spans}
+        found = {run_together(run): run for run in (" ".join(words[a:b]) for a, b in spans)}
+        self.phrases |= {key: key if is_unspaced(key) else run for key, run in found.items()}
+        return set(found)

@@ -7,10 +7,9 @@ stands under another's heading.
 import math
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
-from os.path import commonprefix
 from typing import NamedTuple
 
-import Stemmer
+from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from gateway.documents.reading import NOTHING
 from gateway.graph.grounding import Support, quoting
@@ -25,7 +24,7 @@ STATED, SENTENCE, PASSAGE, SECTION, NEARBY = 1.0, 1.2, 1.5, 1.8, 2.0
 # A link that only a list of pages gives, and one that no passage supports.
 LISTED, UNSUPPORTED = 1.9, 2.2
 _CODE = 1.0  # more, in a block of code
-_CROWD, _UNCROWDED = 0.3, 4  # more, each time that a passage's names double beyond these
+_CROWD, _UNCROWDED = 0.45, 4  # more, each time that a passage's names double beyond these
 _LONGEST_QUOTE = 500
 _MOST_TEXTS = 300
 _SHORTEST_STEM = 4
@@ -78,9 +77,9 @@ def scattered_end(index: Index, phrase: str) -> End | None:
 
 
 def _stem(word: str) -> str:
-    stem: str = Stemmer.Stemmer("english").stemWord(word)
-    shared = commonprefix([word, stem])
-    return shared if len(shared) >= _SHORTEST_STEM else word
+    """What all of its forms begin with."""
+    stem: str = Stemmer("english").stemWord(word).rstrip("ei")
+    return stem if len(stem) >= _SHORTEST_STEM and word.startswith(stem) else word
 
 
 def phrase_node(key: str, label: str) -> Node:
@@ -110,7 +109,7 @@ class Passages:
         numbers = self._likeliest(end.passages if end else library.passages_with_any(keys), most)
         for number in numbers:
             yield from self._beside(key, number)
-        under = {n: NOTHING for n in self._about(keys, most)}
+        under = dict.fromkeys(self._about(keys, most), NOTHING)
         under |= {n: above for above in numbers for n in islice(library.below(above), most)}
         for number in self._likeliest(list(under), most):
             step = self._under(under[number], number)
@@ -152,10 +151,10 @@ class Passages:
         for above, others in context:
             step = self._under(above, number)
             yield from ((other, step) for other in others if {key, other} not in denied)
-        for near in self._nearby(number):
-            cost = NEARBY + max(extra, self._extra(near))
-            step = Step(cost, None, max(near, number), min(near, number))
-            yield from ((other, step) for other in self._names(near) if {key, other} not in denied)
+        for beside in self._nearby(number):
+            cost = NEARBY + max(extra, self._extra(beside))
+            step = Step(cost, None, max(beside, number), min(beside, number))
+            yield from ((one, step) for one in self._names(beside) if {key, one} not in denied)
 
     def _nearby(self, number: int) -> Iterator[int]:
         """The prose around a passage, in its section, that one quote can hold with it."""
@@ -179,7 +178,7 @@ class Passages:
                 yield from range(text.first, text.first + min(len(reading.passages), most))
 
     def _under(self, above: int, number: int) -> Step:
-        """A lead-in or a list item is quoted with what it introduces; a heading goes in `section`."""
+        """A lead-in or a list item is quoted with what it introduces, and a heading is not."""
         if above != NOTHING:
             parent, passage = (self._library.passage(one)[1] for one in (above, number))
             if parent.kind == "prose" and passage.end - parent.start <= _LONGEST_QUOTE:

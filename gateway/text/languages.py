@@ -14,7 +14,7 @@ _PART = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 _CAPITALISED = rf"\p{{Lu}}{_PART}*(?:[-_.]{_PART}+)*(?:\+\+|#)?"
 _MARKED = regex.compile(
     rf"`([^`]+)`|[「『《]([^」』》]+)[」』》]|(?<!{_PART})({_CAPITALISED}(?: {_CAPITALISED})*"
-    rf"|[a-z][a-z\d]*(?:[-_][a-z\d]+)+|\p{{Katakana}}[\p{{Katakana}}ー]{{2,}})",
+    rf"|[a-z][a-z\d]*(?:[-_][a-z\d]+)+(?:\.[a-z\d]+)*|\p{{Katakana}}[\p{{Katakana}}ー]{{2,}})",
     regex.V1,
 )
 _SEPARATOR = regex.compile(r"\s*[,;、，]\s*")

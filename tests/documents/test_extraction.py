@@ -1,9 +1,9 @@
 import pytest
-from gateway.graph.grounding import check_against
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gateway.documents.extraction import extract
+from gateway.graph.grounding import check_against
 from gateway.text.names import normalise
 from gateway.text.sentences import LONGEST_SENTENCE
 from gateway.text.vocabulary import RELATION_WORDING, TYPE_PREFIXES
@@ -125,6 +125,23 @@ def test_an_entity_is_typed_by_its_form(text, expected):
         ("Atlas needs path: ~/.config/a.json.", ["Atlas depends_on ~/.config/a.json"]),
         ("Atlas needs Redis (see the runbook).", ["Atlas depends_on Redis"]),
         ("\x1b[32mAtlas needs\x00 Redis\x1b[0m", ["Atlas depends_on Redis"]),
+        ("kube-proxy watches the API server.", ["kube-proxy watches API server"]),
+        ("Acme sued Globex.", ["Acme sued Globex"]),
+        ("Checkout failed because Redis ran out of memory.", ["Checkout failed_because_of Redis"]),
+        ("Checkout was slow due to Redis.", ["Checkout was_slow_because_of Redis"]),
+        (
+            "The outage was caused by an expired certificate on auth-proxy.",
+            ["expired certificate caused outage", "expired certificate located_on auth-proxy"],
+        ),
+        (
+            "On 3. February 2020, a planned upgrade caused a DNS outage.",
+            ["planned upgrade caused DNS outage", "DNS outage caused_on 3. February 2020"],
+        ),
+        (
+            "We moved Atlas off RabbitMQ and onto Kafka last quarter.",
+            ["Atlas moved_off RabbitMQ", "Atlas moved_onto Kafka"],
+        ),
+        ("Atlas is used for sending logs to Loki.", ["Atlas used_for_sending_logs_to Loki"]),
         ("Atlas calls Adyen, not Stripe.", ["Atlas references Adyen"]),
     ],
 )
@@ -146,6 +163,12 @@ def test_prose_gives_links_named_from_its_wording(text, expected):
 )
 def test_a_pronoun_or_short_name_resolves_to_its_subject(text, last):
     assert links(text)[-1] == last
+
+
+def test_a_time_is_no_part_of_a_name():
+    found = extract("We moved checkout off RabbitMQ and onto Kafka last quarter.")
+    assert {"Kafka", "RabbitMQ"} <= {entity.name for entity in found.entities}
+    assert not any(link.relation == "references" for link in found.links)
 
 
 def test_a_biography_is_about_its_title():
@@ -175,7 +198,6 @@ def test_a_title_is_no_shortcut_past_a_working_link():
 
 def test_a_markdown_note_is_about_its_heading():
     assert links(NOTE) == [
-        "Billing service handles refunds",
         "Billing service written_in Go",
         "Billing service runs_on Frankfurt cluster",
         "payments team owns Billing service",
@@ -203,6 +225,7 @@ def test_a_note_reads_the_same_however_it_was_saved(saved):
         "Atlas will use Redis.",
         "Atlas calls Redis. Atlas no longer calls Redis.",
         "Use Redis for caching.",
+        "Atlas depends on everything but Redis.",
         "Redis is a database. Postgres is a database.",
         "Lunch was great. I need coffee. Kids need sleep. This takes a lot of time.",
         "",

@@ -8,11 +8,9 @@ from hypothesis import strategies as st
 from gateway.errors import Busy
 from gateway.graph import chains
 from gateway.graph.chains import ChainSearch, entities_on
-from gateway.graph.index import Index
-from gateway.graph.library import Support
-from gateway.graph.parts import Link, Node
+from gateway.graph.grounding import STRENGTH, Support
+from gateway.graph.index import DrawnEntity, DrawnLink, Index
 from gateway.store.graph import Owner
-from gateway.text.grounding import STRENGTH
 
 NAMES = ["a", "b", "c", "d", "e", "f", "g", "2019", "3 may 2020"]
 names, statuses = st.sampled_from(NAMES), st.sampled_from(list(STRENGTH))
@@ -24,7 +22,7 @@ class Rigged(Index):
 
     def __init__(self, links, labels=NAMES):
         super().__init__(Owner("dataset", "test"))
-        self.draw((Node(n, n, [], n) for n in labels), (Link(*link, True) for link in links))
+        self.draw([DrawnEntity(n, n) for n in labels], [DrawnLink(*link) for link in links])
         self.checked = 0
 
     def support(self, link):

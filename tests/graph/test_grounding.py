@@ -49,11 +49,11 @@ def test_an_assertion_is_stated(text):
         ("ada | owns | atlas", "Ada Lovelace owns Atlas."),
         ("ada lovelace | owns | atlas", "Ada Lovelace joined in May. Lovelace owns Atlas."),
         (
-            "ada lovelace | birthDate | 1815-12-10",
+            "ada lovelace | bornOn | 1815-12-10",
             "Ada Lovelace was born on 10 December 1815 in London.",
         ),
         (
-            "ada lovelace | place of birth | london",
+            "ada lovelace | born in | london",
             "Ada Lovelace was born on 10 December 1815 in London.",
         ),
         ("ada | works_for | acme", "Ada works at Acme."),
@@ -146,6 +146,8 @@ def test_a_doubt_or_another_clauses_verb_is_only_a_co_mention(text):
         ("billing service | calls | redis", "The old billing service calls Redis."),
         ("atlas | sends_to | kafka", "Atlas is sent to Kafka."),
         ("ada | founded | acme", "Ada found Acme."),
+        ("ada | graduated_from | pycon", "Ada attended PyCon."),
+        ("ada | date_of_birth | oslo", "Ada was born in Oslo."),
     ],
 )
 def test_another_direction_relation_or_subject_is_only_a_co_mention(claim, text):

@@ -6,13 +6,15 @@ from hypothesis import strategies as st
 
 from gateway.documents.extraction import extract
 from gateway.graph import recording
-from gateway.graph.index import Index
-from gateway.graph.parts import Link, Node, sources_of
+from gateway.graph.index import DrawnEntity, DrawnLink, Index
+from gateway.graph.parts import sources_of
 from gateway.store import graph as store
 from gateway.store.migrations import migrate
+from tests.support.texts import stored
 
 OWNER = store.Owner("dataset", "notes")
-names, sources = st.sampled_from(["Ada", "ADA", "Bob", "Cy"]), st.sampled_from(["", "x", "y"])
+names = st.sampled_from(["Ada", "ADA", "Bob", "Cy", "Ada Berg", "Ada Lund", "Atlas", "Atlas app"])
+sources = st.sampled_from(["", "x", "y"])
 properties = st.dictionaries(st.sampled_from("pq"), st.integers(0, 2))
 changes = st.one_of(
     st.tuples(st.just("entity"), names, st.sampled_from(["tool", "person"]), properties, sources),
@@ -31,14 +33,16 @@ def database():
 
 def drawn():
     index = Index(OWNER)
-    nodes = [Node("1", "ada", [], "ada"), Node("2", "bob", [], "bob")]
-    index.draw(nodes, [Link("1", "owns", "2", True)])
+    index.hold_items([stored("Bob calls atlas. Cy Lund owns the Atlas service.", item_id="i")])
+    index.draw([DrawnEntity("1", "ada"), DrawnEntity("2", "bob")], [DrawnLink("1", "owns", "2")])
     return index
 
 
 def picture(index):
     nodes = {n.id: (n.label, n.type, n.properties, sources_of(n)) for n in index.nodes.values()}
     links = sorted((x.start, x.end, x.weight, index.support(x).status) for x in index.links())
+    assert len(links) == index.link_count
+    assert all(x in index.nodes[x.end].links for x in index.links())
     return nodes, links, index.link_count, len(index.library)
 
 
@@ -56,7 +60,7 @@ def apply(db, kind, *given):
         store.delete_graph(db, OWNER)
 
 
-@settings(deadline=None, derandomize=True)
+@settings(deadline=None, derandomize=True, max_examples=300)
 @given(st.lists(changes, max_size=20))
 def test_catching_up_gives_what_loading_afresh_does(history):
     following, afresh = drawn(), drawn()

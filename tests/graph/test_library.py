@@ -1,8 +1,11 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gateway.graph.library import Library, StoredText
-from gateway.text.grounding import Passage, ground
+from gateway.graph.grounding import Checker
+from gateway.graph.library import Library
+from gateway.graph.word_index import has_phrase
+from gateway.text.names import name_key
+from tests.support.texts import checker_of, stored
 
 NAMES = [
     "Ada Lovelace", "the billing service", "Zoë O'Brien", "U.S. Steel", "C++", "src/a.py",
@@ -18,30 +21,38 @@ sentences = st.tuples(
 texts = st.lists(sentences | st.text(max_size=8), min_size=1, max_size=4).map("".join)
 
 
-def library_of(*texts):
-    library = Library()
-    return library, [library.add(StoredText(text)) for text in texts]
-
-
 @settings(deadline=None, max_examples=200, derandomize=True)
-@given(st.lists(texts, max_size=5), names, names)
-def test_it_agrees_with_reading_every_text_and_quotes_verbatim(stored, start, end):
-    support = library_of(*stored)[0].check(start, "owns", end)
-    everything = ground(start, "owns", end, [Passage(text) for text in stored])
-    assert (support.status, support.quote) == (everything.status, everything.quote)
-    assert support.quote is None or support.quote in support.found_in.text
+@given(st.lists(texts, max_size=5), names)
+def test_the_word_index_misses_no_passage_that_has_a_name(written, name):
+    library, key = Library(), name_key(name)
+    for text in written:
+        library.add(stored(text))
+    having = {
+        number
+        for number in library.every_passage()
+        if any(has_phrase(one.words, key) for one in library.passage(number)[1].sentences)
+    }
+    assert having <= set(library.passages_with(key))
 
 
 def test_a_later_denial_counts_until_it_is_removed():
-    library, _ = library_of("Ada owns the queue.")
-    assert library.check("Ada", "owns", "queue").status == "stated"
-    denial = library.add(StoredText("Ada no longer owns the queue."))
-    assert library.check("Ada", "owns", "queue").status == "negated"
-    library.remove(denial)
-    assert library.check("Ada", "owns", "queue").status == "stated"
+    library, denial = Library(), stored("Ada no longer owns the queue. It is old.\n\nVery old.")
+    checker = Checker(library)
+    library.add(stored("Ada owns the queue."))
+    assert checker.check("Ada", "owns", "queue").status == "stated"
+    library.add(denial)
+    assert checker.check("Ada", "owns", "queue").status == "negated"
+    library.remove([denial])
+    assert checker.check("Ada", "owns", "queue").status == "stated"
+    assert library.passages_with("old") == []
 
 
 def test_names_in_hundreds_of_texts_still_find_the_one_denial():
     filler = [f"The cart service and the stock service share rack {n}." for n in range(300)]
-    library, _ = library_of(*filler, "The cart service never calls the stock service.")
-    assert library.check("cart service", "calls", "stock service").status == "negated"
+    checker = checker_of(*filler, "The cart service never calls the stock service.")
+    assert checker.check("cart service", "calls", "stock service").status == "negated"
+
+
+def test_names_far_apart_in_one_text_are_not_mentioned_together():
+    checker = checker_of(f"Ada left.\n\n{'It rained all day. ' * 200}\n\nAtlas is old.")
+    assert checker.check("Ada", "owns", "Atlas").status == "not_found"

@@ -1,12 +1,10 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from gateway.text.sentences import LONGEST_SENTENCE, _split_by_rule, split
+from gateway.text.sentences import LONGEST_SENTENCE, is_title, split
 
 
 def sentences(text):
-    return [text[one.start : one.end] for one in split(text)]
+    return [text[one.start : one.end] for one in split(text, 0, len(text))]
 
 
 @pytest.mark.parametrize(
@@ -16,6 +14,8 @@ def sentences(text):
         ["Acme Inc. owns Atlas.", "It is in the U.S.", "The rest is not."],
         ["A calls B.", "B calls C."],
         ["See src/a.py.", "It has 3.5 lines, e.g. this one."],
+        ["On 3. February it fell to 3.", "Then it rose."],
+        ["张伟负责它。", "它在北京！"],
         ["Is it up?", "Yes!", "good."],
     ],
 )
@@ -35,36 +35,12 @@ def test_lines_without_full_stops_stand_alone():
     ]
 
 
-def test_markdown_gives_each_line_its_role():
-    text = "Atlas\n=====\n\n## Parts\n- one\n1. two\n\n```\ncode\n```\n> Quoted."
-    assert [(text[one.start : one.end], one.role) for one in split(text)] == [
-        ("Atlas", "heading"),
-        ("Parts", "heading"),
-        ("one", "item"),
-        ("two", "item"),
-        ("code", "code"),
-        ("Quoted.", "prose"),
-    ]
-
-
 def test_a_first_line_is_a_title_only_if_it_is_no_sentence():
-    assert split("Atlas\n\nIt runs.")[0].role == "heading"
-    assert split("Ada owns Atlas.\n\nIt runs.")[0].role == "prose"
+    assert is_title("Atlas") and is_title("Who Goes There?")
+    assert not is_title("Ada owns Atlas.")
 
 
 def test_an_endless_sentence_is_cut_without_loss():
     pieces = sentences("word " * 2000)
     assert max(map(len, pieces)) <= LONGEST_SENTENCE
     assert " ".join(pieces).split() == ["word"] * 2000
-
-
-words = st.sampled_from(
-    ["Ada", "calls", "it", "Dr", "B", "no", "etc", "3", "x" * 350, "Inc", "a-b"]
-)
-joints = st.sampled_from([" ", " ", ". ", ", ", ".", "  ", ".\n"])
-
-
-@settings(deadline=None, max_examples=500, derandomize=True)
-@given(st.lists(st.tuples(words, joints).map("".join), max_size=6).map("".join), words)
-def test_the_quick_way_agrees_with_the_rules(start, last):
-    assert split(f"{start}{last}.") == _split_by_rule(f"{start}{last}.")

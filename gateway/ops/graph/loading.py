@@ -71,16 +71,16 @@ def _draw(
     # The bundled rules saw one chunk at a time, perhaps in an older release, and the reading of
     # the whole item replaces what they made of it. Unlike a model, they describe nothing.
     by_rule = {e.id for e in graph.entities.values() if bundled and not e.is_described}
-    entities = (
+    entities = [
         DrawnEntity(
             entity.id,
             entity.label,
-            "date" if entity.is_date else entity.type,
+            "date" if entity.is_date else None if entity.id in by_rule else entity.type,
             entity.chunk.item_id if entity.chunk else None,
             entity.id in by_rule,
         )
         for entity in graph.entities.values()
-    )
+    ]
     links = [
         DrawnLink(edge.source, edge.label, edge.target)
         for edge in graph.links

@@ -82,9 +82,12 @@ def _opening_class(token: Token, ahead: list[Token]) -> Tag:
     if lexicon.is_verb(word) and _opens_as_verb(word, ahead):
         return "verb"
     is_before_a_name = after.tag in ("name", "literal") and not lexicon.is_ordinary(after.text)
-    if (is_before_a_name and word.endswith(("ed", "ing")) and classes) or (
-        after.low == "of" and lexicon.is_plural(word)
-    ):
+    if (
+        is_before_a_name
+        and word.endswith(("ed", "ing"))
+        and "ADJ" in classes
+        and "NOUN" not in classes
+    ) or (after.low == "of" and lexicon.is_plural(word)):
         return "word"
     # "Product teams" and "Large clusters" are no names; "Heron service" is one either way.
     modifies = after.tag == "word" and not _is_tensed(after) and inflected(after.low).form != "past"
@@ -110,7 +113,11 @@ def _opens_as_verb(word: str, ahead: list[Token]) -> bool:
         return form == "present" and not _has_own_verb(ahead) and inflected(word).base in _LINKING
     if form == "ing":
         return after.tag != "word" and not _has_own_verb(ahead)
-    listed = word in KNOWN_VERBS or lexicon.is_only_verb(word)
+    # "Google Cloud" and "Link Shortener" go on with another capital, as no object would.
+    run = list(takewhile(lambda token: token.tag == "name", ahead))
+    if run and len(run) == len(list(takewhile(lambda token: token.tag not in ("(", "-"), ahead))):
+        return word in verbs.RELATIONAL | verbs.PLACING or inflected(word).base in _LINKING
+    listed = word in KNOWN_VERBS or (lexicon.is_only_verb(word) and len(run) < 2)
     if form == "base" and after.tag != "word" and word in verbs.RELATIONAL | verbs.PLACING:
         # "Use AWS hosted Redis": what looks like its own verb describes the object.
         ahead = list(takewhile(lambda token: inflected(token.low).form != "past", ahead))

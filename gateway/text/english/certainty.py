@@ -24,7 +24,7 @@ def has_its_subject(walk: Walk, verb: Verb) -> bool:
     subjects = walk.clause.subjects
     if not subjects:
         return walk.index == 0 and not walk.depth
-    if verb.form == "ing" and not verb.tensed:
+    if not verb.tensed and (verb.form == "ing" or (verb.form == "base" and walk.tag(-1) == ":")):
         return False
     if (
         not verb.tensed

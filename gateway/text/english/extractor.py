@@ -10,18 +10,15 @@ from gateway.text.english import lexicon, titles
 from gateway.text.english.capitals import settle_capitals
 from gateway.text.english.clauses import read_clauses
 from gateway.text.english.fields import field_of, read_values
+from gateway.text.english.findings import findings_of, values_of
+from gateway.text.english.fragments import complete, is_reported, supply_is
 from gateway.text.english.inflection import inflected
-from gateway.text.english.lead_ins import complete, has_verb, is_reported
-from gateway.text.english.mentions import Mention, Statement
+from gateway.text.english.mentions import Mention
 from gateway.text.english.moods import mood_of
 from gateway.text.english.openings import read_opening
 from gateway.text.english.referents import Referents
 from gateway.text.english.standing import (
-    acts_as_a_thing,
     is_proper,
-    is_system,
-    other_keys,
-    standing_of,
 )
 from gateway.text.english.statements import Ledger
 from gateway.text.english.tagging import mark_verbs
@@ -31,8 +28,6 @@ from gateway.text.english.words import nouns
 from gateway.text.extractor import (
     DOCUMENT,
     UNTYPED,
-    UNWORDED,
-    Claim,
     Field,
     Findings,
     Heading,
@@ -48,8 +43,6 @@ from gateway.text.vocabulary import TYPE_PREFIXES
 
 # "Python/Locust", but not "CI/CD" or a path.
 _EITHER = re.compile(r"(?<=[a-z])/(?=[A-Z][a-z]+\Z)")
-_ABBREVIATION = re.compile(r"[A-Z]{1,3}")
-_RULED_OUT = re.compile(r"\bun(?:affected|related|involved)\b|\bruled out\b")
 _LONGEST_HEADING = 120
 _LONGEST_LINK, _LONGEST_PREDICATE = 8, 4
 # Whether a title's words recur is judged on this much of the text.
@@ -111,32 +104,11 @@ class EnglishExtractor:
             ledger.add([alias.meant], "also known as", [Mention(alias.name, "name")], mood)
         self._opening &= setting.is_title
         read_clauses(units, ledger, mood)
-        # "The Hellman cluster" mentions Hellman.
-        inner = [one.modifier for one in ledger.mentions if one.modifier and one.kind == "term"]
-        inner = [one for one in inner if is_proper(one) and not _ABBREVIATION.fullmatch(one.name)]
-        names = (self._name(mention, line) for mention in (*ledger.mentions, *inner))
-        is_instruction = (first := at(tokens, 0)).tag == "verb" and inflected(
-            first.low
-        ).form == "base"
-        asserted = mood == "fact" and not ledger.is_doubtful and not completed
-        involved = [one for one in (*ledger.mentions, *inner) if is_proper(one)]
-        if is_instruction:
-            # In an instruction, code is what to type or the label on a button.
-            involved = [one for one in involved if asserted and f"`{one.name}`" not in line.text]
-        else:
-            involved += filter(is_system, ledger.mentions)
-            involved *= (
-                mood == "fact"
-                and not (ledger.rules_out or _RULED_OUT.search(line.text))
-                and not completed
-            )
-        return Findings(
-            [name for name in names if name.standing > Standing.CANDIDATE],
-            [claim for one in ledger.statements(mood) for claim in self._claims(one, line)],
-            completed is not None,
-            [self._name(one, line) for one in involved],
-            is_instruction,
-            asserted,
+        first = at(tokens, 0)
+        is_instruction = first.tag == "verb" and inflected(first.low).form == "base"
+        uses_lead_in = completed is not None
+        return findings_of(
+            ledger, line, mood, is_instruction=is_instruction, uses_lead_in=uses_lead_in
         )
 
     def names_in_title(self, line: Line) -> list[Name]:
@@ -157,21 +129,12 @@ class EnglishExtractor:
             return []
         if not is_english(line.text):
             return [named(label) for label in marked_names(line.text, whole=True)]
-        tokens = tokenise(
-            _EITHER.sub(", ", line.text) if not line.links else line.text, self._spans(line)
-        )
+        line = line if line.links else Line(_EITHER.sub(", ", line.text))
+        tokens = tokenise(line.text, self._spans(line))
         if len(tokens) > 1:
             settle_capitals(tokens)
             mark_verbs(tokens)
-        mentions = read_values(tokens)
-        names = [self._value(mention, line, plain) for mention in mentions]
-        if 2 * sum(name.standing >= Standing.NAME for name in names) > len(names):
-            # Among names, "Dental" is one too.
-            names = [
-                replace(n, standing=Standing.NAME) if n.standing and n.label[0].isupper() else n
-                for n in names
-            ]
-        return names if all(name.standing for name in names) else []
+        return values_of(read_values(tokens), line, plain=plain)
 
     def field(self, label: str) -> Field | None:
         return None if label.lower().rpartition(" ")[2] in TYPE_PREFIXES else field_of(label)
@@ -223,7 +186,7 @@ class EnglishExtractor:
             del tokens[0]
         settle_capitals(tokens, shouted=line.text.isupper())
         mark_verbs(tokens)
-        _supply_is(tokens)
+        supply_is(tokens)
         return tokens
 
     def _spans(self, line: Line) -> list[tuple[int, int]]:
@@ -246,56 +209,6 @@ class EnglishExtractor:
                 spans.append((start, -negated_end))
         return spans
 
-    def _name(self, mention: Mention, line: Line, *, vouched: bool = False) -> Name:
-        meant = mention.meant
-        name = meant.given or named(
-            meant.name,
-            standing_of(meant, vouched=vouched),
-            "date" if meant.kind == "date" else meant.entity_type or UNTYPED,
-            line.links.get(meant.name, ()) if meant.kind == "name" else (),
-        )
-        others = tuple(key for key in dict.fromkeys(other_keys(mention)) if key != name.key)
-        return replace(name, spellings=others) if others else name
-
-    def _value(self, mention: Mention, line: Line, plain: bool) -> Name:
-        """A value has a capital whether or not it is a name: "Accepted", "High", "Finance"."""
-        name = self._name(mention, line, vouched=True)
-        low = mention.name.lower()
-        if mention.kind == "name" and not any(map(str.isalpha, low)):
-            return replace(name, standing=Standing.NONE)
-        if mention.kind in ("date", "number", "pronoun") or not lexicon.is_ordinary(low):
-            sure = plain and name.standing == Standing.CANDIDATE
-            return replace(name, standing=Standing.NAME) if sure else name
-        if not name.standing or name.refs:
-            return name
-        if plain or (
-            "-" in low and lexicon.is_noun(low.rpartition("-")[2]) and low == mention.name
-        ):
-            return replace(name, standing=Standing.NAME)
-        described = "ADJ" in lexicon.classes(low) or mention.kind == "term"
-        return replace(name, standing=Standing.CANDIDATE if described else name.standing)
-
-    def _claims(self, statement: Statement, line: Line) -> list[Claim]:
-        """A reading that is not sure leaves only a loose tie, and that only between two names."""
-        ends = statement.subject.meant, statement.target.meant
-        if any(end.kind == "pronoun" for end in ends):
-            return []
-        subject = self._name(statement.subject, line, vouched=statement.vouches[0])
-        target = self._name(statement.target, line, vouched=statement.vouches[1])
-        if (
-            subject.standing == Standing.COMMON
-            and ends[0].doubtful
-            and not acts_as_a_thing(statement)
-        ):
-            subject = replace(subject, standing=Standing.CANDIDATE)
-        link = statement.link and bool(subject.standing and target.standing)
-        if statement.wording and (statement.sure or statement.mood != "fact"):
-            return [Claim(subject, statement.wording, target, statement.mood, link)]
-        link &= all(end.kind != "term" for end in ends) and target.standing >= Standing.NAME
-        tie = Claim(subject, UNWORDED, target, statement.mood, link)
-        doubted = Claim(subject, statement.wording, target, "unsure", link=False)
-        return [doubted, tie] if statement.wording else [tie]
-
 
 def _names_its_target(label: str) -> bool:
     """As a link's text does, unless it is "here" or a part of its sentence."""
@@ -303,21 +216,3 @@ def _names_its_target(label: str) -> bool:
     return len(words) <= _LONGEST_LINK and not (
         words[0].islower() and lexicon.is_ordinary(words[0])
     )
-
-
-def _supply_is(tokens: list[Token]) -> None:
-    """A note may leave it out: "Ada responsible for Atlas", but not "the Java part of Atlas"."""
-    if has_verb(tokens):
-        return
-    for index in range(1, len(tokens) - 2):
-        before, wording = tokens[index - 1], (tokens[index].text, tokens[index + 1].text)
-        if wording == ("responsible", "for"):
-            fits = before.tag in ("name", "literal", "word")
-        else:
-            is_name = before.tag in ("name", "literal") and tokens[0].tag != "determiner"
-            prefix, colon = at(tokens, index - 3), at(tokens, index - 2)
-            typed = before.low == "service" or (prefix.low in TYPE_PREFIXES and colon.tag == ":")
-            fits = wording == ("part", "of") and (is_name or typed)
-        if fits:
-            tokens.insert(index, Token("be", "is", "is"))
-            return

@@ -20,22 +20,26 @@ def tie_to_subjects(
 
 
 def tie_neighbours(groups: list[list[Mention]], found: list[Statement]) -> list[Statement]:
-    """Ties each proper name to the one before it, unless the two are only listed together."""
-    inner = (
-        [one.modifier if one.kind == "term" and one.modifier else one.meant for one in group]
-        for group in groups
-    )
-    named = [names for group in inner if (names := list(filter(is_proper, group)))]
+    """Ties each proper name to the one before it, unless both have links or share a list."""
+    named = [names for group in groups if (names := [*filter(is_proper, map(_name_in, group))])]
     # What is only planned or supposed of two things is no tie between them.
     said = (one for one in found if one.link or one.mood != "fact")
-    tied = {frozenset((one.subject.meant.name, one.target.meant.name)) for one in said}
+    tied = {frozenset((_name_in(one.subject).name, _name_in(one.target).name)) for one in said}
+    linked = {
+        _name_in(end).name for one in found if _is_link(one) for end in (one.subject, one.target)
+    }
     ties = (
         Statement(one, UNWORDED, other, "fact", link=True)
         for before, after in pairwise(named)
         for one, other in product(before, after)
-        if frozenset((one.name, other.name)) not in tied
+        if frozenset((one.name, other.name)) not in tied and not {one.name, other.name} <= linked
     )
     return list(islice(ties, _MOST_IN_A_SENTENCE))
+
+
+def _name_in(mention: Mention) -> Mention:
+    """Of "the Hellman cluster", Hellman."""
+    return mention.modifier if mention.kind == "term" and mention.modifier else mention.meant
 
 
 def tie_to_title(

@@ -103,7 +103,8 @@ def as_term(run: list[Token]) -> Mention:
 def _is_passing(token: Token, after: Token) -> bool:
     if token.tag in ("number", "date"):
         return True
-    if token.tag == "word" and after.tag in _PROPER and token.low.endswith(("ed", "ing")):
+    is_name = after.tag in _PROPER and after.text not in nouns.GENERIC_ACRONYMS
+    if token.tag == "word" and is_name and token.low.endswith(("ed", "ing")):
         # "The updated Helm chart".
         return not lexicon.classes(token.low).keys() <= {"NOUN"} and token.low not in grammar.FORMER
     return token.low in grammar.PASSING_ADJECTIVES and "word" in (token.tag, after.tag)

@@ -124,7 +124,7 @@ def _after_comma(walk: Walk, group: Group) -> None:
         _widen(walk, last, group)
     elif role and role.kind == "term" and role.owner and first.meant.kind == "name":
         # "The owner of Atlas, Ada, ..." and "A friend of Bob, she..."
-        walk.ledger.sure = role.head not in nouns.MEASURES
+        walk.ledger.sure = bool(role.determiner) and role.determiner != "several"
         walk.ledger.add_role(group, role, role.owner, clause.mood)
         clause.subjects[:], clause.last, clause.preposition = group, [], ""
         walk.referents.note_subjects(group)

@@ -9,11 +9,11 @@ from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import active, as_used, befalls_object, done_to, vouches
 from gateway.text.english.words import grammar, nouns, places, verbs
+from gateway.text.extractor import UNWORDED, Mood
+from gateway.text.vocabulary import RELATIONS
 
 _PLACING = {"in": "located in", "at": "located in", "on": "located on"}
 _PLACES = nouns.TECHNICAL | nouns.PLACES | nouns.ORGANISATIONS
-from gateway.text.extractor import UNWORDED, Mood
-from gateway.text.vocabulary import RELATIONS
 
 
 def attach(clause: Clause, preposition: str, group: Group) -> None:

@@ -7,7 +7,7 @@ from gateway.text.dates import readings
 from gateway.text.english import lexicon
 from gateway.text.english.entity_types import evident_type
 from gateway.text.english.inflection import inflected, singular
-from gateway.text.english.mentions import Mention, Statement, is_entity
+from gateway.text.english.mentions import Mention, is_entity
 from gateway.text.english.words import grammar, nouns, places
 from gateway.text.extractor import Standing
 from gateway.text.names import may_be_name, name_key
@@ -29,7 +29,7 @@ def standing_of(mention: Mention, *, vouched: bool = False) -> Standing:
         return _of_a_name(mention)
     if mention.head in nouns.VAGUE and len(mention.words) == 1:
         return Standing.NONE
-    if _has_a_verb(mention):
+    if _has_a_verb(mention) or "following" in mention.words:
         return Standing.NONE
     if is_entity(mention, linked=vouched):
         plural = _is_plural(mention.words[-1])
@@ -41,6 +41,12 @@ def standing_of(mention: Mention, *, vouched: bool = False) -> Standing:
     return Standing.CANDIDATE if whole else Standing.NONE
 
 
+def is_an_event(mention: Mention) -> bool:
+    """Any whole phrase can be a cause or an effect: "an expired certificate"."""
+    whole = mention.kind == "term" and not mention.partial and not _has_a_verb(mention)
+    return whole and len(mention.words) > 1 and is_entity(mention, linked=True)
+
+
 def _of_a_name(mention: Mention) -> Standing:
     low = mention.name.lower()
     if not is_entity(mention) or (low in grammar.FUNCTION_WORDS and len(low) > 2):
@@ -48,6 +54,8 @@ def _of_a_name(mention: Mention) -> Standing:
     if mention.name in nouns.GENERIC_ACRONYMS:
         return Standing.COMMON
     if mention.doubtful and lexicon.is_ordinary(low):
+        if lexicon.is_plural(low):
+            return Standing.CANDIDATE
         return Standing.COMMON if lexicon.is_noun(low) or "-" in low else Standing.NONE
     return Standing.NAME
 
@@ -55,6 +63,8 @@ def _of_a_name(mention: Mention) -> Standing:
 def _has_a_verb(term: Mention) -> bool:
     """A clause that was taken for a phrase: "issue resolved", "node stops shipping"."""
     head = term.words[-1] if term.words else ""
+    if head in nouns.TECHNICAL:
+        return False
     if lexicon.classes(head) and not lexicon.is_noun(head):
         return True
     return any(
@@ -90,15 +100,6 @@ def is_proper(mention: Mention) -> bool:
     if not words[0][0].isalpha() or evident_type(mention.name) == "file" or "/" in mention.name:
         return False
     return not all(lexicon.is_ordinary(word) or _UNTELLING.fullmatch(word) for word in words)
-
-
-def acts_as_a_thing(statement: Statement) -> bool:
-    """Whether a common noun with a first capital is a name: "Heron calls", not "Alert raised"."""
-    verb = inflected(statement.wording.partition(" ")[0])
-    if lexicon.is_plural(statement.subject.name.lower()):
-        return False
-    direct = " " not in statement.wording and statement.target.meant.kind == "name"
-    return direct or verb.form != "past" or "cause" in statement.wording
 
 
 def is_system(mention: Mention) -> bool:

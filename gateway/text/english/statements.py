@@ -128,7 +128,12 @@ class Ledger:
         asserted = self.has_verb and not self.hedged and moods == {"fact"}
         if asserted:
             found += tie_to_subjects(self._beside, found)
-        if self.has_verb and mood == "fact" and "denied" not in moods and not self._is_reported:
+        if (
+            self.has_verb
+            and mood == "fact"
+            and "denied" not in moods
+            and not (self._is_reported or self.paired)
+        ):
             found += tie_neighbours(self._groups, found)
         return found
 

@@ -207,7 +207,7 @@ def _score(tokens: list[Token], index: int, before: Token, clause: _Clause) -> i
     word, after = tokens[index].low, _following(tokens, index)
     base, form = inflected(word)
     if after.tag in _AUXILIARIES or (
-        after.low == "of" and base not in ("consist", "die", "make", "compose")
+        at(tokens, index + 1).low == "of" and base not in ("consist", "die", "make", "compose")
     ):
         return 0
     if form == "base" and not _may_be_bare(word, before, clause):

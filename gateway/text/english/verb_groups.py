@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from gateway.text.english.inflection import Form, Inflected, inflected
-from gateway.text.english.mentions import weaker
-from gateway.text.english.mentions import Mention
+from gateway.text.english.mentions import Mention, weaker
 from gateway.text.english.tokens import Token, at
 from gateway.text.english.words import grammar, verbs
 from gateway.text.extractor import Mood

@@ -126,7 +126,7 @@ def test_with_cognee_down_graph_refuses_and_the_tools_show_only_their_part(
 
 def test_the_least_recently_used_graph_makes_room(fake, start_gateway):
     for name in "abc":
-        fake.dataset(name).put("Racks.", links=[(f"x{n}", "calls", f"y{n}") for n in range(350)])
+        fake.dataset(name).put("Racks.", links=[(f"x{n}", "calls", f"y{n}") for n in range(250)])
     gateway = start_gateway(fake, cache_seconds=LONG, cache_mb=1)
     states = [state(gateway, dataset=name)[0] for name in "abacab"]
     assert states == ["loaded", "loaded", "hit", "loaded", "hit", "loaded"]

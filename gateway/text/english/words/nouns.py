@@ -33,10 +33,10 @@ KINDS = words("""
     instance repo repository server stack system tool
 """)
 # These too only say what a name is: "the Redis pod", and after an identifier "the `DEBUG` flag".
-RUNNING = words("component container deployment module namespace package pod")
+RUNNING = words("component container deployment module package pod")
 IDENTIFIED = RUNNING | words("""
     account branch bucket chart channel class command cookie directory field file flag folder
-    function image job queue region script setting table topic variable workflow
+    function image job namespace queue region script setting table topic variable workflow
 """)
 NAMED_WITH_OF = words("""
     city town village state country county region province district island municipality borough
@@ -74,7 +74,8 @@ PARTS = words("""
     note notes minutes overview summary introduction intro background context detail details status
     usage reference references link links agenda item items update updates misc general readme
     changelog step steps next conclusion log journal faq about description purpose scope appendix
-    discussion results consequences resolution outcome index home stats statistics example examples untitled
+    discussion results consequences resolution outcome index home quickstart stats
+    statistics example examples untitled
 """)
 # Nor do these name the subject of a section, though a whole page may be about one.
 SECTIONS = PARTS | words("""

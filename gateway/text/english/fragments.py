@@ -1,4 +1,4 @@
-"""Makes one sentence of a list item and the line that introduces its list."""
+"""Makes whole sentences of what a note leaves short: a list item, a line without its verb."""
 
 from itertools import takewhile
 
@@ -45,3 +45,21 @@ def _without_placeholder(tokens: list[Token]) -> list[Token]:
         if tokens[index].low in ("following", "these") and not has_verb(tokens[index + 1 :]):
             return tokens[: index - (at(tokens, index - 1).low == "the")]
     return tokens
+
+
+def supply_is(tokens: list[Token]) -> None:
+    """A note may leave it out: "Ada responsible for Atlas", but not "the Java part of Atlas"."""
+    if has_verb(tokens):
+        return
+    for index in range(1, len(tokens) - 2):
+        before, wording = tokens[index - 1], (tokens[index].text, tokens[index + 1].text)
+        if wording == ("responsible", "for"):
+            fits = before.tag in ("name", "literal", "word")
+        else:
+            is_name = before.tag in ("name", "literal") and tokens[0].tag != "determiner"
+            prefix, colon = at(tokens, index - 3), at(tokens, index - 2)
+            typed = before.low == "service" or (prefix.low in TYPE_PREFIXES and colon.tag == ":")
+            fits = wording == ("part", "of") and (is_name or typed)
+        if fits:
+            tokens.insert(index, Token("be", "is", "is"))
+            return

@@ -1,0 +1,120 @@
+"""Turns the rules' own phrases and statements into the names and claims that callers get."""
+
+import re
+
+from msgspec.structs import replace
+
+from gateway.text.english import lexicon
+from gateway.text.english.mentions import Mention, Statement
+from gateway.text.english.standing import is_an_event, is_proper, is_system, other_keys, standing_of
+from gateway.text.english.statements import Ledger
+from gateway.text.extractor import (
+    UNTYPED,
+    UNWORDED,
+    Claim,
+    Findings,
+    Line,
+    Mood,
+    Name,
+    Standing,
+    named,
+)
+
+_ABBREVIATION = re.compile(r"[A-Z]{1,3}")
+_RULED_OUT = re.compile(r"\bun(?:affected|related|involved)\b|\bruled out\b")
+
+
+def findings_of(
+    ledger: Ledger, line: Line, mood: Mood, *, is_instruction: bool, uses_lead_in: bool
+) -> Findings:
+    # "The Hellman cluster" mentions Hellman.
+    inner = (one.modifier for one in ledger.mentions if one.modifier and one.kind == "term")
+    mentions = ledger.mentions + [
+        one for one in inner if is_proper(one) and not _ABBREVIATION.fullmatch(one.name)
+    ]
+    names = (_name(mention, line) for mention in mentions)
+    stands_alone = mood == "fact" and not uses_lead_in
+    asserted = stands_alone and not ledger.is_doubtful
+    if is_instruction:
+        # In an instruction, code is what to type or the label on a button.
+        involved = [
+            m for m in mentions if asserted and is_proper(m) and f"`{m.name}`" not in line.text
+        ]
+    elif stands_alone and not (ledger.rules_out or _RULED_OUT.search(line.text)):
+        involved = [one for one in mentions if is_proper(one) or is_system(one)]
+    else:
+        involved = []
+    return Findings(
+        [name for name in names if name.standing > Standing.CANDIDATE],
+        [claim for one in ledger.statements(mood) for claim in _claims(one, line)],
+        uses_lead_in,
+        [_name(one, line) for one in involved],
+        is_instruction,
+        asserted,
+    )
+
+
+def values_of(mentions: list[Mention], line: Line, *, plain: bool) -> list[Name]:
+    names = [_value(mention, line, plain) for mention in mentions]
+    if not all(name.standing for name in names):
+        return []
+    if 2 * sum(name.standing >= Standing.NAME for name in names) <= len(names):
+        return names
+    # Among names, "Dental" is one too.
+    return [
+        replace(one, standing=Standing.NAME) if one.label[0].isupper() else one for one in names
+    ]
+
+
+def _name(mention: Mention, line: Line, *, vouched: bool = False) -> Name:
+    meant = mention.meant
+    name = meant.given or named(
+        meant.name,
+        standing_of(meant, vouched=vouched),
+        "date" if meant.kind == "date" else meant.entity_type or UNTYPED,
+        line.links.get(meant.name, ()) if meant.kind == "name" else (),
+    )
+    others = tuple(key for key in dict.fromkeys(other_keys(mention)) if key != name.key)
+    return replace(name, spellings=others) if others else name
+
+
+def _value(mention: Mention, line: Line, plain: bool) -> Name:
+    """A value has a capital whether or not it is a name: "Accepted", "High", "Finance"."""
+    name, low = _name(mention, line, vouched=True), mention.name.lower()
+    standing = name.standing
+    if mention.kind == "name" and not any(map(str.isalpha, low)):
+        standing = Standing.NONE
+    elif not standing or name.refs or mention.kind in ("date", "number"):
+        pass
+    elif plain:
+        standing = Standing.NAME
+    elif lexicon.is_ordinary(low):
+        if "-" in low and low == mention.name and lexicon.is_noun(low.rpartition("-")[2]):
+            standing = Standing.NAME  # an identifier: "fluent-bit"
+        elif "ADJ" in lexicon.classes(low) or mention.kind == "term":
+            standing = Standing.CANDIDATE
+    return replace(name, standing=standing)
+
+
+def _claims(statement: Statement, line: Line) -> list[Claim]:
+    """A reading that is not sure leaves only a loose tie, and that only between two names."""
+    ends = statement.subject.meant, statement.target.meant
+    if any(end.kind == "pronoun" for end in ends):
+        return []
+    subject = _end(statement, statement.subject, line, statement.vouches[0])
+    target = _end(statement, statement.target, line, statement.vouches[1])
+    link = statement.link and bool(subject.standing and target.standing)
+    if statement.wording and (statement.sure or statement.mood != "fact"):
+        return [Claim(subject, statement.wording, target, statement.mood, link)]
+    link &= all(end.kind != "term" for end in ends) and target.standing >= Standing.NAME
+    tie = Claim(subject, UNWORDED, target, statement.mood, link)
+    doubted = Claim(subject, statement.wording, target, "unsure", link=False)
+    return [doubted, tie] if statement.wording else [tie]
+
+
+def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> Name:
+    name = _name(mention, line, vouched=vouched)
+    is_causal = "cause" in statement.wording or statement.wording == "located on"
+    if is_causal and name.standing < Standing.COMMON and is_an_event(mention.meant):
+        return replace(name, standing=Standing.COMMON)
+    return name

@@ -1,0 +1,219 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gateway.documents.formats import read_text
+from gateway.graph.grounding import check_against
+from gateway.text.sentences import LONGEST_SENTENCE
+from tests.support.texts import entities, index_of, stated
+
+FILLER = "The team met on time. " * 190
+README = """\
+---
+title: Billing
+owner: Ada Lovelace
+depends_on: [Postgres, ledger-db]
+status: Active
+---
+
+It calls the tax service.
+
+| Job | Language | Notes |
+|---|---|---|
+| invoice-run | Go | Stores invoices in S3. |
+
+## Dependencies
+
+- Redis
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## Apps\n\n- Billing\n  - Calls Stripe.", {"Billing references Stripe"}),
+        ("- Billing\n  - Owner: Ada\n- Search\n  - Owner: Bob", {"Ada owns Billing", "Bob owns Search"}),
+        ("- Billing\n  - Depends on\n    - Redis", {"Billing depends_on Redis"}),
+        ("- `ledger-db` - runs on Frankfurt", {"ledger-db runs_on Frankfurt"}),
+        ("# Ledger Service\n\nImplemented using Postgres.", {"Ledger Service references Postgres"}),
+        (f"# Heron\n\n{FILLER}\n\n## Dependencies\n- Postgres", {"Heron depends_on Postgres"}),
+        ("Heron\n=====\n\nThis service needs Redis.", {"Heron depends_on Redis"}),
+        ("# Heron\n\n## Running locally\n\nNeeds Docker.", {"Heron depends_on Docker"}),
+        ("# Services\n\n## Heron\n\nNeeds Redis.\n\n## Wren\n\nNeeds Kafka.",
+         {"Heron depends_on Redis", "Wren depends_on Kafka"}),
+        ("# Payroll\n\nWe use Gusto.", {"Payroll references Gusto"}),
+        ("On the Oslo cluster we run:\n\n* Grafana\n* Loki",
+         {"Grafana run_on Oslo cluster", "Loki run_on Oslo cluster"}),
+        ("Atlas calls the following services:\n• Stripe\n• Adyen",
+         {"Atlas references Stripe", "Atlas references Adyen"}),
+        ("# Heron\n\nHeron does not use:\n- Redis", set()),
+        ("# Heron\n\nDependencies:\n- Redis (planned)\n- ~~Kafka~~\n- [ ] Vault", set()),
+        ("# Heron\n\nRestarted Redis.", set()),
+    ],
+)  # fmt: skip
+def test_a_sentence_without_a_subject_is_about_its_item_section_or_document(text, expected):
+    assert stated(text) == expected
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [README, README.replace("\n", "\r\n"), README.replace("\n", "\r"), f"\ufeff{README}",
+     f"\n{README}", README.replace("\n", "  \n"), README.replace("owner: ", "owner:\t")],
+)  # fmt: skip
+def test_a_readme_reads_the_same_however_it_was_saved(saved):
+    assert stated(saved) == {
+        "Ada Lovelace owns Billing",
+        "Billing depends_on Postgres",
+        "Billing depends_on ledger-db",
+        "Billing depends_on Redis",
+        "Billing references tax service",
+        "invoice-run has_language Go",
+        "invoice-run stores_invoices_in S3",
+    }
+
+
+def test_front_matter_that_is_no_valid_yaml_is_read_line_by_line():
+    text = "---\ntitle: Billing\nsummary: a: b: [\nowner: @ada\n---\nIt needs Redis."
+    assert stated(text) == {"@ada owns Billing", "Billing depends_on Redis"}
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("| # | Room | Warden |\n|-|-|-|\n| 1 | Boathouse | Ines Berg |",
+         {"Boathouse has_warden Ines Berg"}),
+        ("| Service | Depends on |\n|-|-|\n| Billing | Redis, Kafka<br>Vault |",
+         {f"Billing depends_on {name}" for name in ("Redis", "Kafka", "Vault")}),
+        ("# Heron\n\n| | |\n|-|-|\n| Owner | Ada |\n| Runs on | Nomad |",
+         {"Ada owns Heron", "Heron runs_on Nomad"}),
+        ("| Service | Owner |\n|-|-|\n| Billing | TBD |\n| ~~Search~~ | Bob |", set()),
+        ("| 服务 | 负责人 |\n|-|-|\n| 账单服务 | 张伟 |", {"账单服务 has_负责人 张伟"}),
+    ],
+)  # fmt: skip
+def test_a_table_is_read_by_row_and_header(table, expected):
+    assert stated(table) == expected
+
+
+def test_a_row_is_quoted_whole_with_its_header_as_the_section():
+    found = check_against(README, "invoice-run", "language", "Go")
+    assert (found.status, found.quote) == (
+        "stated",
+        "| invoice-run | Go | Stores invoices in S3. |",
+    )
+    assert found.section == "Billing > Job | Language | Notes"
+
+
+def test_a_row_too_long_to_quote_is_quoted_by_the_cell():
+    table = f"| Service | Notes | Owner |\n|-|-|-|\n| Billing | {FILLER[:900]} | Ada |"
+    found = check_against(table, "Ada", "owns", "Billing")
+    assert (found.status, found.quote) == ("stated", "Ada")
+    assert found.section.endswith("Billing")
+
+
+@pytest.mark.parametrize(
+    "link",
+    ["[the books](../ledger/README.md)", "[the books](../ledger/)", "[the books](/ledger#setup)",
+     "[it](https://example.org/org/repo/blob/main/notes/ledger/README.md)", "[[Ledger DB]]",
+     "[[ledger|the books]]", "[[the books|ledger]]", "[the books][1]\n\n[1]: ../ledger/README.md"],
+)  # fmt: skip
+def test_a_link_leads_to_the_document_that_it_names(link):
+    ledger = "notes/ledger/README.md", "# Ledger DB\n\nIt is old."
+    assert stated(("notes/billing/README.md", f"See {link}"), ledger) == {
+        "billing links_to Ledger DB"
+    }
+
+
+def test_a_link_to_a_missing_document_or_a_site_names_nothing():
+    text = "# Heron\n\nSee [this](gone.md) and [that page](https://example.org/a#b-c)."
+    assert entities(("notes/heron.md", text)) == {"Heron"}
+
+
+def test_a_note_without_a_title_is_about_its_file_and_a_readme_about_its_folder():
+    assert stated(("vault/Kestrel.md", "Depends on [[Heron]].")) == {"Kestrel depends_on Heron"}
+    readme = "repo/tax-api/README.md", "# How to run it\n\nThis service calls Avalara."
+    assert stated(readme) == {"tax-api references Avalara"}
+
+
+def test_two_pages_called_setup_stay_two():
+    pages = [(f"docs/{name}/setup.md", f"# Setup\n\nOwner: {name}") for name in ("Ada", "Bob")]
+    index = index_of(*pages)
+    assert len({link.end for link in index.links()}) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Wren depends on [Redis][1].", {"Wren", "Redis"}),
+        ("Wren depends on Redis[^1].\n\n[^1]: Since 2020.", {"Wren", "Redis"}),
+        ("> [!note] Hosting\n> Kestrel depends on Heron.", {"Kestrel", "Heron"}),
+        ("> Kestrel depends\n> on Heron.", {"Kestrel", "Heron"}),
+        ("Team Notes\nKestrel owns Heron.", {"Kestrel", "Heron"}),
+        ("<p><b>Kestrel</b> owns ![logo](a.png) Heron&nbsp;today.</p>", {"Kestrel", "Heron"}),
+    ],
+)
+def test_markup_is_no_part_of_a_name(text, expected):
+    assert {end for link in stated(text) for end in link.split()[::2]} == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["<!-- Plover depends on Memcached. -->", "Hello <!-- One.\n\nPlover depends on Memcached. --> you.",
+     "<!-- Plover depends on Memcached.", "%% Plover depends on Memcached. %%",
+     "<script>\nPlover depends on Memcached.\n</script>"],
+)  # fmt: skip
+def test_what_no_reader_sees_is_not_read(text):
+    assert check_against(text, "Plover", "depends_on", "Memcached").status == "not_found"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"# Proposal\n\n{FILLER}\n\nKestrel depends on Kafka.",
+     "# Queues\n\n## Option 2\n\n### Parts\n\nKestrel depends on Kafka.",
+     "# Proposal\n\n| Service | Depends on |\n|-|-|\n| Kestrel | Kafka |",
+     "<del>Kestrel depends on Kafka.</del>", "```\nKestrel depends on Kafka.\n```",
+     f"{FILLER}It is not true that Dr. Kestrel depends on Kafka."],
+)  # fmt: skip
+def test_what_is_proposed_struck_or_an_example_is_only_a_co_mention(text):
+    assert check_against(text, "Kestrel", "depends_on", "Kafka").status == "co_mentioned"
+
+
+@pytest.mark.parametrize(("status", "decided"), [("Accepted", True), ("Rejected", False)])
+def test_only_an_accepted_decision_says_what_will_be(status, decided):
+    text = f"# 7. Queues\n\n## Status\n\n{status}\n\n## Decision\n\nReplace RabbitMQ with Kafka."
+    assert ("RabbitMQ will_be_replaced_with Kafka" in stated(text)) == decided
+    assert check_against(text, "Kafka", "replaces", "RabbitMQ").status == "co_mentioned"
+
+
+def test_a_report_involves_what_its_summary_names_but_not_what_it_rules_out():
+    text = (
+        "# Checkout was down\n\n## Root cause\n\nThe disk of ledger-db was full. It was not caused "
+        "by Stripe.\n\n## Lessons\n\nGrafana helped."
+    )
+    assert stated(text) == {"Checkout was down involves ledger-db"}
+
+
+def test_no_entity_is_an_address_a_command_an_order_a_section_or_a_clause():
+    text = (
+        "# Heron\n\n## Overview\n\nSee https://example.org/a#setup-steps. Run `make all -j4` and "
+        "`kubectl get pods | wc`.\n\n## Next steps\n\nInstall the tools.\n\n- Restart everything\n\n"
+        "账单服务依赖账本数据库，并且由张伟维护。"
+    )
+    assert entities(text) <= {"Heron", "kubectl"}
+
+
+PIECES = st.sampled_from(
+    ["Ada", "owns", "Redis", "Owner:", "it", "\n", "\n\n", "\n- ", "\n  - ", "\n# ", "\n## ", "\n> ",
+     "\n---\n", "\n```\n", "\n```mermaid\ngraph\n", "-->", "|", "\n|-|-|\n", "[[", "]]", "[a](b.md)",
+     "`", "<!--", "\r", "\t", ":", ".", " - ", "名", "{", "\"", ",", "[ ]", "[^1]:", "x" * 400]
+)  # fmt: skip
+SOURCES = st.sampled_from([None, "a/README.md", "a.yaml", "a.json", "a.csv", "CODEOWNERS", "a.py"])
+
+
+@settings(max_examples=1000, deadline=None, derandomize=True, database=None)
+@given(st.lists(PIECES, max_size=25).map(" ".join) | st.text(), SOURCES)
+def test_any_text_in_any_format_gives_quotes_that_lie_within_it(text, source):
+    reading = read_text(text, source)
+    spans = [*reading.statements, *(one for p in reading.passages for one in p.sentences)]
+    assert all(0 <= one.start < one.end <= len(text) for one in spans)
+    assert all(one.end - one.start <= LONGEST_SENTENCE for one in spans)
+    assert all(name.key for name in reading.names if name.standing)

@@ -1,0 +1,115 @@
+import pytest
+
+from gateway.graph.grounding import check_against
+from tests.support.texts import index_of, stated
+
+MANIFEST = """\
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: checkout
+spec:
+  containers:
+  - name: server
+    image: registry.example.org/shop/nginx:1.2
+    env:
+    - name: CART_ADDR
+      value: "cart-api:7070"
+    - name: DOCS
+      value: https://example.org/docs
+    # - name: OLD_ADDR
+    #   value: "legacy:80"
+"""
+COMPOSE = """\
+services:
+  web:
+    depends_on: [db]
+    environment:
+      - CACHE_URL=redis://cache:6379/0
+  worker:
+    depends_on:
+      db: {condition: service_healthy}
+"""
+
+
+@pytest.mark.parametrize("source", ["k8s/checkout.yaml", None])
+def test_a_manifest_is_about_its_name_and_connects_to_its_addresses(source):
+    assert stated((source, MANIFEST)) == {
+        "checkout runs_image nginx",
+        "checkout connects_to cart-api",
+    }
+
+
+def test_a_field_is_quoted_with_its_record_as_the_section():
+    found = check_against(MANIFEST, "checkout", "connects to", "cart-api")
+    assert found.quote == 'name: CART_ADDR\n      value: "cart-api:7070"'
+    assert found.section == "checkout > spec > containers > env"
+
+
+def test_records_may_be_keyed_by_their_names():
+    assert stated(("compose.yml", COMPOSE)) == {
+        "web depends_on db",
+        "web connects_to cache",
+        "worker depends_on db",
+    }
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("a.yaml", "- name: Café Nord\n  owner: Zoë Berg\n  dependsOn:\n  - Stripe"),
+        ("a.json", '[{"name": "Café Nord", "owner": "Zoë Berg", "dependsOn": ["Stripe"]}]'),
+        ("a.json", '\ufeff{\r\n\t"name": "Caf\\u00e9 Nord",\r\n\t"icon": "\\ud83d\\ude00",\r\n'
+                   '\t"owner": "Zoë Berg",\r\n\t"dependencies": {"Stripe": "^1.0"}\r\n}'),
+        ("a.jsonl", '{"name": "Café Nord", "owner": "Zoë Berg", "depends_on": "Stripe"}\n\n'),
+        (None, '{"title": "Café Nord", "owner": "Zoë Berg", "requires": "Stripe"}'),
+        ("a.csv", "Name,Owner,Depends on\nCafé Nord,Zoë Berg,Stripe\n"),
+        ("a.csv", '\ufeffOur shops;;\r\n\r\n"Name";"Owner";"Depends on"\r\n;;\r\n'
+                  '"Café Nord";"Zoë Berg";"Stripe"\r\n'),
+        ("a.csv", "id, name, owner, depends_on\n1, Café Nord, Zoë Berg, Stripe"),
+        ("a.tsv", "Name\tOwner\tDepends on\nCafé Nord\tZoë Berg\tStripe"),
+        (None, "Name,Owner,Depends on\nCafé Nord,Zoë Berg,Stripe\n"),
+    ],
+)  # fmt: skip
+def test_one_record_reads_the_same_in_each_format(source, text):
+    assert stated((source, text)) == {"Zoë Berg owns Café Nord", "Café Nord depends_on Stripe"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["name: [Heron", "[" * 100_000, "a: &a [x, x]\nb: &b [*a, *a]\nc: [*b, *b]", "name: \x00\x01"],
+)
+def test_yaml_that_is_broken_or_hostile_gives_no_link(text):
+    assert stated(("a.yaml", text)) == set()
+
+
+def test_what_does_not_parse_can_still_be_quoted():
+    index = index_of(("a.yaml", "name: [Heron, Redis"))
+    assert index.checker.check("Heron", "needs", "Redis").status == "co_mentioned"
+
+
+def test_codeowners_gives_each_folder_its_owners():
+    owners = "# Ask @nobody\n* @acme/platform\n/services/tax/ @ada bob@example.org # or @cy\n"
+    readmes = ("shop/README.md", "# Shop"), ("shop/services/tax/README.md", "# Tax API")
+    assert stated(("shop/.github/CODEOWNERS", owners), *readmes) >= {
+        "@acme/platform owns Shop",
+        "@ada owns Tax API",
+        "bob@example.org owns Tax API",
+    }
+    assert not any("@cy" in link or "@nobody" in link for link in stated(("CODEOWNERS", owners)))
+
+
+@pytest.mark.parametrize(
+    ("diagram", "expected"),
+    [
+        ("graph LR\n  A[Web shop] -->|reads from| B[(Ledger DB)] --> C\n  %% A --> D",
+         {"Web shop reads_from Ledger DB", "Ledger DB points_to C"}),
+        ('flowchart TD; web-1 & web-2 -- calls --> api["Tax API"]',
+         {"web-1 references Tax API", "web-2 references Tax API"}),
+        ("sequenceDiagram\n  participant W as Web\n  W->>Tax: rate?\n  Tax-->>W: 19%",
+         {"Web sends_to Tax"}),
+        ("pie\n  title A --> B", set()),
+    ],
+)  # fmt: skip
+def test_a_mermaid_arrow_is_a_link(diagram, expected):
+    assert stated(f"```mermaid\n{diagram}\n```") == expected

@@ -1,0 +1,130 @@
+import pytest
+
+from gateway.graph import lookup
+from gateway.graph.chains import ChainSearch, entities_on
+from tests.support.texts import entities, index_of, stated
+
+
+def way(index, start, goal):
+    (start,), (goal,) = lookup.find(index, start), lookup.find(index, goal)
+    chain = next(ChainSearch(index, "not_found").chains(start, goal), None)
+    return chain and [index.nodes[stop].label for stop in entities_on(chain, start.id)]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("`publishing-api`", "Publishing API"),
+        ("PublishingAPI", "the publishing API"),
+        ("ledger-db", "the ledger-db service"),
+        ("the Frankfurt cluster", "Frankfurt"),
+        ("the Harbour Safety Board (HSB)", "HSB"),
+        ("HSB (Harbour Safety Board)", "the Harbour Safety Board"),
+        ("Priya Raman", "Priya"),
+        ("Zoë O'Brien", "Zoe OBrien"),
+        ("Concourse CI", "Concourse"),
+    ],
+)
+def test_two_spellings_of_one_thing_join_two_texts(one, other):
+    index = index_of(f"Atlas depends on {one}.", f"Redis is owned by {other}.")
+    assert len(way(index, "Atlas", "Redis")) == 3
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("`api-v1`", "`api-v2`"),
+        ("`node-1-2`", "`node-12`"),
+        ("C++", "C#"),
+        ("C", "C++"),
+        ("Alex Berg", "Alex Lund"),
+        ("the billing service", "the billing team"),
+        ("the ledger service", "the ledger database"),
+    ],
+)
+def test_two_things_with_like_names_stay_apart(one, other):
+    assert (
+        way(index_of(f"Atlas depends on {one}.", f"Redis depends on {other}."), "Atlas", "Redis")
+        is None
+    )
+
+
+def test_a_short_name_that_fits_two_joins_neither_and_is_ambiguous():
+    texts = "Alex Berg owns Atlas.", "Alex Lund owns Redis."
+    assert way(index_of(*texts, "Alex owns Kafka."), "Atlas", "Kafka") is None
+    assert {node.label for node in lookup.find(index_of(*texts), "alex")} == {
+        "Alex Berg",
+        "Alex Lund",
+    }
+
+
+def test_an_acronym_that_two_texts_define_differently_keeps_each_meaning():
+    index = index_of(
+        "The Harbour Safety Board (HSB) owns the registry. The HSB depends on Saltworks.",
+        "The Home Savings Bank (HSB) is old. HSB depends on Oracle.",
+    )
+    assert way(index, "registry", "Saltworks") == ["registry", "Harbour Safety Board", "Saltworks"]
+    assert way(index, "Saltworks", "Oracle") is None
+    assert len(lookup.find(index, "HSB")) == 2
+
+
+def test_a_name_known_from_one_text_is_found_in_another():
+    assert stated("Atlas calls checkout.") == set()
+    known = ("docs/checkout/README.md", "# Checkout\n\nIt is old.")
+    assert stated("Atlas calls checkout.", known) == {"Atlas references Checkout"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "label"),
+    [
+        ("cart service", "cartservice"),
+        ("CART", "cartservice"),
+        ("frankfurt", "Frankfurt cluster"),
+        ("the ledger-db service", "ledger-db"),
+        ("safety board", "Harbour Safety Board"),
+        ("7 November 1867", "1867-11-07"),
+        ("name:frankfurt cluster", "Frankfurt cluster"),
+    ],
+)
+def test_a_name_is_found_as_a_person_types_it(typed, label):
+    index = index_of(
+        "`cartservice` runs on the Frankfurt cluster. The Harbour Safety Board owns ledger-db. "
+        "Marie Curie was born on 1867-11-07."
+    )
+    assert [node.label for node in lookup.find(index, typed)] == [label]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Billing stores data.", "This data is fed into Grafana."),
+        ("Billing stores data. This data is fed into Grafana.",),
+        ("Billing uses the database.", "Grafana reads the database."),
+        ("Billing uses the queue.", "Grafana monitors the queue."),
+        ("Billing sends user events.", "Grafana reads user events."),
+    ],
+)
+def test_no_chain_passes_through_a_common_noun(texts):
+    index = index_of(*texts, "Ada owns Billing. Bob owns Grafana.")
+    assert way(index, "Billing", "Grafana") is None
+
+
+def test_within_one_text_the_queue_is_one_queue():
+    index = index_of("Billing uses the queue. Grafana monitors the queue.")
+    assert way(index, "Billing", "Grafana") == ["Billing", "queue", "Grafana"]
+
+
+def test_an_index_page_is_a_way_only_when_there_is_no_other():
+    pages = [
+        ("w/all.md", "# Catalogue\n\n- [[Atlas]]\n- [[Hermes]]\n- [[Redis]]\n- [[Vault]]"),
+        ("w/a.md", "Atlas calls Kafka. Kafka needs Nomad. Nomad needs Redis."),
+    ]
+    assert way(index_of(*pages), "Atlas", "Redis") == ["Atlas", "Kafka", "Nomad", "Redis"]
+    assert way(index_of(*pages), "Hermes", "Vault") == ["Hermes", "Catalogue", "Vault"]
+
+
+def test_two_records_with_one_title_are_kept_apart_by_their_numbers():
+    old = "adr/021-queues.md", "# 21. One queue\n\nStatus: Superseded by [36](036-queues.md)"
+    new = "adr/036-queues.md", "# 36. One queue\n\nStatus: Accepted\n\nIt follows ADR-021."
+    assert {"21. One queue", "36. One queue"} <= entities(old, new)
+    assert "36. One queue links_to 21. One queue" in stated(old, new)
