@@ -101,6 +101,9 @@ def server(port: int, replies: dict[str, bytes]) -> ThreadingHTTPServer:
 
         do_POST = do_GET
 
+        def log_message(self, format: str, *args: object) -> None:
+            pass
+
     return ThreadingHTTPServer(("127.0.0.1", port), Handler)
 
 

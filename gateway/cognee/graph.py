@@ -147,7 +147,8 @@ def _sort(nodes: Iterable[Node], edges: Iterable[Edge]) -> Graph:
 
 def _is_described(node: Node) -> bool:
     description = (node.properties and node.properties.description) or ""
-    return _LETTERS.findall(description.lower()) != _LETTERS.findall(node.label.lower())
+    description, label = description.lower(), node.label.lower()
+    return description != label and _LETTERS.findall(description) != _LETTERS.findall(label)
 
 
 def _sort_edges(

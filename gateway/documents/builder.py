@@ -168,3 +168,4 @@ class Builder:
             loose = _VAGUE.get(statement.wording, 0) > best[frozenset((start, end))]
             if start == end or loose or (start, key, end) in denied:
                 statement.relation = ""
+        self._statements = [one for one in self._statements if one.relation or one.wording]

@@ -5,6 +5,7 @@ an alias stands for a longer one only while it fits no other.
 """
 
 from functools import lru_cache
+from operator import attrgetter
 
 from gateway.documents.paths import PATH
 from gateway.documents.reading import Reading
@@ -13,6 +14,8 @@ from gateway.text.english.words.nouns import GENERIC_ACRONYMS, KINDS
 from gateway.text.extractor import DOCUMENT, Name, Standing
 from gateway.text.names import name_key
 
+# Looking a member up in its enum is slow, and these are used for every name of every text.
+_COMMON, _SUBJECT = Standing.COMMON, Standing.SUBJECT
 _KINDS = tuple(sorted(KINDS, key=len, reverse=True))
 _SHORTEST_SHORT_NAME = 3
 
@@ -27,6 +30,8 @@ class KnownNames:
         self._people: Counts = {}
         self._declared: Counts = {}
         self._pointed_at: dict[str, Counts] = {}
+        self._short: Counts = {}  # the keys that may stand for another
+        self.keys: Counts = {}  # of every name and alias
         # For each key, the keys that it may stand for.
         self._aliases: dict[str, Counts] = {}
         self._fuller: dict[str, Counts] = {}
@@ -37,43 +42,45 @@ class KnownNames:
 
     def add(self, reading: Reading, times: int = 1) -> None:
         """With `times` of -1, takes it out again."""
-        for name in reading.names:
-            if name.standing >= Standing.COMMON:
-                self.add_name(name, times)
+        # Of a text's several uses of one key, the surest counts.
+        names = sorted(reading.names, key=attrgetter("standing"))
+        for name in {one.key: one for one in names if one.standing >= _COMMON}.values():
+            self.add_name(name, times)
         for key, place in reading.aliases:
             self._point(self._aliases, key, reading.names[place].key, times)
+            _counted(self.keys, key, times)
 
     def add_name(self, name: Name, times: int = 1) -> None:
-        if name.type in ("date", "number"):
-            return
-        key = name.key
+        key, label, standing, kind = name.key, name.label, name.standing, name.type
         # "Billing", at the start of a sentence, is a name as far as anything shows.
-        if name.standing >= Standing.NAME or name.label[0].isupper():
-            self._count(self._named, key, times)
-        if name.standing < Standing.NAME:
-            if name.label[0].isupper():
-                _counted(self._capitalised, key, times)
+        if kind in ("date", "number") or (standing == _COMMON and not label[0].isupper()):
             return
-        if name.standing == Standing.SUBJECT:
+        if _counted(self._named, key, times):
+            self.changed.add(key)
+            _counted(self.keys, key, times)
+        if standing == _COMMON:
+            _counted(self._capitalised, key, times)
+            return
+        if standing == _SUBJECT:
             self._count(self._subjects, key, times)
-        if name.type == "person" and " " not in name.label:
-            self._count(self._people, key, times)
-        elif name.type == "person":
-            for short in _parts_of_a_name(name.label):
-                self._point(self._fuller_people, short, key, times)
-        elif name.type != DOCUMENT and (short := _without_kind(key)):
+        if kind == "person":
+            self._add_person(name, times)
+        elif kind != DOCUMENT and (short := _without_kind(key)):
             self._point(self._fuller, short, key, times)
-        elif name.type != DOCUMENT and (short := _product(name.label)):
+        elif kind != DOCUMENT and " " in label and (short := _product(label)):
             self._point(self._products, short, key, times)
+
+    def _add_person(self, name: Name, times: int) -> None:
+        if " " not in name.label:
+            self._count(self._people, name.key, times)
+        for short in _parts_of_a_name(name.label):
+            self._point(self._fuller_people, short, name.key, times)
 
     def declare(self, name: Name, times: int = 1) -> None:
         """Two names that were each declared are never taken for a short and a long one."""
         self.add_name(name, times)
         self._count(self._subjects, name.key, times)
         self._count(self._declared, name.key, times)
-
-    def __contains__(self, key: str) -> bool:
-        return key in self._named or key in self._aliases
 
     def uses_as_a_name(self, key: str) -> int:
         return self._named.get(key, 0)
@@ -99,6 +106,8 @@ class KnownNames:
 
     def canonical(self, key: str) -> str:
         """The one key of all that are the same thing."""
+        if key not in self._short:
+            return key
         way = [key]
         while len(fuller := self.fuller(way[-1])) == 1:
             if fuller[0] in way:
@@ -118,6 +127,8 @@ class KnownNames:
 
     def fuller(self, key: str) -> list[str]:
         """The names that it may be short for."""
+        if key not in self._short:
+            return []
         if aliased := self._aliases.get(key):
             return list(aliased)
         # A surname may be a town's name too, unless a text shows that it is somebody's.
@@ -142,6 +153,7 @@ class KnownNames:
     def _point(self, table: dict[str, Counts], key: str, target: str, times: int) -> None:
         if key != target and _counted(targets := table.setdefault(key, {}), target, times):
             self.changed.add(key)
+            _counted(self._short, key, times)
             _counted(pointing := self._pointed_at.setdefault(target, {}), key, times)
             if not targets:
                 del table[key]
@@ -169,7 +181,7 @@ def _without_kind(key: str) -> str:
 def _product(label: str) -> str:
     """The word that makes the name in "Concourse CI" and "AWS OpenSearch"."""
     first, _, last = label.partition(" ")
-    if not last or " " in last or last.islower():
+    if not (first.isupper() or last.isupper()) or " " in last or last.islower() or not last:
         return ""
     short = first if last in GENERIC_ACRONYMS else last if first.isupper() else ""
     return name_key(short) if short[1:].isalpha() and not lexicon.is_ordinary(short) else ""

@@ -34,7 +34,7 @@ class Passage(Struct, array_like=True, gc=False):
         return self.sentences[-1].end
 
 
-class Statement(Struct, array_like=True, gc=False):
+class Statement(Struct, array_like=True, omit_defaults=True, gc=False):
     subject: int
     wording: str
     target: int

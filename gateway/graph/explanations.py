@@ -32,7 +32,10 @@ MENTIONED_WITH = "mentioned_with"
 # as a name, or is only a run of words that two passages share.
 _EVERYWHERE, _COMMON_WORDS, _UNKNOWN = 1.0, 0.8, 1.2
 # How many passages are looked at for each end, for any other name, and for all other names.
-_AT_AN_END, _AT_A_NAME, _BETWEEN = 100, 30, 150
+_AT_AN_END, _AT_A_NAME, _BETWEEN = 60, 20, 80
+# A name in this many texts is common, and neither searched for nor gone on from.
+_COUNTED = 60
+_LARGE = 1000
 _MOST_LINKS, _MOST_PATHS = 200, 50
 # In the small graph, whose other nodes are names' keys.
 _START, _GOAL = "\0start", "\0goal"
@@ -74,7 +77,7 @@ class ExplanationSearch:
         self._passages = Passages(index, self._ends, heed_denials=min_grounding != "negated")
         self._ways: dict[str, dict[str, _Ways]] = {_START: {}, _GOAL: {}}
         self._tolls = dict.fromkeys(self._ends, 0.0)
-        self._counted: set[str] = set(self._ends)
+        self._settled = set(self._ends)
 
     def explanations(self) -> Iterator[Explanation]:
         """Best first."""
@@ -110,27 +113,29 @@ class ExplanationSearch:
 
     def _gather(self) -> None:
         """Looks around both ends, and then around the nearest names while that may still help."""
-        sides = [self._expand(end, _AT_AN_END) for end in self._ends]
-        for end, side in zip(self._ends, sides, strict=True):
-            side[end] = 0
-        start, goal = sides
-        met = (cost + goal[key] - self._tolls[key] for key, cost in start.items() if key in goal)
-        best, budget = min(met, default=math.inf), self._passages.looked_at + _BETWEEN
-        waiting = [(cost, key, n) for n, side in enumerate(sides) for key, cost in side.items()]
+        waiting = [
+            (cost, key, far)
+            for near, far in ((_START, _GOAL), (_GOAL, _START))
+            for key, cost in self._expand(near, _AT_AN_END).items()
+        ]
         heapq.heapify(waiting)
-        done = set(self._ends)
-        while waiting and self._passages.looked_at + len(done) < budget and self._max_hops > 1:
-            cost, key, side_number = heapq.heappop(waiting)
-            if cost + steps.STATED >= best:
+        best, done = math.inf, set[str]()
+        budget = self._passages.looked_at + _BETWEEN
+        while waiting and self._passages.looked_at + len(done) < budget:
+            cost, key, far = heapq.heappop(waiting)
+            guess = self._tolls[key]
+            if cost + steps.STATED >= best or cost == math.inf:
                 break
-            if key not in done:
+            if self._settle_toll(key):
+                heapq.heappush(waiting, (cost - guess + self._tolls[key], key, far))
+                continue
+            if key == far or key in self._ways[far]:
+                best = min(best, cost + (0 if key == far else self._ways[far][key].cost))
+            is_common = len(self._library.texts_naming(key)) >= _COUNTED
+            if not (key in done or key in self._ends or is_common or self._max_hops < 3):
                 done.add(key)
-                far = sides[1 - side_number]
                 for onward, more in self._expand(key, _AT_A_NAME).items():
-                    if onward in far:
-                        best = min(best, cost + more + far[onward] - self._tolls[onward])
-                    elif onward not in done:
-                        heapq.heappush(waiting, (cost + more, onward, side_number))
+                    heapq.heappush(waiting, (cost + more, onward, far))
 
     def _expand(self, key: str, most: int) -> dict[str, float]:
         """What it costs to go on to each neighbour, and through it."""
@@ -166,38 +171,48 @@ class ExplanationSearch:
         return next(ends, None) or self._library.known.canonical(node.key)
 
     def _between(self, one: str, other: str) -> _Ways | None:
-        """None if no chain passes through one of them."""
-        if (ways := self._ways.get(one, {}).get(other)) is None:
-            if one == other or math.inf in (self._toll(one), self._toll(other)):
-                return None
+        if (ways := self._ways.get(one, {}).get(other)) is None and one != other:
             ways = _Ways()
-            self._ways.setdefault(one, {})[other] = self._ways.setdefault(other, {})[one] = ways
+            for key, neighbour in ((one, other), (other, one)):
+                if key not in self._ways:
+                    self._ways[key] = {}
+                    # A guess that is quick, and never too high. Few names need more than that.
+                    self._tolls[key] = self._spread(len(self._library.texts_naming(key)))
+                self._ways[key][neighbour] = ways
         return ways
 
-    def _toll(self, key: str) -> float:
-        """At first from the texts that are known to name it, which is quick, and never too high."""
-        if key not in self._tolls:
-            self._tolls[key] = self._toll_in(key, len(self._library.texts_naming(key)))
-        return self._tolls[key]
+    def _spread(self, texts: int) -> float:
+        return _EVERYWHERE * math.log(texts or 1) / math.log(len(self._library) + 2)
 
-    def _toll_in(self, key: str, texts: int) -> float:
-        library, node = self._library, self._index.entity(key)
-        label = node.label if node else self._library.label(key)
+    def _settle_toll(self, key: str) -> bool:
+        """Puts the guess right, and tells whether it was too low."""
+        if key in self._settled:
+            return False
+        self._settled.add(key)
+        guess, self._tolls[key] = self._tolls[key], max(self._tolls[key], self._toll(key))
+        return self._tolls[key] > guess
+
+    def _toll(self, key: str) -> float:
+        """Infinite for what no chain passes through."""
+        library, known, node = self._library, self._library.known, self._index.entity(key)
         # "AWS" is no step on the way from "AWS limits".
         ends = (end.node for end in self._ends.values())
         if any(key in end.key and has_phrase(fold(end.label), key) for end in ends):
             return math.inf
+        label = library.label(key)
         if not (is_passable(library, node) if node else not is_generic(library, key, label)):
             return math.inf
-        toll = _EVERYWHERE * math.log(max(texts, 1)) / math.log(len(library) + 2)
-        if node is None and key not in library.known:
-            return toll + _UNKNOWN / math.log2(max(len(key), 2))
+        # Searching a large library is slow, and the rules seldom miss a name in several capitals.
+        is_plain = len(library) > _LARGE and " " in label and label.istitle()
+        if (texts := len(library.texts_naming(key))) < _COUNTED and not is_plain:
+            texts = len(set(map(library.holder, library.passages_with_any(known.same_as(key)))))
+        if node is None and key not in known.keys:
+            return self._spread(texts) + _UNKNOWN / math.log2(max(len(key), 2))
         # Words that are often used as no name tell less: "admin", "the Terraform script".
-        written, known = library.label(key).split() or [key], library.known
-        is_phrase = written[-1].islower() and lexicon.is_ordinary(written[-1])
-        as_a_name = 0 if is_phrase else known.uses_as_a_name(key)
+        last = label.rpartition(" ")[2]
+        as_a_name = 0 if last.islower() and lexicon.is_ordinary(last) else known.uses_as_a_name(key)
         as_a_name = texts if known.is_subject(key) and not lexicon.is_ordinary(key) else as_a_name
-        return toll + _COMMON_WORDS * max(1 - as_a_name / max(texts, 1), 0)
+        return self._spread(texts) + _COMMON_WORDS * max(1 - as_a_name / max(texts, 1), 0)
 
     def _small_graph(self) -> "networkx.Graph[str]":
         import networkx
@@ -221,14 +236,7 @@ class ExplanationSearch:
 
     def _is_confirmed(self, path: list[str], graph: "networkx.Graph[str]") -> bool:
         """Counts the texts with each name and checks each link, and puts the costs right."""
-        library, changed = self._library, set[str]()
-        for key in set(path) - self._counted:
-            self._counted.add(key)
-            passages = library.passages_with_any(library.known.same_as(key))
-            toll = self._toll_in(key, len(set(map(library.holder, passages))))
-            if toll > self._tolls[key]:
-                self._tolls[key] = toll
-                changed.add(key)
+        changed = set(filter(self._settle_toll, path))
         changed.update(one for one, other in pairwise(path) if self._falls_short(one, other))
         for key in changed:
             self._weigh(graph, key, list(graph[key]))

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from gateway.documents.reading import Statement
 from gateway.graph.grounding import Checker, Support
 from gateway.graph.library import Library, StoredText
 from gateway.graph.network import Network
@@ -19,6 +18,7 @@ from gateway.text.extractor import UNTYPED, Name, Standing, named
 from gateway.text.names import name_key, normalise
 
 _PAGE = 5000
+_VALUES = ("date", "number")
 # Rough, and measured with tracemalloc.
 _BYTES_EMPTY, _BYTES_A_NODE, _BYTES_A_LINK, _BYTES_A_FACT = 10_000, 700, 200, 800
 
@@ -65,7 +65,7 @@ class Index:
         self._newest_fact = 0
         # What each item has put in, and the items in which a key's meaning decides a link.
         self._given: dict[StoredText, tuple[list[Name], list[tuple[Link, bool]]]] = {}
-        self._waiting: dict[str, set[StoredText]] = {}
+        self._waiting: dict[str, list[StoredText]] = {}
 
     @property
     def nodes(self) -> dict[str, Node]:
@@ -142,7 +142,7 @@ class Index:
             self._drawn_links <= linked
             and all(self.items.get(text.item_id or "") is text for text in self._given)
             and all(old.is_like(drawn.get(old.id)) for old in self._drawn.values())
-            and not (self.namesakes or any(map(self._has_a_namesake, new)))
+            and not (self.namesakes or (self._drawn and any(map(self._has_a_namesake, new))))
         )
         if not has_grown:
             self._start_again()
@@ -190,11 +190,12 @@ class Index:
 
     def _has_a_namesake(self, entity: DrawnEntity) -> bool:
         node = self._network.by_key.get(name_key(entity.label))
+        node = None if entity.by_rule else node
         return node is not None and normalise(entity.label) in map(normalise, node.drawn_labels)
 
     def _put_waiting_items_again(self) -> None:
         changed = self.library.known.changed & self._waiting.keys()
-        again = {text for key in changed for text in self._waiting[key]}
+        again = {text for key in changed for text in self._waiting.pop(key)}
         for text in sorted(again, key=lambda text: text.first):
             self._take_item_out(text)
             self._put_item(text)
@@ -202,7 +203,10 @@ class Index:
     def _draw_entities(self, entities: Iterable[DrawnEntity], links: Sequence[DrawnLink]) -> None:
         alike: dict[str, list[DrawnEntity]] = {}
         for entity in entities:
-            alike.setdefault(normalise(entity.label), []).append(entity)
+            if entity.by_rule:
+                self._draw_entity(entity, name_key(entity.label))
+            else:
+                alike.setdefault(normalise(entity.label), []).append(entity)
         if twins := {one.id: 0 for group in alike.values() if len(group) > 1 for one in group}:
             for end in (end for link in links for end in (link.start, link.end) if end in twins):
                 twins[end] += 1
@@ -212,7 +216,6 @@ class Index:
             nodes = [
                 self._draw_entity(entity, f"{key}\0{entity.id}" if place else key)
                 for place, entity in enumerate(group)
-                if not (place and entity.by_rule)
             ]
             if len(nodes) > 1:
                 self.namesakes[key] = nodes
@@ -231,50 +234,58 @@ class Index:
         return node
 
     def _put_item(self, text: StoredText) -> None:
-        network, known, names = self._network, self.library.known, text.reading.names
-        sentences = (one for passage in text.reading.passages for one in passage.sentences)
-        mentioned = [names[at] for at in {at for one in sentences for at in one.names}]
-        put = set[Name]()
-        for name in mentioned:
-            if name.standing >= Standing.NAME and name.type not in ("date", "number"):
-                if name.refs:
-                    self._wait(text, name)
-                put.update([name] if known.meant(name) == name.key else ())
+        reading, network = text.reading, self._network
+        sentences = (sentence for passage in reading.passages for sentence in passage.sentences)
+        mentioned = {at for sentence in sentences for at in sentence.names}
+        candidate, sure = Standing.CANDIDATE, Standing.NAME
+        linked = {
+            at for one in reading.statements if one.relation for at in (one.subject, one.target)
+        }
+        meant = {
+            at: self._meant(text, name) if name.refs or name.standing <= candidate else name.key
+            for at in mentioned | linked
+            if (name := reading.names[at])
+        }
+        put = {
+            at
+            for at in mentioned
+            if (name := reading.names[at]).standing >= sure and name.type not in _VALUES
+        }
         links: list[tuple[Link, bool]] = []
-        for statement in (one for one in text.reading.statements if one.relation):
-            ends = self._ends(text, statement)
-            if all(key for key, _ in ends) and ends[0][0] != ends[1][0]:
-                put.update(name for key, name in ends if key == name.key)
-                start, end = (self._node_for(key, name) for key, name in ends)
-                link = network.link(start, statement.relation, end)
+        nodes: dict[int, Node] = {}
+        for statement in reading.statements:
+            start, end = statement.subject, statement.target
+            if statement.relation and meant[start] and meant[end] and meant[start] != meant[end]:
+                for at in (start, end):
+                    if at not in nodes:
+                        nodes[at] = self._node_for(meant[at], reading.names[at])
+                link = network.link(nodes[start], statement.relation, nodes[end])
                 link.read += 1
                 link.listed += statement.listed
                 links.append((link, statement.listed))
-        in_order = [name for name in dict.fromkeys(names) if name in put]
-        for name in in_order:
-            node = network.node(name.key, name.label)
-            node.item_id = node.item_id or text.item_id
-            if node.names is None:
-                node.names = []
-            node.names.append(name)
-        self._given[text] = in_order, links
+        names = []
+        for at in sorted(put | nodes.keys()):
+            if meant[at] == (name := reading.names[at]).key:
+                node = nodes.get(at) or network.node(name.key, name.label)
+                node.item_id = node.item_id or text.item_id
+                node.names = node.names or []
+                node.names.append(name)
+                names.append(name)
+        self._given[text] = names, links
+
+    def _meant(self, text: StoredText, name: Name) -> str:
+        """For a name whose meaning depends on the other texts, and may change with them."""
+        for key in (name.key, *name.refs):
+            self._waiting.setdefault(key, []).append(text)
+        return self.library.known.meant(name)
 
     def _node_for(self, key: str, name: Name) -> Node:
         """A link may lead to a page that names its subject nowhere but in its file's name."""
-        node = self._network.node(key, name.label if key == name.key else self.library.label(key))
-        node.fallback_label = self.library.label(key) if key != name.key else node.fallback_label
+        if key == name.key:
+            return self._network.node(key, name.label)
+        node = self._network.node(key, label := self.library.label(key))
+        node.fallback_label = label
         return node
-
-    def _ends(self, text: StoredText, statement: Statement) -> list[tuple[str, Name]]:
-        ends = text.reading.names[statement.subject], text.reading.names[statement.target]
-        for name in ends:
-            if name.refs or name.standing == Standing.CANDIDATE:
-                self._wait(text, name)
-        return [(self.library.known.meant(name), name) for name in ends]
-
-    def _wait(self, text: StoredText, name: Name) -> None:
-        for key in (name.key, *name.refs):
-            self._waiting.setdefault(key, set()).add(text)
 
     def _take_item_out(self, text: StoredText) -> None:
         names, links = self._given.pop(text)
@@ -283,7 +294,7 @@ class Index:
         for link, listed in links:
             link.read -= 1
             link.listed -= listed
-            self._network.touch(link.keys)
+            self._network.touch(link.keys, may_have_lost=True)
 
     def _add(self, db: Connection, fact: Fact) -> None:
         if fact.kind == "text":
@@ -324,6 +335,7 @@ class Index:
         for fact in (one for one in facts if one.kind != "text"):
             self._know(fact, -1)
             del self._facts_of(fact)[fact.id]
+            self._network.touch((), may_have_lost=True)
 
 
 def _as_a_name(label: str, kind: str | None) -> Name | None:

@@ -1,6 +1,7 @@
 """A graph's stored texts, each with its reading, and where in them a name or a phrase stands."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from gateway.documents.reading import NOTHING, Passage, Reading, Statement
 from gateway.graph.word_index import WordIndex, has_phrase
 
 # Rough, and measured with tracemalloc.
-_BYTES_A_CHARACTER = 30
+_BYTES_A_CHARACTER = 32
 
 
 class StoredText(Struct, gc=False, eq=False):
@@ -72,7 +73,7 @@ class Library:
         self.version = 0  # moves on with every change
         self._texts: dict[StoredText, None] = {}
         self._holders: list[StoredText | None] = []  # of each passage
-        self._by_key: dict[str, list[StoredText]] = {}
+        self._by_key: dict[str, list[StoredText]] = defaultdict(list)
         self._found: dict[str, list[int]] = {}
         self._characters = self._removed_passages = 0
 
@@ -91,10 +92,7 @@ class Library:
         self._characters += len(stored.text)
         self.known.add(stored.reading)
         for key in _keys(stored.reading):
-            if (texts := self._by_key.get(key)) is None:
-                self._by_key[key] = [stored]
-            else:
-                texts.append(stored)
+            self._by_key[key].append(stored)
         self._number(stored)
         self.changed()
 
@@ -162,6 +160,7 @@ class Library:
         if (found := self._found.get(key)) is None:
             numbers = {n for text in self.texts_naming(key) for n in text.passages_naming(key)}
             for spelt in () if key.startswith(PATH) else self.words.inflections(key):
+                numbers.update(filter(self.holder, self.words.having(spelt)))
                 for number in self.words.candidates(spelt) - numbers:
                     if self._holders[number] and any(
                         has_phrase(one.words, spelt) for one in self.passage(number)[1].sentences
@@ -181,4 +180,5 @@ class Library:
 
 
 def _keys(reading: Reading) -> set[str]:
-    return {key for name in reading.names for key in (name.key, *name.spellings, *name.refs)}
+    others = (name.spellings + name.refs for name in reading.names if name.spellings or name.refs)
+    return {name.key for name in reading.names}.union(*others)

@@ -19,6 +19,7 @@ class Network:
         self._joinable: set[str] = set()
         self._heads: dict[str, str] = {}  # for a key that is joined to another, that other
         self._touched: set[str] = set()
+        self._may_have_lost = False  # some link, the last thing that gave it
 
     def node(self, key: str, label: str, node_id: str | None = None) -> Node:
         """Made if it is new."""
@@ -44,8 +45,9 @@ class Network:
         self._own_links += 1
         return link
 
-    def touch(self, keys: Iterable[str]) -> None:
+    def touch(self, keys: Iterable[str], *, may_have_lost: bool = False) -> None:
         self._touched.update(keys)
+        self._may_have_lost |= may_have_lost
 
     def entity(self, node: Node) -> Node:
         head = self._heads.get(node.key)
@@ -59,7 +61,7 @@ class Network:
         touched, self._touched = self._touched, set()
         gone = self._prune(touched)
         for key in touched | self._known.changed:
-            if key in self.by_key and key not in gone and self._known.fuller(key):
+            if self._known.fuller(key) and key in self.by_key and key not in gone:
                 self._joinable.add(key)
             else:
                 self._joinable.discard(key)
@@ -67,17 +69,27 @@ class Network:
         touched |= self._regroup(gone)
         for key in gone:
             self.nodes.pop(self.by_key.pop(key).id, None)
-        for node in {self.entity(self.by_key[key]) for key in touched if key in self.by_key}:
+        regather = set[Node]()
+        # Only a join can give an entity the same link twice.
+        joined = (self.by_key[key] for key in self._heads.keys() & touched)
+        beside = {key for node in joined for link in node.own for key in link.keys}
+        for key in touched - gone:
+            node = self.by_key[key]
+            node.changed()
+            if node.joined or node.links is not node.own or key in beside or key in self._heads:
+                regather.add(self.entity(node))
+        for node in regather:
             self._gather_links(node)
         self._count_links()
 
     def _prune(self, touched: set[str]) -> set[str]:
         """Drops the links that nothing gives any more, and names the nodes that nothing does."""
-        for node in (self.by_key[key] for key in touched):
+        for node in (self.by_key[key] for key in touched) if self._may_have_lost else ():
             lost = [link for link in node.own if not link.is_held]
             self._own_links -= sum(link.keys[0] == node.key for link in lost)
             if lost:
                 node.own[:] = [link for link in node.own if link.is_held]
+        self._may_have_lost = False
         return {key for key in touched if not self.by_key[key].is_held}
 
     def _regroup(self, gone: set[str]) -> set[str]:
@@ -111,19 +123,12 @@ class Network:
     def _gather_links(self, node: Node) -> None:
         """Two spellings may each have the same link, or a link to one another."""
         node.changed()
-        heads = self._heads
-        if not node.joined and not (heads and any(self._is_moved(link) for link in node.own)):
-            node.links = node.own
-            return
         kept: dict[tuple[str, str, str], Link] = {}
         for link in (link for member in (node, *node.joined) for link in member.own):
             if link.start != link.end or link.keys[0] == link.keys[1]:
                 ends = link.start, link.relation, link.end
                 kept[ends] = min(kept.get(ends, link), link, key=_precedence)
         node.links = list(kept.values())
-
-    def _is_moved(self, link: Link) -> bool:
-        return link.keys[0] in self._heads or link.keys[1] in self._heads
 
     def _count_links(self) -> None:
         heads = [self.by_key[key] for key in set(self._heads.values())]

@@ -7,10 +7,13 @@ from gateway.documents.reading import Sentence
 from gateway.graph.library import Library, StoredText
 from gateway.graph.word_index import LONGEST_ENDING, SHORTEST_STEM
 from gateway.text.english import lexicon
+from gateway.text.english.words import grammar
 from gateway.text.languages import is_english, is_function_word
 from gateway.text.names import is_unspaced, run_together
 
-_LONGEST_NAME, _LONGEST_UNSPACED_NAME = 6, 12
+_LONGEST_NAME, _LONGEST_UNSPACED_NAME = 5, 12
+# "A part" is not "apart".
+_NEVER_FIRST = grammar.FUNCTION_WORDS
 # A word in more passages than this is no name that ties two of them together.
 _RARE = 50
 _SHORTEST_WORD = 3
@@ -54,25 +57,30 @@ class PassageNames:
     def _known(self, words: list[str]) -> Iterator[str]:
         """The longest at each place. A common word alone counts only if a text is about it."""
         known, start = self._library.known, 0
+        keys = known.keys
         while start < len(words):
-            first = words[start]
-            longest = _LONGEST_NAME if first.isascii() else _LONGEST_UNSPACED_NAME
-            run, found, length = "", "", 1
-            for count, word in enumerate(words[start : start + longest], 1):
-                run += f".{word}" if run and run[-1].isdigit() and word[0].isdigit() else word
-                if key := run if run in known else self._stem(run):
-                    found, length = key, count
+            run = words[start]
+            is_ascii = run.isascii()
+            found, length = run if run in keys else self._stem(run), 1
+            longest = _LONGEST_NAME if is_ascii else _LONGEST_UNSPACED_NAME
+            if run not in _NEVER_FIRST:
+                for count, word in enumerate(words[start + 1 : start + longest], 2):
+                    run += f".{word}" if word < ":" and run[-1].isdigit() else word
+                    if run in keys:
+                        found, length = run, count
+                    elif (word[-1] == "s" or not is_ascii) and (stem := self._stem(run)):
+                        found, length = stem, count
             if found and (length > 1 or known.vouches_for(found)):
                 yield found
             start += length
 
     def _stem(self, run: str) -> str:
         """The known name of which this is the plural, or another case."""
-        known = self._library.known
+        keys = self._library.known.keys
         if run.isascii():
-            return run[:-1] if run[-1] == "s" and run[:-1] in known else ""
+            return run[:-1] if run[-1] == "s" and run[:-1] in keys else ""
         stems = (run[:-cut] for cut in range(1, LONGEST_ENDING + 1) if not is_unspaced(run[-1]))
-        return next((stem for stem in stems if len(stem) >= SHORTEST_STEM and stem in known), "")
+        return next((stem for stem in stems if len(stem) >= SHORTEST_STEM and stem in keys), "")
 
     def _recurring(self, number: int, words: list[str]) -> set[str]:
         """With no rules for the language, a name is a rare run of words that others have too."""

@@ -2,34 +2,33 @@
 
 from array import array
 from bisect import bisect_left, insort
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from functools import partial
+from itertools import accumulate, islice, pairwise
 
-from gateway.text.names import is_unspaced, run_together
+from gateway.text.names import has_unspaced, is_unspaced, run_together
 
 _SORTED_IN_PLACE = 1000
 _LONGEST_KEY = 200
+# Looking for a phrase in a passage costs as much as going through this many passages' numbers.
+_CHECK_COST = 200
 # In a language that inflects names, a name this long may have this many letters after it.
 SHORTEST_STEM, LONGEST_ENDING = 4, 2
 
 
 class WordIndex:
     def __init__(self) -> None:
-        self._postings: dict[str, array[int]] = {}
-        self._sorted: list[str] = []
-        self._unsorted: list[str] = []
+        self._postings: dict[str, array[int]] = defaultdict(partial(array, "I"))
+        self._sorted: list[str] = []  # of as many words as there were when it was last needed
 
     def add(self, number: int, folded: str) -> None:
         words = folded.split()
-        terms = set(words)
-        if not folded.isascii():
+        terms, postings = set(words), self._postings
+        if not folded.isascii() and has_unspaced(folded):
             terms.update(one + next_ for one, next_ in pairwise(words) if is_unspaced(one + next_))
-        postings = self._postings
         for term in terms:
-            if (numbers := postings.get(term)) is None:
-                numbers = postings[term] = array("I")
-                self._unsorted.append(term)
-            numbers.append(number)
+            postings[term].append(number)
 
     def having(self, word: str) -> Sequence[int]:
         """In a script without spaces, a pair of characters is a word too."""
@@ -39,12 +38,12 @@ class WordIndex:
         """The words that begin so. A number does not begin a longer one."""
         if stem[-1].isdigit():
             return [word for word in (stem, f"{stem}s") if word in self._postings]
-        if len(self._unsorted) > _SORTED_IN_PLACE:
-            self._sorted = sorted(self._sorted + self._unsorted)
+        new = list(islice(reversed(self._postings), len(self._postings) - len(self._sorted)))
+        if len(new) > _SORTED_IN_PLACE:
+            self._sorted = sorted(self._sorted + new)
         else:
-            for word in self._unsorted:
+            for word in new:
                 insort(self._sorted, word)
-        self._unsorted.clear()
         first = last = bisect_left(self._sorted, stem)
         while last < len(self._sorted) and self._sorted[last].startswith(stem):
             last += 1
@@ -61,35 +60,51 @@ class WordIndex:
     def candidates(self, key: str) -> set[int]:
         """Every passage that has the key as a run of words, among others.
 
-        Each way to cut the key into known words has one word over any given letter. So it is
-        enough to take the words over one letter, and best to take the letter with the rarest.
+        Each way to cut the key into known words has one word over any given letter. So such a
+        passage has one of the words over each letter, and the letter with the rarest comes first.
         """
-        if len(key) > _LONGEST_KEY:
-            key = ""
-        words, reached = [], {0}
-        for start in range(len(key)):
-            if start in reached:
-                for end in range(start + 1, len(key) + 1):
-                    if key[start:end] in self._postings:
-                        # A stop stands for the gap between two numbers.
-                        after = end + (key[end : end + 1] == ".")
-                        words.append((start, after, self._postings[key[start:end]]))
-                        reached.add(after)
-        finishing, useful = {len(key)}, []
-        for start, end, numbers in reversed(words):
-            if end in finishing:
-                finishing.add(start)
-                useful.append((start, end, numbers))
         if is_unspaced(key):  # it has every one of its pairs, however it is cut
             pairs = [self.having(one + next_) for one, next_ in pairwise(key)]
             rarest = min(pairs or [self.having(key)], key=len)
             return set(rarest)
+        useful = self._words_of(key) if len(key) <= _LONGEST_KEY else []
         loads = [0] * len(key)
         for start, end, numbers in useful:
             for at in range(start, end):
                 loads[at] += len(numbers)
-        best = min(range(len(key)), key=loads.__getitem__, default=0)
-        return set[int]().union(*(numbers for start, end, numbers in useful if start <= best < end))
+        # One letter would do, but a rare one may be the start of many other things.
+        covers = dict.fromkeys(
+            tuple(place for place, (start, end, _) in enumerate(useful) if start <= at < end)
+            for at in sorted(range(len(key)), key=loads.__getitem__)
+        )
+        found: set[int] | None = None
+        for cover in covers:
+            lists = [useful[place][2] for place in cover]
+            if found is None:
+                found = set[int]().union(*lists)
+            elif len(found) * _CHECK_COST > sum(map(len, lists)):
+                found = set[int]().union(*map(found.intersection, lists))
+        return found or set()
+
+    def _words_of(self, key: str) -> list[tuple[int, int, Sequence[int]]]:
+        """Each known word that is part of some way to cut the key, with its place and passages."""
+        postings, words, reached = self._postings, [], {0}
+        for start in range(len(key)):
+            if start not in reached:
+                continue
+            # Nearly every letter is a word somewhere, and inside a name it is nearly never one.
+            shortest = 2 if 0 < start < len(key) - 1 and "a" <= key[start] <= "z" else 1
+            for end in range(start + shortest, len(key) + 1):
+                if key[start:end] in postings:
+                    after = end + (key[end : end + 1] == ".")  # the gap between two numbers
+                    words.append((start, after, postings[key[start:end]]))
+                    reached.add(after)
+        finishing, useful = {len(key)}, list[tuple[int, int, Sequence[int]]]()
+        for start, end, numbers in reversed(words):
+            if end in finishing:
+                finishing.add(start)
+                useful.append((start, end, numbers))
+        return useful
 
 
 def has_phrase(folded: str, key: str) -> bool:

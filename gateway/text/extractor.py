@@ -27,7 +27,7 @@ class Standing(IntEnum):
     SUBJECT = 4  # a name that a document, a section, a row or a record is about
 
 
-class Name(Struct, frozen=True, array_like=True, gc=False):
+class Name(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     label: str
     key: str
     standing: Standing

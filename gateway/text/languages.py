@@ -1,5 +1,7 @@
 """Tells English from other languages, and finds the names that any language marks by their form."""
 
+import re
+
 import regex
 
 from gateway.text.english import lexicon
@@ -17,6 +19,7 @@ _MARKED = regex.compile(
     rf"|[a-z][a-z\d]*(?:[-_][a-z\d]+)+(?:\.[a-z\d]+)*|\p{{Katakana}}[\p{{Katakana}}ー]{{2,}})",
     regex.V1,
 )
+_ONLY_ENGLISH = re.compile(" (?:the|and|with|from|by) ")
 _SEPARATOR = regex.compile(r"\s*[,;、，]\s*")
 _SURELY_FOREIGN = OTHER_FUNCTION_WORDS - grammar.FUNCTION_WORDS
 _FOLDED_FUNCTION_WORDS = frozenset(
@@ -29,6 +32,8 @@ _LONGEST_VALUE = 4
 
 def is_english(sentence: str) -> bool:
     """Judged by its lower-case words, since names are much the same in every language."""
+    if sentence.isascii() and _ONLY_ENGLISH.search(sentence):
+        return True
     english = foreign = unknown = 0
     for word in sentence.split() if sentence.isascii() else _WORD.findall(sentence):
         word = word.rstrip(".,:;")

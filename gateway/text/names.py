@@ -71,6 +71,10 @@ def fold(text: str) -> str:
     return " ".join([word for word in words if word != "the"])
 
 
+def has_unspaced(text: str) -> bool:
+    return _ALL_UNSPACED.search(text) is not None
+
+
 def is_unspaced(text: str) -> bool:
     """Whether it is all in a script that has no spaces."""
     return not text.isascii() and _ALL_UNSPACED.fullmatch(text) is not None
@@ -84,14 +88,15 @@ def run_together(folded: str) -> str:
 @lru_cache(maxsize=65536)
 def name_key(label: str) -> str:
     """Equal for `publishing-api`, "the Publishing API" and `PublishingAPI`, and for one date."""
-    if label.isascii() and label.isalpha():
-        return label.lower()
+    if label.isascii() and label.replace(" ", "").isalpha():
+        return "".join([word for word in label.lower().split() if word != "the"]) or label.lower()
     if len(days := readings(label)) == 1 or (days := period(label)):
         return "/".join(map(str, days))
     key = "" if _SIGNED.match(label) else run_together(fold(label))
     return key or normalise(label)
 
 
+@lru_cache(maxsize=4096)
 def may_be_name(label: str) -> bool:
     """Whether it has the form of a name, in any language."""
     if len(label) > _LONGEST_NAME or _NO_NAME.search(_BRACKETED_END.sub("", label).rstrip("?")):

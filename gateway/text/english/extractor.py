@@ -43,6 +43,9 @@ from gateway.text.vocabulary import TYPE_PREFIXES
 
 # "Python/Locust", but not "CI/CD" or a path.
 _EITHER = re.compile(r"(?<=[a-z])/(?=[A-Z][a-z]+\Z)")
+_WITHIN_A_LINE = re.compile(r"\w[,;]? [*_`\"“]*\Z")
+_OPENS_A_LINE = re.compile(r"[\r\n][*_`\"“]*(?:The )?\Z")
+_GOES_ON = re.compile(r"[*_`\"”]*,? [a-z(]")
 _LONGEST_HEADING = 120
 _LONGEST_LINK, _LONGEST_PREDICATE = 8, 4
 # Whether a title's words recur is judged on this much of the text.
@@ -166,11 +169,13 @@ class EnglishExtractor:
 
     def _recurs(self, title: str) -> bool:
         """Whether the text has it within a line, written as the heading has it."""
-        written = re.escape(title)
-        within = (
-            rf"\w[,;]? [*_`\"“]*{written}\b|(?m:^)[*_`\"“]*(?:The )?{written}[*_`\"”]*,? [a-z(]"
-        )
-        return self._text.count(title) > 1 and re.search(within, self._text) is not None
+        text, start = self._text, self._text.find(title)
+        while (start := text.find(title, start + 1)) > 0:
+            before, after = text[max(start - 8, 0) : start], text[start + len(title) :][:8]
+            within = _WITHIN_A_LINE.search(before) and not after[:1].isalnum()
+            if within or (_OPENS_A_LINE.search(before) and _GOES_ON.match(after)):
+                return True
+        return False
 
     def _subject(self, name: Name) -> Mention:
         if name not in self._subjects:

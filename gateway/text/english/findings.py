@@ -99,17 +99,17 @@ def _value(mention: Mention, line: Line, plain: bool) -> Name:
 def _claims(statement: Statement, line: Line) -> list[Claim]:
     """A reading that is not sure leaves only a loose tie, and that only between two names."""
     ends = statement.subject.meant, statement.target.meant
-    if any(end.kind == "pronoun" for end in ends):
+    is_worded = bool(statement.wording) and (statement.sure or statement.mood != "fact")
+    kinds = {end.kind for end in ends}
+    if "pronoun" in kinds or not (is_worded or (statement.link and "term" not in kinds)):
         return []
     subject = _end(statement, statement.subject, line, statement.vouches[0])
     target = _end(statement, statement.target, line, statement.vouches[1])
     link = statement.link and bool(subject.standing and target.standing)
-    if statement.wording and (statement.sure or statement.mood != "fact"):
+    if is_worded:
         return [Claim(subject, statement.wording, target, statement.mood, link)]
-    link &= all(end.kind != "term" for end in ends) and target.standing >= Standing.NAME
-    tie = Claim(subject, UNWORDED, target, statement.mood, link)
-    doubted = Claim(subject, statement.wording, target, "unsure", link=False)
-    return [doubted, tie] if statement.wording else [tie]
+    link &= target.standing >= Standing.NAME
+    return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
 
 
 def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> Name:

@@ -16,6 +16,7 @@ def classes(word: str) -> dict[str, str]:
     return {part: lemmas[0] for part, lemmas in getAllLemmas(word).items()}
 
 
+@lru_cache(maxsize=65536)
 def is_ordinary(word: str) -> bool:
     """Whether it is a word of the language, or several with hyphens between them."""
     low = word.lower()
