@@ -21,13 +21,14 @@ from gateway.local.progress import Progress
 from gateway.settings import Settings, load_settings
 
 NOTES = Path(__file__).with_name("demo_notes")
-DATASET, START, END = "demo", "Priya Raman", "Frankfurt cluster"
+DATASET, START, END = "demo", "Priya Raman", "Nordlicht Hosting"
 
 
 class Grounding(BaseModel):
     status: str
     quote: str | None = None
     source: str | None = None
+    section: str | None = None
 
 
 class Step(BaseModel):
@@ -60,21 +61,25 @@ def tour(url: str) -> None:
     with httpx.Client(base_url=url, headers=headers, timeout=None, trust_env=False) as client:
         with Progress() as progress:
             held = held_hashes(client)
-            for note in sorted(NOTES.glob("*.md")):
+            for note in sorted(NOTES.rglob("*.md")):
                 text = note.read_text(encoding="utf-8").strip()
-                body = {"dataset": DATASET, "text": text, "source": note.name}
+                source = note.relative_to(NOTES).as_posix()
+                body = {"dataset": DATASET, "text": text, "source": source}
                 is_new = hashlib.sha256(text.encode()).hexdigest() not in held
                 added = is_new and post(client, "/v1/add", {**body, "dry_run": False}).new_items
-                progress.say(f"{'Added' if added else 'Already there:'} {note.name}")
+                progress.say(f"{'Added' if added else 'Already there:'} {source}")
         chain = post(client, "/v1/graph", question).chain
     if not chain:
         raise SetupError(f"The graph holds no chain from {START} to {END}.")
 
-    print(f"\nNo note names both {START} and the {END}. This joins them:\n")
+    print(f"\nNo note names both {START} and {END}. This joins them:\n")
     for step in chain:
         print(safe(f"  {step.start} --{step.relation}--> {step.to}"))
         quote, source, status = step.grounding.quote, step.grounding.source, step.grounding.status
-        print(safe(f'      "{quote}" ({source}, {status})' if quote else f"      ({status})"))
+        under = f", under {step.grounding.section}" if step.grounding.section else ""
+        if quote:
+            print(safe(f'      "{" ".join(quote.split())}"'))
+        print(safe(f"      ({status} in {source}{under})" if quote else f"      ({status})"))
     option = ' -H "Authorization: Bearer $G6_CLIENT_KEY"' if key else ""
     print(f"\nAsk again:\n\n  curl{option} {url}/v1/graph -d {shlex.quote(json.dumps(question))}\n")
 

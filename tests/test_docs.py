@@ -63,8 +63,10 @@ def test_the_example_rules_parse(tmp_path):
 
 @pytest.mark.cognee
 def test_every_curl_example_works(real_gateway, tmp_path):
-    for note in (ROOT / "scripts" / "demo_notes").iterdir():
-        assert real_gateway.add(note.read_text(), "demo", source=note.name).status == 200
+    notes = ROOT / "scripts" / "demo_notes"
+    for note in notes.rglob("*.md"):
+        source = note.relative_to(notes).as_posix()
+        assert real_gateway.add(note.read_text(), "demo", source=source).status == 200
     ids, ran = {}, 0
     for name, text in PAGES.items():
         commands = (c for block in blocks("sh", text) for c in re.split(r"\n(?=\S)", block))

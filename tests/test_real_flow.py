@@ -66,6 +66,21 @@ def test_a_chain_crosses_two_notes_with_the_sentence_behind_each_link(gateway, d
     ]
 
 
+def test_a_text_of_several_chunks_is_read_whole(gateway, dataset):
+    filler = "".join(f"The team met on day {day}. " for day in range(300))
+    text = (
+        f"# Heron\n\n{filler}It is not true that Dr. Wren owns Kafka.\n\n## Dependencies\n- Vault"
+    )
+    long = f"{dataset}-long"
+    gateway.add(text, long, source="heron.md")
+    (step,) = chain(gateway, long, "heron", "vault")
+    assert (step["relation"], step["grounding"]["status"]) == ("depends_on", "stated")
+    assert step["grounding"]["section"] == "Heron > Dependencies"
+    claim = {"from": "Wren", "relation": "owns", "to": "Kafka"}
+    found = gateway.post("/v1/check", dataset=long, **claim).result["grounding"]
+    assert found["status"] == "co_mentioned" and found["quote"] in text
+
+
 def test_two_unrelated_entities_of_one_type_have_no_chain(gateway, dataset):
     assert chain(gateway, dataset, "Ada Lovelace", "Grace Hopper") is None
 

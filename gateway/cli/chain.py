@@ -73,10 +73,9 @@ def chain(
         try:
             reply = ask(mentions=mentions or None)
         except Refused as refusal:
-            unknown = may_explain and refusal.status == Exit.NOT_FOUND
-            if not (unknown and _show_explanation(ask, _UNKNOWN_END)):
-                raise
-            raise typer.Exit(Exit.NOT_FOUND) from None
+            if may_explain and refusal.status == Exit.NOT_FOUND:
+                _show_explanation(ask, _UNKNOWN_END)
+            raise
         steps = reply.result["chain"]
         if as_json:
             reply.print()

@@ -212,7 +212,8 @@ class ExplanationSearch:
         last = label.rpartition(" ")[2]
         as_a_name = 0 if last.islower() and lexicon.is_ordinary(last) else known.uses_as_a_name(key)
         as_a_name = texts if known.is_subject(key) and not lexicon.is_ordinary(key) else as_a_name
-        return self._spread(texts) + _COMMON_WORDS * max(1 - as_a_name / max(texts, 1), 0)
+        as_a_word = max(1 - as_a_name / max(texts, 1), 0)
+        return self._spread(texts) + _COMMON_WORDS * as_a_word * (1 + lexicon.is_ordinary(label))
 
     def _small_graph(self) -> "networkx.Graph[str]":
         import networkx

@@ -103,8 +103,9 @@ export interface paths {
          * Read a dataset's graph, or a cited chain
          * @description Gives a dataset's entities and links or, with both ends, the cited chain between two.
          *
-         *     The chain is a shortest run of links, followed either way and never through a date. Each step
-         *     is checked against the stored text by fixed rules. Links declared in the gateway count too.
+         *     The chain is a shortest run of links, followed either way and never through a date. If there
+         *     is none, set `mentions`. Each step is checked against the stored text by fixed rules.
+         *     Links declared in the gateway count too.
          */
         post: operations["graph"];
         delete?: never;
@@ -277,8 +278,8 @@ export interface paths {
          * Find the cited chain between two entities
          * @description Finds a shortest chain between two entities, with the stored sentence behind each link.
          *
-         *     Links are followed either way, and never through a date. Without Cognee it searches the links
-         *     that were declared or extracted here.
+         *     Links are followed either way, and never through a date or a common noun. If that finds none,
+         *     set `mentions`. Without Cognee it searches what was declared or extracted here.
          */
         post: operations["graph_chain"];
         delete?: never;
@@ -1034,9 +1035,14 @@ export interface components {
              * @default 0
              */
             alternatives?: number;
-            /** @description An entity's label, in any case, or its id. */
+            /**
+             * @description Let an end be any phrase, and a step be `mentioned_with`: two names in one passage. The chain is then the best explanation, and need not be the shortest.
+             * @default false
+             */
+            mentions?: boolean;
+            /** @description An entity's name, in any spelling, or its id. With `mentions`, any phrase. */
             link_from: string;
-            /** @description An entity's label, in any case, or its id. */
+            /** @description An entity's name, in any spelling, or its id. With `mentions`, any phrase. */
             link_to: string;
         };
         GraphChainResponse: components["schemas"]["Envelope"] & {
@@ -1057,6 +1063,11 @@ export interface components {
              * @default []
              */
             same_named: components["schemas"]["EntityCandidate"][];
+            /**
+             * @description The entities on the way that go by more than one name.
+             * @default []
+             */
+            joined_names: components["schemas"]["JoinedNames"][];
         };
         GraphEdge: {
             from: string;
@@ -1275,6 +1286,11 @@ export interface components {
              * @default 0
              */
             alternatives?: number;
+            /**
+             * @description Let an end be any phrase, and a step be `mentioned_with`: two names in one passage. The chain is then the best explanation, and need not be the shortest.
+             * @default false
+             */
+            mentions?: boolean;
             link_from?: string | null;
             link_to?: string | null;
             /** @description The most nodes, and the most edges: 500 if none is given. With both ends and no limit, only the chain's are given. */
@@ -1354,6 +1370,11 @@ export interface components {
             capped_hubs: string[];
             /** @description The nearest names, when nothing matched. */
             suggestions: string[];
+            /**
+             * @description The entities that go by more than one name.
+             * @default []
+             */
+            joined_names: components["schemas"]["JoinedNames"][];
         };
         GraphRelationship: {
             from: string;
@@ -1456,6 +1477,11 @@ export interface components {
              * @default []
              */
             same_named: components["schemas"]["EntityCandidate"][];
+            /**
+             * @description The entities on the way that go by more than one name.
+             * @default []
+             */
+            joined_names: components["schemas"]["JoinedNames"][];
             /** @description Entities, the best connected first. */
             nodes: components["schemas"]["GraphNode"][];
             edges: components["schemas"]["GraphEdge"][];
@@ -1561,6 +1587,8 @@ export interface components {
             chunk_id: string | null;
             /** @description Where the quoted text came from. */
             source: string | null;
+            /** @description The headings, table header or record that the quote is under. */
+            section: string | null;
         };
         HealthzResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["HealthzResult"];
@@ -1667,6 +1695,13 @@ export interface components {
         JobsResult: {
             jobs: components["schemas"]["Job"][];
             total: number;
+        };
+        /** @description Names that were taken to be one thing. */
+        JoinedNames: {
+            /** @description Its label in this reply. */
+            entity: string;
+            /** @description Its other names, in the texts or in the request. */
+            names: string[];
         };
         /** @description The models that `g6-gateway up` gave to Cognee. */
         LaunchedModels: {
@@ -2341,7 +2376,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "dcacf17e91fa423f"
+                     *       "request_id": "534324e17f4d1ac6"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2424,7 +2459,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a92478181d558b4c"
+                     *       "request_id": "54a37190f1e39801"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2530,7 +2565,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "3d366be9113216c1"
+                     *       "request_id": "bfb550adc72ccf32"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2560,10 +2595,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "c1f468f5-794f-4066-ac73-0bbb7e7cc9de",
+                     *           "id": "54886f74-667f-4aba-abaa-6093f727e319",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798180690303,
+                     *           "created_at": 1798195918262,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -2598,7 +2633,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "d3b3b54860338f37"
+                     *       "request_id": "b2a7779ceedf3164"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2663,7 +2698,7 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "12a058af-a66f-55cf-a3d5-e05b78b28b4d",
+                     *               "chunk_id": "2ff86166-c945-517d-bc44-b64b6f8fd590",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
@@ -2676,9 +2711,9 @@ export interface operations {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "5a3404c2-ae71-5fd6-80bb-ddb54f01ca41",
+                     *               "chunk_id": "9fb98976-1632-5e5b-92b9-579485e2d47d",
                      *               "chunk_index": 0,
-                     *               "item_id": "3947ab5c-57f0-4942-b9b4-6eab01cfcea6"
+                     *               "item_id": "efa23901-f4d1-4379-839e-10a3608c81bf"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
@@ -2704,7 +2739,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "b1483532c5535f94"
+                     *       "request_id": "3d206ca645491faf"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -2778,8 +2813,9 @@ export interface operations {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "12a058af-a66f-55cf-a3d5-e05b78b28b4d",
-                     *               "source": "team.md"
+                     *               "chunk_id": "2ff86166-c945-517d-bc44-b64b6f8fd590",
+                     *               "source": "team.md",
+                     *               "section": null
                      *             },
                      *             "followed": "as written"
                      *           },
@@ -2793,9 +2829,10 @@ export interface operations {
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "3947ab5c-57f0-4942-b9b4-6eab01cfcea6",
-                     *               "chunk_id": "5a3404c2-ae71-5fd6-80bb-ddb54f01ca41",
-                     *               "source": "billing.md"
+                     *               "item_id": "efa23901-f4d1-4379-839e-10a3608c81bf",
+                     *               "chunk_id": "9fb98976-1632-5e5b-92b9-579485e2d47d",
+                     *               "source": "billing.md",
+                     *               "section": null
                      *             },
                      *             "followed": "as written"
                      *           }
@@ -2803,6 +2840,7 @@ export interface operations {
                      *         "chain_grounding": "stated",
                      *         "alternatives": [],
                      *         "same_named": [],
+                     *         "joined_names": [],
                      *         "nodes": [
                      *           {
                      *             "id": "f43038da-71a1-56a1-ab44-4cd7531db4b6",
@@ -2857,8 +2895,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 13,
-                     *           "loaded_ms_ago": 13,
+                     *           "age_ms": 10,
+                     *           "loaded_ms_ago": 10,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -2873,7 +2911,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "565cbdc2a1be7b97"
+                     *       "request_id": "ca7b3b0e8b29cbba"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -2956,7 +2994,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "3947ab5c-57f0-4942-b9b4-6eab01cfcea6"
+                     *                 "efa23901-f4d1-4379-839e-10a3608c81bf"
                      *               ]
                      *             }
                      *           ],
@@ -3000,7 +3038,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "59f3d0d7132c551e"
+                     *       "request_id": "2fa6b1d6f0ef126f"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
@@ -3064,8 +3102,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798180690393,
-                     *             "closed_at": 1798180690475,
+                     *             "created_at": 1798195918347,
+                     *             "closed_at": 1798195918414,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3078,11 +3116,11 @@ export interface operations {
                      *             "replaced": []
                      *           },
                      *           {
-                     *             "id": "c1f468f5-794f-4066-ac73-0bbb7e7cc9de",
+                     *             "id": "54886f74-667f-4aba-abaa-6093f727e319",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798180690303,
-                     *             "closed_at": 1798180690380,
+                     *             "created_at": 1798195918262,
+                     *             "closed_at": 1798195918332,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3101,7 +3139,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "30507e63780a9ca4"
+                     *       "request_id": "854c4d51c5b70e27"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3196,7 +3234,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "bec240323cf49547"
+                     *       "request_id": "41849a2827a1361f"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3225,7 +3263,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798180690393,
+                     *           "created_at": 1798195918347,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3260,7 +3298,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "76beb396c7813e80"
+                     *       "request_id": "5f302d88a0a7be27"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3326,8 +3364,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798180690393,
-                     *           "closed_at": 1798180690475,
+                     *           "created_at": 1798195918347,
+                     *           "closed_at": 1798195918414,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3345,7 +3383,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "3947ab5c-57f0-4942-b9b4-6eab01cfcea6",
+                     *                 "id": "efa23901-f4d1-4379-839e-10a3608c81bf",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -3362,7 +3400,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "d876ce6036d78836"
+                     *       "request_id": "093d28f019b0b795"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -3422,8 +3460,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798180690393,
-                     *           "closed_at": 1798180690475,
+                     *           "created_at": 1798195918347,
+                     *           "closed_at": 1798195918414,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3440,7 +3478,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "b5a272583ec1c8c8"
+                     *       "request_id": "f8221b4f89935999"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
@@ -3525,7 +3563,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "b41c1b81ceee35ce"
+                     *       "request_id": "f207da252f3c01fc"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -3624,7 +3662,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "1b7705357f6e826b"
+                     *       "request_id": "50340c67bd2b6ab1"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -3694,15 +3732,15 @@ export interface operations {
                      *         "entries": [
                      *           {
                      *             "id": 20,
-                     *             "timestamp": 1798180690626,
-                     *             "request_id": "e864318c2f0ba6b0",
+                     *             "timestamp": 1798195918500,
+                     *             "request_id": "ac9e8f1b711ae278",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "f4a7d8f299cf0b799b50fd9c2461bfc7a82d566f7c7327ecdb7487cd89e6069c",
+                     *             "digest": "f88106b54cdf11864f5e7eec4f18af13f7d7caae81e90e6ea88588b591816ba2",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3711,19 +3749,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": null,
                      *             "applied": null,
-                     *             "hash": "f3c0d6bd84217b97a28e878d4b6a7469674d9b8d10f8ad3ade9a3d2e685e1c52"
+                     *             "hash": "9d277fbc45e6f1fdff76870b08375ef41cff528d6e5dfcdeb6e2136f55a76acc"
                      *           },
                      *           {
                      *             "id": 19,
-                     *             "timestamp": 1798180690609,
-                     *             "request_id": "a212347b02e04550",
+                     *             "timestamp": 1798195918490,
+                     *             "request_id": "371f26b044515512",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "6be3716aa09758cf7f6229e11a23db3c2cccfeb5c0e3c35c139896b9ae63eefa",
+                     *             "digest": "c518c7a9f3db2eb7fcecc210cef161fa7975db396734eba4b5ca6310caa70cb4",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3732,19 +3770,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": null,
                      *             "applied": null,
-                     *             "hash": "e842efce66af3e7bc5f4f3d03b085ecc7d00b02ebc24b21d8e2b4bd5f9015759"
+                     *             "hash": "2a608a3bcc9d2960c9ecc64842da8d368b42e35024bc43536177eff62196feaa"
                      *           },
                      *           {
                      *             "id": 17,
-                     *             "timestamp": 1798180690585,
-                     *             "request_id": "bd4da95c16d43735",
+                     *             "timestamp": 1798195918474,
+                     *             "request_id": "20b00f3dd0270fe7",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "f816c00b0c31fc729a2540ae7a01921901de9858766d659683a8043f985372ae",
+                     *             "digest": "6f38e117f612e62e1fff1bb02f2d9c59ecf6571b50e5d6333e6e082f7160628e",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3753,19 +3791,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "222209940006cc05b3f3181fbff5734f6532554073698514e9f0507b2b6366a5"
+                     *             "hash": "67f29e811972ac43461d9c76aafae4ac7f57a2eecaf03a05261144ee609de93c"
                      *           },
                      *           {
                      *             "id": 15,
-                     *             "timestamp": 1798180690559,
-                     *             "request_id": "e446411eec94be68",
+                     *             "timestamp": 1798195918451,
+                     *             "request_id": "2a4a9247c96481c9",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "1a3b1cebca6395e687451b6e120ffbf6bf5861e9299424453d8c4fceac1d9822",
+                     *             "digest": "8849146746f68e1cb63a65e498052d7b16aad7aec79894a66518c7aedd37510f",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3774,19 +3812,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "ca999e61fdf79a732c08ba093e1d850a1efba32703380fe555382c646b1d9165"
+                     *             "hash": "a5ea150185c97ddcbc1fa22586108ae54a472794bcd4e3e850c478a7a96eb269"
                      *           },
                      *           {
                      *             "id": 13,
-                     *             "timestamp": 1798180690544,
-                     *             "request_id": "b799010c1cf71bfe",
+                     *             "timestamp": 1798195918441,
+                     *             "request_id": "eb486c34ea0d5459",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "0db4c04ada17f1070fd1e7e8bd9b32660b9068ac168fb2e95ab47da96ef3b815",
+                     *             "digest": "019aa4e582ed84620776ac41e79e134263bbb090dacb5f3b44d6deb2a2f4a243",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3795,19 +3833,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "5c35e63e75767fe85c86ef7dfe7e4c0d2fd4fea3d65bdbe4c4b57a1811d76df1"
+                     *             "hash": "d3a3d92cf2259bedfe23eaa76d88bd2d8128545cfb140130c347519a6530587a"
                      *           },
                      *           {
                      *             "id": 11,
-                     *             "timestamp": 1798180690526,
-                     *             "request_id": "384e4c7d9dbc9996",
+                     *             "timestamp": 1798195918428,
+                     *             "request_id": "034be1292d8c6cc3",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "f55434da161deb56c739c3d03417a6998ff70800c731ac673de62970647d077d",
+                     *             "digest": "960b2ed10ea986dfe34670c63ed4568bc093cdfc385f630e82b9fdd7b09ae6cb",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3816,19 +3854,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "441cf463887873e4b20dd6fe9bda30196d0004dd5221dca4c336ad2af9a8b482"
+                     *             "hash": "0249f4005550d99bf7f5020c44299720d4ff1e3b32fcde75c433d071dbddf749"
                      *           },
                      *           {
                      *             "id": 8,
-                     *             "timestamp": 1798180690392,
-                     *             "request_id": "76beb396c7813e80",
+                     *             "timestamp": 1798195918346,
+                     *             "request_id": "5f302d88a0a7be27",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "f56f1aa4febc0acb7dfa1f9dd69581caabf75ad2ee3cf55ba6c96288348dd8fe",
+                     *             "digest": "ac463f1165dce99f9928d71ea4520ea5284984bb4b8b77fe94a90af3c066a0c6",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3837,19 +3875,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "37ed18ce6b8206c4ab1bbfc0332758d69418cdb5427d72b4f0964f033b8115aa"
+                     *             "hash": "35937a57d1bb428578ef3e8ca091b8ed74db58aa4a8208704b168e992e2e391b"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798180690301,
-                     *             "request_id": "d3b3b54860338f37",
+                     *             "timestamp": 1798195918260,
+                     *             "request_id": "b2a7779ceedf3164",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "98176ae5b2fcae813fdda1f9400ef30b4436a64df56c33a9341898b31d3ff122",
+                     *             "digest": "0e6dc73a2ac10e75ad974abf7398f83f7d71f7f9301ff67e002ccf8d143e747e",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3858,19 +3896,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "522521e1ca1102e580e5187ca770464042f38783662a34079c30135ff4f36ba2"
+                     *             "hash": "17b2bd63806ce04cd21bd62e24335782279453c5cb3e757dc958e11461edbd4e"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798180690222,
-                     *             "request_id": "3d366be9113216c1",
+                     *             "timestamp": 1798195918182,
+                     *             "request_id": "bfb550adc72ccf32",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "76841d724aeb2c94320de35a676aeac386329353eb951b92dc0d3532836f6690",
+                     *             "digest": "37c35266c87cd3690d605be37afa73f4cfe0a821cf1f4bff1ec9905c1d25964d",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3879,19 +3917,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "4d0546d7ccf10bc08987e69c78f81c6c5be7ddd513ec7463806c41c3eb5eefe7"
+                     *             "hash": "ee68705dbed9ff491bc9a7dc31b420ccecc5ab7e7c65586c5d37098fb1513d39"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798180690124,
-                     *             "request_id": "80770067ce34312a",
+                     *             "timestamp": 1798195918087,
+                     *             "request_id": "f2f8ec0d767bfa00",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "a3f2dc84c528efd7d0b7ad2339a42801639ac002bc1af2365c01194421d1dad9",
+                     *             "digest": "add5417fabb1b01500f34c99d93fd7f7d32ba77c1eed6aba908cb1fb52255fc8",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3900,7 +3938,7 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "cdc517f11fee5015d2480fad4e0a6e7cbf33781eb465b53362911028b24074c2"
+                     *             "hash": "71ba005509bf3f111421985562aafa9c50edcd62108e320f0ee5b094158ebdc1"
                      *           }
                      *         ],
                      *         "total": 10
@@ -3909,7 +3947,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "697eb24c2fc3c52a"
+                     *       "request_id": "c693bcd58fdb1b2a"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
@@ -3984,7 +4022,8 @@ export interface operations {
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": null,
                      *               "chunk_id": null,
-                     *               "source": "team.md"
+                     *               "source": "team.md",
+                     *               "section": null
                      *             },
                      *             "followed": "as written"
                      *           },
@@ -4000,14 +4039,16 @@ export interface operations {
                      *               "quote": null,
                      *               "item_id": null,
                      *               "chunk_id": null,
-                     *               "source": null
+                     *               "source": null,
+                     *               "section": null
                      *             },
                      *             "followed": "as written"
                      *           }
                      *         ],
                      *         "chain_grounding": "not_found",
                      *         "alternatives": [],
-                     *         "same_named": []
+                     *         "same_named": [],
+                     *         "joined_names": []
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -4027,7 +4068,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "cda2d7d7d81d2cfc"
+                     *       "request_id": "5b4201a72fb23af2"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -4094,14 +4135,15 @@ export interface operations {
                      *           "quote": "The billing service is maintained by Ada Lovelace.",
                      *           "item_id": null,
                      *           "chunk_id": null,
-                     *           "source": null
+                     *           "source": null,
+                     *           "section": null
                      *         }
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "6683f767e7b3fe4b"
+                     *       "request_id": "4e6dde10333b0189"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -4198,7 +4240,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "384e4c7d9dbc9996"
+                     *       "request_id": "034be1292d8c6cc3"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -4269,7 +4311,8 @@ export interface operations {
                      *           "quote": null,
                      *           "item_id": null,
                      *           "chunk_id": null,
-                     *           "source": null
+                     *           "source": null,
+                     *           "section": null
                      *         },
                      *         "total_edges": 1,
                      *         "total_nodes": 2
@@ -4296,7 +4339,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "b799010c1cf71bfe"
+                     *       "request_id": "eb486c34ea0d5459"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -4409,7 +4452,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "e446411eec94be68"
+                     *       "request_id": "2a4a9247c96481c9"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -4521,7 +4564,8 @@ export interface operations {
                      *               "quote": null,
                      *               "item_id": null,
                      *               "chunk_id": null,
-                     *               "source": null
+                     *               "source": null,
+                     *               "section": null
                      *             }
                      *           },
                      *           {
@@ -4538,7 +4582,8 @@ export interface operations {
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": null,
                      *               "chunk_id": null,
-                     *               "source": "team.md"
+                     *               "source": "team.md",
+                     *               "section": null
                      *             }
                      *           },
                      *           {
@@ -4555,14 +4600,16 @@ export interface operations {
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": null,
                      *               "chunk_id": null,
-                     *               "source": "team.md"
+                     *               "source": "team.md",
+                     *               "section": null
                      *             }
                      *           }
                      *         ],
                      *         "summary": "Found 3 entities and 3 relationships to a depth of 2.",
                      *         "truncated": false,
                      *         "capped_hubs": [],
-                     *         "suggestions": []
+                     *         "suggestions": [],
+                     *         "joined_names": []
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -4582,7 +4629,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "45b296d5fb083f32"
+                     *       "request_id": "dd0a5ae2f3e23a44"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -4667,7 +4714,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "9a6b20e2bb4327ff"
+                     *       "request_id": "957cf101d11e3855"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -4754,13 +4801,13 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 1488,
-                     *           "loaded_ms_ago": 1488,
+                     *           "age_ms": 337,
+                     *           "loaded_ms_ago": 337,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "502eb9c759ec8edc"
+                     *       "request_id": "842b3c5fe0fab682"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -4859,7 +4906,7 @@ export interface operations {
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "5b3009b6604b0b3c"
+                     *       "request_id": "23226be16cd353ce"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -5011,7 +5058,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "e4c8b77c3b63c842"
+                     *       "request_id": "138ac9baefa72aad"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -5108,7 +5155,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "bd4da95c16d43735"
+                     *       "request_id": "20b00f3dd0270fe7"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
@@ -5173,8 +5220,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
-                     *               "timestamp": 1798180690603,
+                     *               "id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
+                     *               "timestamp": 1798195918485,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5186,8 +5233,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
-                     *               "timestamp": 1798180690603,
+                     *               "id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
+                     *               "timestamp": 1798195918485,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5199,8 +5246,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "16c33b53-b0e6-4886-bed2-b2111640351c",
-                     *               "timestamp": 1798180690603,
+                     *               "id": "bfdd1026-4798-414b-8fb8-b0571f77792a",
+                     *               "timestamp": 1798195918485,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -5212,8 +5259,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "4e6b74d5-88e4-46d9-a90b-bfb797d4dbe9",
-                     *               "timestamp": 1798180690625,
+                     *               "id": "8481b9fc-b10f-45cc-a977-cea83cc0cd6f",
+                     *               "timestamp": 1798195918499,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -5233,14 +5280,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798180690603
+                     *             "last_seen": 1798195918485
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 197.21
+                     *         "processing_time_ms": 30.78
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -5268,7 +5315,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ced034518c3ed272"
+                     *       "request_id": "988e327630f12c25"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -5335,10 +5382,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
-                     *         "memory_id": "16c33b53-b0e6-4886-bed2-b2111640351c",
+                     *         "interaction_id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
+                     *         "memory_id": "bfdd1026-4798-414b-8fb8-b0571f77792a",
                      *         "user": "ada",
-                     *         "timestamp": 1798180690603,
+                     *         "timestamp": 1798195918485,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -5367,7 +5414,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a212347b02e04550"
+                     *       "request_id": "371f26b044515512"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -5425,7 +5472,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
+                     *         "interaction_id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -5448,7 +5495,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "e3dfb1f2127e9cb3"
+                     *       "request_id": "12d22af2a3e4c07d"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -5510,8 +5557,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "4e6b74d5-88e4-46d9-a90b-bfb797d4dbe9",
-                     *             "timestamp": 1798180690625,
+                     *             "id": "8481b9fc-b10f-45cc-a977-cea83cc0cd6f",
+                     *             "timestamp": 1798195918499,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5526,8 +5573,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "16c33b53-b0e6-4886-bed2-b2111640351c",
-                     *             "timestamp": 1798180690603,
+                     *             "id": "bfdd1026-4798-414b-8fb8-b0571f77792a",
+                     *             "timestamp": 1798195918485,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5535,7 +5582,7 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
+                     *             "interaction_id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -5548,7 +5595,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "4fd4a39d43ed1541"
+                     *       "request_id": "389ff7f341ab5f7d"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -5610,7 +5657,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "4e6b74d5-88e4-46d9-a90b-bfb797d4dbe9",
+                     *         "memory_id": "8481b9fc-b10f-45cc-a977-cea83cc0cd6f",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -5636,7 +5683,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "e864318c2f0ba6b0"
+                     *       "request_id": "ac9e8f1b711ae278"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -5745,7 +5792,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "1f12827a41c1c05f"
+                     *       "request_id": "8d93a05634e86b93"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -5804,8 +5851,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
-                     *             "timestamp": 1798180690603,
+                     *             "id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
+                     *             "timestamp": 1798195918485,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -5819,8 +5866,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "16c33b53-b0e6-4886-bed2-b2111640351c",
-                     *             "timestamp": 1798180690603,
+                     *             "id": "bfdd1026-4798-414b-8fb8-b0571f77792a",
+                     *             "timestamp": 1798195918485,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5828,15 +5875,15 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "cc0021b5-931d-4a16-be88-1c421a9132dd",
+                     *             "interaction_id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "4e6b74d5-88e4-46d9-a90b-bfb797d4dbe9",
-                     *             "timestamp": 1798180690625,
+                     *             "id": "8481b9fc-b10f-45cc-a977-cea83cc0cd6f",
+                     *             "timestamp": 1798195918499,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5856,7 +5903,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "f7a9c248327b3a47"
+                     *       "request_id": "4604c62789e84934"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -5910,7 +5957,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "2a198da9c2b49ee3"
+                     *       "request_id": "61210d48bceb721f"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];

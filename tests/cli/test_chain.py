@@ -41,6 +41,19 @@ def test_alternatives_follow_the_shortest(g6, gateway):
     assert ("1 link," in first, "2 links, all" in second) == (True, True)
 
 
+def test_with_no_links_it_shows_mentions_but_exits_and_prints_json_as_before(g6, gateway):
+    gateway.add("Who was it? Ada, with Larkspur.", "main")
+    gateway.add("# Keys\n\nLarkspur, and the spare key: Bob.", "main", source="keys.md")
+    for ends in (("Ada", "Bob"), ("Ada", "spare key")):
+        shown = g6("chain", *ends)
+        assert shown.exit_code == 3
+        assert "mentioned with" in shown.stdout and "keys.md, under Keys (no link" in shown.stdout
+        plain = g6("chain", *ends, "--json")
+        assert (plain.exit_code, plain.json["result"].get("chain")) == (3, None)
+        asked = g6("chain", *ends, "--mentions", "--json")
+        assert (asked.exit_code, len(asked.json["result"]["chain"])) == (0, 2)
+
+
 def test_an_unknown_end_gets_suggestions(g6, gateway):
     gateway.add(ADA)
     assert "--dataset: notes" in g6("chain", "ada lovelace", "billing service").stderr

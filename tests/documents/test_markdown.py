@@ -32,7 +32,8 @@ It calls the tax service.
     ("text", "expected"),
     [
         ("## Apps\n\n- Billing\n  - Calls Stripe.", {"Billing references Stripe"}),
-        ("- Billing\n  - Owner: Ada\n- Search\n  - Owner: Bob", {"Ada owns Billing", "Bob owns Search"}),
+        ("- Billing\n  - Owner: Ada\n- Search\n  - Owner: Bob",
+         {"Ada owns Billing", "Bob owns Search"}),
         ("- Billing\n  - Depends on\n    - Redis", {"Billing depends_on Redis"}),
         ("- `ledger-db` - runs on Frankfurt", {"ledger-db runs_on Frankfurt"}),
         ("# Ledger Service\n\nImplemented using Postgres.", {"Ledger Service references Postgres"}),
@@ -49,6 +50,7 @@ It calls the tax service.
         ("# Heron\n\nHeron does not use:\n- Redis", set()),
         ("# Heron\n\nDependencies:\n- Redis (planned)\n- ~~Kafka~~\n- [ ] Vault", set()),
         ("# Heron\n\nRestarted Redis.", set()),
+        ("# Heron\n\nOur main Postgres database. It needs Vault.", {"Heron depends_on Vault"}),
     ],
 )  # fmt: skip
 def test_a_sentence_without_a_subject_is_about_its_item_section_or_document(text, expected):
@@ -123,6 +125,13 @@ def test_a_link_leads_to_the_document_that_it_names(link):
     }
 
 
+@pytest.mark.parametrize("line", ["It needs [the books](b.md).", "Depends on: [the books](b.md)"])
+def test_a_link_in_a_statement_stands_for_its_document(line):
+    heron = "a.md", f"# Heron\n\n{line}"
+    assert stated(heron, ("b.md", "# Ledger DB")) == {"Heron depends_on Ledger DB"}
+    assert stated(heron) == set()
+
+
 def test_a_link_to_a_missing_document_or_a_site_names_nothing():
     text = "# Heron\n\nSee [this](gone.md) and [that page](https://example.org/a#b-c)."
     assert entities(("notes/heron.md", text)) == {"Heron"}
@@ -157,7 +166,8 @@ def test_markup_is_no_part_of_a_name(text, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["<!-- Plover depends on Memcached. -->", "Hello <!-- One.\n\nPlover depends on Memcached. --> you.",
+    ["<!-- Plover depends on Memcached. -->",
+     "Hello <!-- One.\n\nPlover depends on Memcached. --> you.",
      "<!-- Plover depends on Memcached.", "%% Plover depends on Memcached. %%",
      "<script>\nPlover depends on Memcached.\n</script>"],
 )  # fmt: skip
@@ -195,15 +205,16 @@ def test_a_report_involves_what_its_summary_names_but_not_what_it_rules_out():
 def test_no_entity_is_an_address_a_command_an_order_a_section_or_a_clause():
     text = (
         "# Heron\n\n## Overview\n\nSee https://example.org/a#setup-steps. Run `make all -j4` and "
-        "`kubectl get pods | wc`.\n\n## Next steps\n\nInstall the tools.\n\n- Restart everything\n\n"
-        "账单服务依赖账本数据库，并且由张伟维护。"
+        "`kubectl get pods | wc`.\n\n## Next steps\n\nInstall the tools.\n\n"
+        "- Restart everything\n\n账单服务依赖账本数据库，并且由张伟维护。"
     )
     assert entities(text) <= {"Heron", "kubectl"}
 
 
 PIECES = st.sampled_from(
-    ["Ada", "owns", "Redis", "Owner:", "it", "\n", "\n\n", "\n- ", "\n  - ", "\n# ", "\n## ", "\n> ",
-     "\n---\n", "\n```\n", "\n```mermaid\ngraph\n", "-->", "|", "\n|-|-|\n", "[[", "]]", "[a](b.md)",
+    ["Ada", "owns", "Redis", "Owner:", "it", "\n", "\n\n", "\n- ", "\n  - ", "\n# ", "\n## ",
+     "\n> ", "\n---\n", "\n```\n", "\n```mermaid\ngraph\n", "-->", "|", "\n|-|-|\n", "[[", "]]",
+     "[a](b.md)",
      "`", "<!--", "\r", "\t", ":", ".", " - ", "名", "{", "\"", ",", "[ ]", "[^1]:", "x" * 400]
 )  # fmt: skip
 SOURCES = st.sampled_from([None, "a/README.md", "a.yaml", "a.json", "a.csv", "CODEOWNERS", "a.py"])

@@ -61,7 +61,7 @@ def test_the_demo_cites_a_chain_stops_cleanly_and_finds_its_data_again(environme
 
     with running(DEMO, environment, until="Ctrl-C") as (demo, output, family):
         assert output.count("Added ") == 4 and output.count(", stated)") == 3
-        assert '"The billing service depends on the ledger database." (architecture.md' in output
+        assert "(stated in infrastructure/ledger.md, under ledger-db)" in output
         status = httpx.get(f"http://127.0.0.1:{port}/v1/status", trust_env=False).json()
         assert status["result"]["models"]["bundled_extractor"]
         assert not any("stray" in child.environ().values() for child in family)

@@ -18,7 +18,10 @@ _DEEPEST_BRACKET = 2
 
 
 def read_clauses(units: list[Unit], ledger: Ledger, mood: Mood) -> None:
-    _run(Walk(units, ledger, mood))
+    _run(walk := Walk(units, ledger, mood))
+    if not walk.main.verbs and walk.main.subjects and walk.main.subjects[0].kind == "term":
+        # "A database that holds the books." describes its title, and so does the next "it".
+        ledger.referents.return_to_topic()
     link_along_predicates(units, ledger)
 
 

@@ -217,7 +217,7 @@ class EnglishExtractor:
 
 def _names_its_target(label: str) -> bool:
     """As a link's text does, unless it is "here" or a part of its sentence."""
-    words = label.split()
-    return len(words) <= _LONGEST_LINK and not (
-        words[0].islower() and lexicon.is_ordinary(words[0])
-    )
+    first, *rest = label.split()
+    is_phrase = first in ("the", "our") or (lexicon.is_noun(first) and not rest[1:])
+    is_wording = first.islower() and lexicon.is_ordinary(first) and not is_phrase
+    return len(rest) < _LONGEST_LINK and not is_wording

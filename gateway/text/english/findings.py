@@ -6,7 +6,14 @@ from msgspec.structs import replace
 
 from gateway.text.english import lexicon
 from gateway.text.english.mentions import Mention, Statement
-from gateway.text.english.standing import is_an_event, is_proper, is_system, other_keys, standing_of
+from gateway.text.english.standing import (
+    is_an_event,
+    is_in_common_words,
+    is_proper,
+    is_system,
+    other_keys,
+    standing_of,
+)
 from gateway.text.english.statements import Ledger
 from gateway.text.extractor import (
     UNTYPED,
@@ -74,6 +81,13 @@ def _name(mention: Mention, line: Line, *, vouched: bool = False) -> Name:
         "date" if meant.kind == "date" else meant.entity_type or UNTYPED,
         line.links.get(meant.name, ()) if meant.kind == "name" else (),
     )
+    if (
+        name.refs
+        and not meant.given
+        and name.refs[-1] != name.key
+        and is_in_common_words(name.label)
+    ):
+        name = replace(name, standing=Standing.CANDIDATE)  # "the books" is its document, or nothing
     others = tuple(key for key in dict.fromkeys(other_keys(mention)) if key != name.key)
     return replace(name, spellings=others) if others else name
 

@@ -137,6 +137,8 @@ def _name_before_its_kind(run: list[Token], *, indefinite: bool) -> list[Token]:
 
 def _is_common_noun(noun: Token, verb: Token) -> bool:
     """ "Backups run" is about backups, and "Creation of" is no name; "Jenkins runs" is one."""
+    if verb.tag == ":" and noun.low in nouns.REMARKS:
+        return True
     if lexicon.is_plural(noun.low) and verb.tag in ("modal", "other"):
         return True
     if (

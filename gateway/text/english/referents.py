@@ -62,6 +62,10 @@ class Referents:
         if self._sentences_since_focus > _REACH_OF_IT and self._thing is not self.topic:
             self._thing = self._earlier_thing = self._object = self._earlier_object = None
 
+    def return_to_topic(self) -> None:
+        if self.topic and self._is_first_sentence:
+            self._thing = self.topic if self.topic.entity_type != DOCUMENT else None
+
     def setting_for(self, role: Mention) -> Mention | None:
         """Whose "the owner" or "our provider" is, when the sentence does not say."""
         if role.determiner == "our":

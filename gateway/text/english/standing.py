@@ -102,6 +102,10 @@ def is_proper(mention: Mention) -> bool:
     return not all(lexicon.is_ordinary(word) or _UNTELLING.fullmatch(word) for word in words)
 
 
+def is_in_common_words(label: str) -> bool:
+    return label.islower() and all(map(lexicon.is_ordinary, label.split()))
+
+
 def is_system(mention: Mention) -> bool:
     """A thing that people name in lower case: "the billing service", "nginx"."""
     if mention.kind != "term" or mention.mood != "fact" or mention.modifier or mention.referent:

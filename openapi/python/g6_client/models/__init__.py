@@ -115,6 +115,7 @@ from .jobs_create_response import JobsCreateResponse
 from .jobs_get_response import JobsGetResponse
 from .jobs_list_response import JobsListResponse
 from .jobs_result import JobsResult
+from .joined_names import JoinedNames
 from .launched_models import LaunchedModels
 from .memories_create_response import MemoriesCreateResponse
 from .memories_list_response import MemoriesListResponse
@@ -276,6 +277,7 @@ __all__ = (
     "JobsListResponse",
     "JobsResult",
     "JobText",
+    "JoinedNames",
     "LaunchedModels",
     "MemoriesCreateResponse",
     "MemoriesListResponse",

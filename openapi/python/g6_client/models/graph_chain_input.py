@@ -16,8 +16,8 @@ T = TypeVar("T", bound="GraphChainInput")
 class GraphChainInput:
     """
     Attributes:
-        link_from (str): An entity's label, in any case, or its id.
-        link_to (str): An entity's label, in any case, or its id.
+        link_from (str): An entity's name, in any spelling, or its id. With `mentions`, any phrase.
+        link_to (str): An entity's name, in any spelling, or its id. With `mentions`, any phrase.
         dataset (None | str | Unset): The dataset's name; `main` if none.
         dataset_id (None | str | Unset): Its id, in place of its name.
         user (None | str | Unset): Or a user, for that user's own graph.
@@ -26,6 +26,8 @@ class GraphChainInput:
             is given. `negated` follows even links that the text denies.
         max_hops (int | Unset): The longest chain. Default: 1000.
         alternatives (int | Unset): How many more chains to look for. Default: 0.
+        mentions (bool | Unset): Let an end be any phrase, and a step be `mentioned_with`: two names in one passage. The
+            chain is then the best explanation, and need not be the shortest. Default: False.
     """
 
     link_from: str
@@ -37,6 +39,7 @@ class GraphChainInput:
     min_grounding: GraphChainInputMinGroundingType0 | None | Unset = UNSET
     max_hops: int | Unset = 1000
     alternatives: int | Unset = 0
+    mentions: bool | Unset = False
 
     def to_dict(self) -> dict[str, Any]:
         link_from = self.link_from
@@ -75,6 +78,8 @@ class GraphChainInput:
 
         alternatives = self.alternatives
 
+        mentions = self.mentions
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -97,6 +102,8 @@ class GraphChainInput:
             field_dict["max_hops"] = max_hops
         if alternatives is not UNSET:
             field_dict["alternatives"] = alternatives
+        if mentions is not UNSET:
+            field_dict["mentions"] = mentions
 
         return field_dict
 
@@ -157,6 +164,8 @@ class GraphChainInput:
 
         alternatives = d.pop("alternatives", UNSET)
 
+        mentions = d.pop("mentions", UNSET)
+
         graph_chain_input = cls(
             link_from=link_from,
             link_to=link_to,
@@ -167,6 +176,7 @@ class GraphChainInput:
             min_grounding=min_grounding,
             max_hops=max_hops,
             alternatives=alternatives,
+            mentions=mentions,
         )
 
         return graph_chain_input

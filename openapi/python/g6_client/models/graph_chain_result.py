@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..models.alternative_chain import AlternativeChain
     from ..models.chain_step import ChainStep
     from ..models.entity_candidate import EntityCandidate
+    from ..models.joined_names import JoinedNames
 
 
 T = TypeVar("T", bound="GraphChainResult")
@@ -24,12 +25,14 @@ class GraphChainResult:
         chain_grounding (None | str): Of its weakest step.
         alternatives (list[AlternativeChain]): Shortest first.
         same_named (list[EntityCandidate]): Entities that share a name and, kept apart, break the chain.
+        joined_names (list[JoinedNames]): The entities on the way that go by more than one name.
     """
 
     chain: list[ChainStep] | None
     chain_grounding: None | str
     alternatives: list[AlternativeChain]
     same_named: list[EntityCandidate]
+    joined_names: list[JoinedNames]
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -56,6 +59,11 @@ class GraphChainResult:
             same_named_item = same_named_item_data.to_dict()
             same_named.append(same_named_item)
 
+        joined_names = []
+        for joined_names_item_data in self.joined_names:
+            joined_names_item = joined_names_item_data.to_dict()
+            joined_names.append(joined_names_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -64,6 +72,7 @@ class GraphChainResult:
                 "chain_grounding": chain_grounding,
                 "alternatives": alternatives,
                 "same_named": same_named,
+                "joined_names": joined_names,
             }
         )
 
@@ -74,6 +83,7 @@ class GraphChainResult:
         from ..models.alternative_chain import AlternativeChain  # noqa: PLC0415
         from ..models.chain_step import ChainStep  # noqa: PLC0415
         from ..models.entity_candidate import EntityCandidate  # noqa: PLC0415
+        from ..models.joined_names import JoinedNames  # noqa: PLC0415
 
         d = dict(src_dict)
 
@@ -118,11 +128,19 @@ class GraphChainResult:
 
             same_named.append(same_named_item)
 
+        joined_names = []
+        _joined_names = d.pop("joined_names")
+        for joined_names_item_data in _joined_names:
+            joined_names_item = JoinedNames.from_dict(joined_names_item_data)
+
+            joined_names.append(joined_names_item)
+
         graph_chain_result = cls(
             chain=chain,
             chain_grounding=chain_grounding,
             alternatives=alternatives,
             same_named=same_named,
+            joined_names=joined_names,
         )
 
         graph_chain_result.additional_properties = d

@@ -22,6 +22,8 @@ class GraphInput:
             given. `negated` follows even links that the text denies.
         max_hops (int | Unset): The longest chain. Default: 1000.
         alternatives (int | Unset): How many more chains to look for. Default: 0.
+        mentions (bool | Unset): Let an end be any phrase, and a step be `mentioned_with`: two names in one passage. The
+            chain is then the best explanation, and need not be the shortest. Default: False.
         link_from (None | str | Unset):
         link_to (None | str | Unset):
         limit (int | None | Unset): The most nodes, and the most edges: 500 if none is given. With both ends and no
@@ -36,6 +38,7 @@ class GraphInput:
     min_grounding: GraphInputMinGroundingType0 | None | Unset = UNSET
     max_hops: int | Unset = 1000
     alternatives: int | Unset = 0
+    mentions: bool | Unset = False
     link_from: None | str | Unset = UNSET
     link_to: None | str | Unset = UNSET
     limit: int | None | Unset = UNSET
@@ -66,6 +69,8 @@ class GraphInput:
         max_hops = self.max_hops
 
         alternatives = self.alternatives
+
+        mentions = self.mentions
 
         link_from: None | str | Unset
         if isinstance(self.link_from, Unset):
@@ -102,6 +107,8 @@ class GraphInput:
             field_dict["max_hops"] = max_hops
         if alternatives is not UNSET:
             field_dict["alternatives"] = alternatives
+        if mentions is not UNSET:
+            field_dict["mentions"] = mentions
         if link_from is not UNSET:
             field_dict["link_from"] = link_from
         if link_to is not UNSET:
@@ -158,6 +165,8 @@ class GraphInput:
 
         alternatives = d.pop("alternatives", UNSET)
 
+        mentions = d.pop("mentions", UNSET)
+
         def _parse_link_from(data: object) -> None | str | Unset:
             if data is None:
                 return data
@@ -195,6 +204,7 @@ class GraphInput:
             min_grounding=min_grounding,
             max_hops=max_hops,
             alternatives=alternatives,
+            mentions=mentions,
             link_from=link_from,
             link_to=link_to,
             limit=limit,

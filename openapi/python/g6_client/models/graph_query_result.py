@@ -10,6 +10,7 @@ from attrs import field as _attrs_field
 if TYPE_CHECKING:
     from ..models.graph_query_entity import GraphQueryEntity
     from ..models.graph_relationship import GraphRelationship
+    from ..models.joined_names import JoinedNames
 
 
 T = TypeVar("T", bound="GraphQueryResult")
@@ -28,6 +29,7 @@ class GraphQueryResult:
         truncated (bool):
         capped_hubs (list[str]): Entities whose links were not all followed.
         suggestions (list[str]): The nearest names, when nothing matched.
+        joined_names (list[JoinedNames]): The entities that go by more than one name.
     """
 
     query: str
@@ -39,6 +41,7 @@ class GraphQueryResult:
     truncated: bool
     capped_hubs: list[str]
     suggestions: list[str]
+    joined_names: list[JoinedNames]
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -66,6 +69,11 @@ class GraphQueryResult:
 
         suggestions = self.suggestions
 
+        joined_names = []
+        for joined_names_item_data in self.joined_names:
+            joined_names_item = joined_names_item_data.to_dict()
+            joined_names.append(joined_names_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -79,6 +87,7 @@ class GraphQueryResult:
                 "truncated": truncated,
                 "capped_hubs": capped_hubs,
                 "suggestions": suggestions,
+                "joined_names": joined_names,
             }
         )
 
@@ -88,6 +97,7 @@ class GraphQueryResult:
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.graph_query_entity import GraphQueryEntity  # noqa: PLC0415
         from ..models.graph_relationship import GraphRelationship  # noqa: PLC0415
+        from ..models.joined_names import JoinedNames  # noqa: PLC0415
 
         d = dict(src_dict)
         query = d.pop("query")
@@ -118,6 +128,13 @@ class GraphQueryResult:
 
         suggestions = cast(list[str], d.pop("suggestions"))
 
+        joined_names = []
+        _joined_names = d.pop("joined_names")
+        for joined_names_item_data in _joined_names:
+            joined_names_item = JoinedNames.from_dict(joined_names_item_data)
+
+            joined_names.append(joined_names_item)
+
         graph_query_result = cls(
             query=query,
             matched_entities=matched_entities,
@@ -128,6 +145,7 @@ class GraphQueryResult:
             truncated=truncated,
             capped_hubs=capped_hubs,
             suggestions=suggestions,
+            joined_names=joined_names,
         )
 
         graph_query_result.additional_properties = d

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..models.graph_edge import GraphEdge
     from ..models.graph_node import GraphNode
     from ..models.grounded_edge import GroundedEdge
+    from ..models.joined_names import JoinedNames
 
 
 T = TypeVar("T", bound="GraphResult")
@@ -27,6 +28,7 @@ class GraphResult:
         chain_grounding (None | str): Of its weakest step.
         alternatives (list[AlternativeChain]): Shortest first.
         same_named (list[EntityCandidate]): Entities that share a name and, kept apart, break the chain.
+        joined_names (list[JoinedNames]): The entities on the way that go by more than one name.
         nodes (list[GraphNode]): Entities, the best connected first.
         edges (list[GraphEdge]):
         total_nodes (int): In the whole graph.
@@ -40,6 +42,7 @@ class GraphResult:
     chain_grounding: None | str
     alternatives: list[AlternativeChain]
     same_named: list[EntityCandidate]
+    joined_names: list[JoinedNames]
     nodes: list[GraphNode]
     edges: list[GraphEdge]
     total_nodes: int
@@ -72,6 +75,11 @@ class GraphResult:
         for same_named_item_data in self.same_named:
             same_named_item = same_named_item_data.to_dict()
             same_named.append(same_named_item)
+
+        joined_names = []
+        for joined_names_item_data in self.joined_names:
+            joined_names_item = joined_names_item_data.to_dict()
+            joined_names.append(joined_names_item)
 
         nodes = []
         for nodes_item_data in self.nodes:
@@ -109,6 +117,7 @@ class GraphResult:
                 "chain_grounding": chain_grounding,
                 "alternatives": alternatives,
                 "same_named": same_named,
+                "joined_names": joined_names,
                 "nodes": nodes,
                 "edges": edges,
                 "total_nodes": total_nodes,
@@ -129,6 +138,7 @@ class GraphResult:
         from ..models.graph_edge import GraphEdge  # noqa: PLC0415
         from ..models.graph_node import GraphNode  # noqa: PLC0415
         from ..models.grounded_edge import GroundedEdge  # noqa: PLC0415
+        from ..models.joined_names import JoinedNames  # noqa: PLC0415
 
         d = dict(src_dict)
 
@@ -172,6 +182,13 @@ class GraphResult:
             same_named_item = EntityCandidate.from_dict(same_named_item_data)
 
             same_named.append(same_named_item)
+
+        joined_names = []
+        _joined_names = d.pop("joined_names")
+        for joined_names_item_data in _joined_names:
+            joined_names_item = JoinedNames.from_dict(joined_names_item_data)
+
+            joined_names.append(joined_names_item)
 
         nodes = []
         _nodes = d.pop("nodes")
@@ -222,6 +239,7 @@ class GraphResult:
             chain_grounding=chain_grounding,
             alternatives=alternatives,
             same_named=same_named,
+            joined_names=joined_names,
             nodes=nodes,
             edges=edges,
             total_nodes=total_nodes,

@@ -20,6 +20,7 @@ class Grounding:
         item_id (None | str): `GET /v1/items/{id}` gives its text.
         chunk_id (None | str):
         source (None | str): Where the quoted text came from.
+        section (None | str): The headings, table header or record that the quote is under.
     """
 
     status: str
@@ -27,6 +28,7 @@ class Grounding:
     item_id: None | str
     chunk_id: None | str
     source: None | str
+    section: None | str
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -44,6 +46,9 @@ class Grounding:
         source: None | str
         source = self.source
 
+        section: None | str
+        section = self.section
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -53,6 +58,7 @@ class Grounding:
                 "item_id": item_id,
                 "chunk_id": chunk_id,
                 "source": source,
+                "section": section,
             }
         )
 
@@ -91,12 +97,20 @@ class Grounding:
 
         source = _parse_source(d.pop("source"))
 
+        def _parse_section(data: object) -> None | str:
+            if data is None:
+                return data
+            return cast(None | str, data)
+
+        section = _parse_section(d.pop("section"))
+
         grounding = cls(
             status=status,
             quote=quote,
             item_id=item_id,
             chunk_id=chunk_id,
             source=source,
+            section=section,
         )
 
         grounding.additional_properties = d

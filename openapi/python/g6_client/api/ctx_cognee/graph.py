@@ -135,8 +135,9 @@ def sync_detailed(
 
      Gives a dataset's entities and links or, with both ends, the cited chain between two.
 
-    The chain is a shortest run of links, followed either way and never through a date. Each step
-    is checked against the stored text by fixed rules. Links declared in the gateway count too.
+    The chain is a shortest run of links, followed either way and never through a date. If there
+    is none, set `mentions`. Each step is checked against the stored text by fixed rules.
+    Links declared in the gateway count too.
 
     Args:
         body (GraphInput):
@@ -169,8 +170,9 @@ def sync(
 
      Gives a dataset's entities and links or, with both ends, the cited chain between two.
 
-    The chain is a shortest run of links, followed either way and never through a date. Each step
-    is checked against the stored text by fixed rules. Links declared in the gateway count too.
+    The chain is a shortest run of links, followed either way and never through a date. If there
+    is none, set `mentions`. Each step is checked against the stored text by fixed rules.
+    Links declared in the gateway count too.
 
     Args:
         body (GraphInput):
@@ -198,8 +200,9 @@ async def asyncio_detailed(
 
      Gives a dataset's entities and links or, with both ends, the cited chain between two.
 
-    The chain is a shortest run of links, followed either way and never through a date. Each step
-    is checked against the stored text by fixed rules. Links declared in the gateway count too.
+    The chain is a shortest run of links, followed either way and never through a date. If there
+    is none, set `mentions`. Each step is checked against the stored text by fixed rules.
+    Links declared in the gateway count too.
 
     Args:
         body (GraphInput):
@@ -230,8 +233,9 @@ async def asyncio(
 
      Gives a dataset's entities and links or, with both ends, the cited chain between two.
 
-    The chain is a shortest run of links, followed either way and never through a date. Each step
-    is checked against the stored text by fixed rules. Links declared in the gateway count too.
+    The chain is a shortest run of links, followed either way and never through a date. If there
+    is none, set `mentions`. Each step is checked against the stored text by fixed rules.
+    Links declared in the gateway count too.
 
     Args:
         body (GraphInput):

@@ -135,8 +135,8 @@ def sync_detailed(
 
      Finds a shortest chain between two entities, with the stored sentence behind each link.
 
-    Links are followed either way, and never through a date. Without Cognee it searches the links
-    that were declared or extracted here.
+    Links are followed either way, and never through a date or a common noun. If that finds none,
+    set `mentions`. Without Cognee it searches what was declared or extracted here.
 
     Args:
         body (GraphChainInput):
@@ -169,8 +169,8 @@ def sync(
 
      Finds a shortest chain between two entities, with the stored sentence behind each link.
 
-    Links are followed either way, and never through a date. Without Cognee it searches the links
-    that were declared or extracted here.
+    Links are followed either way, and never through a date or a common noun. If that finds none,
+    set `mentions`. Without Cognee it searches what was declared or extracted here.
 
     Args:
         body (GraphChainInput):
@@ -198,8 +198,8 @@ async def asyncio_detailed(
 
      Finds a shortest chain between two entities, with the stored sentence behind each link.
 
-    Links are followed either way, and never through a date. Without Cognee it searches the links
-    that were declared or extracted here.
+    Links are followed either way, and never through a date or a common noun. If that finds none,
+    set `mentions`. Without Cognee it searches what was declared or extracted here.
 
     Args:
         body (GraphChainInput):
@@ -230,8 +230,8 @@ async def asyncio(
 
      Finds a shortest chain between two entities, with the stored sentence behind each link.
 
-    Links are followed either way, and never through a date. Without Cognee it searches the links
-    that were declared or extracted here.
+    Links are followed either way, and never through a date or a common noun. If that finds none,
+    set `mentions`. Without Cognee it searches what was declared or extracted here.
 
     Args:
         body (GraphChainInput):
