@@ -14,6 +14,7 @@ DRY_RUN = "G6_E_MEMORY_DRY_RUN"
 ADDED = "G6_E_MEMORY_COGNEE_ADDED"
 FORGOTTEN = "G6_E_MEMORY_COGNEE_FORGOTTEN"
 SUCCESS_CODES = (OK, ACCEPTED, DRY_RUN, ADDED, FORGOTTEN)
+_ADDED_LATER = "x-added-later"
 
 
 def one_of(*values: str, about: str = "") -> Any:
@@ -31,6 +32,18 @@ Code = Annotated[str, one_of(*SUCCESS_CODES, *(kind.code for kind in refusals())
 Timestamp = Annotated[int, Field(description="Milliseconds since the epoch.")]
 
 
+def added_later(default: object, description: str) -> Any:
+    """A field that a released response lacked. The schema does not require it, so that the
+    generated clients' classes can still be built, and their saved replies read, without it."""
+    return Field(default=default, description=description, json_schema_extra={_ADDED_LATER: True})
+
+
+def _not_requiring_later_fields(schema: dict[str, Any]) -> None:
+    for name, field in schema.get("properties", {}).items():
+        if field.pop(_ADDED_LATER, False) and name in schema.get("required", ()):
+            schema["required"].remove(name)
+
+
 class Shape(BaseModel):
     """A part of a response. Every field is always present; one that does not apply is null."""
 
@@ -39,6 +52,7 @@ class Shape(BaseModel):
         populate_by_name=True,
         serialize_by_alias=True,
         json_schema_serialization_defaults_required=True,
+        json_schema_extra=_not_requiring_later_fields,
     )
 
 

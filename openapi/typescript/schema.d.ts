@@ -1035,15 +1035,15 @@ export interface components {
              * @default 0
              */
             alternatives?: number;
+            /** @description An entity's name, in any spelling, or its id. With `mentions`, any phrase. */
+            link_from: string;
+            /** @description An entity's name, in any spelling, or its id. With `mentions`, any phrase. */
+            link_to: string;
             /**
              * @description Let an end be any phrase, and a step be `mentioned_with`: two names in one passage. The chain is then the best explanation, and need not be the shortest.
              * @default false
              */
             mentions?: boolean;
-            /** @description An entity's name, in any spelling, or its id. With `mentions`, any phrase. */
-            link_from: string;
-            /** @description An entity's name, in any spelling, or its id. With `mentions`, any phrase. */
-            link_to: string;
         };
         GraphChainResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["GraphChainResult"];
@@ -1067,7 +1067,7 @@ export interface components {
              * @description The entities on the way that go by more than one name.
              * @default []
              */
-            joined_names: components["schemas"]["JoinedNames"][];
+            joined_names?: components["schemas"]["JoinedNames"][];
         };
         GraphEdge: {
             from: string;
@@ -1286,11 +1286,6 @@ export interface components {
              * @default 0
              */
             alternatives?: number;
-            /**
-             * @description Let an end be any phrase, and a step be `mentioned_with`: two names in one passage. The chain is then the best explanation, and need not be the shortest.
-             * @default false
-             */
-            mentions?: boolean;
             link_from?: string | null;
             link_to?: string | null;
             /** @description The most nodes, and the most edges: 500 if none is given. With both ends and no limit, only the chain's are given. */
@@ -1305,6 +1300,11 @@ export interface components {
              * @default false
              */
             fresh?: boolean;
+            /**
+             * @description Let an end be any phrase, and a step be `mentioned_with`: two names in one passage. The chain is then the best explanation, and need not be the shortest.
+             * @default false
+             */
+            mentions?: boolean;
         };
         GraphNode: {
             id: string;
@@ -1374,7 +1374,7 @@ export interface components {
              * @description The entities that go by more than one name.
              * @default []
              */
-            joined_names: components["schemas"]["JoinedNames"][];
+            joined_names?: components["schemas"]["JoinedNames"][];
         };
         GraphRelationship: {
             from: string;
@@ -1481,7 +1481,7 @@ export interface components {
              * @description The entities on the way that go by more than one name.
              * @default []
              */
-            joined_names: components["schemas"]["JoinedNames"][];
+            joined_names?: components["schemas"]["JoinedNames"][];
             /** @description Entities, the best connected first. */
             nodes: components["schemas"]["GraphNode"][];
             edges: components["schemas"]["GraphEdge"][];
@@ -1588,7 +1588,7 @@ export interface components {
             /** @description Where the quoted text came from. */
             source: string | null;
             /** @description The headings, table header or record that the quote is under. */
-            section: string | null;
+            section?: string | null;
         };
         HealthzResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["HealthzResult"];
@@ -2376,7 +2376,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "534324e17f4d1ac6"
+                     *       "request_id": "76206658b4f82b3a"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2459,7 +2459,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "54a37190f1e39801"
+                     *       "request_id": "ded946c70ad7104b"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2565,7 +2565,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "bfb550adc72ccf32"
+                     *       "request_id": "78cc49327fd9a795"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2595,10 +2595,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "54886f74-667f-4aba-abaa-6093f727e319",
+                     *           "id": "f0758a22-5d3a-4d83-b2ce-8d09c9f5e5bf",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798195918262,
+                     *           "created_at": 1798196061121,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -2633,7 +2633,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "b2a7779ceedf3164"
+                     *       "request_id": "14c8933783d29b9c"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2698,7 +2698,7 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "2ff86166-c945-517d-bc44-b64b6f8fd590",
+                     *               "chunk_id": "3438a008-3b62-5c51-9b53-34321181a70f",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
@@ -2711,9 +2711,9 @@ export interface operations {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "9fb98976-1632-5e5b-92b9-579485e2d47d",
+                     *               "chunk_id": "dd59adda-545e-5211-9c81-91e557c39628",
                      *               "chunk_index": 0,
-                     *               "item_id": "efa23901-f4d1-4379-839e-10a3608c81bf"
+                     *               "item_id": "24a4d9ab-3fa0-4e9e-903d-c90df0b20dfb"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
@@ -2739,7 +2739,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "3d206ca645491faf"
+                     *       "request_id": "c01085ddf17bf03c"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -2813,7 +2813,7 @@ export interface operations {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "2ff86166-c945-517d-bc44-b64b6f8fd590",
+                     *               "chunk_id": "3438a008-3b62-5c51-9b53-34321181a70f",
                      *               "source": "team.md",
                      *               "section": null
                      *             },
@@ -2829,8 +2829,8 @@ export interface operations {
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "efa23901-f4d1-4379-839e-10a3608c81bf",
-                     *               "chunk_id": "9fb98976-1632-5e5b-92b9-579485e2d47d",
+                     *               "item_id": "24a4d9ab-3fa0-4e9e-903d-c90df0b20dfb",
+                     *               "chunk_id": "dd59adda-545e-5211-9c81-91e557c39628",
                      *               "source": "billing.md",
                      *               "section": null
                      *             },
@@ -2895,8 +2895,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 10,
-                     *           "loaded_ms_ago": 10,
+                     *           "age_ms": 11,
+                     *           "loaded_ms_ago": 11,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -2911,7 +2911,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ca7b3b0e8b29cbba"
+                     *       "request_id": "a16e95354dd9040a"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -2994,7 +2994,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "efa23901-f4d1-4379-839e-10a3608c81bf"
+                     *                 "24a4d9ab-3fa0-4e9e-903d-c90df0b20dfb"
                      *               ]
                      *             }
                      *           ],
@@ -3038,7 +3038,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "2fa6b1d6f0ef126f"
+                     *       "request_id": "75be17ef0b6a2c7f"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
@@ -3102,8 +3102,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798195918347,
-                     *             "closed_at": 1798195918414,
+                     *             "created_at": 1798196061207,
+                     *             "closed_at": 1798196061288,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3116,11 +3116,11 @@ export interface operations {
                      *             "replaced": []
                      *           },
                      *           {
-                     *             "id": "54886f74-667f-4aba-abaa-6093f727e319",
+                     *             "id": "f0758a22-5d3a-4d83-b2ce-8d09c9f5e5bf",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798195918262,
-                     *             "closed_at": 1798195918332,
+                     *             "created_at": 1798196061121,
+                     *             "closed_at": 1798196061191,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3139,7 +3139,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "854c4d51c5b70e27"
+                     *       "request_id": "be19b99b0f0ec400"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3234,7 +3234,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "41849a2827a1361f"
+                     *       "request_id": "6edd4d1120370571"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3263,7 +3263,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798195918347,
+                     *           "created_at": 1798196061207,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3298,7 +3298,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "5f302d88a0a7be27"
+                     *       "request_id": "69a209de3b655815"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3364,8 +3364,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798195918347,
-                     *           "closed_at": 1798195918414,
+                     *           "created_at": 1798196061207,
+                     *           "closed_at": 1798196061288,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3383,7 +3383,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "efa23901-f4d1-4379-839e-10a3608c81bf",
+                     *                 "id": "24a4d9ab-3fa0-4e9e-903d-c90df0b20dfb",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -3400,7 +3400,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "093d28f019b0b795"
+                     *       "request_id": "9d7552c2fd4595df"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -3460,8 +3460,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798195918347,
-                     *           "closed_at": 1798195918414,
+                     *           "created_at": 1798196061207,
+                     *           "closed_at": 1798196061288,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3478,7 +3478,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "f8221b4f89935999"
+                     *       "request_id": "f69171f6f0cf02bb"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
@@ -3563,7 +3563,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "f207da252f3c01fc"
+                     *       "request_id": "fdfecb8632edbf0e"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -3662,7 +3662,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "50340c67bd2b6ab1"
+                     *       "request_id": "f5af5c98baab15c1"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -3732,15 +3732,15 @@ export interface operations {
                      *         "entries": [
                      *           {
                      *             "id": 20,
-                     *             "timestamp": 1798195918500,
-                     *             "request_id": "ac9e8f1b711ae278",
+                     *             "timestamp": 1798196061400,
+                     *             "request_id": "cfab9c9480fba233",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "f88106b54cdf11864f5e7eec4f18af13f7d7caae81e90e6ea88588b591816ba2",
+                     *             "digest": "c0abee9d997185ce1a2b6c781bd90b6d9bfe98db46f4e773d86d4d976b74d3c6",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3749,19 +3749,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": null,
                      *             "applied": null,
-                     *             "hash": "9d277fbc45e6f1fdff76870b08375ef41cff528d6e5dfcdeb6e2136f55a76acc"
+                     *             "hash": "eeb3fa2db32984ef96449d43ced380c216db39109d36c8107f2aac512ad56dcf"
                      *           },
                      *           {
                      *             "id": 19,
-                     *             "timestamp": 1798195918490,
-                     *             "request_id": "371f26b044515512",
+                     *             "timestamp": 1798196061389,
+                     *             "request_id": "8977dcc250d71347",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "c518c7a9f3db2eb7fcecc210cef161fa7975db396734eba4b5ca6310caa70cb4",
+                     *             "digest": "ec9a9e106fdfc63e48a146bd7d0c8d1b460e3528b1aeae28828fd1d7dd7cc423",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3770,19 +3770,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": null,
                      *             "applied": null,
-                     *             "hash": "2a608a3bcc9d2960c9ecc64842da8d368b42e35024bc43536177eff62196feaa"
+                     *             "hash": "6c66a79a0baa9a0fd16864303a826c7a1613c09e9c75e7d49adf74fb1ce2444d"
                      *           },
                      *           {
                      *             "id": 17,
-                     *             "timestamp": 1798195918474,
-                     *             "request_id": "20b00f3dd0270fe7",
+                     *             "timestamp": 1798196061374,
+                     *             "request_id": "d2a1e424977da2f2",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "6f38e117f612e62e1fff1bb02f2d9c59ecf6571b50e5d6333e6e082f7160628e",
+                     *             "digest": "b791936b77507a0bc500f9a128e526e9a04214ffbe4b8762f4c1d3e7e91a516c",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3791,19 +3791,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "67f29e811972ac43461d9c76aafae4ac7f57a2eecaf03a05261144ee609de93c"
+                     *             "hash": "00d9148a4cd21c2a0f8af1dc6835b81f6affcba53bcf702e127e2f7283b05572"
                      *           },
                      *           {
                      *             "id": 15,
-                     *             "timestamp": 1798195918451,
-                     *             "request_id": "2a4a9247c96481c9",
+                     *             "timestamp": 1798196061347,
+                     *             "request_id": "98534bffb78fa0da",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "8849146746f68e1cb63a65e498052d7b16aad7aec79894a66518c7aedd37510f",
+                     *             "digest": "56f41c70497363d41b9488be02dedc5a4139c0fe2bc68d6f8547ef85c7122797",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3812,19 +3812,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "a5ea150185c97ddcbc1fa22586108ae54a472794bcd4e3e850c478a7a96eb269"
+                     *             "hash": "b2227c8134172adee83bf0f2ffe8e69288e000f58ffc046c6d8e5590a23b7793"
                      *           },
                      *           {
                      *             "id": 13,
-                     *             "timestamp": 1798195918441,
-                     *             "request_id": "eb486c34ea0d5459",
+                     *             "timestamp": 1798196061337,
+                     *             "request_id": "dba07e574828638c",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "019aa4e582ed84620776ac41e79e134263bbb090dacb5f3b44d6deb2a2f4a243",
+                     *             "digest": "8d974c215eeb6eb06ad01086b40443c6e869a8d1020cc25e3009520fb55316dc",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3833,19 +3833,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "d3a3d92cf2259bedfe23eaa76d88bd2d8128545cfb140130c347519a6530587a"
+                     *             "hash": "6def1aac68aea044324f8d91eb0ab1ff22dcb21397ce6fde51f77ef7dc8acf86"
                      *           },
                      *           {
                      *             "id": 11,
-                     *             "timestamp": 1798195918428,
-                     *             "request_id": "034be1292d8c6cc3",
+                     *             "timestamp": 1798196061324,
+                     *             "request_id": "e62d7682be708043",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "960b2ed10ea986dfe34670c63ed4568bc093cdfc385f630e82b9fdd7b09ae6cb",
+                     *             "digest": "10b7b58097c62c6475f0224d9a0d1b13db2a7ada2b5372e269da4f56a7a476af",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3854,19 +3854,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "0249f4005550d99bf7f5020c44299720d4ff1e3b32fcde75c433d071dbddf749"
+                     *             "hash": "d0e963856135e9b26670aad0010f257e0469abffeb2495e7e6d3341c54636b85"
                      *           },
                      *           {
                      *             "id": 8,
-                     *             "timestamp": 1798195918346,
-                     *             "request_id": "5f302d88a0a7be27",
+                     *             "timestamp": 1798196061206,
+                     *             "request_id": "69a209de3b655815",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "ac463f1165dce99f9928d71ea4520ea5284984bb4b8b77fe94a90af3c066a0c6",
+                     *             "digest": "42f978e2785328264bfcca155648051e635236ac91f271edbf66a23b7d116c1f",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3875,19 +3875,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "35937a57d1bb428578ef3e8ca091b8ed74db58aa4a8208704b168e992e2e391b"
+                     *             "hash": "c64af15cc37dafaa12ec3730bd89d856da42048543a3e0fa90ead9e47a997afb"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798195918260,
-                     *             "request_id": "b2a7779ceedf3164",
+                     *             "timestamp": 1798196061120,
+                     *             "request_id": "14c8933783d29b9c",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "0e6dc73a2ac10e75ad974abf7398f83f7d71f7f9301ff67e002ccf8d143e747e",
+                     *             "digest": "4cd6917a94454057edbc5e224bebb5cc4abdf65751d53aa2fbd0a042a3526581",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3896,19 +3896,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "17b2bd63806ce04cd21bd62e24335782279453c5cb3e757dc958e11461edbd4e"
+                     *             "hash": "de1de7388d58f59e84fa012d8e7c2b8e00b35e3f04d626813bd0ad04cfa67667"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798195918182,
-                     *             "request_id": "bfb550adc72ccf32",
+                     *             "timestamp": 1798196061041,
+                     *             "request_id": "78cc49327fd9a795",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "37c35266c87cd3690d605be37afa73f4cfe0a821cf1f4bff1ec9905c1d25964d",
+                     *             "digest": "8cc04a0aebef94dd3d0aadc35fa5ee3ed3bbfa401825e35322403486e9cdd8d5",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3917,19 +3917,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "ee68705dbed9ff491bc9a7dc31b420ccecc5ab7e7c65586c5d37098fb1513d39"
+                     *             "hash": "db7882d1d39711011b03facf8c39ed46931bf465732ec9813c4b31f214647316"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798195918087,
-                     *             "request_id": "f2f8ec0d767bfa00",
+                     *             "timestamp": 1798196060947,
+                     *             "request_id": "fa65d89553bcd5f5",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "add5417fabb1b01500f34c99d93fd7f7d32ba77c1eed6aba908cb1fb52255fc8",
+                     *             "digest": "1aa6bcc5d4d09a41712a3b547e7c8f3a8a362dfad05eac303ba5b4cca787de47",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3938,7 +3938,7 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "71ba005509bf3f111421985562aafa9c50edcd62108e320f0ee5b094158ebdc1"
+                     *             "hash": "9e04f3c377ab220d623aa833f457ca0964aa2e4e6a41c4ee7cf8cd6367d0d0d2"
                      *           }
                      *         ],
                      *         "total": 10
@@ -3947,7 +3947,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "c693bcd58fdb1b2a"
+                     *       "request_id": "860b3d116861ddf0"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
@@ -4068,7 +4068,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "5b4201a72fb23af2"
+                     *       "request_id": "dd661288b7f001ca"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -4143,7 +4143,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "4e6dde10333b0189"
+                     *       "request_id": "c117644b8bf24edc"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -4240,7 +4240,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "034be1292d8c6cc3"
+                     *       "request_id": "e62d7682be708043"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -4339,7 +4339,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "eb486c34ea0d5459"
+                     *       "request_id": "dba07e574828638c"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -4452,7 +4452,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "2a4a9247c96481c9"
+                     *       "request_id": "98534bffb78fa0da"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -4629,7 +4629,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "dd0a5ae2f3e23a44"
+                     *       "request_id": "1123cfa36a94cbba"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -4714,7 +4714,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "957cf101d11e3855"
+                     *       "request_id": "413d387b01ff4edd"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -4801,13 +4801,13 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 337,
-                     *           "loaded_ms_ago": 337,
+                     *           "age_ms": 370,
+                     *           "loaded_ms_ago": 370,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "842b3c5fe0fab682"
+                     *       "request_id": "ffda17ffe36d92a9"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -4906,7 +4906,7 @@ export interface operations {
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "23226be16cd353ce"
+                     *       "request_id": "f27f06a250a0cb35"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -5058,7 +5058,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "138ac9baefa72aad"
+                     *       "request_id": "c2acc2408fd9951a"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -5155,7 +5155,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "20b00f3dd0270fe7"
+                     *       "request_id": "d2a1e424977da2f2"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
@@ -5220,8 +5220,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
-                     *               "timestamp": 1798195918485,
+                     *               "id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
+                     *               "timestamp": 1798196061384,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5233,8 +5233,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
-                     *               "timestamp": 1798195918485,
+                     *               "id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
+                     *               "timestamp": 1798196061384,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5246,8 +5246,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "bfdd1026-4798-414b-8fb8-b0571f77792a",
-                     *               "timestamp": 1798195918485,
+                     *               "id": "297fe960-e105-4909-857a-94fb4016d48d",
+                     *               "timestamp": 1798196061384,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -5259,8 +5259,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "8481b9fc-b10f-45cc-a977-cea83cc0cd6f",
-                     *               "timestamp": 1798195918499,
+                     *               "id": "a19674b3-89a5-4bbe-852d-5b089731e903",
+                     *               "timestamp": 1798196061399,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -5280,14 +5280,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798195918485
+                     *             "last_seen": 1798196061384
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 30.78
+                     *         "processing_time_ms": 37.93
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -5315,7 +5315,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "988e327630f12c25"
+                     *       "request_id": "7b81dbe37ee05240"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -5382,10 +5382,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
-                     *         "memory_id": "bfdd1026-4798-414b-8fb8-b0571f77792a",
+                     *         "interaction_id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
+                     *         "memory_id": "297fe960-e105-4909-857a-94fb4016d48d",
                      *         "user": "ada",
-                     *         "timestamp": 1798195918485,
+                     *         "timestamp": 1798196061384,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -5414,7 +5414,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "371f26b044515512"
+                     *       "request_id": "8977dcc250d71347"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -5472,7 +5472,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
+                     *         "interaction_id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -5495,7 +5495,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "12d22af2a3e4c07d"
+                     *       "request_id": "6acc900a57cb31c5"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -5557,8 +5557,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "8481b9fc-b10f-45cc-a977-cea83cc0cd6f",
-                     *             "timestamp": 1798195918499,
+                     *             "id": "a19674b3-89a5-4bbe-852d-5b089731e903",
+                     *             "timestamp": 1798196061399,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5573,8 +5573,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "bfdd1026-4798-414b-8fb8-b0571f77792a",
-                     *             "timestamp": 1798195918485,
+                     *             "id": "297fe960-e105-4909-857a-94fb4016d48d",
+                     *             "timestamp": 1798196061384,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5582,7 +5582,7 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
+                     *             "interaction_id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -5595,7 +5595,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "389ff7f341ab5f7d"
+                     *       "request_id": "db58e98e771c64cd"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -5657,7 +5657,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "8481b9fc-b10f-45cc-a977-cea83cc0cd6f",
+                     *         "memory_id": "a19674b3-89a5-4bbe-852d-5b089731e903",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -5683,7 +5683,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ac9e8f1b711ae278"
+                     *       "request_id": "cfab9c9480fba233"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -5792,7 +5792,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "8d93a05634e86b93"
+                     *       "request_id": "541b6267e6b403f9"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -5851,8 +5851,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
-                     *             "timestamp": 1798195918485,
+                     *             "id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
+                     *             "timestamp": 1798196061384,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -5866,8 +5866,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "bfdd1026-4798-414b-8fb8-b0571f77792a",
-                     *             "timestamp": 1798195918485,
+                     *             "id": "297fe960-e105-4909-857a-94fb4016d48d",
+                     *             "timestamp": 1798196061384,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5875,15 +5875,15 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "cb3a3f8c-924d-49d9-8356-1d3aff8ba69b",
+                     *             "interaction_id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "8481b9fc-b10f-45cc-a977-cea83cc0cd6f",
-                     *             "timestamp": 1798195918499,
+                     *             "id": "a19674b3-89a5-4bbe-852d-5b089731e903",
+                     *             "timestamp": 1798196061399,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5903,7 +5903,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "4604c62789e84934"
+                     *       "request_id": "51763d38830490e0"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -5957,7 +5957,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "61210d48bceb721f"
+                     *       "request_id": "84c457ad0af55285"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];

@@ -60,7 +60,7 @@ def test_the_demo_cites_a_chain_stops_cleanly_and_finds_its_data_again(environme
     (home / ".env").write_text("LLM_API_KEY=stray\n")
 
     with running(DEMO, environment, until="Ctrl-C") as (demo, output, family):
-        assert output.count("Added ") == 4 and output.count(", stated)") == 3
+        assert output.count("Added ") == 4 and output.count("(stated in ") == 4
         assert "(stated in infrastructure/ledger.md, under ledger-db)" in output
         status = httpx.get(f"http://127.0.0.1:{port}/v1/status", trust_env=False).json()
         assert status["result"]["models"]["bundled_extractor"]
@@ -72,7 +72,7 @@ def test_the_demo_cites_a_chain_stops_cleanly_and_finds_its_data_again(environme
     assert not [path for path in ours if path.stat().st_mode & 0o077]
 
     with running(DEMO, environment, until="Ctrl-C") as (demo, output, family):
-        assert output.count("Already there") == 4 and output.count(", stated)") == 3
+        assert output.count("Already there") == 4 and output.count("(stated in ") == 4
         assert "Wrote a Cognee API key" not in output
         next(c for c in family if c.cmdline()[2].endswith("cognee_server.py")).kill()
         assert demo.wait(60) == 1

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from gateway.envelope import Shape
+from gateway.envelope import Shape, added_later
 from gateway.errors import NotFound
 from gateway.graph import grounding, lookup, steps
 from gateway.graph.chains import Chain, ChainSearch, entities_on
@@ -26,6 +26,14 @@ End = Annotated[
     Label,
     Field(description="An entity's name, in any spelling, or its id. With `mentions`, any phrase."),
 ]
+# It comes last in each input, since the generated Python client takes fields by position too.
+Mentions = Annotated[
+    bool,
+    Field(
+        description="Let an end be any phrase, and a step be `mentioned_with`: two names in one "
+        "passage. The chain is then the best explanation, and need not be the shortest."
+    ),
+]
 
 _TRY_MENTIONS = "Try `mentions`: true, which also joins names that share a passage."
 _TRY_A_PHRASE = "Try `mentions`: true, with which an end may be any phrase in the texts."
@@ -41,16 +49,12 @@ class ChainOptions(Input):
     alternatives: int = Field(
         default=0, ge=0, le=MAX_ALTERNATIVES, description="How many more chains to look for."
     )
-    mentions: bool = Field(
-        default=False,
-        description="Let an end be any phrase, and a step be `mentioned_with`: two names in one "
-        "passage. The chain is then the best explanation, and need not be the shortest.",
-    )
 
 
 class GraphChainInput(ChainOptions, ReadingGraph):
     link_from: End
     link_to: End
+    mentions: Mentions = False
 
 
 class AlternativeChain(Shape):
@@ -67,8 +71,8 @@ class GraphChainResult(Shape):
     same_named: list[EntityCandidate] = Field(
         default=[], description="Entities that share a name and, kept apart, break the chain."
     )
-    joined_names: list[JoinedNames] = Field(
-        default=[], description="The entities on the way that go by more than one name."
+    joined_names: list[JoinedNames] = added_later(
+        [], "The entities on the way that go by more than one name."
     )
 
 
@@ -81,8 +85,6 @@ class Found:
 
 
 def find_chain(reader: Reader, link_from: str, link_to: str, options: ChainOptions) -> Found:
-    if options.mentions:
-        return _explain(reader, link_from, link_to, options)
     start, goal = (
         reader.only(reader.all_named(label, name, _TRY_A_PHRASE), label, name)
         for label, name in ((link_from, "link_from"), (link_to, "link_to"))
@@ -105,7 +107,7 @@ def find_chain(reader: Reader, link_from: str, link_to: str, options: ChainOptio
     return _found(reader, stops, chains, "A shortest chain.")
 
 
-def _explain(reader: Reader, link_from: str, link_to: str, options: ChainOptions) -> Found:
+def find_explanation(reader: Reader, link_from: str, link_to: str, options: ChainOptions) -> Found:
     start, goal = _end(reader, link_from, "link_from"), _end(reader, link_to, "link_to")
     if start.node.id == goal.node.id:
         reader.include(Explanation([start.node], [], {}))
@@ -184,7 +186,8 @@ async def chain(call: Call, request: GraphChainInput) -> Answer[GraphChainResult
     """
 
     def answer(reader: Reader) -> Answer[GraphChainResult]:
-        found = find_chain(reader, request.link_from, request.link_to, request)
+        find = find_explanation if request.mentions else find_chain
+        found = find(reader, request.link_from, request.link_to, request)
         return reader.answer(found.result, found.reason)
 
     return await (await view_for_reading(call, request)).read(answer)

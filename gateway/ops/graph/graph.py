@@ -11,7 +11,15 @@ from gateway.graph.grounding import STRENGTH
 from gateway.graph.parts import Link
 from gateway.ops.call import Call
 from gateway.ops.directory import resolve
-from gateway.ops.graph.chain import ChainOptions, End, Found, GraphChainResult, find_chain
+from gateway.ops.graph.chain import (
+    ChainOptions,
+    End,
+    Found,
+    GraphChainResult,
+    Mentions,
+    find_chain,
+    find_explanation,
+)
 from gateway.ops.graph.reader import Reader
 from gateway.ops.graph.shapes import GraphEdge, GraphNode, GroundedEdge
 from gateway.ops.graph.view import Fresh, whole_view
@@ -37,6 +45,7 @@ class GraphInput(ChainOptions, InDataset):
         description="Also list the links weaker than `min_grounding`, or else than `co_mentioned`.",
     )
     fresh: Fresh = False
+    mentions: Mentions = False
 
 
 class GraphResult(GraphChainResult):
@@ -66,7 +75,8 @@ def _answer(reader: Reader, request: GraphInput) -> Answer[GraphResult]:
     index, limit = reader.index, request.limit or DEFAULT_LIMIT
     found = Found(GraphChainResult(), "The dataset's entities and the links between them.")
     if request.link_from and request.link_to:
-        found = find_chain(reader, request.link_from, request.link_to, request)
+        find = find_explanation if request.mentions else find_chain
+        found = find(reader, request.link_from, request.link_to, request)
     if request.link_from and request.limit is None:
         shown = Excerpt(found.nodes, found.links)
     else:

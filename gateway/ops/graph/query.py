@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from gateway.envelope import Shape
+from gateway.envelope import Shape, added_later
 from gateway.graph import lookup, questions
 from gateway.graph.excerpts import neighbourhood
 from gateway.ops.call import Call
@@ -54,9 +54,7 @@ class GraphQueryResult(Shape):
     truncated: bool
     capped_hubs: list[str] = Field(description="Entities whose links were not all followed.")
     suggestions: list[str] = Field(description="The nearest names, when nothing matched.")
-    joined_names: list[JoinedNames] = Field(
-        default=[], description="The entities that go by more than one name."
-    )
+    joined_names: list[JoinedNames] = added_later([], "The entities that go by more than one name.")
 
 
 async def query(call: Call, request: GraphQueryInput) -> Answer[GraphQueryResult]:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from gateway.envelope import Provenance, Shape, one_of
+from gateway.envelope import Provenance, Shape, added_later, one_of
 from gateway.graph.grounding import STRENGTH
 
 Status = Annotated[str, one_of(*STRENGTH, about="What the text says, not what is true.")]
@@ -16,8 +16,8 @@ class Grounding(Shape):
     item_id: str | None = Field(default=None, description="`GET /v1/items/{id}` gives its text.")
     chunk_id: str | None = None
     source: str | None = Field(default=None, description="Where the quoted text came from.")
-    section: str | None = Field(
-        default=None, description="The headings, table header or record that the quote is under."
+    section: str | None = added_later(
+        None, "The headings, table header or record that the quote is under."
     )
 
 

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
     from ..models.alternative_chain import AlternativeChain
     from ..models.chain_step import ChainStep
@@ -25,14 +27,14 @@ class GraphChainResult:
         chain_grounding (None | str): Of its weakest step.
         alternatives (list[AlternativeChain]): Shortest first.
         same_named (list[EntityCandidate]): Entities that share a name and, kept apart, break the chain.
-        joined_names (list[JoinedNames]): The entities on the way that go by more than one name.
+        joined_names (list[JoinedNames] | Unset): The entities on the way that go by more than one name.
     """
 
     chain: list[ChainStep] | None
     chain_grounding: None | str
     alternatives: list[AlternativeChain]
     same_named: list[EntityCandidate]
-    joined_names: list[JoinedNames]
+    joined_names: list[JoinedNames] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -59,10 +61,12 @@ class GraphChainResult:
             same_named_item = same_named_item_data.to_dict()
             same_named.append(same_named_item)
 
-        joined_names = []
-        for joined_names_item_data in self.joined_names:
-            joined_names_item = joined_names_item_data.to_dict()
-            joined_names.append(joined_names_item)
+        joined_names: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.joined_names, Unset):
+            joined_names = []
+            for joined_names_item_data in self.joined_names:
+                joined_names_item = joined_names_item_data.to_dict()
+                joined_names.append(joined_names_item)
 
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
@@ -72,9 +76,10 @@ class GraphChainResult:
                 "chain_grounding": chain_grounding,
                 "alternatives": alternatives,
                 "same_named": same_named,
-                "joined_names": joined_names,
             }
         )
+        if joined_names is not UNSET:
+            field_dict["joined_names"] = joined_names
 
         return field_dict
 
@@ -128,12 +133,14 @@ class GraphChainResult:
 
             same_named.append(same_named_item)
 
-        joined_names = []
-        _joined_names = d.pop("joined_names")
-        for joined_names_item_data in _joined_names:
-            joined_names_item = JoinedNames.from_dict(joined_names_item_data)
+        _joined_names = d.pop("joined_names", UNSET)
+        joined_names: list[JoinedNames] | Unset = UNSET
+        if _joined_names is not UNSET:
+            joined_names = []
+            for joined_names_item_data in _joined_names:
+                joined_names_item = JoinedNames.from_dict(joined_names_item_data)
 
-            joined_names.append(joined_names_item)
+                joined_names.append(joined_names_item)
 
         graph_chain_result = cls(
             chain=chain,

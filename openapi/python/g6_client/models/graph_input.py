@@ -22,8 +22,6 @@ class GraphInput:
             given. `negated` follows even links that the text denies.
         max_hops (int | Unset): The longest chain. Default: 1000.
         alternatives (int | Unset): How many more chains to look for. Default: 0.
-        mentions (bool | Unset): Let an end be any phrase, and a step be `mentioned_with`: two names in one passage. The
-            chain is then the best explanation, and need not be the shortest. Default: False.
         link_from (None | str | Unset):
         link_to (None | str | Unset):
         limit (int | None | Unset): The most nodes, and the most edges: 500 if none is given. With both ends and no
@@ -31,6 +29,8 @@ class GraphInput:
         unsupported (bool | Unset): Also list the links weaker than `min_grounding`, or else than `co_mentioned`.
             Default: False.
         fresh (bool | Unset): Ask Cognee now whether its graph has changed. Default: False.
+        mentions (bool | Unset): Let an end be any phrase, and a step be `mentioned_with`: two names in one passage. The
+            chain is then the best explanation, and need not be the shortest. Default: False.
     """
 
     dataset: None | str | Unset = UNSET
@@ -38,12 +38,12 @@ class GraphInput:
     min_grounding: GraphInputMinGroundingType0 | None | Unset = UNSET
     max_hops: int | Unset = 1000
     alternatives: int | Unset = 0
-    mentions: bool | Unset = False
     link_from: None | str | Unset = UNSET
     link_to: None | str | Unset = UNSET
     limit: int | None | Unset = UNSET
     unsupported: bool | Unset = False
     fresh: bool | Unset = False
+    mentions: bool | Unset = False
 
     def to_dict(self) -> dict[str, Any]:
         dataset: None | str | Unset
@@ -70,8 +70,6 @@ class GraphInput:
 
         alternatives = self.alternatives
 
-        mentions = self.mentions
-
         link_from: None | str | Unset
         if isinstance(self.link_from, Unset):
             link_from = UNSET
@@ -94,6 +92,8 @@ class GraphInput:
 
         fresh = self.fresh
 
+        mentions = self.mentions
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
@@ -107,8 +107,6 @@ class GraphInput:
             field_dict["max_hops"] = max_hops
         if alternatives is not UNSET:
             field_dict["alternatives"] = alternatives
-        if mentions is not UNSET:
-            field_dict["mentions"] = mentions
         if link_from is not UNSET:
             field_dict["link_from"] = link_from
         if link_to is not UNSET:
@@ -119,6 +117,8 @@ class GraphInput:
             field_dict["unsupported"] = unsupported
         if fresh is not UNSET:
             field_dict["fresh"] = fresh
+        if mentions is not UNSET:
+            field_dict["mentions"] = mentions
 
         return field_dict
 
@@ -165,8 +165,6 @@ class GraphInput:
 
         alternatives = d.pop("alternatives", UNSET)
 
-        mentions = d.pop("mentions", UNSET)
-
         def _parse_link_from(data: object) -> None | str | Unset:
             if data is None:
                 return data
@@ -198,18 +196,20 @@ class GraphInput:
 
         fresh = d.pop("fresh", UNSET)
 
+        mentions = d.pop("mentions", UNSET)
+
         graph_input = cls(
             dataset=dataset,
             dataset_id=dataset_id,
             min_grounding=min_grounding,
             max_hops=max_hops,
             alternatives=alternatives,
-            mentions=mentions,
             link_from=link_from,
             link_to=link_to,
             limit=limit,
             unsupported=unsupported,
             fresh=fresh,
+            mentions=mentions,
         )
 
         return graph_input

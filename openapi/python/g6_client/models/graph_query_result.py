@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
     from ..models.graph_query_entity import GraphQueryEntity
     from ..models.graph_relationship import GraphRelationship
@@ -29,7 +31,7 @@ class GraphQueryResult:
         truncated (bool):
         capped_hubs (list[str]): Entities whose links were not all followed.
         suggestions (list[str]): The nearest names, when nothing matched.
-        joined_names (list[JoinedNames]): The entities that go by more than one name.
+        joined_names (list[JoinedNames] | Unset): The entities that go by more than one name.
     """
 
     query: str
@@ -41,7 +43,7 @@ class GraphQueryResult:
     truncated: bool
     capped_hubs: list[str]
     suggestions: list[str]
-    joined_names: list[JoinedNames]
+    joined_names: list[JoinedNames] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -69,10 +71,12 @@ class GraphQueryResult:
 
         suggestions = self.suggestions
 
-        joined_names = []
-        for joined_names_item_data in self.joined_names:
-            joined_names_item = joined_names_item_data.to_dict()
-            joined_names.append(joined_names_item)
+        joined_names: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.joined_names, Unset):
+            joined_names = []
+            for joined_names_item_data in self.joined_names:
+                joined_names_item = joined_names_item_data.to_dict()
+                joined_names.append(joined_names_item)
 
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
@@ -87,9 +91,10 @@ class GraphQueryResult:
                 "truncated": truncated,
                 "capped_hubs": capped_hubs,
                 "suggestions": suggestions,
-                "joined_names": joined_names,
             }
         )
+        if joined_names is not UNSET:
+            field_dict["joined_names"] = joined_names
 
         return field_dict
 
@@ -128,12 +133,14 @@ class GraphQueryResult:
 
         suggestions = cast(list[str], d.pop("suggestions"))
 
-        joined_names = []
-        _joined_names = d.pop("joined_names")
-        for joined_names_item_data in _joined_names:
-            joined_names_item = JoinedNames.from_dict(joined_names_item_data)
+        _joined_names = d.pop("joined_names", UNSET)
+        joined_names: list[JoinedNames] | Unset = UNSET
+        if _joined_names is not UNSET:
+            joined_names = []
+            for joined_names_item_data in _joined_names:
+                joined_names_item = JoinedNames.from_dict(joined_names_item_data)
 
-            joined_names.append(joined_names_item)
+                joined_names.append(joined_names_item)
 
         graph_query_result = cls(
             query=query,

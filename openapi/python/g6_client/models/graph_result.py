@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
     from ..models.alternative_chain import AlternativeChain
     from ..models.chain_step import ChainStep
@@ -28,7 +30,6 @@ class GraphResult:
         chain_grounding (None | str): Of its weakest step.
         alternatives (list[AlternativeChain]): Shortest first.
         same_named (list[EntityCandidate]): Entities that share a name and, kept apart, break the chain.
-        joined_names (list[JoinedNames]): The entities on the way that go by more than one name.
         nodes (list[GraphNode]): Entities, the best connected first.
         edges (list[GraphEdge]):
         total_nodes (int): In the whole graph.
@@ -36,13 +37,13 @@ class GraphResult:
         dangling_edges (int): Links dropped because the graph lacks an end.
         truncated (bool): Whether a list was cut short. A chain searches it all.
         unsupported_links (list[GroundedEdge] | None): Null unless asked for.
+        joined_names (list[JoinedNames] | Unset): The entities on the way that go by more than one name.
     """
 
     chain: list[ChainStep] | None
     chain_grounding: None | str
     alternatives: list[AlternativeChain]
     same_named: list[EntityCandidate]
-    joined_names: list[JoinedNames]
     nodes: list[GraphNode]
     edges: list[GraphEdge]
     total_nodes: int
@@ -50,6 +51,7 @@ class GraphResult:
     dangling_edges: int
     truncated: bool
     unsupported_links: list[GroundedEdge] | None
+    joined_names: list[JoinedNames] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -75,11 +77,6 @@ class GraphResult:
         for same_named_item_data in self.same_named:
             same_named_item = same_named_item_data.to_dict()
             same_named.append(same_named_item)
-
-        joined_names = []
-        for joined_names_item_data in self.joined_names:
-            joined_names_item = joined_names_item_data.to_dict()
-            joined_names.append(joined_names_item)
 
         nodes = []
         for nodes_item_data in self.nodes:
@@ -109,6 +106,13 @@ class GraphResult:
         else:
             unsupported_links = self.unsupported_links
 
+        joined_names: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.joined_names, Unset):
+            joined_names = []
+            for joined_names_item_data in self.joined_names:
+                joined_names_item = joined_names_item_data.to_dict()
+                joined_names.append(joined_names_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -117,7 +121,6 @@ class GraphResult:
                 "chain_grounding": chain_grounding,
                 "alternatives": alternatives,
                 "same_named": same_named,
-                "joined_names": joined_names,
                 "nodes": nodes,
                 "edges": edges,
                 "total_nodes": total_nodes,
@@ -127,6 +130,8 @@ class GraphResult:
                 "unsupported_links": unsupported_links,
             }
         )
+        if joined_names is not UNSET:
+            field_dict["joined_names"] = joined_names
 
         return field_dict
 
@@ -183,13 +188,6 @@ class GraphResult:
 
             same_named.append(same_named_item)
 
-        joined_names = []
-        _joined_names = d.pop("joined_names")
-        for joined_names_item_data in _joined_names:
-            joined_names_item = JoinedNames.from_dict(joined_names_item_data)
-
-            joined_names.append(joined_names_item)
-
         nodes = []
         _nodes = d.pop("nodes")
         for nodes_item_data in _nodes:
@@ -234,12 +232,20 @@ class GraphResult:
 
         unsupported_links = _parse_unsupported_links(d.pop("unsupported_links"))
 
+        _joined_names = d.pop("joined_names", UNSET)
+        joined_names: list[JoinedNames] | Unset = UNSET
+        if _joined_names is not UNSET:
+            joined_names = []
+            for joined_names_item_data in _joined_names:
+                joined_names_item = JoinedNames.from_dict(joined_names_item_data)
+
+                joined_names.append(joined_names_item)
+
         graph_result = cls(
             chain=chain,
             chain_grounding=chain_grounding,
             alternatives=alternatives,
             same_named=same_named,
-            joined_names=joined_names,
             nodes=nodes,
             edges=edges,
             total_nodes=total_nodes,
@@ -247,6 +253,7 @@ class GraphResult:
             dangling_edges=dangling_edges,
             truncated=truncated,
             unsupported_links=unsupported_links,
+            joined_names=joined_names,
         )
 
         graph_result.additional_properties = d

@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 T = TypeVar("T", bound="Grounding")
 
 
@@ -20,7 +22,7 @@ class Grounding:
         item_id (None | str): `GET /v1/items/{id}` gives its text.
         chunk_id (None | str):
         source (None | str): Where the quoted text came from.
-        section (None | str): The headings, table header or record that the quote is under.
+        section (None | str | Unset): The headings, table header or record that the quote is under.
     """
 
     status: str
@@ -28,7 +30,7 @@ class Grounding:
     item_id: None | str
     chunk_id: None | str
     source: None | str
-    section: None | str
+    section: None | str | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -46,8 +48,11 @@ class Grounding:
         source: None | str
         source = self.source
 
-        section: None | str
-        section = self.section
+        section: None | str | Unset
+        if isinstance(self.section, Unset):
+            section = UNSET
+        else:
+            section = self.section
 
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
@@ -58,9 +63,10 @@ class Grounding:
                 "item_id": item_id,
                 "chunk_id": chunk_id,
                 "source": source,
-                "section": section,
             }
         )
+        if section is not UNSET:
+            field_dict["section"] = section
 
         return field_dict
 
@@ -97,12 +103,14 @@ class Grounding:
 
         source = _parse_source(d.pop("source"))
 
-        def _parse_section(data: object) -> None | str:
+        def _parse_section(data: object) -> None | str | Unset:
             if data is None:
                 return data
-            return cast(None | str, data)
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
 
-        section = _parse_section(d.pop("section"))
+        section = _parse_section(d.pop("section", UNSET))
 
         grounding = cls(
             status=status,
