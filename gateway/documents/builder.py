@@ -58,6 +58,7 @@ class Builder:
         self._statements: list[Statement] = []
         self._aliases: dict[tuple[str, int], None] = {}
         self._acronyms: dict[str, Name] = {}
+        self._twice_defined: set[str] = set()
 
     @property
     def last_passage(self) -> int:
@@ -74,7 +75,10 @@ class Builder:
             section = self._sections.setdefault(scope.section, len(self._sections))
             self._passages.append(Passage(kind, [sentence], section, scope.parent))
         for short, full in acronyms.definitions(seen.replace("`", "")):
-            self._acronyms[name_key(short)] = named(full)
+            name = named(full)
+            if self._acronyms.setdefault(key := name_key(short), name).key != name.key:
+                self.add_alias(key, name)
+                self._twice_defined.add(key)
 
     def add_verbatim(self, kind: PassageKind, scope: Scope, start: int, end: int) -> Span | None:
         """Adds text that has no markup, and gives its last piece."""
@@ -142,7 +146,8 @@ class Builder:
 
     def _settled(self, name: Name) -> Name:
         """Within its own text an acronym means what the text says, whatever others mean by it."""
-        if (full := self._acronyms.get(name.key)) and name.standing < Standing.SUBJECT:
+        full = None if name.key in self._twice_defined else self._acronyms.get(name.key)
+        if full and name.standing < Standing.SUBJECT:
             name = Name(full.label, full.key, full.standing, name.type, (name.key,))
         return self.extractor.settled(name)
 

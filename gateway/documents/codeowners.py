@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 
 from gateway.documents.builder import Builder, Scope
 from gateway.documents.paths import Location
@@ -19,13 +20,18 @@ def read_codeowners(builder: Builder, location: Location) -> None:
     folder, last = posixpath.split(location.folder)
     root = folder if folder and last in (*_FOLDERS, "docs") else location.folder
     scope = Scope(section=(location.file_name,))
-    for line in _LINE.finditer(builder.text.replace("\ufeff", " ")):
+    lines = list(_LINE.finditer(builder.text.replace("\ufeff", " ")))
+    last_for = {line[0].split()[0]: line for line in lines}  # a later line overrules an earlier
+    names = Counter(map(_last_part, last_for))
+    for line in lines:
         span = builder.add_verbatim("record", scope, *line.span())
         rule = line[0].partition(" #")[0]
         pattern = _PATTERN.match(rule)
         if span is None or span.cut or pattern is None or rule.startswith(("#", "[", "^[")):
             continue
-        owned = _owned(pattern[0].replace("\\ ", " "), root)
+        if last_for[line[0].split()[0]] is not line:
+            continue
+        owned = _owned(pattern[0].replace("\\ ", " "), root, names[_last_part(pattern[0])] == 1)
         for handle in _OWNER.findall(rule, pattern.end()):
             owner = named(handle, type="concept" if "/" in handle else "person")
             builder.add_alias(name_key(handle.rpartition("/")[2]), owner)
@@ -33,10 +39,15 @@ def read_codeowners(builder: Builder, location: Location) -> None:
             builder.add_claim(Claim(owner, "owns", owned), span.start, span.end)
 
 
-def _owned(pattern: str, root: str) -> Name:
-    """A folder goes by its own name, or by that of the README in it."""
+def _last_part(pattern: str) -> str:
+    return posixpath.basename(pattern.rstrip("/*"))
+
+
+def _owned(pattern: str, root: str, is_unique: bool) -> Name:
+    """A folder goes by the name of the README in it, or by its own if no other has that."""
     path = pattern.strip("/").removesuffix("*").removesuffix("*").rstrip("/")
     keys = Location(posixpath.join(root, path, "README.md")).keys[:1] if "*" not in path else []
-    label = path if "*" in path else posixpath.basename(path or root)
+    label = posixpath.basename(path or root)
+    label = label if is_unique and "*" not in path else path or label
     standing = Standing.NAME if may_be_name(label) else Standing.NONE
     return named(label or pattern, standing, refs=tuple(keys))

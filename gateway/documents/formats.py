@@ -1,5 +1,6 @@
 """Reads a text whole, in the format that its source's name or else its content shows."""
 
+import logging
 import re
 
 from gateway.documents import records
@@ -23,19 +24,38 @@ _LOOKS_LIKE_RECORDS = re.compile(
     r"""\A[\s\ufeff]*(?:\{\s*"|\[\s*\{)|^[a-z][\w-]*:[ \t\r]*\n +(?:- )?[\w-]+:""", re.MULTILINE
 )
 _LOOKS_LIKE_A_TABLE = re.compile(r"\A\ufeff?[\w \"-]{1,40}(?:[,\t](?! )[\w \"-]{1,40})+[\r\n]")
+_SIGNS_OF_CODE = re.compile(r"[={}]|\w\(|;\s*$|^\s*(?:#|//|--|import |from )", re.MULTILINE)
+
+log = logging.getLogger(__name__)
 
 
 def read_text(text: str, source: str | None = None) -> Reading:
     builder, location = Builder(text, EnglishExtractor(text)), Location(source)
+    try:
+        _read(builder, location)
+    except Exception as error:
+        # One odd text must not close its whole dataset. The error's message may hold its words.
+        log.warning("A text gives no links, since reading it raised %s.", type(error).__name__)
+        builder = Builder(text, EnglishExtractor(text))
+        _read_code(builder, location)
+    return builder.finish()
+
+
+def _read(builder: Builder, location: Location) -> None:
+    text = builder.text
     if location.file_name == "CODEOWNERS":
         read_codeowners(builder, location)
     elif location.suffix in _DIAGRAMS:
         read_mermaid(builder, 0, len(text), Scope())
-    elif location.suffix[1:] in CODE_EXTENSIONS:
+    elif location.suffix[1:] in CODE_EXTENSIONS and not _is_prose(text):
         _read_code(builder, location)
     elif not _read_data(builder, location):
         read_markdown(builder, location)
-    return builder.finish()
+
+
+def _is_prose(text: str) -> bool:
+    """A source is any label, and "Node.js" is not a file's name."""
+    return text.rstrip().endswith((".", "!", "?")) and not _SIGNS_OF_CODE.search(text)
 
 
 def _read_data(builder: Builder, location: Location) -> bool:
@@ -49,16 +69,19 @@ def _read_data(builder: Builder, location: Location) -> bool:
         elif suffix in _RECORDS or (unnamed and _is_records(text)):
             parsed = records.parse(text, builder.text.startswith("\ufeff"), len(text))
         elif suffix in _TABLES or (unnamed and _LOOKS_LIKE_A_TABLE.match(builder.text)):
+            if _is_prose(text) and not re.match(r".*?(?:[,;|]\S|\t)", text.lstrip()):
+                return False
             read_table(prose, csv_rows(text, suffix), Scope())
             return True
         else:
             return False
     except ValueError:
-        if unnamed:
+        if unnamed or _is_prose(text) or text.lstrip().startswith("```"):
             return False
         _read_code(builder, location)  # it can still be quoted
         return True
-    if unnamed and any(isinstance(document, records.Scalar) for document in parsed):
+    is_scalar = any(isinstance(document, records.Scalar) for document in parsed)
+    if is_scalar and (unnamed or _is_prose(text)):
         return False
     records.read_records(prose, parsed, Scope())
     for key in location.keys if builder.subject else ():

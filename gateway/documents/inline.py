@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, table
 from markdown_it.token import Token
 
 from gateway.documents.paths import Location, wiki_keys
@@ -13,7 +14,8 @@ from gateway.text.extractor import Line
 from gateway.text.names import name_key
 
 _HIDDEN = re.compile(
-    r"(?<!`)<!--.*?-->|^ {0,3}<!--.*|<(script|style)\b.*?(?:</\1>|\Z)|(?<![\w`%])%%(?!\{)[^`]*?%%",
+    r"^ {0,3}<!--.*?(?:-->|\Z)|(?<!`)<!--(?:(?!<!--).)*?-->|<(script|style)\b.*?(?:</\1>|\Z)"
+    r"|(?<![\w`%])%%(?!\{)[^`]*?%%|\{/\*(?:(?!\{/\*).)*?\*/\}",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
 _FENCED = re.compile(r"^[ \t>]*(```|~~~).*?(?:^[ \t>]*\1|\Z)", re.DOTALL | re.MULTILINE)
@@ -27,16 +29,28 @@ _MARKUP = re.compile(r"[*_`\[<\\&~]|://")
 _LEFTOVER = re.compile(r"\[\^[^\]\s]{1,40}\]|(?<=\])\[[^\[\]]{0,60}\]|\{#[\w-]+\}|\s\^[\w-]+\Z")
 _URL = re.compile(r"\bhttps?://[^\s<>)\]]*[\w/]")
 _STRIKING = re.compile(r"<(?:s|del|strike)\b", re.IGNORECASE)
+_RAISED = re.compile(r"<sup>[^<]{0,8}</sup>", re.IGNORECASE)
+_TOKENS_OF_A_LINK = 3
+_SPARE_TOKENS = 10_000
+_INLINE_NESTING = 4  # each unclosed bracket costs this many scans
 _NOT_A_BREAK = re.compile(r"[^\r\n]")
 _STOP = re.compile(r"[.!?。！？\r\n]")
 
 
 @cache
-def parser() -> MarkdownIt:
+def parser(nesting: int = 100) -> MarkdownIt:
     """Indentation makes no code, since plain texts indent their prose. Tags hide no Markdown."""
-    markdown = MarkdownIt("js-default", {"html": True}).disable(["code", "html_block"])
+    markdown = MarkdownIt("js-default", {"html": True, "maxNesting": nesting})
+    markdown.disable(["code", "html_block"])
+    markdown.block.ruler.at("table", _bounded_table, {"alt": ["paragraph", "reference"]})
     markdown.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
     return markdown
+
+
+def _bounded_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Short rows are padded, so a small text could otherwise fill the memory with empty cells."""
+    has_room = len(state.tokens) < len(state.src) + _SPARE_TOKENS
+    return has_room and table(state, start, end, silent)
 
 
 def visible(text: str) -> str:
@@ -77,8 +91,8 @@ class Inline:
         if not _MARKUP.search(markup):
             return Line(markup)
         links: dict[str, tuple[str, ...]] = {}
-        tokens = parser().parseInline(markup, self._environment)[0].children or []
-        text = _LEFTOVER.sub("", self._seen(tokens, links))
+        (parsed,) = parser(_INLINE_NESTING).parseInline(_RAISED.sub("", markup), self._environment)
+        text = _LEFTOVER.sub("", self._seen(parsed.children or [], links))
         text = _WIKILINK.sub(lambda match: _wikilink(match[1], links), text)
         struck = "~~" in markup or _STRIKING.search(markup) is not None
         return Line(" ".join(text.split()), links, struck)
@@ -91,12 +105,18 @@ class Inline:
                 opened, target = len(parts), str(token.attrs["href"])
             elif token.type == "link_close":
                 label = "".join(parts[opened:]).replace("`", "").strip()
-                if label:
+                if target.startswith("#") and len(tokens) <= _TOKENS_OF_A_LINK:
+                    return ""  # an entry in a table of contents
+                if target.startswith("mailto:") and opened:
+                    parts[opened:] = [f"({label})" if "@" in label else label]
+                elif label:
                     links[label] = self._location.keys_of_link(target)
             elif token.type == "code_inline":
                 parts.append(f"`{token.content.replace('`', '')}`")
             elif token.type == "text":
                 parts.append(token.content)
+            elif token.type in ("s_open", "s_close"):
+                parts.append("; ")
             elif token.type == "html_inline":
                 parts.append(_tag(token.content))
         return "".join(parts)
@@ -109,7 +129,16 @@ def words_seen(line: Line) -> str:
 
 def _tag(tag: str) -> str:
     name = re.split(r"[\s/>]", tag.lstrip("</"))[0].lower()
-    return {"br": ", ", "code": "`", "b": "", "i": "", "em": "", "strong": ""}.get(name, " ")
+    return {
+        "br": ", ",
+        "code": "`",
+        "b": "",
+        "i": "",
+        "em": "",
+        "strong": "",
+        "del": "; ",
+        "s": "; ",
+    }.get(name, " ")
 
 
 def _wikilink(inside: str, links: dict[str, tuple[str, ...]]) -> str:
@@ -118,6 +147,7 @@ def _wikilink(inside: str, links: dict[str, tuple[str, ...]]) -> str:
     if not parts:
         return inside.lstrip("#")
     label = min(reversed(parts), key=lambda part: "/" in part or ("." in part and " " not in part))
+    label = parts[0] if label.startswith("the ") else label
     label = label.rpartition("/")[2] or label
     links[label] = (*(key for part in parts for key in wiki_keys(part)), name_key(label))
     return label

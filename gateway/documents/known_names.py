@@ -10,8 +10,8 @@ from operator import attrgetter
 from gateway.documents.paths import PATH
 from gateway.documents.reading import Reading
 from gateway.text.english import lexicon
-from gateway.text.english.words.nouns import GENERIC_ACRONYMS, KINDS
-from gateway.text.extractor import DOCUMENT, Name, Standing
+from gateway.text.english.words.nouns import GENERIC_ACRONYMS, KINDS, SITES
+from gateway.text.extractor import DOCUMENT, UNTYPED, Name, Standing
 from gateway.text.names import name_key
 
 # Looking a member up in its enum is slow, and these are used for every name of every text.
@@ -29,6 +29,7 @@ class KnownNames:
         self._capitalised: Counts = {}  # those of them that only a first capital shows
         self._people: Counts = {}
         self._declared: Counts = {}
+        self._typed: Counts = {}  # the keys declared with a type, alone and with that type after
         self._pointed_at: dict[str, Counts] = {}
         self._short: Counts = {}  # the keys that may stand for another
         self.keys: Counts = {}  # of every name and alias
@@ -65,7 +66,7 @@ class KnownNames:
             self._count(self._subjects, key, times)
         if kind == "person":
             self._add_person(name, times)
-        elif kind != DOCUMENT and (short := _without_kind(key)):
+        elif kind != DOCUMENT and (short := _without_kind(key) or _place(label)):
             self._point(self._fuller, short, key, times)
         elif kind != DOCUMENT and " " in label and (short := _product(label)):
             self._point(self._products, short, key, times)
@@ -81,6 +82,10 @@ class KnownNames:
         self.add_name(name, times)
         self._count(self._subjects, name.key, times)
         self._count(self._declared, name.key, times)
+        if name.type != UNTYPED:
+            self._count(self._typed, name.key, times)
+            _counted(self._typed, name.key + name_key(name.type), times)
+            self.changed.add(name.key)
 
     def uses_as_a_name(self, key: str) -> int:
         return self._named.get(key, 0)
@@ -134,8 +139,11 @@ class KnownNames:
         # A surname may be a town's name too, unless a text shows that it is somebody's.
         if key in self._fuller_people and key in self._people:
             return list(self._fuller_people[key])
-        fuller = self._products.get(key) or self._fuller.get(key, {})
-        return list(fuller) if key in self._named else []
+        if key not in self._named:
+            return []
+        # The team Heron is not the Heron service.
+        kinds = (k for k in self._fuller.get(key, ()) if key not in self._typed or k in self._typed)
+        return list(self._products.get(key) or kinds)
 
     def with_kind(self, key: str) -> list[str]:
         """The names that are this and a kind of thing, or this and the rest of a person's name."""
@@ -176,6 +184,13 @@ def _without_kind(key: str) -> str:
         return ""
     short = key.removesuffix(next(kind for kind in _KINDS if key.endswith(kind)))
     return short if len(short) >= _SHORTEST_SHORT_NAME and not lexicon.is_ordinary(key) else ""
+
+
+def _place(label: str) -> str:
+    """The name in "Frankfurt region" and "Dublin data centre"."""
+    first, _, rest = label.partition(" ")
+    is_site = rest.islower() and rest.rpartition(" ")[2] in SITES
+    return name_key(first) if is_site and first[0].isupper() else ""
 
 
 def _product(label: str) -> str:

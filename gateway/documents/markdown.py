@@ -13,7 +13,7 @@ from gateway.documents.inline import Inline, parser, visible, words_seen
 from gateway.documents.mermaid import read_mermaid
 from gateway.documents.paths import Location
 from gateway.documents.prose import Prose
-from gateway.documents.subjects import about_document, is_in_force, without_number
+from gateway.documents.subjects import IN_FORCE, about_document, status_of, without_number
 from gateway.documents.tables import located, read_table
 from gateway.text.extractor import DOCUMENT, Claim, Field, Line, Name, Standing, named
 from gateway.text.sentences import LONGEST_SENTENCE, Span, is_title
@@ -31,6 +31,10 @@ _FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]:\s*")
 _TASK = re.compile(r"\[([ xX])\]\s+")
 _SENTENCE_LIKE = re.compile(r"[A-Z][a-z]*\s|.*[.:]\s*\Z", re.DOTALL)
 _DEFINITION = re.compile(r"(?!This|It|Here|There)(\S+(?: [A-Z]\S*){0,3}) is (?:an?|the) ")
+_HOLDING = ("status", "context", "background")
+# A directive of reStructuredText, or a session in a terminal.
+_NOT_PROSE = re.compile(r"\.\. |\$ |Traceback \(")
+_TOML = re.compile(r"\s*\+{3}[ \t]*(?:\r\n?|\n)(.*?[\r\n])\+{3}", re.DOTALL)
 _FIELD_AHEAD = re.compile(r"\s+(?:[-*] +)?[*_]*[^\W\d][\w ]{0,24}[*_]*::?[*_]* +[*_@\[]*[A-Z]")
 
 
@@ -45,6 +49,10 @@ class _Reader:
         self._front_matter = None
         if match := _FRONT_MATTER.match(text):
             self._front_matter = records.front_matter(text, *match.span(1))
+        elif match := _TOML.match(text):
+            # Its plain fields are YAML, but for the sign.
+            as_yaml = re.sub(r"(?m)^([\w-]+) =", r"\1: ", match[0])
+            self._front_matter = records.front_matter(as_yaml, *match.span(1))
         if match and self._front_matter:
             text = re.sub(r"[^\r\n]", " ", match[0]) + text[match.end() :]
         self._text = text
@@ -54,15 +62,19 @@ class _Reader:
         parser().block.parse(_BREAK.sub("\n", text), parser(), environment, self._tokens)
         inline = Inline(location, environment.get("references"))
         self._prose = Prose(builder, inline, _QUOTE_MARKS.sub(lambda m: " " * len(m[0]), text))
-        self._in_force = is_in_force(text, self._front_matter)
+        status = status_of(text, self._front_matter)
+        self._in_force = status in IN_FORCE
+        self._is_withheld = builder.extractor.is_not_current(status)
         self._title = self._find_title()
         self._sections: list[tuple[int, Scope]] = []
 
     def read(self) -> None:
-        title = self._line(self._title) if self._title else self._defined()
+        title = self._line(self._title) if self._title else None
+        title = title if title and title.text else self._defined()
         scope = about_document(self._prose, self._location, title, self._front_matter)
         if self._front_matter:
             records.read_fields(self._prose, self._front_matter, scope)
+        scope = replace(scope, tentative=self._is_withheld)
         self._sections.append((0, scope))
         self._prose.turn_to(scope)
         self._blocks(iter(self._tokens), scope, None)
@@ -122,7 +134,7 @@ class _Reader:
         while self._sections[-1][0] >= level:
             self._sections.pop()
         outer, span = self._sections[-1][1], self._span(inline)
-        if span.start == span.end:
+        if not line.text:  # a logo or an anchor
             return outer
         span = span._replace(end=min(span.end, span.start + LONGEST_SENTENCE))
         builder.add_sentence("heading", outer, span, words_seen(line))
@@ -133,7 +145,9 @@ class _Reader:
             outer,
             section=(*outer.section, line.text),
             parent=builder.last_passage,
-            tentative=outer.tentative or heading.tentative,
+            # What a rejected record says of its background holds all the same.
+            tentative=heading.tentative
+            or (outer.tentative and not (self._is_withheld and line.text.lower() in _HOLDING)),
             decided=self._in_force and (outer.decided or heading.decision),
             sums_up=heading.sums_up,
             field=None if is_title or heading.subject else _list_label(builder, line),
@@ -178,14 +192,16 @@ class _Reader:
         elif is_item and (task := _TASK.match(self._text, start, end)):
             start = task.end()
             scope = replace(scope, tentative=scope.tentative or task[1] == " ")
-        elif self._is_indented_code(inline, start, end):
+        elif self._is_code(inline, start, end):
             self._builder.add_code(scope, start, end)
             return scope
         if not is_item:
             scope = replace(scope, lead_in=None)
         return self._prose.paragraph(start, end, scope, is_item=is_item)
 
-    def _is_indented_code(self, inline: Token, start: int, end: int) -> bool:
+    def _is_code(self, inline: Token, start: int, end: int) -> bool:
+        if self._text.endswith(">>> ", 0, start) or _NOT_PROSE.match(self._text, start):
+            return True
         indented = self._builder.text.endswith(("    ", "\t"), 0, start)
         return inline.level == 1 and indented and not _SENTENCE_LIKE.match(self._text, start, end)
 

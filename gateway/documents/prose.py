@@ -135,6 +135,8 @@ class Prose:
         labelled = _LABELLED.fullmatch(line.text)
         label = line._replace(text=labelled[1] if labelled else line.text.rstrip(":"))
         rest = line._replace(text=labelled[3], links={}) if labelled else None
+        if rest is None and self._extractor.heading(label).tentative:
+            return replace(inner, tentative=True)
         field = self._extractor.field(label.text)
         # "Category: Kubernetes" is a field, and "Kestrel: Ada" is about Kestrel.
         is_pair = bool(labelled and not labelled[2]) and not self._extractor.is_proper(label.text)

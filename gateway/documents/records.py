@@ -28,6 +28,9 @@ _ADDRESS = re.compile(
     r"(?:(?:\.[\w-]+)?\.(?:svc|local|internal)[\w.]*)?(?(scheme)(?::\d+)?|:\d{2,5})(?:/\S*)?"
 )
 _IMAGE = re.compile(r"(?:[\w.:-]+/)*([\w.-]+)(?:[:@][\w.:@-]+)?")
+_REST_OF_A_LIST = re.compile(r"[^\[\]{}\r\n]{0,80}\]")
+# A catalogue's reference to one of its entries: `component:default/billing`.
+_REFERENCE = re.compile(r"[a-z]+:(?:[\w-]+/)?([a-z][\w.-]*)")
 _SETTING = re.compile(r"\A[A-Z][A-Z\d_]*=")
 _CONNECTS = Field("connects to", relational=True)
 
@@ -142,6 +145,8 @@ class _Records:
         if isinstance(key, Scalar) and isinstance(value, Scalar):
             self._scalar(key._replace(start=record.entries[0][0].start), value, scope, depth + 2)
             return
+        if self._extractor.is_not_current(record.text_of("status") or ""):
+            scope = replace(scope, tentative=True)
         for key, value in record.entries:
             self.value(key, value, scope, depth)
 
@@ -193,7 +198,8 @@ class _Records:
         if not value.text.strip():
             return
         start = key.start if key and value.end - key.start <= LONGEST_SENTENCE else value.start
-        spans = list(pieces(builder.text, start, value.end))
+        closing = _REST_OF_A_LIST.match(builder.text, value.end)
+        spans = list(pieces(builder.text, start, closing.end() if closing else value.end))
         if key and start != key.start:
             scope = replace(scope, section=(*scope.section, key.text))
         if len(spans) != 1:
@@ -209,7 +215,9 @@ class _Records:
     def _read(self, key: str, line: Line, span: Span, scope: Scope, depth: int) -> None:
         label = self._extractor.field(key)
         address = _ADDRESS.fullmatch(_SETTING.sub("", line.text))
-        if key == "image" and (image := _IMAGE.fullmatch(line.text)):
+        if label and label.relational and (reference := _REFERENCE.fullmatch(line.text)):
+            self._claim(label, named(reference[1]), span, scope)
+        elif key == "image" and (image := _IMAGE.fullmatch(line.text)):
             self._claim(Field("runs image"), named(image[1]), span, scope)
         elif address and address["host"] != "localhost":
             self._claim(_CONNECTS, named(address["host"]), span, scope)
@@ -226,7 +234,11 @@ class _Records:
     def _claim(self, label: Field, value: Name, span: Span, scope: Scope) -> None:
         self._builder.add_names([value])
         if scope.subject:
-            self._builder.add_claim(label.claim(scope.subject, value), span.start, span.end)
+            self._builder.add_claim(
+                label.claim(scope.subject, value, "unsure" if scope.tentative else "fact"),
+                span.start,
+                span.end,
+            )
 
 
 def _about(scope: Scope, subject: Name) -> Scope:

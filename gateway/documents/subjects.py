@@ -1,4 +1,4 @@
-"""What a whole document is about, what else it goes by, and whether its decision stands."""
+"""What a whole document is about, what else it goes by, and its status."""
 
 import re
 
@@ -17,8 +17,7 @@ _NUMBERED = re.compile(
 _DATED = re.compile(r"(?:\d{4}-\d\d-\d\d|(?P<code>[A-Z]+-?\d+-\d+))\W+(?P<rest>\w.*)")
 _STATUS = re.compile(r"^[#*_\s|>-]{0,12}status\b[\W_]{0,40}(\w+)", re.IGNORECASE | re.MULTILINE)
 _DECISION = re.compile(r"^#{1,6} +decision\b", re.IGNORECASE | re.MULTILINE)
-# A superseded decision was made all the same.
-_DECIDED = ("accepted", "approved", "adopted", "decided", "done", "implemented", "superseded")
+IN_FORCE = ("accepted", "approved", "adopted", "decided", "done", "implemented")
 
 
 def about_document(
@@ -52,16 +51,17 @@ def about_document(
             subject.label, name_key(location.path or subject.label), subject.standing, DOCUMENT
         )
     builder.subject = subject
-    for key in (*location.keys, *(key for label in others for key in _keys(label, builder.text))):
+    has_status = bool(_STATUS.search(builder.text))
+    for key in (*location.keys, *(key for label in others for key in _keys(label, has_status))):
         builder.add_alias(key, subject)
     return Scope((subject,), (subject.label,) if given and not title else ())
 
 
-def is_in_force(text: str, front_matter: Mapping | None) -> bool:
-    """Whether it is a decision record whose status, if it has one, says that it was accepted."""
+def status_of(text: str, front_matter: Mapping | None) -> str:
+    """A decision record's, in one lower-case word. One that gives none counts as accepted."""
     stated = front_matter.text_of("status") if front_matter else None
-    status = stated or (match[1] if (match := _STATUS.search(text)) else None)
-    return status.lower().startswith(_DECIDED) if status else _DECISION.search(text) is not None
+    status = stated or (match[1] if (match := _STATUS.search(text)) else "")
+    return "".join(status.lower().split()[:1]) or ("accepted" if _DECISION.search(text) else "")
 
 
 def _titled(prose: Prose, line: Line, location: Location) -> Name | None:
@@ -81,13 +81,13 @@ def without_number(title: Line, location: Location) -> Line:
     return title._replace(text=match[3]) if marked or alike else title
 
 
-def _keys(label: str, text: str) -> list[str]:
+def _keys(label: str, has_status: bool) -> list[str]:
     keys = [name_key(label)]
     if dated := _DATED.fullmatch(label):
         keys += [name_key(dated["rest"]), *([name_key(dated["code"])] if dated["code"] else [])]
     if (match := _NUMBERED.fullmatch(label)) and (match[1] or "ADR").isupper():
         keys.append(name_key(match[3]))
-        series = [match[1]] if match[1] else ["ADR", "decision"] * bool(_STATUS.search(text))
+        series = [match[1]] if match[1] else ["ADR", "decision"] * has_status
         number = int(match[2])
         cited = [name_key(f"{one} {number:0{width}}") for one in series for width in (1, 3, 4)]
         keys += (*cited, *(PATH + key for key in cited))

@@ -10,11 +10,15 @@ from gateway.documents.builder import Scope
 from gateway.documents.inline import words_seen
 from gateway.documents.prose import Prose
 from gateway.text.extractor import Extractor, Field, Line, Name
+from gateway.text.names import name_key
 from gateway.text.sentences import LONGEST_SENTENCE, Span, pieces
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _DELIMITERS = ",;\t|"
-_SAMPLED_ROWS = 20
+_SAMPLED_ROWS, _SAMPLED_COLUMNS = 20, 12
+_NAME_HEADERS = ("name", "fullname")
+_SOURCE_HEADERS, _TARGET_HEADERS = ("from", "source"), ("to", "target")
+_WORDING_HEADERS = ("relation", "relationship")
 # The headers of a table that has a field on each row.
 _KEY_HEADERS = ("", "key", "field", "property", "attribute")
 _VALUE_HEADERS = ("", "value", "values", "detail", "details")
@@ -36,30 +40,55 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
     """The first row is the header."""
     extractor = prose.builder.extractor
     lines = [[prose.inline.line(cell.markup) for cell in row.cells] for row in rows]
-    labels = [line.text for line in lines[0]]
     scope = replace(scope, field=None, lead_in=None)
     if _holds_fields(prose, lines):
-        for row, (label, value, *_) in zip(rows, lines, strict=True):
-            within = replace(scope, sums_up=extractor.heading(label).sums_up)
-            if _add_row(prose, row, [label, value], scope):
-                _read_cell(prose, row, 1, value, extractor.field(label.text.rstrip(":")), within)
+        _read_by_column(prose, rows, lines, scope)
         return
     _add_row(prose, rows[0], lines[0], scope)
+    labels = [line.text for line in lines[0]]
     fields = [extractor.field(label) or _any_header(extractor, label) for label in labels]
-    column = _subject_column(prose, lines[1:], fields)
+    keys = [name_key(label) for label in labels]
+    columns = _subject_columns(prose, lines, keys, fields)
+    # In a list of links, one column words what the row's subject is to another.
+    wording = next((keys.index(key) for key in _WORDING_HEADERS if key in keys), None)
+    target = next((keys.index(key) for key in _TARGET_HEADERS if key in keys), None)
     scope = replace(scope, section=(*scope.section, " | ".join(labels)))
     for row, cells in zip(rows[1:], lines[1:], strict=True):
-        subject = None if column is None else _subject(prose, cells[column : column + 1])
+        subject = _subject(prose, [cells[at] for at in columns if at < len(cells)])
         # Without a subject of its own, a row says nothing of the document's.
         within = scope.about(subject) if subject else replace(scope, subjects=())
         if not _add_row(prose, row, cells, within):
             continue
         prose.builder.add_names([subject] if subject else [])
         prose.turn_to(within)
-        if any(cell.struck for cell in cells[: (column or 0) + 1]):
+        struck = any(cells[at].struck for at in columns if at < len(cells))
+        if struck or any(extractor.is_not_current(cell.text) for cell in cells):
             within = replace(within, tentative=True)
         for place, (cell, field) in enumerate(zip(cells, fields, strict=False)):
-            if place != column or subject is None:
+            if place == target and keys[0] in _SOURCE_HEADERS:
+                said = cells[wording].text if wording is not None and wording < len(cells) else ""
+                field = Field(said.replace("_", " ").lower() or "points to", relational=True)
+            if (place not in columns or subject is None) and not (place == wording and target):
+                _read_cell(prose, row, place, cell, field, within)
+
+
+def _read_by_column(
+    prose: Prose, rows: Sequence[Row], lines: list[list[Line]], scope: Scope
+) -> None:
+    """Each row is a field: of the table's own subject, or of the one at the head of each column."""
+    extractor = prose.builder.extractor
+    heads = [_subject(prose, [cell]) for cell in lines[0]] if len(lines[0]) > 2 else []
+    for row, cells in zip(rows, lines, strict=True):
+        within = replace(scope, sums_up=extractor.heading(cells[0]).sums_up)
+        if not _add_row(prose, row, cells, within):
+            continue
+        field = extractor.field(cells[0].text.rstrip(":"))
+        for place, cell in enumerate(cells[1 : len(heads) or 2], 1):
+            if head := heads and heads[place]:
+                prose.builder.add_names([head])
+                about = replace(within.about(head), section=(*scope.section, head.label))
+                _read_cell(prose, row, place, cell, field, about)
+            elif not heads:
                 _read_cell(prose, row, place, cell, field, within)
 
 
@@ -115,27 +144,49 @@ def _any_header(extractor: Extractor, header: str) -> Field | None:
 
 
 def _holds_fields(prose: Prose, lines: list[list[Line]]) -> bool:
-    if any(len(row) != 2 for row in lines):
+    header = [cell.text.lower() for cell in lines[0]]
+    if len(header) < 2 or (len(header) > 2 and header[0] not in _KEY_HEADERS):
         return False
-    key, value = (cell.text.lower() for cell in lines[0])
-    if value in _VALUE_HEADERS and (key in _KEY_HEADERS or not value):
+    if (
+        len(header) == 2
+        and header[1] in _VALUE_HEADERS
+        and (header[0] in _KEY_HEADERS or not header[1])
+    ):
         return True
     fields = [prose.builder.extractor.field(row[0].text.rstrip(":")) for row in lines[1:]]
     return 2 * sum(bool(field and field.relational) for field in fields) >= max(len(fields), 1)
 
 
-def _subject_column(prose: Prose, rows: list[list[Line]], fields: list[Field | None]) -> int | None:
-    """The first that is mostly names, past any of numbers or dates. Owners are nobody's subject."""
-    sample = rows[:_SAMPLED_ROWS]
-    for column, field in enumerate(fields[:3]):
-        cells = [row[column : column + 1] for row in sample]
-        if 2 * sum(_subject(prose, cell) is not None for cell in cells) > len(sample):
-            return None if column and field and field.relational else column
-    return None
+def _subject_columns(
+    prose: Prose, lines: list[list[Line]], keys: list[str], fields: list[Field | None]
+) -> list[int]:
+    """Of those that are mostly names: one headed "Name", then "Service" or the like, then any."""
+    if "firstname" in keys and "lastname" in keys:
+        return [keys.index("firstname"), keys.index("lastname")]
+    sample = lines[1 : _SAMPLED_ROWS + 1]
+    named = [
+        column
+        for column, field in enumerate(fields[:_SAMPLED_COLUMNS])
+        if 2 * sum(_subject(prose, row[column : column + 1]) is not None for row in sample)
+        > len(sample)
+    ]
+    is_kind = prose.builder.extractor.is_kind
+
+    def rank(column: int) -> tuple[bool, bool, bool]:
+        field = fields[column]
+        relational = bool(field and field.relational)
+        return keys[column] not in _NAME_HEADERS, not is_kind(keys[column]), relational
+
+    best = min(named, key=rank, default=None)
+    # Whoever is named beside an event in a timeline is not what the row is about.
+    return [] if best is None or (best and all(rank(best))) else [best]
 
 
 def _subject(prose: Prose, cells: list[Line]) -> Name | None:
-    return prose.subject_named(cells[0]._replace(struck=False), sure=True) if cells else None
+    if not cells:
+        return None
+    text = " ".join(cell.text for cell in cells)
+    return prose.subject_named(Line(text, cells[0].links), sure=True)
 
 
 def _add_row(prose: Prose, row: Row, cells: list[Line], scope: Scope) -> bool:

@@ -10,6 +10,7 @@ from gateway.graph.network import Network
 from gateway.graph.parts import Link, Node
 from gateway.graph.passage_names import PassageNames
 from gateway.graph.readings import reading_of
+from gateway.graph.spellings import spellings_apart
 from gateway.store import graph as store
 from gateway.store import readings
 from gateway.store.graph import Fact, Mark, Owner
@@ -60,6 +61,9 @@ class Index:
         self._drawn: dict[str, DrawnEntity] = {}
         self._drawn_links: set[DrawnLink] = set()
         self._drawn_names: list[Name] = []
+        self._by_rule: dict[str, DrawnEntity] = {}  # by key, since such a node may come and go
+        self._apart: set[str] = set()  # spellings that are another thing than their key's
+        self._has_a_clash = False  # whether those may have changed
         self._facts: dict[int, Fact] = {}
         self._texts: dict[int, StoredText] = {}
         self._newest_fact = 0
@@ -99,7 +103,7 @@ class Index:
 
     def named(self, label: str) -> list[Node]:
         """One entity, unless Cognee keeps several of that name."""
-        node = self.entity(key := name_key(label))
+        node = self.entity(key := self._key(label))
         if node is None or key not in self.namesakes:
             return [node] if node else []
         return [self._network.entity(one) for one in self.namesakes[key]]
@@ -137,20 +141,21 @@ class Index:
     def draw(self, entities: Sequence[DrawnEntity], links: Sequence[DrawnLink]) -> None:
         """This is now all that Cognee has drawn. If it has only grown, only the new is put in."""
         drawn, linked = {entity.id: entity for entity in entities}, set(links)
+        apart = spellings_apart(self._facts.values(), _ends(drawn, links))
         new = [entity for entity in entities if entity.id not in self._drawn]
         has_grown = (
-            self._drawn_links <= linked
+            apart == self._apart
+            and self._drawn_links <= linked
             and all(self.items.get(text.item_id or "") is text for text in self._given)
             and all(old.is_like(drawn.get(old.id)) for old in self._drawn.values())
             and not (self.namesakes or (self._drawn and any(map(self._has_a_namesake, new))))
         )
         if not has_grown:
-            self._start_again()
+            self._start_again(apart)
         self._draw_entities(new if has_grown else entities, links)
-        by_key, keys = self._network.by_key, self._drawn_ids
-        for start, relation, end in (link for link in links if link not in self._drawn_links):
-            self._network.link(by_key[keys[start]], relation, by_key[keys[end]]).drawn = True
-            self._network.touch((keys[start], keys[end]))
+        for link in (link for link in links if link not in self._drawn_links):
+            start, end = (self._node(self._drawn_ids[at], "") for at in (link.start, link.end))
+            self._network.link(start, link.relation, end).drawn = True
         self._drawn, self._drawn_links = drawn, linked
         self._put_waiting_items_again()
         for text in self.items.values():
@@ -178,10 +183,25 @@ class Index:
         if self.library.known.changed:
             self.library.changed()
         self._network.settle()
+        if self._has_a_clash:
+            self._has_a_clash = False
+            self.draw(list(self._drawn.values()), sorted(self._drawn_links))
         self.mark = now
 
-    def _start_again(self) -> None:
+    def _key(self, label: str) -> str:
+        key = name_key(label)
+        if self._apart and (spelling := normalise(label)) in self._apart:
+            return f"{key}\0{spelling}"
+        return key
+
+    def _node(self, key: str, label: str) -> Node:
+        if key not in self._network.by_key and (entity := self._by_rule.get(key)):
+            return self._draw_entity(entity, key)
+        return self._network.node(key, label)
+
+    def _start_again(self, apart: set[str]) -> None:
         """With the texts as they were read."""
+        self._apart, self._by_rule = apart, {}
         known = self.library.known
         for name in self._drawn_names:
             known.add_name(name, -1)
@@ -189,7 +209,7 @@ class Index:
         self._drawn_links, self._given, self._waiting, self.namesakes = set(), {}, {}, {}
 
     def _has_a_namesake(self, entity: DrawnEntity) -> bool:
-        node = self._network.by_key.get(name_key(entity.label))
+        node = self._network.by_key.get(self._key(entity.label))
         node = None if entity.by_rule else node
         return node is not None and normalise(entity.label) in map(normalise, node.drawn_labels)
 
@@ -204,7 +224,7 @@ class Index:
         alike: dict[str, list[DrawnEntity]] = {}
         for entity in entities:
             if entity.by_rule:
-                self._draw_entity(entity, name_key(entity.label))
+                self._draw_entity(entity, self._key(entity.label))
             else:
                 alike.setdefault(normalise(entity.label), []).append(entity)
         if twins := {one.id: 0 for group in alike.values() if len(group) > 1 for one in group}:
@@ -212,7 +232,7 @@ class Index:
                 twins[end] += 1
         for group in alike.values():
             group.sort(key=lambda entity: (-twins.get(entity.id, 0), entity.id))
-            key = name_key(group[0].label)
+            key = self._key(group[0].label)
             nodes = [
                 self._draw_entity(entity, f"{key}\0{entity.id}" if place else key)
                 for place, entity in enumerate(group)
@@ -226,7 +246,9 @@ class Index:
         node.drawn_labels += (entity.label,)
         node.drawn_type = node.drawn_type or entity.type
         self._drawn_ids[entity.id] = key
-        if not entity.by_rule:
+        if entity.by_rule:
+            self._by_rule.setdefault(key, entity)
+        else:
             node.item_id = node.item_id or entity.item_id
             if name := _as_a_name(entity.label, entity.type):
                 self._drawn_names.append(name)
@@ -266,7 +288,7 @@ class Index:
         names = []
         for at in sorted(put | nodes.keys()):
             if meant[at] == (name := reading.names[at]).key:
-                node = nodes.get(at) or network.node(name.key, name.label)
+                node = nodes.get(at) or self._node(name.key, name.label)
                 node.item_id = node.item_id or text.item_id
                 node.names = node.names or []
                 node.names.append(name)
@@ -282,8 +304,8 @@ class Index:
     def _node_for(self, key: str, name: Name) -> Node:
         """A link may lead to a page that names its subject nowhere but in its file's name."""
         if key == name.key:
-            return self._network.node(key, name.label)
-        node = self._network.node(key, label := self.library.label(key))
+            return self._node(key, name.label)
+        node = self._node(key, label := self.library.label(key))
         node.fallback_label = label
         return node
 
@@ -307,6 +329,15 @@ class Index:
         self._facts[fact.id] = fact
         self._know(fact, 1)
         self._put_fact(fact)
+        if fact.kind != "text" and fact.provenance == "declared":
+            node = self._network.by_key[self._key(fact.key)]
+            if fact.kind == "entity":
+                self._has_a_clash |= bool(fact.entity_type) and any(
+                    other.key != fact.key and other.entity_type
+                    for other in (node.own_facts or {}).values()
+                )
+            else:
+                self._has_a_clash |= self._key(fact.target) == node.key and fact.key != fact.target
 
     def _know(self, fact: Fact, times: int) -> None:
         """An extracted name is known from the reading of its text."""
@@ -320,11 +351,11 @@ class Index:
 
     def _facts_of(self, fact: Fact) -> dict[int, Fact]:
         """Those of the entity or the link that it is about."""
-        node = self._network.node(name_key(fact.key), fact.key)
+        node = self._node(self._key(fact.key), fact.key)
         if fact.kind == "entity":
             node.own_facts = node.own_facts or {}
             return node.own_facts
-        end = self._network.node(name_key(fact.target), fact.target)
+        end = self._node(self._key(fact.target), fact.target)
         link = self._network.link(node, fact.relation, end)
         link.facts = link.facts or {}
         return link.facts
@@ -336,6 +367,25 @@ class Index:
             self._know(fact, -1)
             del self._facts_of(fact)[fact.id]
             self._network.touch((), may_have_lost=True)
+            self._has_a_clash |= bool(self._apart)
+        for spelling in {fact.key for fact in facts if fact.kind == "entity"}:
+            self._drop_from_id(spelling)
+
+    def _drop_from_id(self, spelling: str) -> None:
+        """A forgotten spelling must not live on in the id of what remains."""
+        node = self._network.by_key[self._key(spelling)]
+        if node.id == f"name:{spelling}":
+            left = [fact.key for fact in (node.own_facts or {}).values()]
+            left += (normalise(name.label) for name in node.names or ())
+            if left and spelling not in left:
+                self._network.rename(node, self._network.free_id(node.key, left[0]))
+
+
+def _ends(drawn: dict[str, DrawnEntity], links: Iterable[DrawnLink]) -> Iterator[tuple[str, str]]:
+    """Of the links that run between two spellings of one key."""
+    keys = {entity.id: name_key(entity.label) for entity in drawn.values()}
+    for link in (link for link in links if keys[link.start] == keys[link.end]):
+        yield drawn[link.start].label, drawn[link.end].label
 
 
 def _as_a_name(label: str, kind: str | None) -> Name | None:

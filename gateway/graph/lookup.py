@@ -25,9 +25,11 @@ def match(index: Index, label_or_id: str) -> Match:
     """By id, by any spelling, as a short name, and last by a part of a longer name."""
     if node := index.with_id(label_or_id):
         return Match([node])
-    if nodes := index.named(label_or_id):
-        return Match(nodes)
     known, key, words = index.library.known, name_key(label_or_id), fold(label_or_id).split()
+    if nodes := index.named(label_or_id):
+        # A word that is only met as a part of longer names means one of those.
+        is_idle = not (nodes[0].links or nodes[0].facts)
+        return Match((is_idle and _entities(index, known.with_kind(key))) or nodes)
     without_kind = name_key(" ".join(words[:-1])) if words and words[-1] in nouns.KINDS else ""
     for keys in (
         known.fuller(key) or known.with_kind(key),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from gateway.documents.known_names import KnownNames
 from gateway.graph.parts import Link, Node, is_declared
-from gateway.text.names import normalise
+from gateway.text.names import name_key, normalise
 
 
 class Network:
@@ -15,6 +15,7 @@ class Network:
         self.by_key: dict[str, Node] = {}
         self.link_count = 0
         self._known = known
+        self._ids: set[str] = set()  # of every node, joined or not
         self._own_links = 0
         self._joinable: set[str] = set()
         self._heads: dict[str, str] = {}  # for a key that is joined to another, that other
@@ -25,12 +26,31 @@ class Network:
         """Made if it is new."""
         if (node := self.by_key.get(key)) is None:
             links: list[Link] = []
-            node_id = node_id or f"name:{normalise(label)}"
-            # Two keys can have one label, as a date written 3/4/2020 or a number with its sign.
-            node = Node(f"name:{key}:" if node_id in self.nodes else node_id, key, links, links)
+            node = Node(node_id or self.free_id(key, label), key, links, links)
             self.by_key[key] = self.nodes[node.id] = node
+            self._ids.add(node.id)
+        elif node_id and node.id.startswith("name:"):
+            self.rename(node, node_id)
         self._touched.add(key)
         return node
+
+    def free_id(self, key: str, label: str) -> str:
+        """Two keys can have one label, as two pages called "Setup" have."""
+        node_id = f"name:{normalise(label)}"
+        is_its_own = node_id not in self._ids and key.partition("\0")[0] == name_key(label)
+        return node_id if is_its_own else f"name:{key}:"
+
+    def rename(self, node: Node, node_id: str) -> None:
+        self._ids ^= {node.id, node_id}
+        if self.nodes.pop(node.id, None):
+            self.nodes[node_id] = node
+        node.id = node_id
+        for link in (link for member in (node, *node.joined) for link in member.own):
+            self._follow(link)
+            self._touched.update(link.keys)
+
+    def _follow(self, link: Link) -> None:
+        link.start, link.end = (self.entity(self.by_key[key]).id for key in link.keys)
 
     def link(self, start: Node, relation: str, end: Node) -> Link:
         """Made if it is new."""
@@ -68,7 +88,8 @@ class Network:
         self._known.changed.clear()
         touched |= self._regroup(gone)
         for key in gone:
-            self.nodes.pop(self.by_key.pop(key).id, None)
+            self._ids.remove(node_id := self.by_key.pop(key).id)
+            self.nodes.pop(node_id, None)
         regather = set[Node]()
         # Only a join can give an entity the same link twice.
         joined = (self.by_key[key] for key in self._heads.keys() & touched)
@@ -116,7 +137,7 @@ class Network:
             else:
                 self.nodes[node.id] = node
             for link in node.own:
-                link.start, link.end = (self.entity(self.by_key[key]).id for key in link.keys)
+                self._follow(link)
                 affected.update(link.keys)
         return affected
 

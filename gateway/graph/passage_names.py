@@ -87,17 +87,28 @@ class PassageNames:
         index = self._library.words
         runs: list[tuple[int, int]] = []
         open_runs: dict[int, tuple[int, int]] = {}  # by the other passage
-        for at, (word, following) in enumerate(pairwise([*words, ""])):
+        pairs = [word + following for word, following in pairwise([*words, ""])]
+        little = {at for at, word in enumerate(words) if is_function_word(word)}
+        little |= {
+            at + n
+            for at, pair in enumerate(pairs)
+            for n in (0, 1)
+            if is_unspaced(pair) and is_function_word(pair)
+        }
+        for at, word in enumerate(words):
             size = 2 if is_unspaced(word) else 1
-            term = word + following if size == 2 else word
-            telling = len(term) >= (2 if size == 2 else _SHORTEST_WORD) and not (
-                is_function_word(term) or is_function_word(word) or lexicon.is_ordinary(term)
+            term = pairs[at] if size == 2 else word
+            is_long = len(term) >= (2 if size == 2 else _SHORTEST_WORD)
+            telling = (
+                is_long
+                and little.isdisjoint(range(at, at + size))
+                and not lexicon.is_ordinary(term)
             )
             others = index.having(term) if telling and not term.isdigit() else ()
             going_on = {
                 other: (open_runs.get(other, (at, 0))[0], at + size)
                 for other in (others if len(others) <= _RARE else ())
-                if other != number and not (size == 2 and is_function_word(following))
+                if other != number
             }
             runs += (run for other, run in open_runs.items() if other not in going_on)
             open_runs = going_on

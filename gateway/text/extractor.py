@@ -126,6 +126,12 @@ class Extractor(Protocol):
     def is_proper(self, label: str) -> bool:
         """Whether it is a name that could not be taken for common words: "Gusto", "Ada Berg"."""
 
+    def is_not_current(self, status: str) -> bool:
+        """Whether it is a word such as "proposed" or "removed"."""
+
+    def is_kind(self, label: str) -> bool:
+        """Whether it is a kind of thing that a table may list: "Service", "Project"."""
+
     def is_predicate(self, label: str) -> bool:
         """Whether it can stand between two names: "reads from"."""
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gateway.text.dates import MONTHS
-from gateway.text.english.inflection import KNOWN_VERBS
-from gateway.text.english.words import grammar, nouns
+from gateway.text.english.inflection import KNOWN_VERBS, inflected
+from gateway.text.english.words import grammar, nouns, verbs
 
 # Bounds every quote, and the work that any rule can spend on one sentence.
 LONGEST_SENTENCE = 700
 _PIECE = 300
 _LOOK_BACK = 30
-_LONGEST_TITLE = 120
+_LONGEST_TITLE, _LONGEST_CAPTION = 120, 3
 # A shorter line than this was ended by its writer, not by wrapping.
 _WRAPPED_LINE = 60
 
@@ -97,11 +97,25 @@ def _runs_on(text: str, line: Span, following: Span, punctuated: bool, *, opens:
     short = line.end - line.start < _WRAPPED_LINE
     if short and _FIELD.match(text, line.start, line.end):
         return first[0].islower() and punctuated
-    if short and opens and last[-1] != "." and _is_capitalised(text[line.start : line.end]):
-        return first[0].islower() and punctuated  # else it is a caption: "Team Notes"
+    if (
+        short
+        and last[0].isupper()
+        and last[-1] != "."
+        and _is_caption(text[line.start : line.end], opens)
+    ):
+        return first[0].islower() and punctuated
     if punctuated or text[following.start - 2 : following.start] == "  ":
         return True
     return not short and (first[0].islower() or last in KNOWN_VERBS)
+
+
+def _is_caption(line: str, opens: bool) -> bool:
+    """As "Team Notes" is, or a signature. Nothing in it ties it to a sentence."""
+    words = line.split()
+    ties = (
+        word in grammar.FUNCTION_WORDS or inflected(word).base in verbs.RELATIONAL for word in words
+    )
+    return (opens and _is_capitalised(line)) or (len(words) <= _LONGEST_CAPTION and not any(ties))
 
 
 def _spans(text: str, block: Span) -> Iterator[tuple[int, int]]:

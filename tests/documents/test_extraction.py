@@ -131,7 +131,11 @@ def test_an_entity_is_typed_by_its_form(text, expected):
         ("Checkout was slow due to Redis.", ["Checkout was_slow_because_of Redis"]),
         (
             "The outage was caused by an expired certificate on auth-proxy.",
-            ["expired certificate caused outage", "expired certificate located_on auth-proxy"],
+            [
+                "expired certificate caused outage",
+                "expired certificate located_on auth-proxy",
+                "outage caused_by_expired_certificate_on auth-proxy",
+            ],
         ),
         (
             "On 3. February 2020, a planned upgrade caused a DNS outage.",

@@ -228,3 +228,56 @@ def test_any_text_in_any_format_gives_quotes_that_lie_within_it(text, source):
     assert all(0 <= one.start < one.end <= len(text) for one in spans)
     assert all(one.end - one.start <= LONGEST_SENTENCE for one in spans)
     assert all(name.key for name in reading.names if name.standing)
+
+
+@pytest.mark.parametrize(
+    "heading", ["# ![logo](logo.png)", '# <img src="a.png">', "# &nbsp;", "[![CI](a.svg)](b)\n---"]
+)
+def test_a_heading_without_words_is_passed_over(heading):
+    assert stated(f"{heading}\n\nHeron needs Redis.") == {"Heron depends_on Redis"}
+
+
+@pytest.mark.parametrize("source", ["Node.js", "app.py", "notes.csv", "notes.yaml", "notes.json"])
+def test_sentences_are_read_whatever_their_source_is_called(source):
+    assert stated((source, "Heron needs Redis.")) == {"Heron depends_on Redis"}
+
+
+def test_a_text_that_the_rules_fail_on_can_still_be_quoted(monkeypatch, caplog):
+    monkeypatch.setattr("gateway.documents.formats.read_markdown", lambda *_: [][0])
+    found = check_against("Heron needs Redis.", "Heron", "depends_on", "Redis")
+    assert (found.status, found.quote) == ("co_mentioned", "Heron needs Redis.")
+    assert "IndexError" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"Zed {verb} using Redis." for verb in ("stopped", "avoids", "considered", "tried")),
+        "Checkout failed, but not because Redis crashed.",
+        "# Queues\n\nStatus: Proposed\n\nOsprey depends on Pulsar.",
+        "# ADR 3: Queues\n## Status\nRejected\n## Decision\nOsprey depends on Pulsar.",
+        "| Service | Depends on | Status |\n|-|-|-|\n| Billing | Redis | proposed |",
+        "# Heron\n## Dependencies\n- Redis (removed in v2)",
+        "# Heron\n## Non-goals\n- Supports Windows",
+        "# Heron\n- Rejected\n  - Uses MongoDB.",
+        "# Heron\n- Upload files to Hub\n- Typing stubs for NetworkX",
+        "{/* Plover depends on Memcached. */}",
+    ],
+)
+def test_what_is_not_so_today_is_not_stated(text):
+    assert stated(text) == set()
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        ("a.csv", "depends_on,service\nRedis,Billing"),
+        ("a.csv", "source,relation,target\nBilling,depends_on,Redis"),
+        "| ID | Depends on | Service |\n|-|-|-|\n| 1 | Redis | Billing |",
+        "| | Billing | Wren |\n|-|-|-|\n| Depends on | Redis | |",
+        '+++\ntitle = "Billing"\ndepends_on = ["Redis"]\n+++\n',
+        "Billing needs Redis<sup>2</sup>.",
+    ],
+)
+def test_one_fact_in_many_layouts(document):
+    assert stated(document) == {"Billing depends_on Redis"}

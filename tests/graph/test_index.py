@@ -95,3 +95,52 @@ def test_the_latest_property_wins_whichever_source_writes_next():
             apply(db, "entity", "Ada", "person", values, source)
         index.catch_up(db)
     assert index.named("ada")[0].properties == {"a": 2, "b": 3}
+
+
+def test_a_spelling_that_is_forgotten_leaves_the_id():
+    with database() as db:
+        index = Index(OWNER)
+        apply(db, "link", "Web", "owns", "ledger-db", 1, "x")
+        apply(db, "link", "Job", "owns", "ledger db", 1, "y")
+        index.catch_up(db)
+        apply(db, "forget", "x")
+        index.catch_up(db)
+    assert [(link.start, link.end) for link in index.links()] == [("name:job", "name:ledger db")]
+
+
+def test_an_entity_takes_the_id_that_cognee_gives_it_later():
+    with database() as db:
+        index = Index(OWNER)
+        apply(db, "link", "Heron", "owns", "Kafka", 1, "")
+        index.catch_up(db)
+    index.draw([DrawnEntity("1", "heron")], [])
+    assert [(link.start, link.end) for link in index.links()] == [("1", "name:kafka")]
+    assert set(index.nodes) == {"1", "name:kafka"}
+
+
+def test_pages_with_one_title_keep_their_own_ids_as_they_arrive():
+    index, items = Index(OWNER), []
+    for text, source in [
+        ("Setup depends on Redis.", "n.txt"),
+        ("# Setup\n\nRun it.", "billing/install.md"),
+        ("# Setup\n\nSee [[Stripe]].", "shop/setup.md"),
+    ]:
+        items.append(stored(text, source, source))
+        index.hold_items(items)
+        index.draw([], [])
+    assert len(picture(index)[1]) == 2
+
+
+def test_a_link_can_be_drawn_later_from_an_entity_that_nothing_held():
+    index, entities = Index(OWNER), [DrawnEntity("1", "ada", by_rule=True), DrawnEntity("2", "bob")]
+    index.draw(entities, [])
+    index.draw(entities, [DrawnLink("1", "owns", "2")])
+    assert [(link.start, link.end) for link in index.links()] == [("1", "2")]
+
+
+def test_a_drawn_link_between_two_like_spellings_is_no_loop():
+    index = Index(OWNER)
+    index.draw(
+        [DrawnEntity("1", "bo li"), DrawnEntity("2", "boli")], [DrawnLink("1", "knows", "2")]
+    )
+    assert [(link.start, link.end) for link in index.links()] == [("1", "2")]

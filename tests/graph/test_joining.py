@@ -128,3 +128,19 @@ def test_two_records_with_one_title_are_kept_apart_by_their_numbers():
     new = "adr/036-queues.md", "# 36. One queue\n\nStatus: Accepted\n\nIt follows ADR-021."
     assert {"21. One queue", "36. One queue"} <= entities(old, new)
     assert "36. One queue links_to 21. One queue" in stated(old, new)
+
+
+@pytest.mark.parametrize(
+    ("texts", "start", "goal"),
+    [
+        (
+            ("George Washington owned Mount Vernon.", "Boeing is based in Washington."),
+            "Boeing",
+            "Mount Vernon",
+        ),
+        (("Jack London owned Beauty Ranch.", "Acme is based in London."), "Acme", "Beauty Ranch"),
+        (("Ada Swift owns Atlas.", "Kite is written in Swift."), "Kite", "Atlas"),
+    ],
+)
+def test_a_surname_does_not_join_a_person_to_a_place_or_a_product(texts, start, goal):
+    assert way(index_of(*texts), start, goal) is None

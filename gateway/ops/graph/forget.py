@@ -9,7 +9,7 @@ from gateway.envelope import DRY_RUN, Shape
 from gateway.errors import Invalid, NoTarget, NotFound
 from gateway.gate.action import Action
 from gateway.graph.index import Index
-from gateway.graph.parts import Link, Node
+from gateway.graph.parts import Link, Node, is_declared
 from gateway.ops.call import Call
 from gateway.ops.gating import GateWould, gate_would
 from gateway.ops.graph.reader import Reader
@@ -141,13 +141,21 @@ def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> Grap
     naming = (index.library.passage(number)[0] for number in passages)
     return GraphForgetReceipt(
         **dict(_loss(facts)),
-        still_in_graph=sum(_held(index, f.key, f.relation, f.target) is not None for f in parts),
+        still_in_graph=sum(_is_still_given(index, fact) for fact in parts),
         still_named_by=sorted({text.source for text in naming if text.source and not text.item_id})[
             :_SHOWN_SOURCES
         ],
         checked=list(_CHECKS) if not any(index.holds(fact) for fact in facts) else [],
         not_checked=list(_NOT_CHECKED),
     )
+
+
+def _is_still_given(index: Index, fact: Fact) -> bool:
+    """Once Boli is forgotten, that name finds a declared Bo Li, who is someone else."""
+    held = _held(index, fact.key, fact.relation, fact.target)
+    if isinstance(held, Node) and fact.entity_type and is_declared(held):
+        return fact.key in map(normalise, held.spellings)
+    return held is not None
 
 
 def _held(index: Index, key: str, relation: str = "", target: str = "") -> Node | Link | None:

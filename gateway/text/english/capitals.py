@@ -29,7 +29,15 @@ def _settle_capital(tokens: list[Token], index: int) -> None:
     before = tokens[index - 1].tag if index else ":"
     after = at(tokens, index + 1)
     opening = before in (":", ";", "other") or (before == "(" and index == 1)
-    if token.low in _CALENDAR and before == "preposition" and after.tag != "name":
+    previous = at(tokens, index - 1)
+    # "Last Friday", and "adopted Kafka Monday" but not "Black Friday".
+    is_a_day = token.low in WEEKDAYS and (
+        previous.low in ("last", "next")
+        or (before == "name" and not lexicon.is_ordinary(previous.low))
+    )
+    if token.low in ("last", "next") and after.low in WEEKDAYS:
+        token.tag = "adverb"
+    elif is_a_day or (token.low in _CALENDAR and before == "preposition" and after.tag != "name"):
         token.tag = "date"
     elif token.text == "A":
         verb = KNOWN_VERBS.get(after.low)

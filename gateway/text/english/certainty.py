@@ -33,7 +33,21 @@ def has_its_subject(walk: Walk, verb: Verb) -> bool:
         and walk.last[0].kind == "term"
     ):
         return False  # after another phrase, a word in "-ed" is as likely to describe it
+    if _may_be_a_noun(walk, verb):
+        return False
     return walk.tag(-1) in ("group", "relative", ",", ":") and _agrees(subjects, verb)
+
+
+def _may_be_a_noun(walk: Walk, verb: Verb) -> bool:
+    """As in the captions "Typing stubs for NetworkX" and "Release builds in CI"."""
+    subject = walk.clause.subjects[0]
+    first = subject.name.lower().partition(" ")[0]
+    is_bare = not subject.determiner and not subject.given and lexicon.is_ordinary(subject.name)
+    is_bare = is_bare and (first.endswith("ing") or lexicon.is_verb(first))
+    is_plural_too = verb.first == verb.word and lexicon.is_plural(verb.word)
+    return (
+        is_bare and is_plural_too and verb.base not in verbs.RELATIONAL and walk.tag(1) != "group"
+    )
 
 
 def _agrees(subjects: Group, verb: Verb) -> bool:

@@ -68,7 +68,9 @@ def _subordinate(walk: Walk, word: str) -> None:
     else:
         effect = walk.clause
         walk.begin(mood)
-        walk.effect = effect if word == "because" and mood == "fact" else None
+        walk.effect = (
+            effect if word == "because" and mood == "fact" and walk.tag(-1) != "not" else None
+        )
 
 
 def _colon(walk: Walk) -> None:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from gateway.text.acronyms import definitions
 from gateway.text.dates import is_date
 from gateway.text.english import lexicon, titles
 from gateway.text.english.capitals import settle_capitals
 from gateway.text.english.clauses import read_clauses
+from gateway.text.english.entity_types import evident_type
 from gateway.text.english.fields import field_of, read_values
 from gateway.text.english.findings import findings_of, values_of
 from gateway.text.english.fragments import complete, is_reported, supply_is
@@ -24,7 +26,7 @@ from gateway.text.english.statements import Ledger
 from gateway.text.english.tagging import mark_verbs
 from gateway.text.english.tokens import Token, at, tokenise
 from gateway.text.english.units import gather
-from gateway.text.english.words import nouns
+from gateway.text.english.words import grammar, nouns
 from gateway.text.extractor import (
     DOCUMENT,
     UNTYPED,
@@ -43,6 +45,7 @@ from gateway.text.vocabulary import TYPE_PREFIXES
 
 # "Python/Locust", but not "CI/CD" or a path.
 _EITHER = re.compile(r"(?<=[a-z])/(?=[A-Z][a-z]+\Z)")
+_A_FIRM = re.compile(r"[A-Z][a-z]+ & [A-Z][a-z]+")
 _WITHIN_A_LINE = re.compile(r"\w[,;]? [*_`\"“]*\Z")
 _OPENS_A_LINE = re.compile(r"[\r\n][*_`\"“]*(?:The )?\Z")
 _GOES_ON = re.compile(r"[*_`\"”]*,? [a-z(]")
@@ -92,7 +95,7 @@ class EnglishExtractor:
         if setting.is_title:
             body = self._text.replace(line.text, "")
             cased = titles.in_sentence_case(line.text, body)
-            line = line._replace(text=cased[0].upper() + cased[1:])
+            line = line._replace(text=cased[:1].upper() + cased[1:])
         tokens = self._tagged(line)
         mood = mood_of(line.text, tokens, setting.tentative or line.struck)
         completed = None
@@ -133,6 +136,8 @@ class EnglishExtractor:
         if not is_english(line.text):
             return [named(label) for label in marked_names(line.text, whole=True)]
         line = line if line.links else Line(_EITHER.sub(", ", line.text))
+        if _A_FIRM.fullmatch(line.text) and not any(map(evident_type, line.text.split())):
+            return [named(line.text)]
         tokens = tokenise(line.text, self._spans(line))
         if len(tokens) > 1:
             settle_capitals(tokens)
@@ -155,6 +160,13 @@ class EnglishExtractor:
         last = label.rpartition(" ")[2]
         is_phrase = " " in label and last.islower() and lexicon.is_ordinary(last)
         return not is_phrase and is_proper(Mention(label, "name"))
+
+    def is_not_current(self, status: str) -> bool:
+        return status.lower().strip(" .") in grammar.NOT_CURRENT
+
+    def is_kind(self, label: str) -> bool:
+        low = label.lower()
+        return (low in nouns.TECHNICAL or low in nouns.STAND_INS) and low not in nouns.GROUPS
 
     def is_predicate(self, label: str) -> bool:
         words = label.lower().split()
@@ -197,6 +209,7 @@ class EnglishExtractor:
     def _spans(self, line: Line) -> list[tuple[int, int]]:
         """Where a known name stands, so that "Gone with the Wind" or a link's text stays whole."""
         labels = [label for label, keys in line.links.items() if keys and _names_its_target(label)]
+        labels += (full for _, full in definitions(line.text) if " and " in full)
         topic = self._referents.topic
         if topic and " " in topic.name and topic.entity_type != DOCUMENT:
             labels.append(topic.name)

@@ -83,7 +83,7 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
     """Nothing is left if an aside casts doubt: "Redis (planned)", "Redis - not any more"."""
     while tokens and tokens[0].tag == "other":
         tokens = tokens[1:]
-    doubts = grammar.HEDGES | grammar.FORMER | grammar.FAINT_ADVERBS | {"?"}
+    doubts = grammar.HEDGES | grammar.NOT_CURRENT | grammar.FAINT_ADVERBS | {"?"}
     if any(token.tag == "not" or token.low in doubts for token in tokens):
         return []
     kept, depth = [], 0
@@ -92,6 +92,8 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
         if not depth:
             kept.append(token)
         depth -= depth and token.tag == ")"
+    if at(kept, len(kept) - 2).low == "or" and at(kept, len(kept) - 3).tag == "number":
+        del kept[-3:]  # "Postgres 14 or later"
     while at(kept, len(kept) - 1).low in (".", "!"):
         kept.pop()
     return kept

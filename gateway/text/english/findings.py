@@ -128,6 +128,10 @@ def _claims(statement: Statement, line: Line) -> list[Claim]:
 
 def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> Name:
     name = _name(mention, line, vouched=vouched)
+    # "checkout depends on Redis": without an article, a subject in the singular is used as a name.
+    is_bare = not mention.determiner and not lexicon.is_plural(mention.name.lower())
+    if vouched and is_bare and mention is statement.subject and name.standing == Standing.CANDIDATE:
+        return replace(name, standing=Standing.COMMON) if len(mention.words) == 1 else name
     is_causal = "cause" in statement.wording or statement.wording == "located on"
     if is_causal and name.standing < Standing.COMMON and is_an_event(mention.meant):
         return replace(name, standing=Standing.COMMON)

@@ -7,13 +7,16 @@ from gateway.text.english.prepositions import add_cause, attach
 from gateway.text.english.units import Group, acts
 from gateway.text.english.verb_wording import as_used
 from gateway.text.english.walk import Walk
-from gateway.text.english.words import nouns, places
+from gateway.text.english.words import nouns, places, verbs
 from gateway.text.extractor import Mood
 
 
 def place_group(walk: Walk, group: Group) -> None:
     preposition = walk.word(-1) if walk.tag(-1) == "preposition" else ""
     excluded = preposition in ("without", "except") or walk.tag(-1) == "not"
+    if preposition and walk.tag(-2) == "not":
+        for member in group:
+            member.mood = "denied"  # "in Oslo, not in Bergen"
     if excluded:
         for member in group:
             member.mood = "denied"
@@ -106,7 +109,13 @@ def _next_mood(walk: Walk) -> Mood:
 
 
 def _take_object(clause: Clause, group: Group) -> None:
-    if group[0].kind == "date" and not clause.is_copular:
+    # In "Bob maintains 2048" the verb needs an object, however much it looks like a year.
+    is_object = (
+        not clause.last
+        and clause.verbs[0].form == "present"
+        and clause.verbs[0].base in verbs.RELATIONAL
+    )
+    if group[0].kind == "date" and not (clause.is_copular or is_object):
         attach(clause, "in" if group[0].name.isdigit() else "on", group)
     elif not clause.last:
         clause.take_object(group)

@@ -142,7 +142,8 @@ def _complete_object(clause: Clause, verb: Verb, preposition: str, group: Group)
         if clause.objects[0].kind == group[0].kind == "name" and verb.base not in verbs.UNCERTAIN:
             sure, clause.ledger.sure = True, verb.sure
         wording = f"{done_to(verb)} {preposition}"
-        clause.ledger.add(clause.objects, wording, group, mood, link=sure)
+        placed = verb.base in verbs.PLACING and group[0].kind == "name"
+        clause.ledger.add(clause.objects, wording, group, mood, vouched=placed, link=sure)
     elif direct and not clause.objects:
         _complete_verb(clause, verb, preposition, group)
 

@@ -93,6 +93,7 @@ class Referents:
         elif len(mention.words) == 1 and mention.determiner in ("the", "this"):
             # "This workflow", just under a heading, can be nothing else.
             points = mention.determiner == "this" and self._is_first_sentence
+            points &= mention.head not in nouns.VAGUE
             if (points or mention.head in STAND_INS) and not mention.partial:
                 mention.referent = self._kinds.get(mention.words[0]) or self._topic_as(mention)
         elif mention.head in nouns.STAND_INS and is_entity(mention) and not self.in_article:
@@ -152,6 +153,8 @@ class Referents:
         steward = verb in verbs.STEWARDING and subject.kind == "name" and target.kind == "term"
         if human or (steward and subject is not self.topic):
             self._focus(target.meant)
+        elif verb in ("own", "manage") and subject is not self.topic and not self.in_article:
+            self._thing = self._earlier_thing = None  # "Acme owns Mill Field. It..." may be either
 
     def mark_person(self, mention: Mention) -> None:
         if mention.kind != "name":

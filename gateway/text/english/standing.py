@@ -44,7 +44,9 @@ def standing_of(mention: Mention, *, vouched: bool = False) -> Standing:
 def is_an_event(mention: Mention) -> bool:
     """Any whole phrase can be a cause or an effect: "an expired certificate"."""
     whole = mention.kind == "term" and not mention.partial and not _has_a_verb(mention)
-    return whole and len(mention.words) > 1 and is_entity(mention, linked=True)
+    return (
+        whole and (len(mention.words) > 1 or mention.head not in nouns.VAGUE) and not mention.owner
+    )
 
 
 def _of_a_name(mention: Mention) -> Standing:

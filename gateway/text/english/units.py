@@ -7,7 +7,7 @@ from gateway.text.english.verb_groups import Verb, opens_verb, read_verb
 from gateway.text.english.words import grammar, nouns, places
 
 _PHRASE_STARTS = NOMINAL | {"determiner", "possessive", "pronoun"}
-_DOUBTS = grammar.HEDGES | grammar.FORMER | grammar.FAINT_ADVERBS | {"?"}
+_DOUBTS = grammar.HEDGES | grammar.NOT_CURRENT | grammar.FAINT_ADVERBS | {"?"}
 
 
 Group = list[Mention]

@@ -97,6 +97,9 @@ def _is_participle(walk: Walk, verb: Verb) -> bool:
     if verb.form == "ing" or verb.word == "born" or walk.word(1) == "by" or walk.depth:
         return True
     series = walk.tag(1) in ("and", ",") and walk.tag(2) == "verb"
+    following = walk.next_verb(1) if walk.index == 0 else None
+    if following and following[0] == 1 and following[1].word == "using":
+        return True  # "Implemented using Postgres"
     if not (series or walk.tag(1) == "preposition") or walk.tag(-1) == "relative":
         return False
     if not walk.main.subjects:
@@ -169,9 +172,13 @@ def _depend(walk: Walk, verb: Verb) -> None:
     clause, joint = walk.clause, walk.word(-1)
     governor = clause.verbs[-1] if clause.verbs else None
     mood: Mood = "unsure"
+    # "Is built using Redis", but not "avoids using Redis".
+    by_means = governor is not None and governor.passive and governor.base not in verbs.UNCERTAIN
     if joint == "without":
         mood = "denied"
-    elif joint in ("by", "after", "before", "since") or (verb.word == "using" and not joint):
+    elif joint in ("by", "after", "before", "since") or (
+        verb.word == "using" and not joint and by_means
+    ):
         mood = "fact" if governor is None or governor.mood == "fact" else "unsure"
         verb.decided = governor is not None and governor.decided
     elif governor and not clause.last and joint in ("", "to"):

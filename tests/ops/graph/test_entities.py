@@ -40,3 +40,28 @@ def test_a_refused_entity_leaves_nothing_behind(tools, wrong):
     reply = tools.call("entities", **{"name": "Redis", "entity_type": "tool"} | wrong)
     assert reply.status in (413, 422) and next(iter(wrong)) in reply["reason"]
     assert tools.counts() == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("Bo Li", "Boli"), ("Boli", "Bo Li"), ("Müller", "Muller"), ("$5", "€5"), (".env", "env")],
+)
+def test_two_declared_entities_with_like_spellings_stay_two(tools, one, other):
+    tools.call("entities", name=one, entity_type="person", properties={"age": 30})
+    second = tools.call("entities", name=other, entity_type="tool", properties={"size": 5}).result
+    assert (second["name"], second["properties"], second["total_nodes"]) == (other, {"size": 5}, 2)
+    forgotten = tools.call("forget", name=other, reason="A mistake.", dry_run=False)
+    assert forgotten.result["receipt"]["still_in_graph"] == 0
+    first = tools.call("entities", name=one, entity_type="person").result
+    assert (first["name"], first["properties"], first["total_nodes"]) == (one, {"age": 30}, 1)
+
+
+def test_a_declared_link_between_two_like_spellings_is_no_loop(tools):
+    tools.link("ledger-db", "replaces", "Ledger DB")
+    assert tools.counts() == (2, 1)
+
+
+def test_a_declared_team_is_not_the_service_of_that_name(tools):
+    tools.call("entities", name="Heron", entity_type="team")
+    tools.call("extract", content="The Heron service calls Redis.")
+    assert tools.counts() == (3, 1)

@@ -27,11 +27,12 @@ CLASSIFIERS = words("""
     cluster server package platform language company city town village state country county region
     province district island river building film book novel series ship people protocol
 """)
-# A name is the same thing with one of these as without it: "the Frankfurt cluster", "Frankfurt".
+# A name is the same thing with one of these, or of `SITES`, as without it: "Frankfurt cluster".
 KINDS = words("""
     service microservice api app application cluster database db framework library platform project
     instance repo repository server stack system tool
 """)
+SITES = words("region zone office site campus centre center datacenter plant")
 # These too only say what a name is: "the Redis pod", and after an identifier "the `DEBUG` flag".
 RUNNING = words("component container deployment module package pod")
 IDENTIFIED = RUNNING | words("""
