@@ -14,10 +14,7 @@ from gateway.text.extractor import Mood
 def place_group(walk: Walk, group: Group) -> None:
     preposition = walk.word(-1) if walk.tag(-1) == "preposition" else ""
     excluded = preposition in ("without", "except") or walk.tag(-1) == "not"
-    if preposition and walk.tag(-2) == "not":
-        for member in group:
-            member.mood = "denied"  # "in Oslo, not in Bergen"
-    if excluded:
+    if excluded or (preposition and walk.tag(-2) == "not"):  # "in Oslo, not in Bergen"
         for member in group:
             member.mood = "denied"
     whose = group[0].determiner == "whose"
