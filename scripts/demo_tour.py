@@ -75,11 +75,11 @@ def tour(url: str) -> None:
     print(f"\nNo note names both {START} and {END}. This joins them:\n")
     for step in chain:
         print(safe(f"  {step.start} --{step.relation}--> {step.to}"))
-        quote, source, status = step.grounding.quote, step.grounding.source, step.grounding.status
+        quote, origin, status = step.grounding.quote, step.grounding.source, step.grounding.status
         under = f", under {step.grounding.section}" if step.grounding.section else ""
         if quote:
             print(safe(f'      "{" ".join(quote.split())}"'))
-        print(safe(f"      ({status} in {source}{under})" if quote else f"      ({status})"))
+        print(safe(f"      ({status} in {origin}{under})" if quote else f"      ({status})"))
     option = ' -H "Authorization: Bearer $G6_CLIENT_KEY"' if key else ""
     print(f"\nAsk again:\n\n  curl{option} {url}/v1/graph -d {shlex.quote(json.dumps(question))}\n")
 
