@@ -48,7 +48,8 @@ def test_every_route_is_documented():
 
 @pytest.mark.parametrize("name", PAGES)
 def test_every_link_leads_somewhere(name):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[name]):
+    prose = re.sub(r"(?ms)^```.*?^```", "", PAGES[name])
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         path = (ROOT / name).parent / target if target else ROOT / name
         assert path.exists(), target
         if anchor:

@@ -27,6 +27,7 @@ _UNBROKEN = re.compile(
 )
 _MARKUP = re.compile(r"[*_`\[<\\&~]|://")
 _LEFTOVER = re.compile(r"\[\^[^\]\s]{1,40}\]|(?<=\])\[[^\[\]]{0,60}\]|\{#[\w-]+\}|\s\^[\w-]+\Z")
+_TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}|\{%[^{}]{0,200}%\}")
 _URL = re.compile(r"\bhttps?://[^\s<>)\]]*[\w/]")
 _STRIKING = re.compile(r"<(?:s|del|strike)\b", re.IGNORECASE)
 _RAISED = re.compile(r"<sup>[^<]{0,8}</sup>", re.IGNORECASE)
@@ -87,7 +88,7 @@ class Inline:
         self._environment = {"references": references or {}}
 
     def line(self, markup: str) -> Line:
-        markup = " ".join(markup.split())
+        markup = " ".join(_TEMPLATE.sub("; ", markup).split())
         if not _MARKUP.search(markup):
             return Line(markup)
         links: dict[str, tuple[str, ...]] = {}

@@ -180,7 +180,9 @@ class _Reader:
         for name in builder.extractor.names_in_title(line) if " " in line.text else ():
             builder.add_names([name])
             if subject and name.label.lower() != line.text.lower():
-                builder.add_claim(Claim(subject, "is about", name), span.start, span.end)
+                # A README stands for its folder's thing, and a thing is about nothing.
+                relation = "is about" if subject.type == DOCUMENT else "related to"
+                builder.add_claim(Claim(subject, relation, name), span.start, span.end)
 
     def _paragraph(self, inline: Token, scope: Scope, is_item: bool) -> Scope:
         start, end, _ = self._span(inline)

@@ -281,3 +281,14 @@ def test_what_is_not_so_today_is_not_stated(text):
 )
 def test_one_fact_in_many_layouts(document):
     assert stated(document) == {"Billing depends_on Redis"}
+
+
+def test_a_folder_is_related_to_what_the_title_of_its_readme_names():
+    page = "parts/memorystore/README.md", "# Integrate the shop with Redis\n\nIt is quick."
+    assert stated(page) == {"memorystore related_to Redis"}
+
+
+def test_a_template_tag_names_nothing():
+    assert entities("# Heron\n\n## Summary\n\n{{page.summary}}\n\nIt needs {{ site.db }}.") == {
+        "Heron"
+    }
