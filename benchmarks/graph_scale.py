@@ -33,21 +33,23 @@ def rows() -> Iterator[Row]:
         harness.scratch() as small_home,
         harness.scratch() as large_home,
         harness.gateway(small_home, small_upstream.url) as small,
-        harness.gateway(large_home, large_upstream.url) as large,
     ):
-        yield _first_load(large_upstream, large)
-        _chain(small, label(0), label(1))
-        yield from _warm_chains({SMALL: small, LARGE: large})
+        with harness.gateway(large_home, large_upstream.url) as large:
+            yield _first_load(large_upstream, large, "reading every text")
+        with harness.gateway(large_home, large_upstream.url) as large:
+            yield _first_load(large_upstream, large, "after a restart")
+            _chain(small, label(0), label(1))
+            yield from _warm_chains({SMALL: small, LARGE: large})
 
 
-def _first_load(upstream: Server, gateway: Server) -> Row:
+def _first_load(upstream: Server, gateway: Server, when: str) -> Row:
     ends = label(0), label(LARGE - 1)
     theirs = harness.seconds(lambda: chain_by_networkx(upstream.client, GRAPH_PATH, *ends))
     with _watched(gateway) as vitals:
         ours = harness.seconds(lambda: _chain(gateway, *ends))
     peak, slowest = max(vitals.megabytes), max(vitals.health_ms)
     return Row(
-        f"First chain, with the load of {LARGE:,} entities",
+        f"First chain, with the load of {LARGE:,} entities, {when}",
         f"{theirs:.1f} s (json + networkx)",
         f"{ours:.1f} s; {peak:.0f} MB; slowest /healthz {slowest:.0f} ms",
         "no slower; under 600 MB; 250 ms",

@@ -156,7 +156,9 @@ class Index:
         for link in (link for link in links if link not in self._drawn_links):
             start, end = (self._node(self._drawn_ids[at], "") for at in (link.start, link.end))
             self._network.link(start, link.relation, end).drawn = True
-        self._drawn, self._drawn_links = drawn, linked
+        # The nodes share their strings with what was drawn before, so that is the copy to keep.
+        self._drawn |= {entity.id: entity for entity in (new if has_grown else entities)}
+        self._drawn_links |= linked
         self._put_waiting_items_again()
         for text in self.items.values():
             if text not in self._given:
@@ -201,7 +203,7 @@ class Index:
 
     def _start_again(self, apart: set[str]) -> None:
         """With the texts as they were read."""
-        self._apart, self._by_rule = apart, {}
+        self._apart, self._by_rule, self._drawn = apart, {}, {}
         known = self.library.known
         for name in self._drawn_names:
             known.add_name(name, -1)
@@ -381,9 +383,9 @@ class Index:
                 self._network.rename(node, self._network.free_id(node.key, left[0]))
 
 
-def _ends(drawn: dict[str, DrawnEntity], links: Iterable[DrawnLink]) -> Iterator[tuple[str, str]]:
+def _ends(drawn: dict[str, DrawnEntity], links: Sequence[DrawnLink]) -> Iterator[tuple[str, str]]:
     """Of the links that run between two spellings of one key."""
-    keys = {entity.id: name_key(entity.label) for entity in drawn.values()}
+    keys = {at: name_key(drawn[at].label) for at in {at for link in links for at in link[::2]}}
     for link in (link for link in links if keys[link.start] == keys[link.end]):
         yield drawn[link.start].label, drawn[link.end].label
 
