@@ -14,7 +14,7 @@ from gateway.text.sentences import Span, pieces
 # A longer paragraph is several passages.
 _PASSAGE = 500
 _CODE_LINES = 6
-_LINE = re.compile(r"\S[^\r\n]*")
+LINE = re.compile(r"\S[^\r\n]*")
 _LONGEST_SECTION = 300
 _MOST_ACRONYMS = 200
 # The link for two names that a phrase ties together without saying how.
@@ -91,7 +91,7 @@ class Builder:
         """Each line is a sentence. Code states nothing, but it can be quoted."""
         spans = (
             span
-            for line in _LINE.finditer(self.text, start, end)
+            for line in LINE.finditer(self.text, start, end)
             for span in pieces(self.text, *line.span())
         )
         for number, span in enumerate(spans):

@@ -4,12 +4,11 @@ import posixpath
 import re
 from collections import Counter
 
-from gateway.documents.builder import Builder, Scope
+from gateway.documents.builder import LINE, Builder, Scope
 from gateway.documents.paths import Location
 from gateway.text.extractor import Claim, Name, Standing, named
 from gateway.text.names import may_be_name, name_key
 
-_LINE = re.compile(r"\S[^\r\n]*")
 _PATTERN = re.compile(r"(?:\\ |\S)+")
 _OWNER = re.compile(r"(?<!\S)[\w.+-]*@[\w./-]+")
 # Where forges look for the file, besides a repository's root.
@@ -20,7 +19,7 @@ def read_codeowners(builder: Builder, location: Location) -> None:
     folder, last = posixpath.split(location.folder)
     root = folder if folder and last in (*_FOLDERS, "docs") else location.folder
     scope = Scope(section=(location.file_name,))
-    lines = list(_LINE.finditer(builder.text.replace("\ufeff", " ")))
+    lines = list(LINE.finditer(builder.text.replace("\ufeff", " ")))
     last_for = {line[0].split()[0]: line for line in lines}  # a later line overrules an earlier
     names = Counter(map(_last_part, last_for))
     for line in lines:

@@ -4,7 +4,7 @@ import logging
 import re
 
 from gateway.documents import records
-from gateway.documents.builder import Builder, Scope
+from gateway.documents.builder import LINE, Builder, Scope
 from gateway.documents.codeowners import read_codeowners
 from gateway.documents.inline import Inline
 from gateway.documents.markdown import read_markdown
@@ -18,7 +18,6 @@ from gateway.text.english.words.nouns import CODE_EXTENSIONS
 
 _RECORDS, _TABLES, _DIAGRAMS = (".yaml", ".yml", ".json"), (".csv", ".tsv"), (".mmd", ".mermaid")
 _JSON_LINES = (".jsonl", ".ndjson")
-_LINE = re.compile(r"\S[^\r\n]*")
 # JSON, or a key with nothing after it and an indented key beneath.
 _LOOKS_LIKE_RECORDS = re.compile(
     r"""\A[\s\ufeff]*(?:\{\s*"|\[\s*\{)|^[a-z][\w-]*:[ \t\r]*\n +(?:- )?[\w-]+:""", re.MULTILINE
@@ -65,7 +64,7 @@ def _read_data(builder: Builder, location: Location) -> bool:
     unnamed = suffix in ("", ".txt")
     try:
         if suffix in _JSON_LINES:
-            parsed = [one for m in _LINE.finditer(text) for one in records.parse(text, *m.span())]
+            parsed = [one for m in LINE.finditer(text) for one in records.parse(text, *m.span())]
         elif suffix in _RECORDS or (unnamed and _is_records(text)):
             parsed = records.parse(text, builder.text.startswith("\ufeff"), len(text))
         elif suffix in _TABLES or (unnamed and _LOOKS_LIKE_A_TABLE.match(builder.text)):
@@ -84,9 +83,9 @@ def _read_data(builder: Builder, location: Location) -> bool:
     if is_scalar and (unnamed or _is_prose(text)):
         return False
     records.read_records(prose, parsed, Scope())
-    for key in location.keys if builder.subject else ():
-        assert builder.subject
-        builder.add_alias(key, builder.subject)
+    if builder.subject:
+        for key in location.keys:
+            builder.add_alias(key, builder.subject)
     return True
 
 

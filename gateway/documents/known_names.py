@@ -11,7 +11,7 @@ from gateway.documents.paths import PATH
 from gateway.documents.reading import Reading
 from gateway.text.english import lexicon
 from gateway.text.english.words.nouns import GENERIC_ACRONYMS, KINDS, SITES
-from gateway.text.extractor import DOCUMENT, UNTYPED, Name, Standing
+from gateway.text.extractor import DOCUMENT, UNTYPED, VALUE_TYPES, Name, Standing
 from gateway.text.names import name_key
 
 # Looking a member up in its enum is slow, and these are used for every name of every text.
@@ -54,7 +54,7 @@ class KnownNames:
     def add_name(self, name: Name, times: int = 1) -> None:
         key, label, standing, kind = name.key, name.label, name.standing, name.type
         # "Billing", at the start of a sentence, is a name as far as anything shows.
-        if kind in ("date", "number") or (standing == _COMMON and not label[0].isupper()):
+        if kind in VALUE_TYPES or (standing == _COMMON and not label[0].isupper()):
             return
         if _counted(self._named, key, times):
             self.changed.add(key)

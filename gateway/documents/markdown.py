@@ -99,9 +99,11 @@ class _Reader:
 
     def _defined(self) -> Line | None:
         """With no title, a README may open by saying what its subject is."""
+        if not self._location.is_about_its_folder:
+            return None
         paragraphs = (self._line(token) for token in self._tokens[:12] if token.type == "inline")
         opening = next((line.text for line in paragraphs if line.text), "")
-        defined = _DEFINITION.match(opening) if self._location.is_about_its_folder else None
+        defined = _DEFINITION.match(opening)
         return Line(defined[1]) if defined else None
 
     def _blocks(self, tokens: Iterator[Token], scope: Scope, closing: str | None) -> None:

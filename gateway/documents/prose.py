@@ -7,7 +7,7 @@ from dataclasses import replace
 from gateway.documents.builder import INVOLVES, LISTS, Builder, Scope
 from gateway.documents.inline import Inline, without_inner_stops, words_seen
 from gateway.documents.paths import PATH
-from gateway.text.extractor import Field, Line, Name, Setting, Standing, named
+from gateway.text.extractor import VALUE_TYPES, Field, Line, Name, Setting, Standing, named
 from gateway.text.names import may_be_name, name_key
 from gateway.text.sentences import LONGEST_SENTENCE, Span, split
 
@@ -104,8 +104,9 @@ class Prose:
         if not values:
             return False
         self.builder.add_names(values)
-        for value in values if scope.subject else ():
-            assert scope.subject
+        if scope.subject is None:
+            return True
+        for value in values:
             claim = field.claim(scope.subject, value, "unsure" if scope.tentative else "fact")
             listed = not field.relational and bool(value.refs)
             self.builder.add_claim(claim, span.start, span.end, listed=listed)
@@ -121,7 +122,7 @@ class Prose:
     def subject_named(self, line: Line, *, sure: bool) -> Name | None:
         """The one name that a line is. Unless `sure`, a common word stays one."""
         values = self._extractor.values(line, plain=sure)
-        if len(values) != 1 or values[0].type in ("date", "number"):
+        if len(values) != 1 or values[0].type in VALUE_TYPES:
             return None
         name = values[0]
         if name.standing < Standing.COMMON:

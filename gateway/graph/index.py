@@ -15,11 +15,10 @@ from gateway.store import graph as store
 from gateway.store import readings
 from gateway.store.graph import Fact, Mark, Owner
 from gateway.text.english import lexicon
-from gateway.text.extractor import UNTYPED, Name, Standing, named
+from gateway.text.extractor import UNTYPED, VALUE_TYPES, Name, Standing, named
 from gateway.text.names import name_key, normalise
 
 _PAGE = 5000
-_VALUES = ("date", "number")
 # Rough, and measured with tracemalloc.
 _BYTES_EMPTY, _BYTES_A_NODE, _BYTES_A_LINK, _BYTES_A_FACT = 10_000, 700, 200, 800
 
@@ -273,7 +272,7 @@ class Index:
         put = {
             at
             for at in mentioned
-            if (name := reading.names[at]).standing >= sure and name.type not in _VALUES
+            if (name := reading.names[at]).standing >= sure and name.type not in VALUE_TYPES
         }
         links: list[tuple[Link, bool]] = []
         nodes: dict[int, Node] = {}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gateway.graph.index import Index
 from gateway.graph.parts import Node
 from gateway.text.english.words import grammar, nouns
+from gateway.text.extractor import DOCUMENT
 from gateway.text.labels import label_of
 from gateway.text.names import fold, name_key
 
@@ -63,4 +64,4 @@ def _having(index: Index, key: str, folded: str) -> list[Node]:
         for node in _entities(index, [node.key for node in index.spelt() if key in node.key])
         if any(f" {folded} " in f" {fold(label)} " for label in node.spellings)
     ]
-    return [node for node in found if node.type != "document"] or found
+    return [node for node in found if node.type != DOCUMENT] or found

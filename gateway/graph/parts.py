@@ -11,10 +11,8 @@ from msgspec import Struct
 
 from gateway.store.graph import Fact
 from gateway.text.dates import is_date
-from gateway.text.extractor import DOCUMENT, UNTYPED, Name, Standing
+from gateway.text.extractor import DOCUMENT, UNTYPED, VALUE_TYPES, Name, Standing
 from gateway.text.names import normalise
-
-_VALUES = ("date", "number")
 
 
 class Link(Struct, gc=False, eq=False):
@@ -130,8 +128,8 @@ class Node(Struct, gc=False, eq=False):
         if self.dated is None:
             # `2048` may be declared to be a project.
             declared = _types(_declared(self.facts))
-            looks = not declared and (self.drawn_type in _VALUES or is_date(self.label))
-            self.dated = looks or self.type in _VALUES
+            looks = not declared and (self.drawn_type in VALUE_TYPES or is_date(self.label))
+            self.dated = looks or self.type in VALUE_TYPES
         return self.dated
 
     def _face(self) -> "Node":

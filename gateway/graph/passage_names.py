@@ -8,6 +8,7 @@ from gateway.graph.library import Library, StoredText
 from gateway.graph.word_index import LONGEST_ENDING, SHORTEST_STEM
 from gateway.text.english import lexicon
 from gateway.text.english.words import grammar
+from gateway.text.extractor import VALUE_TYPES
 from gateway.text.languages import is_english, is_function_word
 from gateway.text.names import is_unspaced, run_together
 
@@ -51,7 +52,7 @@ class PassageNames:
 
     def _read(self, stored: StoredText, sentence: Sentence) -> Iterator[str]:
         for name in (stored.reading.names[at] for at in sentence.names):
-            if name.type not in ("date", "number") and (key := self._library.known.meant(name)):
+            if name.type not in VALUE_TYPES and (key := self._library.known.meant(name)):
                 yield key
 
     def _known(self, words: list[str]) -> Iterator[str]:

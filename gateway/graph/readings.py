@@ -28,15 +28,11 @@ def reading_of(text: str, source: str | None, saved: bytes | None) -> tuple[Read
         opened = _masked(saved, text, source)
         if opened[:_CHECK] == bytes(_CHECK):
             try:
-                return decoded(opened[_CHECK:]), None
+                return _DECODER.decode(opened[_CHECK:]), None
             except msgspec.DecodeError:
                 pass  # damaged, and made again like any other that does not fit
     reading = read_text(text, source)
     return reading, sealed(reading, text, source)
-
-
-def decoded(body: bytes) -> Reading:
-    return _DECODER.decode(body)
 
 
 def sealed(reading: Reading, text: str, source: str | None) -> bytes:

@@ -13,6 +13,7 @@ Mood = Literal["fact", "unsure", "denied"]
 UNTYPED = "concept"
 # The type of a name that is a document's title, and nothing else's name: "Move to one cluster".
 DOCUMENT = "document"
+VALUE_TYPES = ("date", "number")
 # The wording for two things that a sentence ties together without saying how: "Ada of Acme".
 UNWORDED = ""
 

@@ -22,9 +22,8 @@ _MARKED = regex.compile(
 _ONLY_ENGLISH = re.compile(" (?:the|and|with|from|by) ")
 _SEPARATOR = regex.compile(r"\s*[,;、，]\s*")
 _SURELY_FOREIGN = OTHER_FUNCTION_WORDS - grammar.FUNCTION_WORDS
-_FOLDED_FUNCTION_WORDS = frozenset(
-    name_key(word) for word in OTHER_FUNCTION_WORDS | grammar.FUNCTION_WORDS | chatter.UNSPACED
-)
+_FUNCTION_WORDS = OTHER_FUNCTION_WORDS | grammar.FUNCTION_WORDS
+_FOLDED_FUNCTION_WORDS = frozenset(map(name_key, _FUNCTION_WORDS | chatter.UNSPACED))
 # Japanese writes its particles and endings in it.
 _HIRAGANA = regex.compile(r"\p{Hiragana}+")
 _LONGEST_VALUE = 4
@@ -65,7 +64,7 @@ def marked_names(text: str, *, whole: bool = False) -> list[str]:
     found = []
     for match in _MARKED.finditer(text):
         words = match[match.lastindex or 0].split()
-        if words and words[0].lower() in OTHER_FUNCTION_WORDS | grammar.FUNCTION_WORDS:
+        if words and words[0].lower() in _FUNCTION_WORDS:
             words = words[1:]
         if may_be_name(label := " ".join(words)) and len(label) > 1:
             found.append(label)

@@ -83,8 +83,7 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
     """Nothing is left if an aside casts doubt: "Redis (planned)", "Redis - not any more"."""
     while tokens and tokens[0].tag == "other":
         tokens = tokens[1:]
-    doubts = grammar.HEDGES | grammar.NOT_CURRENT | grammar.FAINT_ADVERBS | {"?"}
-    if any(token.tag == "not" or token.low in doubts for token in tokens):
+    if any(token.tag == "not" or token.low in grammar.DOUBTS for token in tokens):
         return []
     kept, depth = [], 0
     for token in takewhile(lambda token: token.tag not in ("-", ":"), tokens):

@@ -7,7 +7,6 @@ from gateway.text.english.verb_groups import Verb, opens_verb, read_verb
 from gateway.text.english.words import grammar, nouns, places
 
 _PHRASE_STARTS = NOMINAL | {"determiner", "possessive", "pronoun"}
-_DOUBTS = grammar.HEDGES | grammar.NOT_CURRENT | grammar.FAINT_ADVERBS | {"?"}
 
 
 Group = list[Mention]
@@ -72,7 +71,7 @@ def _lift_brackets(tokens: list[Token]) -> tuple[list[Token], dict[int, list[Tok
 def _attach(mention: Mention, bracket: list[Token]) -> None:
     mention.brackets.append(bracket)
     # "Calls Redis (planned)", "(not any more)".
-    doubted = any(token.tag == "not" or token.low in _DOUBTS for token in bracket)
+    doubted = any(token.tag == "not" or token.low in grammar.DOUBTS for token in bracket)
     if doubted and len(bracket) <= 4 and not any(token.tag == "name" for token in bracket[1:]):
         mention.mood = "unsure"
 

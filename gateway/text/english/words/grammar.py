@@ -141,3 +141,5 @@ LOOSE_PREPOSITIONS = words("despite like per vs versus unlike than throughout")
 # Contractions typed without their apostrophe.
 UNMARKED_NEGATIONS = words("doesnt dont didnt isnt arent wasnt werent hasnt havent cant wont")
 PARTICLES = words("up down out")
+# In an aside after a name, any of these keeps it from being asserted.
+DOUBTS = HEDGES | NOT_CURRENT | FAINT_ADVERBS | {"?"}
