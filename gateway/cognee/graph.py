@@ -83,6 +83,11 @@ class Graph:
         return items
 
 
+def as_chunked(text: str) -> str:
+    """What the chunks of an uploaded text come to: Cognee reads it with universal newlines."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def parse_raw_graph(body: bytes) -> RawGraph:
     return decode(body, RawGraph)
 

@@ -2,15 +2,14 @@
 
 import re
 import time
-from contextlib import suppress
 
 from gateway.cognee.failures import TokenRefused
 from gateway.cognee.replies import Dataset
-from gateway.errors import Ambiguous, Forbidden, Invalid, NoTarget, NotFound, StorageFailed
+from gateway.errors import Ambiguous, Forbidden, Invalid, NoTarget, NotFound
 from gateway.ops.call import Call
 from gateway.ops.inputs import InDataset
-from gateway.store import readings, unfinished
-from gateway.store.database import Database
+from gateway.ops.pruning import prune_datasets
+from gateway.store import unfinished
 from gateway.text.names import nearest
 
 # Every user's conversation memories. No general route shows, searches or changes it.
@@ -39,7 +38,7 @@ class Directory:
         datasets = await call.cognee.datasets()
         if asked_at > self._asked_at:
             self._datasets, self._asked_at, self._token = datasets, asked_at, token
-            await _drop_readings_of_others(services.database, datasets)
+            await prune_datasets(call, datasets, token)
         return datasets
 
     async def named(self, call: Call, name: str, *, fresh: bool = False) -> Dataset | None:
@@ -56,13 +55,6 @@ class Directory:
 
     def drop(self) -> None:
         self._asked_at, self._token = time.monotonic(), ""
-
-
-async def _drop_readings_of_others(database: Database, listed: list[Dataset]) -> None:
-    """A dataset may be deleted directly in Cognee."""
-    if gone := readings.datasets_but(database.connection, [dataset.id for dataset in listed]):
-        with suppress(StorageFailed):
-            await database.write(lambda db: readings.drop_datasets(db, gone))
 
 
 def visible(call: Call, name: str) -> bool:

@@ -56,6 +56,15 @@ def items_of(db: Connection, dataset_id: str, source: str) -> dict[str, int]:
     return dict(map(tuple, rows))
 
 
+def last_jobs(db: Connection, dataset_id: str) -> dict[str, int]:
+    """Every item that a source holds, with the job that last added it."""
+    rows = db.execute(
+        "SELECT item_id, max(job_seq) FROM item_sources WHERE dataset_id = ? GROUP BY item_id",
+        (dataset_id,),
+    )
+    return dict(map(tuple, rows))
+
+
 def all_sources(db: Connection, dataset_id: str) -> list[str]:
     rows = db.execute(
         "SELECT DISTINCT source FROM item_sources WHERE dataset_id = ? AND source != ''",
@@ -83,3 +92,20 @@ def drop_items(db: Connection, dataset_id: str, item_ids: Collection[str]) -> No
 def drop_dataset(db: Connection, dataset_id: str) -> None:
     readings.drop_datasets(db, [dataset_id])
     db.execute("DELETE FROM item_sources WHERE dataset_id = ?", (dataset_id,))
+    db.execute("DELETE FROM listed_datasets WHERE dataset_id = ?", (dataset_id,))
+
+
+def has_items(db: Connection, dataset_id: str) -> bool:
+    rows = db.execute("SELECT 1 FROM item_sources WHERE dataset_id = ? LIMIT 1", (dataset_id,))
+    return rows.fetchone() is not None
+
+
+def listed_under(db: Connection, token_hash: str) -> set[str]:
+    """The datasets that Cognee last listed under this token."""
+    rows = db.execute("SELECT dataset_id FROM listed_datasets WHERE token_hash = ?", (token_hash,))
+    return {row[0] for row in rows}
+
+
+def note_listed(db: Connection, dataset_ids: Iterable[str], token_hash: str) -> None:
+    rows = ((dataset_id, token_hash) for dataset_id in dataset_ids)
+    db.executemany("REPLACE INTO listed_datasets VALUES (?, ?)", rows)

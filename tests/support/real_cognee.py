@@ -5,17 +5,19 @@ Set G6_TEST_COGNEE_URL and G6_TEST_COGNEE_KEY_FILE to test against one that is a
 
 import os
 import shutil
+import uuid
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import httpx
 import psutil
 import pytest
 
 from gateway.keyfile import read_key_file
 from gateway.local.launcher import Launcher
 from gateway.settings import Settings
-from tests.support.gateway import free_port
+from tests.support.gateway import PATIENCE, free_port
 
 # Cognee's environment and the embedding model, kept between runs.
 RUNTIME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "g6-gateway-tests"
@@ -52,6 +54,41 @@ class RealCognee:
         self._stack.close()
 
 
+class DirectDataset:
+    """Changes a dataset in Cognee behind the gateway's back. Made if it is new."""
+
+    def __init__(self, http, name):
+        self.http = http
+        self.id = self._call("POST", "datasets", json={"name": name})["id"]
+
+    def add(self, text):
+        files = {"data": (f"{uuid.uuid4().hex}.txt", text.encode())}
+        return self._call("POST", "add", data={"datasetId": self.id}, files=files)["data_ids"][0]
+
+    def build(self):
+        self._call("POST", "cognify", json={"dataset_ids": [self.id]})
+
+    def update(self, item_id, text):
+        item, files = (
+            {"data_id": item_id, "dataset_id": self.id},
+            {"data": ("x.txt", text.encode())},
+        )
+        self._call("PATCH", "update", params=item, files=files)
+
+    def unbuild(self, item_id):
+        item = {"data_id": item_id, "dataset_id": self.id}
+        self._call("POST", "forget", json=item | {"memory_only": True})
+
+    def delete(self, item_id):
+        self._call("DELETE", f"datasets/{self.id}/data/{item_id}")
+
+    def delete_all(self):
+        self._call("DELETE", f"datasets/{self.id}")
+
+    def _call(self, method, path, **request):
+        return self.http.request(method, f"/api/v1/{path}", **request).raise_for_status().json()
+
+
 @contextmanager
 def own_cognee(home):
     """A Cognee for one test alone, which may `kill()` it and `start()` it again."""
@@ -72,3 +109,13 @@ def real_cognee(tmp_path_factory):
     else:
         with own_cognee(home) as cognee:
             yield cognee
+
+
+@pytest.fixture
+def direct(real_cognee):
+    """`direct(name)` is that dataset of the real Cognee."""
+    key = {"X-Api-Key": real_cognee.token}
+    with httpx.Client(
+        base_url=real_cognee.url, headers=key, timeout=PATIENCE, trust_env=False
+    ) as http:
+        yield lambda name: DirectDataset(http, name)

@@ -71,8 +71,8 @@ def _read(
         stored.chunks = _places(text, chunks, joined=item_id not in whole)
         found.append(stored)
         if len(unsaved) >= _SAVED_AT_ONCE:
-            _save(database, dataset_id, unsaved, ())
-    _save(database, dataset_id, unsaved, readings.item_ids(db, dataset_id) - items.keys())
+            _save(database, dataset_id, unsaved)
+    _save(database, dataset_id, unsaved)
     return found
 
 
@@ -86,12 +86,9 @@ def _places(text: str, chunks: list[Chunk], *, joined: bool) -> list[tuple[int, 
     return [(start, chunk.id) for start, chunk in zip(starts, chunks, strict=False)]
 
 
-def _save(
-    database: Database, dataset_id: str, unsaved: dict[str, bytes], gone: Collection[str]
-) -> None:
+def _save(database: Database, dataset_id: str, unsaved: dict[str, bytes]) -> None:
     """Empties `unsaved`. A full disk costs only the time to read them again."""
-    if unsaved or gone:
+    if unsaved:
         with suppress(StorageFailed), database.transaction() as db:
             readings.save_items(db, dataset_id, unsaved)
-            readings.drop_items(db, dataset_id, gone)
     unsaved.clear()

@@ -14,6 +14,7 @@ from gateway.graph.index import DrawnEntity, DrawnLink, Index
 from gateway.graph.library import StoredText
 from gateway.ops.call import Call
 from gateway.ops.graph.item_texts import read_items
+from gateway.ops.pruning import prune_items
 
 # Before this release, the activity log is not known to record every change.
 _FIRST_WITH_ACTIVITY = (1, 6)
@@ -53,6 +54,7 @@ async def load(call: Call, dataset: Dataset, held: Mapping[str, StoredText]) -> 
         isolated = all(chunk.item_id in own for chunk in graph.chunks.values())
     own = None if isolated else own
     texts = await read_items(call, dataset, graph, held, own)
+    await prune_items(call, dataset, {text.item_id or "" for text in texts})
     by_rule = call.services.drawn_by == "pattern_extracted"
     return Loaded(partial(_draw, graph, texts, own, by_rule), shared=not isolated)
 

@@ -1,5 +1,6 @@
 """Sends the next batch of a dataset's queued texts, and records what became of each."""
 
+import asyncio
 from collections.abc import Sequence
 from sqlite3 import Connection
 from time import monotonic
@@ -8,10 +9,13 @@ import msgspec
 
 from gateway.errors import Refusal
 from gateway.ops.call import Call
+from gateway.ops.directory import MEMORY_DATASET
 from gateway.ops.ingest.batch import Batch
 from gateway.ops.ingest.clearance import clear
 from gateway.ops.ingest.listing import Part
 from gateway.ops.ingest.outcome import Outcome
+from gateway.ops.ingest.reading import Bodies, read_texts, save_readings
+from gateway.ops.pruning import prune_items
 from gateway.store import job_texts, jobs, sources, unfinished
 from gateway.store.job_texts import Queued
 from gateway.store.jobs import Job
@@ -62,6 +66,7 @@ async def deliver(call: Call, dataset: str, picked: Picked) -> bool:
         return queued and monotonic() < deadline
 
     batch = Batch(call, dataset, wanted)
+    bodies: Bodies = {}
     try:
         await batch.look()
     except Refusal as refusal:
@@ -73,7 +78,14 @@ async def deliver(call: Call, dataset: str, picked: Picked) -> bool:
         parts = {text.sha256: _part(job, text) for job, text in picked}
         # Halving can take many builds. What is left by then stays queued, so others get a turn.
         deadline = monotonic() + call.services.settings.build_timeout
-        outcomes = await batch.send(list(parts.values()))
+        # Memories are in no graph, and a text that was there before has been read or will be.
+        new = (t for _, t in picked if t.sha256 in batch.ours and dataset != MEMORY_DATASET)
+        reading = asyncio.create_task(read_texts(new))
+        try:
+            outcomes = await batch.send(list(parts.values()))
+            bodies = await reading
+        finally:
+            reading.cancel()
         attempted = True
 
     def settle(db: Connection) -> None:
@@ -92,6 +104,10 @@ async def deliver(call: Call, dataset: str, picked: Picked) -> bool:
         unfinished.clear(db, dataset, batch.absent)
 
     await database.write(settle)
+    await save_readings(database, bodies, outcomes)
+    if batch.dataset and attempted:
+        added = (outcome.item_id or "" for outcome in outcomes.values())
+        await prune_items(call, batch.dataset, {*batch.before.items, *added})
     return all(outcome.added or sha256 in batch.absent for sha256, outcome in outcomes.items())
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-from gateway.graph import readings
 from gateway.launch_record import FILE_NAME, LaunchedModels, LaunchRecord
 from tests.support.fake_store import graph_of
 
@@ -10,13 +9,6 @@ README = "# Heron\n\n| Job | Owner |\n|-|-|\n| invoice-run | Zebulon Quill |"
 @pytest.fixture
 def notes(fake):
     return fake.dataset("notes")
-
-
-@pytest.fixture
-def texts_read(monkeypatch):
-    read, real = [], readings.read_text
-    monkeypatch.setattr(readings, "read_text", lambda t, s: read.append(t) or real(t, s))
-    return read
 
 
 def links(gateway):
