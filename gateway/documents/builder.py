@@ -1,6 +1,7 @@
 """Gathers what the reader of one format finds into a `Reading`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -57,6 +58,7 @@ class Builder:
         self._sections: dict[tuple[str, ...], int] = {}
         self._statements: list[Statement] = []
         self._aliases: dict[tuple[str, int], None] = {}
+        self._phrases: Counter[int] = Counter()
         self._acronyms: dict[str, Name] = {}
         self._twice_defined: set[str] = set()
 
@@ -105,6 +107,9 @@ class Builder:
             if name.standing > Standing.CANDIDATE and (place := self._place(name)) not in held:
                 held.append(place)
 
+    def add_phrases(self, phrases: Iterable[Name]) -> None:
+        self._phrases.update(map(self._place, phrases))
+
     def add_claim(self, claim: Claim, start: int, end: int, *, listed: bool = False) -> None:
         """The last passage makes this claim, in the words from `start` to `end`."""
         subject, wording, target, mood, link = claim
@@ -127,8 +132,9 @@ class Builder:
         names = [self._settled(name) for name in self._names]
         self._drop_needless_links(names)
         sections = [" > ".join(path)[-_LONGEST_SECTION:] for path in self._sections]
+        phrases = [*self._phrases, *(place for place, uses in self._phrases.items() if uses > 1)]
         return Reading(
-            names, self._passages, sections, self._statements, list(self._aliases), subject
+            names, self._passages, sections, self._statements, list(self._aliases), subject, phrases
         )
 
     def _place(self, name: Name) -> int:

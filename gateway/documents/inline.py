@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, table
 from markdown_it.token import Token
 
-from gateway.documents.paths import Location, wiki_keys
+from gateway.documents.paths import Location, is_named_by, repository_keys, wiki_keys
 from gateway.text.extractor import Line
 from gateway.text.names import name_key
 
@@ -29,6 +29,8 @@ _MARKUP = re.compile(r"[*_`\[<\\&~]|://")
 _LEFTOVER = re.compile(r"\[\^[^\]\s]{1,40}\]|(?<=\])\[[^\[\]]{0,60}\]|\{#[\w-]+\}|\s\^[\w-]+\Z")
 _TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}|\{%[^{}]{0,200}%\}")
 _URL = re.compile(r"\bhttps?://[^\s<>)\]]*[\w/]")
+# An address with no path names a site.
+_HOME_PAGE = re.compile(r"\bhttps?://(?:www\.)?([a-z][\w-]*(?:\.[\w-]+)+)/?(?![\w/:?#%-]|\.\w)")
 _STRIKING = re.compile(r"<(?:s|del|strike)\b", re.IGNORECASE)
 _RAISED = re.compile(r"<sup>[^<]{0,8}</sup>", re.IGNORECASE)
 _TOKENS_OF_A_LINK = 3
@@ -92,13 +94,17 @@ class Inline:
         if not _MARKUP.search(markup):
             return Line(markup)
         links: dict[str, tuple[str, ...]] = {}
+        names: list[str] = []
         (parsed,) = parser(_INLINE_NESTING).parseInline(_RAISED.sub("", markup), self._environment)
-        text = _LEFTOVER.sub("", self._seen(parsed.children or [], links))
+        text = _LEFTOVER.sub("", self._seen(parsed.children or [], links, names))
         text = _WIKILINK.sub(lambda match: _wikilink(match[1], links), text)
+        text = _HOME_PAGE.sub(r"\1", text) if "://" in text else text
         struck = "~~" in markup or _STRIKING.search(markup) is not None
-        return Line(" ".join(text.split()), links, struck)
+        return Line(" ".join(text.split()), links, struck, tuple(names))
 
-    def _seen(self, tokens: list[Token], links: dict[str, tuple[str, ...]]) -> str:
+    def _seen(
+        self, tokens: list[Token], links: dict[str, tuple[str, ...]], names: list[str]
+    ) -> str:
         parts: list[str] = []
         opened, target = 0, ""
         for token in tokens:
@@ -109,7 +115,10 @@ class Inline:
                 if target.startswith("#") and len(tokens) <= _TOKENS_OF_A_LINK:
                     return ""  # an entry in a table of contents
                 if target.startswith("mailto:") and opened:
-                    parts[opened:] = [f"({label})" if "@" in label else label]
+                    parts[opened:] = [f"({label})" if "@" in label or label.islower() else label]
+                elif label and "://" not in label and is_named_by(label, target):
+                    links[label] = repository_keys(label)
+                    names.append(label)
                 elif label:
                     links[label] = self._location.keys_of_link(target)
             elif token.type == "code_inline":

@@ -10,6 +10,7 @@ from operator import attrgetter
 from gateway.documents.paths import PATH
 from gateway.documents.reading import Reading
 from gateway.text.english import lexicon
+from gateway.text.english.standing import is_office
 from gateway.text.english.words.nouns import GENERIC_ACRONYMS, KINDS, SITES
 from gateway.text.extractor import DOCUMENT, UNTYPED, VALUE_TYPES, Name, Standing
 from gateway.text.names import name_key
@@ -27,6 +28,7 @@ class KnownNames:
         self._named: Counts = {}  # by how many texts each key is used as a name
         self._subjects: Counts = {}
         self._capitalised: Counts = {}  # those of them that only a first capital shows
+        self._phrases: Counts = {}  # how often each compound of common nouns is used
         self._people: Counts = {}
         self._declared: Counts = {}
         self._typed: Counts = {}  # the keys declared with a type, alone and with that type after
@@ -47,6 +49,10 @@ class KnownNames:
         names = sorted(reading.names, key=attrgetter("standing"))
         for name in {one.key: one for one in names if one.standing >= _COMMON}.values():
             self.add_name(name, times)
+        for key in (reading.names[place].key for place in reading.phrases):
+            _counted(self._phrases, key, times)
+            _counted(self.keys, key, times)
+            self.changed.add(key)
         for key, place in reading.aliases:
             self._point(self._aliases, key, reading.names[place].key, times)
             _counted(self.keys, key, times)
@@ -54,7 +60,9 @@ class KnownNames:
     def add_name(self, name: Name, times: int = 1) -> None:
         key, label, standing, kind = name.key, name.label, name.standing, name.type
         # "Billing", at the start of a sentence, is a name as far as anything shows.
-        if kind in VALUE_TYPES or (standing == _COMMON and not label[0].isupper()):
+        if kind in VALUE_TYPES or (
+            standing == _COMMON and not (label[0].isupper() or is_office(label))
+        ):
             return
         if _counted(self._named, key, times):
             self.changed.add(key)
@@ -66,7 +74,9 @@ class KnownNames:
             self._count(self._subjects, key, times)
         if kind == "person":
             self._add_person(name, times)
-        elif kind != DOCUMENT and (short := _without_kind(key) or _place(label)):
+        elif kind != DOCUMENT and (
+            short := _without_kind(key, label) or _place(label) or _post(label)
+        ):
             self._point(self._fuller, short, key, times)
         elif kind != DOCUMENT and " " in label and (short := _product(label)):
             self._point(self._products, short, key, times)
@@ -151,8 +161,13 @@ class KnownNames:
         return [fuller for table in tables for fuller in table.get(key, ())]
 
     def vouches_for(self, key: str) -> bool:
-        """A common word is a name only where some document, row or record is about it."""
-        return self.is_subject(key) or (key in self._named and not lexicon.is_ordinary(key))
+        """A common word is a name only where some document, row or record is about it.
+
+        A compound of common words is one wherever it recurs.
+        """
+        if self.is_subject(key) or self._phrases.get(key, 0) > 1:
+            return True
+        return key in self._named and not lexicon.is_ordinary(key)
 
     def _count(self, counts: Counts, key: str, times: int) -> None:
         if _counted(counts, key, times):
@@ -179,10 +194,12 @@ def _counted(counts: Counts, key: str, times: int) -> bool:
     return not before or not before + times
 
 
-def _without_kind(key: str) -> str:
+def _without_kind(key: str, label: str) -> str:
     if not key.endswith(_KINDS):
         return ""
     short = key.removesuffix(next(kind for kind in _KINDS if key.endswith(kind)))
+    if label.endswith("DB") and " " not in label:
+        return ""  # DocumentDB is no document
     return short if len(short) >= _SHORTEST_SHORT_NAME and not lexicon.is_ordinary(key) else ""
 
 
@@ -191,6 +208,12 @@ def _place(label: str) -> str:
     first, _, rest = label.partition(" ")
     is_site = rest.islower() and rest.rpartition(" ")[2] in SITES
     return name_key(first) if is_site and first[0].isupper() else ""
+
+
+def _post(label: str) -> str:
+    """The post in "Treasurer of the board"."""
+    post, of, _ = label.partition(" of the ")
+    return name_key(post) if of and is_office(post) else ""
 
 
 def _product(label: str) -> str:

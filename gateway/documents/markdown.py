@@ -163,7 +163,10 @@ class _Reader:
                 subject = named(subject.label, Standing.SUBJECT, subject.type)
             scope = scope.about(_section_subject(subject, outer.subject))
             builder.add_names([subject])
-            is_entry = outer.field or builder.extractor.is_proper(subject.label)
+            if subject.standing == Standing.SUBJECT:
+                for key in self._location.keys_of_section(line.text):
+                    builder.add_alias(key, subject)
+            is_entry = outer.field or line.names or builder.extractor.is_proper(subject.label)
             if subject.standing == Standing.SUBJECT and is_entry:
                 self._prose.lists(outer, subject, span)
         elif heading.is_sentence:

@@ -5,9 +5,10 @@ A document and a link to it meet in a key made of the end of its path.
 
 import posixpath
 import re
-from urllib.parse import unquote, urlsplit
+from collections.abc import Sequence
+from urllib.parse import SplitResult, unquote, urlsplit
 
-from gateway.text.names import name_key
+from gateway.text.names import fold, name_key
 
 PATH = "path:"
 
@@ -39,14 +40,21 @@ class Location:
         """By which other documents may link to this one."""
         return _endings(self.path) if self.suffix or self.is_about_its_folder else []
 
+    def keys_of_section(self, heading: str) -> list[str]:
+        return _with_anchor(self.keys, heading)
+
     def keys_of_link(self, target: str) -> tuple[str, ...]:
-        """The likeliest first; none if it leads to no document, or to a part of this one."""
-        try:
-            address = urlsplit(target)
-        except ValueError:
+        """Of the section and the document that it may lead to, the likeliest first."""
+        address = _parsed(target)
+        if address.scheme not in ("", "http", "https"):
             return ()
+        pages = self._pages(address)
+        sections = _with_anchor(pages if address.path else self.keys[:1], address.fragment)
+        return () if address.netloc and not address.path else (*sections, *pages)
+
+    def _pages(self, address: SplitResult) -> tuple[str, ...]:
         path = unquote(address.path)
-        if not path or address.scheme not in ("", "http", "https"):
+        if not path:
             return ()
         if address.netloc:
             # The same file, as a repository's web pages show it.
@@ -58,10 +66,40 @@ class Location:
         return (*whole[:1], *(_endings(path)[:1] if path.startswith("/") else ()))
 
 
+def is_named_by(label: str, target: str) -> bool:
+    """Whether an address is the home of what its link's text names: a site, or a repository."""
+    address = _parsed(target)
+    if not address.hostname:
+        return False
+    *_, site, _ = "", *address.hostname.split(".")
+    parts = [part for part in address.path.split("/") if part]
+    homes = [site, *([parts[1], "".join(parts)] if len(parts) == 2 else [])]
+    words = fold(label).split()
+    # "Google Voice" at voice.google.com.
+    in_host = len(words) > 1 and set(words) <= set(address.hostname.split("."))
+    return in_host or name_key(label) in map(name_key, homes)
+
+
+def repository_keys(label: str) -> tuple[str, ...]:
+    """`acme/billing` is the repository whose README is in the folder `billing`."""
+    return tuple(_endings(label)[1:]) if label.count("/") == 1 else ()
+
+
 def wiki_keys(page: str) -> list[str]:
     """The page's whole path, and then its name: a vault may be named before it."""
     endings = _endings(page)
     return list(dict.fromkeys(endings[:1] + endings[-1:]))
+
+
+def _parsed(target: str) -> SplitResult:
+    try:
+        return urlsplit(target)
+    except ValueError:
+        return urlsplit("")
+
+
+def _with_anchor(pages: Sequence[str], anchor: str) -> list[str]:
+    return [f"{page}#{name_key(unquote(anchor))}" for page in pages if anchor]
 
 
 def _endings(path: str) -> list[str]:

@@ -7,7 +7,17 @@ from dataclasses import replace
 from gateway.documents.builder import INVOLVES, LISTS, Builder, Scope
 from gateway.documents.inline import Inline, without_inner_stops, words_seen
 from gateway.documents.paths import PATH
-from gateway.text.extractor import VALUE_TYPES, Field, Line, Name, Setting, Standing, named
+from gateway.text.extractor import (
+    HAS_ROLE,
+    VALUE_TYPES,
+    Claim,
+    Field,
+    Line,
+    Name,
+    Setting,
+    Standing,
+    named,
+)
 from gateway.text.names import may_be_name, name_key
 from gateway.text.sentences import LONGEST_SENTENCE, Span, split
 
@@ -63,8 +73,7 @@ class Prose:
         if labelled and not labelled[2] and not _is_a_cited_title(line):
             caption = self._extractor.heading(Line(labelled[1]))
             scope = replace(scope, sums_up=True) if caption.sums_up else scope
-            field = self._extractor.field(labelled[1])
-            if field and self.field(field, line._replace(text=labelled[3]), span, scope):
+            if self._pair(labelled[1], line._replace(text=labelled[3]), span, scope):
                 return []
         if scope.subjects != self._turned_to:
             self.turn_to(scope)
@@ -79,6 +88,7 @@ class Prose:
         setting = Setting(scope.tentative or span.cut, scope.decided, lead_in, is_title)
         found = self._extractor.sentence(line, setting)
         self.builder.add_names(found.names)
+        self.builder.add_phrases(found.phrases)
         if found.uses_lead_in and span.end - start <= LONGEST_SENTENCE:
             span = span._replace(start=start)
         for claim in found.claims:
@@ -115,6 +125,9 @@ class Prose:
     def lists(self, scope: Scope, entry: Name, span: Span) -> None:
         """An item or a section that is given to a thing of its own is one of its subject's."""
         field = scope.field or (_LINKS_TO if entry.refs else _LISTS)
+        if entry.refs and not field.relational and not self._extractor.is_proper(entry.label):
+            # The title of a page that was not added names nothing.
+            entry = named(entry.label, Standing.CANDIDATE, refs=entry.refs)
         if scope.subject and not scope.tentative:
             claim = field.claim(scope.subject, entry)
             self.builder.add_claim(claim, span.start, span.end, listed=not scope.field)
@@ -130,6 +143,18 @@ class Prose:
         is_doubtful = name.standing == Standing.COMMON and not sure
         return name if is_doubtful else named(name.label, Standing.SUBJECT, name.type, name.refs)
 
+    def _pair(self, label: str, value: Line, span: Span, scope: Scope) -> bool:
+        """Reads "Owner: Ada". False, with nothing noted, if it is no label with its names."""
+        is_code = label.count("`") % 2
+        field = None if is_code else self._extractor.field(label)
+        if self._extractor.is_office(label) and (holders := self._extractor.values(value)):
+            post = named(label, Standing.COMMON)
+            self.builder.add_names([post])
+            for holder in (one for one in holders if one.type not in VALUE_TYPES):
+                claim = Claim(holder, HAS_ROLE, post, "unsure" if scope.tentative else "fact")
+                self.builder.add_claim(claim, span.start, span.end)
+        return field is not None and self.field(field, value, span, scope)
+
     def _item(self, line: Line, span: Span, scope: Scope) -> Scope:
         """Reads an item's first sentence, and gives the scope of the rest of the item."""
         inner = replace(scope, field=None, lead_in=None)
@@ -140,11 +165,13 @@ class Prose:
             return replace(inner, tentative=True)
         field = self._extractor.field(label.text)
         # "Category: Kubernetes" is a field, and "Kestrel: Ada" is about Kestrel.
-        is_pair = bool(labelled and not labelled[2]) and not self._extractor.is_proper(label.text)
+        is_pair = bool(labelled and not labelled[2]) and (
+            self._extractor.is_office(label.text) or not self._extractor.is_proper(label.text)
+        )
         if field and label.text not in line.links and (is_pair or self._is_label(field, label)):
             if rest is None:
                 return replace(inner, field=field)
-            if self.field(field, line._replace(text=rest.text), span, scope):
+            if self._pair(label.text, line._replace(text=rest.text), span, scope):
                 return inner
         subject = None if _is_a_cited_title(line) else self.subject_named(label, sure=False)
         if subject and subject.standing == Standing.COMMON and rest and labelled:
@@ -203,6 +230,8 @@ class Prose:
         if field and not self._is_label(field, Line(label)):
             field = None
         tentative = scope.tentative or self._extractor.heading(Line(label)).tentative
+        # "The previous officers were:"
+        tentative = tentative or any(map(self._extractor.is_not_current, label.split()))
         return replace(scope, field=field, lead_in=(span.start, line), tentative=tentative)
 
     def _links(self, line: Line, span: Span, scope: Scope, but: set[str]) -> None:

@@ -54,3 +54,4 @@ class Reading(Struct, array_like=True, gc=False):
     # Another name's key, or a path's, with the place of the name that it stands for.
     aliases: list[tuple[str, int]]
     subject: int = NOTHING  # what the whole text is about
+    phrases: list[int] = []  # the places of its compounds, twice for one that it repeats

@@ -15,6 +15,7 @@ _NUMBERED = re.compile(
 )
 # "2024-03-13 Redis outage", "INC-2024-001 - Redis outage".
 _DATED = re.compile(r"(?:\d{4}-\d\d-\d\d|(?P<code>[A-Z]+-?\d+-\d+))\W+(?P<rest>\w.*)")
+_A_YEAR = re.compile(r"(?:19|20)\d\d[-_ ]")
 _STATUS = re.compile(r"^[#*_\s|>-]{0,12}status\b[\W_]{0,40}(\w+)", re.IGNORECASE | re.MULTILINE)
 _DECISION = re.compile(r"^#{1,6} +decision\b", re.IGNORECASE | re.MULTILINE)
 IN_FORCE = ("accepted", "approved", "adopted", "decided", "done", "implemented")
@@ -67,6 +68,8 @@ def status_of(text: str, front_matter: Mapping | None) -> str:
 def _titled(prose: Prose, line: Line, location: Location) -> Name | None:
     bare = without_number(line, location)
     subject = prose.builder.extractor.heading(bare, is_title=True).subject
+    if subject and _A_YEAR.match(location.stem) and " " in line.text:
+        return named(subject.label, Standing.SUBJECT, DOCUMENT)  # a report of what happened then
     # Two records may have one title, and only their numbers keep them apart.
     return named(line.text, Standing.SUBJECT, DOCUMENT) if subject and bare != line else subject
 

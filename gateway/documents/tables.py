@@ -186,7 +186,7 @@ def _subject(prose: Prose, cells: list[Line]) -> Name | None:
     if not cells:
         return None
     text = " ".join(cell.text for cell in cells)
-    return prose.subject_named(Line(text, cells[0].links), sure=True)
+    return prose.subject_named(cells[0]._replace(text=text), sure=True)
 
 
 def _add_row(prose: Prose, row: Row, cells: list[Line], scope: Scope) -> bool:

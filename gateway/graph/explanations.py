@@ -21,6 +21,7 @@ from gateway.graph.parts import Link, Node
 from gateway.graph.steps import End, Passages, Step
 from gateway.graph.word_index import has_phrase
 from gateway.text.english import lexicon
+from gateway.text.extractor import DOCUMENT
 from gateway.text.names import fold
 
 if TYPE_CHECKING:
@@ -196,7 +197,7 @@ class ExplanationSearch:
         """Infinite for what no chain passes through."""
         library, known, node = self._library, self._library.known, self._index.entity(key)
         # "AWS" is no step on the way from "AWS limits".
-        ends = (end.node for end in self._ends.values())
+        ends = (end.node for end in self._ends.values() if end.node.type != DOCUMENT)
         if any(key in end.key and has_phrase(fold(end.label), key) for end in ends):
             return math.inf
         label = library.label(key)

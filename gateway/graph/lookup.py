@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from gateway.documents.paths import PATH
 from gateway.graph.index import Index
 from gateway.graph.parts import Node
 from gateway.text.english.words import grammar, nouns
-from gateway.text.extractor import DOCUMENT
+from gateway.text.extractor import DOCUMENT, Standing, named
 from gateway.text.labels import label_of
 from gateway.text.names import fold, name_key
 
@@ -35,6 +36,7 @@ def match(index: Index, label_or_id: str) -> Match:
     for keys in (
         known.fuller(key) or known.with_kind(key),
         _linked_as(index, key),
+        _in_folder(index, words),
         label_of(label_or_id).keys,
         (key.removesuffix("s"), f"{key}s") if len(key) > _SHORTEST_PART else (),
         # "The ledger-db service" is `ledger-db`, unless that is another kind of ledger.
@@ -55,6 +57,13 @@ def _linked_as(index: Index, key: str) -> Iterable[str]:
     """The documents that links with this text lead to."""
     names = (name for text in index.library.texts_naming(key) for name in text.reading.names)
     return (index.library.known.meant(name) for name in names if name.key == key and name.refs)
+
+
+def _in_folder(index: Index, words: list[str]) -> Iterable[str]:
+    """ "The core guild" is what `guilds/core.md` is about."""
+    *name, kind = words or [""]
+    pages = tuple(f"{PATH}{folder}/{''.join(name)}" for folder in (kind, f"{kind}s"))
+    yield index.library.known.meant(named("", Standing.NONE, refs=pages))
 
 
 def _having(index: Index, key: str, folded: str) -> list[Node]:

@@ -16,6 +16,7 @@ DOCUMENT = "document"
 VALUE_TYPES = ("date", "number")
 # The wording for two things that a sentence ties together without saying how: "Ada of Acme".
 UNWORDED = ""
+HAS_ROLE = "has role"
 
 
 class Standing(IntEnum):
@@ -52,6 +53,8 @@ class Line(NamedTuple):
     # The text of each link, with the keys of the document that it leads to, if any.
     links: Mapping[str, tuple[str, ...]] = {}
     struck: bool = False
+    # The texts of the links whose address repeats them, which shows each to be one name.
+    names: tuple[str, ...] = ()
 
 
 class Claim(NamedTuple):
@@ -70,6 +73,8 @@ class Findings(NamedTuple):
     involved: Sequence[Name] = ()
     is_instruction: bool = False
     is_asserted: bool = False
+    # Its compounds, such as "the plasma cutter". Each is an entity if it recurs in the dataset.
+    phrases: Sequence[Name] = ()
 
 
 class Setting(NamedTuple):
@@ -132,6 +137,9 @@ class Extractor(Protocol):
 
     def is_kind(self, label: str) -> bool:
         """Whether it is a kind of thing that a table may list: "Service", "Project"."""
+
+    def is_office(self, label: str) -> bool:
+        """Whether it is a post that somebody holds: "Treasurer", "Head of Design"."""
 
     def is_predicate(self, label: str) -> bool:
         """Whether it can stand between two names: "reads from"."""

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from gateway.text.dates import MONTHS, WEEKDAYS
 from gateway.text.english import lexicon
-from gateway.text.english.inflection import KNOWN_VERBS, inflected
+from gateway.text.english.inflection import KNOWN_VERBS, inflected, is_an_action
 from gateway.text.english.tokens import EDGE, TAGS, Tag, Token, at
 from gateway.text.english.words import grammar, people, verbs
 
@@ -95,7 +95,7 @@ def _opening_class(token: Token, ahead: list[Token]) -> Tag:
         and word.endswith(("ed", "ing"))
         and "ADJ" in classes
         and "NOUN" not in classes
-    ) or (after.low == "of" and lexicon.is_plural(word)):
+    ) or (after.low == "of" and (lexicon.is_plural(word) or is_an_action(word))):
         return "word"
     # "Product teams" and "Large clusters" are no names; "Heron service" is one either way.
     modifies = after.tag == "word" and not _is_tensed(after) and inflected(after.low).form != "past"

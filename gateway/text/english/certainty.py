@@ -14,7 +14,6 @@ from gateway.text.english.walk import Walk
 from gateway.text.english.words import grammar, nouns, verbs
 
 _DIRECTED = verbs.RELATIONAL | verbs.PLACING | verbs.SENDING
-# "It makes sense" and "it seems" are about nothing.
 _WITH_EMPTY_IT = ("make", "seem", "take", "look", "turn", "appear")
 _SINGULAR, _PLURAL = ("is", "was", "has", "does"), ("are", "were", "have", "do")
 
@@ -33,9 +32,15 @@ def has_its_subject(walk: Walk, verb: Verb) -> bool:
         and walk.last[0].kind == "term"
     ):
         return False  # after another phrase, a word in "-ed" is as likely to describe it
-    if _may_be_a_noun(walk, verb):
+    if _may_be_a_noun(walk, verb) or _has_an_empty_it(walk, verb):
         return False
     return walk.tag(-1) in ("group", "relative", ",", ":") and _agrees(subjects, verb)
+
+
+def _has_an_empty_it(walk: Walk, verb: Verb) -> bool:
+    """As "it makes sense" and "it is easy to" have."""
+    is_judged = verb.base == "be" and walk.tag(1) == "group" and walk.word(2) in ("to", "that")
+    return walk.clause.subjects[0].name == "it" and (is_judged or verb.base in _WITH_EMPTY_IT)
 
 
 def _may_be_a_noun(walk: Walk, verb: Verb) -> bool:
@@ -52,8 +57,6 @@ def _may_be_a_noun(walk: Walk, verb: Verb) -> bool:
 
 def _agrees(subjects: Group, verb: Verb) -> bool:
     subject = subjects[0]
-    if subject.name == "it" and verb.base in _WITH_EMPTY_IT:
-        return False
     if len(subjects) > 1 or subject.kind == "pronoun" or subject.head in nouns.GROUPS:
         return True
     last = subject.name.lower().rpartition(" ")[2]
@@ -67,7 +70,7 @@ def _agrees(subjects: Group, verb: Verb) -> bool:
 
 def is_near(clause: Clause, preposition: str, group: Group) -> bool:
     """Whether a phrase is so near its verb that it can belong to nothing else."""
-    if not all(verb.sure for verb in clause.verbs):
+    if preposition == "between" or not all(verb.sure for verb in clause.verbs):
         return False
     if not clause.verbs or not preposition or not clause.last:
         return True

@@ -3,7 +3,7 @@
 from gateway.text.english.lifespans import read_lifespan
 from gateway.text.english.mentions import Mention, is_entity
 from gateway.text.english.phrase_roles import place_group
-from gateway.text.english.predicate_links import link_along_predicates
+from gateway.text.english.predicate_links import link_along_predicates, link_phrases
 from gateway.text.english.predicates import copula
 from gateway.text.english.statements import Ledger
 from gateway.text.english.tokens import Token
@@ -23,6 +23,8 @@ def read_clauses(units: list[Unit], ledger: Ledger, mood: Mood) -> None:
         # "A database that holds the books." describes its title, and so does the next "it".
         ledger.referents.return_to_topic()
     link_along_predicates(units, ledger)
+    if mood == "fact" and not ledger.is_doubtful:
+        link_phrases(units, ledger)
 
 
 def _run(walk: Walk) -> None:

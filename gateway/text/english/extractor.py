@@ -19,9 +19,7 @@ from gateway.text.english.mentions import Mention
 from gateway.text.english.moods import mood_of
 from gateway.text.english.openings import read_opening
 from gateway.text.english.referents import Referents
-from gateway.text.english.standing import (
-    is_proper,
-)
+from gateway.text.english.standing import is_office, is_proper
 from gateway.text.english.statements import Ledger
 from gateway.text.english.tagging import mark_verbs
 from gateway.text.english.tokens import Token, at, tokenise
@@ -46,6 +44,8 @@ from gateway.text.vocabulary import TYPE_PREFIXES
 # "Python/Locust", but not "CI/CD" or a path.
 _EITHER = re.compile(r"(?<=[a-z])/(?=[A-Z][a-z]+\Z)")
 _A_FIRM = re.compile(r"[A-Z][a-z]+ & [A-Z][a-z]+")
+# A name with little words inside: "Ruby on Rails".
+_A_TITLE = re.compile(r"[A-Z]\w+(?: (?:[A-Z]\w+|of|on|to|the|&)){1,3} [A-Z]\w+")
 _WITHIN_A_LINE = re.compile(r"\w[,;]? [*_`\"“]*\Z")
 _OPENS_A_LINE = re.compile(r"[\r\n][*_`\"“]*(?:The )?\Z")
 _GOES_ON = re.compile(r"[*_`\"”]*,? [a-z(]")
@@ -72,6 +72,8 @@ class EnglishExtractor:
             return Heading()
         if tentative or sums_up or titles.is_section(title, of_a_page=is_title):
             return Heading(None, tentative, title.lower() in nouns.DECIDED, sums_up)
+        if title in line.names or (title in line.links and title.istitle() and not is_title):
+            return Heading(named(title, Standing.SUBJECT))
         if is_title:
             mention = titles.subject_of_title(title, recurs=self._recurs(title))
             found = (mention, Standing.SUBJECT) if mention else None
@@ -168,6 +170,9 @@ class EnglishExtractor:
         low = label.lower()
         return (low in nouns.TECHNICAL or low in nouns.STAND_INS) and low not in nouns.GROUPS
 
+    def is_office(self, label: str) -> bool:
+        return is_office(label)
+
     def is_predicate(self, label: str) -> bool:
         words = label.lower().split()
         is_verb = bool(words) and lexicon.is_verb(words[0]) and words[0].endswith(("s", "ed"))
@@ -208,7 +213,8 @@ class EnglishExtractor:
 
     def _spans(self, line: Line) -> list[tuple[int, int]]:
         """Where a known name stands, so that "Gone with the Wind" or a link's text stays whole."""
-        labels = [label for label, keys in line.links.items() if keys and _names_its_target(label)]
+        labels = [label for label, keys in line.links.items() if _names_its_target(label, keys)]
+        labels += line.names
         labels += (full for _, full in definitions(line.text) if " and " in full)
         topic = self._referents.topic
         if topic and " " in topic.name and topic.entity_type != DOCUMENT:
@@ -228,9 +234,11 @@ class EnglishExtractor:
         return spans
 
 
-def _names_its_target(label: str) -> bool:
+def _names_its_target(label: str, keys: tuple[str, ...]) -> bool:
     """As a link's text does, unless it is "here" or a part of its sentence."""
     first, *rest = label.split()
+    if not keys:
+        return _A_TITLE.fullmatch(label) is not None and not lexicon.is_only_verb(first.lower())
     is_phrase = first in ("the", "our") or (lexicon.is_noun(first) and not rest[1:])
     is_wording = first.islower() and lexicon.is_ordinary(first) and not is_phrase
     return len(rest) < _LONGEST_LINK and not is_wording

@@ -83,10 +83,12 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
     """Nothing is left if an aside casts doubt: "Redis (planned)", "Redis - not any more"."""
     while tokens and tokens[0].tag == "other":
         tokens = tokens[1:]
+    if at(tokens, 0).low == "current" and len(tokens) > 1:
+        tokens = tokens[1:]
     if any(token.tag == "not" or token.low in grammar.DOUBTS for token in tokens):
         return []
     kept, depth = [], 0
-    for token in takewhile(lambda token: token.tag not in ("-", ":"), tokens):
+    for token in takewhile(lambda token: token.low not in ("-", "–", "—", ":", "via"), tokens):
         depth += token.tag == "("
         if not depth:
             kept.append(token)

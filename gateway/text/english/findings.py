@@ -8,6 +8,7 @@ from gateway.text.english import lexicon
 from gateway.text.english.mentions import Mention, Statement
 from gateway.text.english.standing import (
     is_an_event,
+    is_compound,
     is_in_common_words,
     is_proper,
     is_system,
@@ -16,6 +17,7 @@ from gateway.text.english.standing import (
 )
 from gateway.text.english.statements import Ledger
 from gateway.text.extractor import (
+    HAS_ROLE,
     UNTYPED,
     UNWORDED,
     Claim,
@@ -28,6 +30,7 @@ from gateway.text.extractor import (
 )
 
 _ABBREVIATION = re.compile(r"[A-Z]{1,3}")
+_REFERS = re.compile(r"(?:Please )?(?:see|read|refer|note) ", re.IGNORECASE)
 _RULED_OUT = re.compile(r"\bun(?:affected|related|involved)\b|\bruled out\b")
 
 
@@ -42,7 +45,9 @@ def findings_of(
     names = (_name(mention, line) for mention in mentions)
     stands_alone = mood == "fact" and not uses_lead_in
     asserted = stands_alone and not ledger.is_doubtful
-    if is_instruction:
+    if _REFERS.match(line.text):
+        involved = []
+    elif is_instruction:
         # In an instruction, code is what to type or the label on a button.
         involved = [
             m for m in mentions if asserted and is_proper(m) and f"`{m.name}`" not in line.text
@@ -58,6 +63,7 @@ def findings_of(
         [_name(one, line) for one in involved],
         is_instruction,
         asserted,
+        [named(one.name, Standing.CANDIDATE) for one in mentions if is_compound(one)],
     )
 
 
@@ -131,7 +137,11 @@ def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> N
     # "checkout depends on Redis": without an article, a subject in the singular is used as a name.
     is_bare = not mention.determiner and not lexicon.is_plural(mention.name.lower())
     if vouched and is_bare and mention is statement.subject and name.standing == Standing.CANDIDATE:
-        return replace(name, standing=Standing.COMMON) if len(mention.words) == 1 else name
+        return replace(name, standing=Standing.COMMON) if len(mention.words) <= 1 else name
+    if name.standing == Standing.CANDIDATE and statement.is_plain and is_compound(mention):
+        return replace(name, standing=Standing.COMMON)
+    if statement.wording == HAS_ROLE and mention is statement.target:
+        return replace(name, standing=Standing.COMMON)
     is_causal = "cause" in statement.wording or statement.wording == "located on"
     if is_causal and name.standing < Standing.COMMON and is_an_event(mention.meant):
         return replace(name, standing=Standing.COMMON)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from gateway.text.english import lexicon
-from gateway.text.english.words import verbs
+from gateway.text.english.words import nouns, people, verbs
 
 Form = Literal["base", "present", "past", "ing"]
 
@@ -84,6 +84,12 @@ def inflected(word: str) -> Inflected:
         return Inflected(word[:-3], "ing")
     base = singular(word)
     return Inflected(base, "base" if base == word else "present")
+
+
+def is_an_action(noun: str) -> bool:
+    """Whether it is a noun for doing something: "hosting", "migration", "deployment"."""
+    is_a_body = noun in nouns.INSTITUTIONS or noun in people.RANKS
+    return noun.endswith(("ing", "tion", "ment")) and lexicon.is_ordinary(noun) and not is_a_body
 
 
 @lru_cache(maxsize=4096)

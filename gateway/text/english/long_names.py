@@ -2,6 +2,7 @@
 
 import re
 
+from gateway.text.english import lexicon
 from gateway.text.english.tokens import Token, at
 from gateway.text.english.words import nouns, people, places
 
@@ -88,5 +89,7 @@ def _joins(left: list[str], joint: str, right: list[str], *, article: bool) -> b
     if joint == "and":
         return has_subject and not another and "at" not in left
     if joint == "&":
-        return another and left[0] not in people.GIVEN_NAMES
+        return (another or (len(left) > 1 and all(map(lexicon.is_ordinary, right)))) and left[
+            0
+        ] not in people.GIVEN_NAMES
     return another or joint == "upon"

@@ -8,6 +8,8 @@ from gateway.text.english.tokens import Token
 from gateway.text.english.words import grammar, nouns, people
 from gateway.text.extractor import Mood, Name
 
+_WORDS_OF_A_VERB = 3
+
 Kind = Literal["name", "term", "date", "pronoun", "number"]
 
 
@@ -72,6 +74,11 @@ class Statement(NamedTuple):
     # For the subject and the target: whether the wording makes an entity of a plain noun.
     vouches: tuple[bool, bool] = (False, False)
     sure: bool = True
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether little more than a verb stands between its ends."""
+        return self.wording.count(" ") < _WORDS_OF_A_VERB
 
 
 def weaker(first: Mood, second: Mood) -> Mood:

@@ -7,6 +7,7 @@ from gateway.text.english.tokens import Token
 from gateway.text.english.units import Group, Unit
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.words import grammar, nouns, people
+from gateway.text.extractor import DOCUMENT
 
 _OF_PEOPLE = ("er", "or", "ist", "ian", "ant", "ess", "man", "figure")
 
@@ -16,6 +17,8 @@ def read_opening(units: list[Unit], referents: Referents) -> Mention | None:
     topic, opening = referents.topic, units[0] if units else None
     if topic is None or not isinstance(opening, list) or opening[0].kind not in ("name", "term"):
         return None
+    if topic.entity_type == DOCUMENT and opening[0].name.lower() != topic.name.lower():
+        return None  # "Redis" is no other name for "Redis ran out of memory"
     verbs = (index for index, unit in enumerate(units) if isinstance(unit, Verb) and unit.tensed)
     split = next(verbs, len(units) - 1)
     verb, rest = units[split], units[split + 1 :]

@@ -4,6 +4,7 @@ from gateway.text.english.certainty import is_near
 from gateway.text.english.mentions import Mention, is_entity, weaker
 from gateway.text.english.predicates import Clause, copula
 from gateway.text.english.prepositions import add_cause, attach
+from gateway.text.english.standing import is_office
 from gateway.text.english.units import Group, acts
 from gateway.text.english.verb_wording import as_used
 from gateway.text.english.walk import Walk
@@ -18,7 +19,7 @@ def place_group(walk: Walk, group: Group) -> None:
         for member in group:
             member.mood = "denied"
     whose = group[0].determiner == "whose"
-    subject = not preposition and not whose and _is_subject(walk, is_entity(group[0]))
+    subject = not preposition and not whose and _is_subject(walk, group[0])
     if subject and walk.main.subjects and walk.clause.subjects:
         walk.ledger.note_subject(None)
     walk.ledger.sure = True
@@ -26,6 +27,8 @@ def place_group(walk: Walk, group: Group) -> None:
     walk.ledger.sure = is_near(walk.clause, preposition, group)
     # In "Redis upgraded, breaking the build" nothing is the object.
     walk.ledger.sure &= not (walk.word(-1) == "," and walk.tag(-2) == "verb")
+    # In "in Oslo and in Bergen" the second tells nothing of the first.
+    walk.ledger.sure &= not preposition or walk.tag(-2) != "and" or walk.clause.last == []
     if subject:
         _take_subject(walk, group)
     elif whose:
@@ -40,6 +43,8 @@ def place_group(walk: Walk, group: Group) -> None:
         _take_object(walk.clause, group)
     elif walk.depth and walk.index == 0 and group[0].kind == "term":
         _describe(walk, group)
+    elif walk.depth and len(walk.units) == 1:
+        walk.ledger.add_holder(group, walk.last[0], walk.clause.mood)  # "the manager (Ada Berg)"
     walk.last = group
     walk.ledger.note_group(group, walk.clause.mood)
 
@@ -55,14 +60,14 @@ def _resolve(walk: Walk, group: Group, subject: bool) -> None:
         walk.ledger.add_phrase(member, walk.clause.mood)
 
 
-def _is_subject(walk: Walk, named: bool) -> bool:
+def _is_subject(walk: Walk, first: Mention) -> bool:
     if not walk.clause.subjects and not walk.clause.verbs:
-        return True
+        return not (first.kind == "date" and walk.tag(1) == "group")
     acting = acts(walk.units, walk.index + 1)
     if not walk.main.subjects:
         # After an opening such as "Born in Oslo, Norway,".
         acts_later = walk.word(1) == "," and walk.tag(2) in ("verb", "relative")
-        modified = walk.tag(1) == "preposition" and named and not walk.after_place()
+        modified = walk.tag(1) == "preposition" and is_entity(first) and not walk.after_place()
         return walk.word(-1) == "," and (acting or acts_later or modified)
     if not walk.main.finite or walk.tag(-1) not in ("and", ",", "group"):
         return False
@@ -124,6 +129,8 @@ def _after_comma(walk: Walk, group: Group) -> None:
     listed = clause.verbs and first.determiner not in ("a", "an") and is_entity(first)
     if first.kind == "term" and last.kind == "name" and not listed:
         _describe(walk, group)
+    elif last.kind == "name" and not clause.verbs and is_office(first.name):
+        walk.ledger.add_holder([last], first, clause.mood)  # "Ada Berg, CEO"
     elif first.kind == last.kind == "name" and (
         walk.after_place() or first.name.lower() in places.REGIONS
     ):

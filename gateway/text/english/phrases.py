@@ -82,7 +82,8 @@ def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
     doubtful = (
         before.tag in ("other", ":", ";") and first.tag == "name" and _is_plain_word(first.text)
     )
-    if doubtful and len(run) == 1 and _is_common_noun(first, at(tokens, end)):
+    is_a_kind = before.low in ("a", "an") and first.text in nouns.GENERIC_ACRONYMS
+    if len(run) == 1 and (is_a_kind or (doubtful and _is_common_noun(first, at(tokens, end)))):
         return as_term(run), end
     if name := _name_before_its_kind(run, indefinite=before.low in ("a", "an")):
         mention = classify(name)

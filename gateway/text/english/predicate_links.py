@@ -1,64 +1,172 @@
-"""Links a subject to a name that stands deep in its predicate, by the words that lead there.
+"""Links two things that no simple clause joins, by all the words that lead from one to the other.
 
-Which word such a name belongs to is a guess. But "Atlas exports node metrics to Prometheus" is
-true as far as it goes, whatever belongs to what, so the relation keeps all of those words.
+Which word a name deep in a sentence belongs to is a guess. But "Atlas exports node metrics to
+Prometheus" is true as far as it goes, whatever belongs to what, so the relation keeps those words.
 """
 
+from gateway.text.english import lexicon
+from gateway.text.english.inflection import is_an_action, participle
+from gateway.text.english.mentions import Mention, is_entity
+from gateway.text.english.spelling_out import (
+    UNASSERTING,
+    as_written,
+    is_asserted,
+    last_words,
+    spelt_out,
+)
+from gateway.text.english.standing import is_proper, is_role, standing_of
 from gateway.text.english.statements import Ledger
-from gateway.text.english.tokens import Token
-from gateway.text.english.units import Unit
+from gateway.text.english.units import Group, Unit, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
-from gateway.text.english.verb_wording import as_used
-from gateway.text.english.words import grammar, verbs
-
-_MOST_WORDS = 7
-_WORDS_OF_A_PHRASE = 3
-# After these the rest of the sentence is not asserted.
-_UNASSERTING = verbs.UNCERTAIN | verbs.FACTIVE | verbs.CEASING | {"try", "need", "have", "do"}
-_EXCLUDING = grammar.LOOSE_PREPOSITIONS | {"without", "except", "until", "before", "because of"}
+from gateway.text.english.verb_wording import as_used, done_to, vouches
+from gateway.text.english.words import nouns
+from gateway.text.extractor import DOCUMENT, Standing
 
 
 def link_along_predicates(units: list[Unit], ledger: Ledger) -> None:
     for index, verb in enumerate(units):
-        if isinstance(verb, Verb) and verb.sure and verb.subjects and _is_asserted(verb):
-            _link_along(verb, units[index + 1 :], ledger)
+        if not isinstance(verb, Verb) or verb.subjects is None:
+            continue
+        if verb.sure and verb.base not in UNASSERTING:
+            is_habit = verb.word == "used" and not verb.passive  # "used to call"
+            if (verb.mood == "fact" or verb.modal) and not is_habit:
+                _from_subject(verb, verb.subjects, units[index + 1 :], ledger)
+                _from_owner(verb, verb.subjects, units, index, ledger)
+            _from_object(verb, verb.subjects, units[index + 1 :], ledger, is_first=not index)
 
 
-def _is_asserted(verb: Verb) -> bool:
-    return verb.mood == "fact" and verb.base not in _UNASSERTING and verb.base != "modal"
+def link_phrases(units: list[Unit], ledger: Ledger) -> None:
+    """What nouns say without a verb: "the migration of Atlas to Kafka"."""
+    for index, (action, _, thing) in enumerate(zip(units, units[1:], units[2:], strict=False)):
+        if isinstance(action, list) and isinstance(thing, list) and is_asserted(action):
+            head, rest = action[-1].head, units[index + 3 :]
+            if word_of(units, index + 1) == "of" and is_an_action(head) and _goes_on(rest):
+                _link_first_name(ledger, _named(thing), [head], rest)
+    # Under "Gandi", the line "Registration of acme.org" tells what Gandi does.
+    topic, first = _topic(ledger), units[0] if units else None
+    is_plain = isinstance(first, list) and _is_plain(first[0]) and first[0].kind != "pronoun"
+    is_caption = not any(isinstance(unit, Verb) and unit.tensed for unit in units)
+    if topic and is_plain and is_caption and tag_of(units, 1) == "preposition":
+        _link_first_name(ledger, [topic], [], units)
 
 
-def _link_along(verb: Verb, rest: list[Unit], ledger: Ledger) -> None:
-    if verb.word == "used" and not verb.passive:
+def _from_subject(verb: Verb, subjects: Group, rest: list[Unit], ledger: Ledger) -> None:
+    topic = _topic(ledger)
+    if subjects:
+        words = as_written(verb) if verb.modal or verb.base == "be" else as_used(verb)
+        # The object of a plain verb is the grammar's to link, or to leave.
+        _link(ledger, subjects, words.split(), rest, but=None if verb.modal else rest[:1])
+    elif topic and verb.form == "base" and is_role(topic.name):
+        # Under "Treasurer", an order is one of that person's duties.
+        _link(ledger, [topic], ["is", "to", verb.base], rest)
+
+
+def _from_owner(verb: Verb, subjects: Group, units: list[Unit], index: int, ledger: Ledger) -> None:
+    """ "The chart for Atlas is in S3" tells of Atlas, and so does "the chart is" under "Atlas"."""
+    phrases = _phrases_before(units, index)
+    if len(subjects) != 1 or phrases[:1] != subjects or not _is_plain(subject := subjects[0]):
         return
-    words = [verb.word if verb.base == "be" else as_used(verb)]
-    after_joint = False
-    for unit in rest:
-        if isinstance(unit, Token):
-            if (
-                unit.tag != "preposition"
-                or unit.low in _EXCLUDING
-                or words[-1] in grammar.PREPOSITIONS
-            ):
-                return
-            words.append(unit.low)
-        elif isinstance(unit, Verb):
-            if (
-                unit.tensed
-                or unit.base in _UNASSERTING
-                or (unit.form == "past" and not unit.passive)
-            ):
-                return
-            words.append(unit.word)
-        else:
-            if any(one.mood != "fact" or one.alternative for one in unit):
-                return
-            names = [one for one in unit if one.kind == "name" and not one.owner]
-            if after_joint and names:
-                ledger.add_spelt_out(verb.subjects, " ".join(words), names)
-            if len(phrase := unit[0].name.lower().split()) > _WORDS_OF_A_PHRASE:
-                return
-            words += phrase
-        after_joint = not isinstance(unit, list)
-        if len(words) > _MOST_WORDS:
+    is_one_word = subject.kind != "pronoun" and len(subject.words) <= 1
+    if is_one_word and vouches(verb, subjects) and not lexicon.is_plural(subject.name.lower()):
+        return  # "the ledger needs Redis" is about the ledger
+    inner = _named([one.modifier or one for one in phrases])
+    if owner := inner[0] if inner else _topic(ledger):
+        words = [*last_words(subject), *as_written(verb).split()]
+        _link_first_name(ledger, [owner], words, units[index + 1 :])
+
+
+def _from_object(
+    verb: Verb, subjects: Group, rest: list[Unit], ledger: Ledger, *, is_first: bool
+) -> None:
+    """ "We use Zapier to send leads to HubSpot" tells of Zapier, as "Zapier is used to" would."""
+    if not rest or not isinstance(rest[0], list) or not _goes_on(rest[1:]):
+        return
+    has_agent = verb.base != "use" and any(map(is_entity, subjects))
+    if has_agent or verb.passive or verb.base in ("be", "have"):
+        return
+    is_order = is_first and not subjects and verb.mood == "fact" and verb.form == "base"
+    if verb.intended or (is_order and not verb.decided):
+        words = f"to be {participle(verb.base)}{verb.particle}".split()
+        _link_first_name(ledger, _named(rest[0]), words, rest[1:])
+    elif verb.mood == "fact":
+        _link(ledger, _named(rest[0]), done_to(verb).split(), rest[1:])
+
+
+def _link(
+    ledger: Ledger,
+    subjects: Group,
+    words: list[str],
+    rest: list[Unit],
+    but: list[Unit] | None = None,
+) -> None:
+    for wording, group in spelt_out(words, rest) if subjects else ():
+        targets = [target for one in group if (target := _thing(one) or _particular(one))]
+        if targets and group not in (but or ()):
+            ledger.add_spelt_out(subjects, wording, targets)
+
+
+def _link_first_name(ledger: Ledger, subjects: Group, words: list[str], rest: list[Unit]) -> None:
+    for wording, group in spelt_out(words, rest) if subjects else ():
+        if targets := _named([thing for one in group if (thing := _thing(one))]):
+            ledger.add_spelt_out(subjects, wording, targets)
             return
+
+
+def _goes_on(rest: list[Unit]) -> bool:
+    """Whether what follows a thing says where, how or what for."""
+    if rest and isinstance(rest[0], Verb):
+        return rest[0].word == "using" and not rest[0].tensed
+    return tag_of(rest, 0) == "preposition" and word_of(rest, 0) != "of"
+
+
+def _phrases_before(units: list[Unit], index: int) -> list[Mention]:
+    """Those of a subject such as "a copy of the script for Atlas"."""
+    phrases: list[Mention] = []
+    while index > 0 and isinstance(group := units[index - 1], list) and is_asserted(group):
+        phrases.insert(0, group[0])
+        if word_of(units, index - 2) not in ("of", "for", "to", "in"):
+            break
+        index -= 2
+    return phrases
+
+
+def _thing(phrase: Mention) -> Mention | None:
+    """The named thing that a phrase stands for. For "an S3 bucket", that is S3."""
+    if _is_named(phrase.meant):
+        return phrase
+    is_one_of_it = phrase.kind == "term" and phrase.determiner in ("a", "an") and not phrase.partial
+    is_one_of_it &= phrase.head in nouns.TECHNICAL or phrase.head in nouns.HOLDERS
+    return name if is_one_of_it and (name := phrase.modifier) and is_proper(name) else None
+
+
+def _particular(phrase: Mention) -> Mention | None:
+    """A phrase in lower case that the dataset may know as a thing."""
+    is_definite = phrase.determiner in ("the", "our") or not lexicon.is_ordinary(phrase.head)
+    return phrase if phrase.kind == "term" and is_definite and not phrase.partial else None
+
+
+def _named(group: Group) -> Group:
+    named = (one for one in group if is_asserted([one]) and _is_named(one.meant))
+    return [one for one in named if one.name not in nouns.GENERIC_ACRONYMS]
+
+
+def _is_named(phrase: Mention) -> bool:
+    return phrase.kind in ("name", "term") and standing_of(phrase) >= Standing.NAME
+
+
+def _is_plain(subject: Mention) -> bool:
+    """Whether it names nothing by itself: "we", "the password"."""
+    if subject.referent or subject.given or subject.mood != "fact":
+        return False
+    if subject.kind == "pronoun":
+        return subject.name in ("we", "you")
+    if subject.kind == "name":
+        return standing_of(subject) < Standing.COMMON
+    first = subject.words[0] if len(subject.words) > 1 and not subject.determiner else ""
+    return subject.kind == "term" and not (_is_named(subject) or lexicon.is_only_verb(first))
+
+
+def _topic(ledger: Ledger) -> Mention | None:
+    """What the section is about, if that is a thing. An article's names are tied to its title."""
+    topic = None if ledger.referents.in_article else ledger.referents.topic
+    return topic if topic and topic.entity_type != DOCUMENT else None

@@ -8,12 +8,13 @@ from gateway.text.english import lexicon
 from gateway.text.english.entity_types import evident_type
 from gateway.text.english.inflection import inflected, singular
 from gateway.text.english.mentions import Mention, is_entity
-from gateway.text.english.words import grammar, nouns, places
+from gateway.text.english.words import grammar, nouns, people, places, verbs
 from gateway.text.extractor import Standing
 from gateway.text.names import may_be_name, name_key
 
 # A number, a version, or an abbreviation that everybody uses.
 _UNTELLING = re.compile(rf"[#v]?\d[\d.]*|(?:{'|'.join(nouns.GENERIC_ACRONYMS)})s?")
+_LONGEST_COMPOUND = 3
 _DEFINITE = frozenset({"the", "our", "my"})
 
 
@@ -56,7 +57,7 @@ def _of_a_name(mention: Mention) -> Standing:
     if mention.name in nouns.GENERIC_ACRONYMS:
         return Standing.COMMON
     if mention.doubtful and lexicon.is_ordinary(low):
-        if lexicon.is_plural(low):
+        if lexicon.is_plural(low) or low in nouns.SECTIONS:
             return Standing.CANDIDATE
         return Standing.COMMON if lexicon.is_noun(low) or "-" in low else Standing.NONE
     return Standing.NAME
@@ -69,8 +70,11 @@ def _has_a_verb(term: Mention) -> bool:
         return False
     if lexicon.classes(head) and not lexicon.is_noun(head):
         return True
+    if len(term.words) > 1 and head.endswith("ing") and inflected(head).base in verbs.GOING_ON:
+        return True
     return any(
-        lexicon.is_verb(word) and inflected(word).form == "present" for word in term.words[1:-1]
+        lexicon.is_verb(word) and inflected(word).form in ("present", "past")
+        for word in term.words[1:-1]
     )
 
 
@@ -81,6 +85,27 @@ def _is_particular(compound: Mention) -> bool:
     described = (is_adjective or lexicon.is_only_verb(first)) and compound.name.islower()
     described &= not first.endswith("ing") and compound.head not in nouns.TECHNICAL | nouns.PLACES
     return not described and compound.determiner not in ("a", "an")
+
+
+def is_compound(term: Mention) -> bool:
+    """ "The plasma cutter" and "the metal shop" are one thing each; "the whole idea" is none."""
+    if term.kind != "term" or not 1 < len(term.words) <= _LONGEST_COMPOUND or term.referent:
+        return False
+    if term.head in nouns.VAGUE or term.head in nouns.MEASURES or _has_a_verb(term):
+        return False
+    if term.partial or term.determiner not in _DEFINITE or not may_be_name(term.name):
+        return False
+    return all(lexicon.is_noun(word) or not lexicon.is_ordinary(word) for word in term.words)
+
+
+def is_office(label: str) -> bool:
+    """Whether it is a post that somebody holds: "Treasurer", "Head of Design", "site manager"."""
+    return label.lower().partition(" of ")[0].rpartition(" ")[2] in people.POSTS
+
+
+def is_role(label: str) -> bool:
+    """Whether it can have duties: a post, or a group such as "Payments team"."""
+    return is_office(label) or label.lower().rpartition(" ")[2] in nouns.GROUPS
 
 
 def _is_one_thing(word: Mention) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice, product
 
+from gateway.text.english.entity_types import could_be_person
 from gateway.text.english.inflection import inflected
 from gateway.text.english.loose_ends import (
     tie_neighbours,
@@ -14,8 +15,9 @@ from gateway.text.english.loose_ends import (
 from gateway.text.english.mentions import Mention, Statement, is_entity, weaker
 from gateway.text.english.referents import Referents
 from gateway.text.english.relations import relation_name
+from gateway.text.english.standing import is_compound, is_office
 from gateway.text.english.words import people, places, verbs
-from gateway.text.extractor import Mood
+from gateway.text.extractor import HAS_ROLE, Mood
 from gateway.text.vocabulary import RELATIONS
 
 # Two long lists would otherwise give a statement for every pair.
@@ -75,9 +77,13 @@ class Ledger:
 
     def add_spelt_out(self, subjects: list[Mention], wording: str, targets: list[Mention]) -> None:
         """Links those that nothing has yet said anything sure about."""
-        said = (d for d in self._drafts if d.sure and d.wording and d.link)
-        joined = [{*draft.subjects, *draft.targets} for draft in said]
-        if new := [one for one in targets if not any({subjects[0], one} <= j for j in joined)]:
+        said = (d for d in self._drafts if d.sure and d.wording and d.link and d.mood == "fact")
+        joined = [
+            {self._speaker(one, draft.wording).meant for one in (*draft.subjects, *draft.targets)}
+            for draft in said
+        ]
+        subject = subjects[0].meant
+        if new := [one for one in targets if not any({subject, one.meant} <= j for j in joined)]:
             self._drafts.append(_Draft(subjects, wording, new, "fact", False, link=True, sure=True))
 
     @property
@@ -153,6 +159,14 @@ class Ledger:
             mood = weaker(mood, role.mood)
         self.add(holders, wording, [owner], mood, vouched=role.head in verbs.AGENTS)
 
+    def add_holder(self, holders: list[Mention], post: Mention, mood: Mood) -> None:
+        """Only for a post that is nobody else's: "the treasurer", but not "Acme's treasurer"."""
+        is_whole = post.determiner in ("", "the", "our") and not (post.owner or post.partial)
+        written = " ".join(post.words) or post.name
+        if is_whole and not post.modifier and is_office(written) and post not in holders:
+            persons = [one for one in holders if could_be_person(one.meant)]
+            self.add(persons, HAS_ROLE, [post], mood)
+
     def add_phrase(self, mention: Mention, mood: Mood) -> None:
         """What a phrase says within itself: "her father Olav", "Acme's Oslo office"."""
         owner = mention.owner
@@ -164,7 +178,7 @@ class Ledger:
         if mention.kind == "name" and mention.words:
             self.add_description([mention], mention, mood)
         elif owner and owner.kind != "pronoun":
-            self.add([owner], "has", [mention], mood, link=False)
+            self.add([owner], "has", [mention], mood, link=owner.kind == mention.kind == "name")
 
     def add_description(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
         """What "a Danish engineer" or "Ada's manager" says about the one it describes."""
@@ -179,6 +193,7 @@ class Ledger:
         kind = Mention(" ".join(description.words), "term", description.words)
         kinds = [kind, Mention(description.head, "term")][: len(description.words)]
         self.add(subjects, "is a", kinds, mood, link=False)
+        self.add_holder(subjects, description, mood)
         owner = description.owner or (description.modifier if _is_position(description) else None)
         if owner:
             self.add(subjects, f"{role_words(description)} of", [owner], mood)
@@ -228,7 +243,7 @@ def _settle(draft: _Draft, subject: Mention, target: Mention, *, garbled: bool) 
     # What a named thing acts on is worth an entity too, if it has two words: "session IDs".
     acted_on = meant.kind == "name" and len(target.words) > 1 and " " not in draft.wording
     vouches = draft.vouched or compound, draft.vouched or acted_on
-    sure = is_entity(subject) or is_entity(target)
+    sure = any(is_entity(end) or is_compound(end) for end in (subject, target))
     link = draft.link and (sure or _joins_plain_nouns(meant, draft.wording))
     return Statement(
         subject, draft.wording, target, mood, link, vouches, draft.sure and not garbled

@@ -120,8 +120,10 @@ def _is_verb(
         return word in KNOWN_VERBS or (form != "base" and not clause.has_verb)
     if before.tag == "verb":
         chained = form == "ing" and inflected(before.low).base in _TAKING_A_GERUND
-        chained |= word == "using"
+        chained |= word == "using" or (before.low == "help" and word in verbs.PLAIN)
         return chained or (form == "present" and word in KNOWN_VERBS and _opens_object(after))
+    if before.low == "that" and form == "base" and lexicon.is_plural(earlier.low):
+        return word in KNOWN_VERBS and after.tag not in _AUXILIARIES  # "services that talk to"
     if before.tag in _NOUN_ENDS:
         return _follows_noun(tokens, index, before, clause)
     return _opens_predicate(tokens, index, before, clause)
@@ -137,7 +139,11 @@ def _follows_auxiliary(word: str, form: Form, auxiliary: Token, after: Token) ->
     if form == "past" or (
         word in KNOWN_VERBS and word in ("run", "set", "put", "read", "broadcast")
     ):
-        return after.tag != "word" or (auxiliary.tag == "have" and word in KNOWN_VERBS)
+        return (
+            after.tag != "word"
+            or after.low == "using"
+            or (auxiliary.tag == "have" and word in KNOWN_VERBS)
+        )
     return form == "ing" and auxiliary.tag == "be"
 
 
@@ -146,7 +152,9 @@ def _follows_preposition(
 ) -> bool:
     if before.low == "to" and form == "base":
         controlled = earlier.tag == "verb" and inflected(earlier.low).base in _CONTROLLING
-        return controlled or _opens_object(after) or word in verbs.PLAIN
+        is_linking = word in verbs.RELATIONAL and word not in nouns.TECHNICAL
+        acts = after.tag == "word" and (is_linking or word == "help")
+        return controlled or acts or _opens_object(after) or word in verbs.PLAIN
     if form != "ing" or word not in KNOWN_VERBS:
         return False
     timed = before.low in ("before", "after", "by", "without", "since")
@@ -218,7 +226,8 @@ def _score(tokens: list[Token], index: int, before: Token, clause: _Clause) -> i
         return (
             3 if _opens_object(after) or (after.tag == "preposition" and base in _SURE_VERBS) else 0
         )
-    if at(tokens, index - 1).tag in ("adverb", "not"):
+    reports = after.low == "that" and at(tokens, index + 2).tag in _OBJECT_STARTS
+    if at(tokens, index - 1).tag in ("adverb", "not") or (reports and base in verbs.FACTIVE):
         return 6
     sure = 3 if base in verbs.PLAIN or form == "past" else 0
     if form == "past" and clause.has_verb and after.tag in ("word", "and", ",", "other"):

@@ -2,12 +2,15 @@
 
 import re
 
+import regex
+
 from gateway.text.dates import is_date
 from gateway.text.english import lexicon
 from gateway.text.english.capitals import settle_capitals
-from gateway.text.english.inflection import inflected, singular
+from gateway.text.english.inflection import KNOWN_VERBS, inflected, singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.phrases import read_phrase
+from gateway.text.english.standing import is_office
 from gateway.text.english.tokens import tokenise
 from gateway.text.english.words import grammar, nouns
 from gateway.text.extractor import DOCUMENT, Standing
@@ -15,6 +18,7 @@ from gateway.text.names import may_be_name
 
 # What tells a title from its namesakes: "Mercury (planet)".
 _TRIMMINGS = re.compile(r"\s*\([a-z\d][^()]*\)\Z|\s*\([^()]* [a-z]+\)\Z|`|[\s:]+\Z")
+_EMOJI = regex.compile(r"[\p{Emoji_Presentation}\u2600-\u27bf\u200d\ufe0f]|:[a-z_]+:")
 # A section's heading may go on to explain itself: "Billing - the invoices".
 _EXPLAINED = re.compile(r"\s?[-–—]\s|:\s|\s\(")
 _LONGEST_HEADING = 5
@@ -24,7 +28,7 @@ _THINGS = nouns.TECHNICAL | nouns.STAND_INS
 
 
 def trimmed(heading: str) -> str:
-    return " ".join(_TRIMMINGS.sub("", heading).split())
+    return " ".join(_TRIMMINGS.sub("", _EMOJI.sub(" ", heading)).split())
 
 
 def is_tentative(title: str) -> bool:
@@ -76,6 +80,8 @@ def subject_of_section(heading: str, under: str) -> tuple[Mention, Standing] | N
         return None
     # Under "Services", each heading is one of them.
     if singular(kind) != kind and singular(kind) in _THINGS and not words[-1].islower():
+        return Mention(title, "name"), Standing.SUBJECT
+    if is_office(title):
         return Mention(title, "name"), Standing.SUBJECT
     if _is_sentence(title):
         return None
@@ -149,7 +155,8 @@ def _is_sentence(title: str) -> bool:
         return False
     if len(words) > _LONGEST_HEADING and sum(word.islower() for word in title.split()) > 3:
         return True
-    if tokens[0].tag == "verb" or words[0] in ("why", "how", "what"):
+    is_order = len(words) > 2 and lexicon.is_only_verb(words[0]) and words[0] in KNOWN_VERBS
+    if tokens[0].tag == "verb" or is_order or words[0] in ("why", "how", "what"):
         return True
     if any(token.tag == "date" and not token.low.isdigit() for token in tokens):
         return True

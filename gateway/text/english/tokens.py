@@ -47,6 +47,7 @@ TAGS["because of"] = "preposition"
 _MARKS: dict[str, Tag] = {
     ",": ",", "(": "(", ")": ")", ":": ":", ";": ";", "&": "and", "-": "-", "–": "-", "—": "-",
 }  # fmt: skip
+_KINDS: dict[str, Tag] = {"date": "date", "number": "number", "time": "number"}
 _ABBREVIATIONS = "|".join(
     word.capitalize()
     for word in sorted(grammar.TITLE_ABBREVIATIONS | grammar.OTHER_ABBREVIATIONS)
@@ -55,6 +56,7 @@ _ABBREVIATIONS = "|".join(
 _LETTERS = r"[\w\u0300-\u036f]"
 _TOKEN = re.compile(
     rf"""\s*(?:(?P<reflexive>[Ss]elf[\s-][a-z]+ed\b)|(?P<plain>[a-z]+(?=[\s,]))
+    |(?P<time>\d\d?(?:[.:]\d\d){{0,2}}\s?[AaPp]\.?[Mm]\b(?:\s[A-Z]{{2,3}}T\b|\sUTC\b)?)
     |(?P<date>(?=[\dJFMASONDQ])(?-x:{DATE_PATTERN}))
     |`(?P<code>[^`]+)`
     |(?P<url>https?://[^\s<>)\]]*[\w/])
@@ -69,7 +71,7 @@ _TOKEN = re.compile(
 )
 _CLITIC = re.compile(r"(.*?)(n['’]t|['’](?:s|re|ve|ll|d|m))", re.IGNORECASE)
 _CLITICS = {"nt": "not", "re": "are", "ve": "have", "ll": "will", "d": "would", "m": "am"}
-_NUMBER = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|k|m|ms|x|am|pm|[kmgt]b|-[a-z]+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|ms|x|[kmgt]i?b?|-[a-z]+)?", re.IGNORECASE)
 _CODE_LIKE = re.compile(r"[\d_./@#]|[a-z][A-Z]")
 _YEARS = re.compile(r"(\d{4})-(\d{4})")
 _PHRASE_STARTS = frozenset(phrase.split()[0] for phrase in grammar.SET_PHRASES)
@@ -120,7 +122,7 @@ def _scan(text: str, tokens: list[Token]) -> None:
         elif kind == "code":
             tokens.append(_token("literal", _named_in_code(" ".join(piece.split()))))
         elif kind != "skip" and piece.strip():
-            tag: Tag = "date" if kind == "date" else "number" if kind == "number" else "literal"
+            tag: Tag = _KINDS.get(kind, "literal")
             tokens.append(_token(tag, " ".join(piece.split())))
 
 
@@ -142,6 +144,8 @@ def _open_class(low: str) -> Tag:
 
 def _add_word(text: str, tokens: list[Token]) -> None:
     low = text.lower()
+    if low in ("let's", "let’s"):
+        return  # what follows reads as an order
     if low in _NEGATIVES:
         _add_contraction("can" if low == "cannot" else low[:-2], "nt", tokens)
     elif ("'" in text or "’" in text) and (clitic := _CLITIC.fullmatch(text)):

@@ -72,7 +72,8 @@ def _attach(mention: Mention, bracket: list[Token]) -> None:
     mention.brackets.append(bracket)
     # "Calls Redis (planned)", "(not any more)".
     doubted = any(token.tag == "not" or token.low in grammar.DOUBTS for token in bracket)
-    if doubted and len(bracket) <= 4 and not any(token.tag == "name" for token in bracket[1:]):
+    names = any(token.tag == "name" or token.low in ("known", "called") for token in bracket[1:])
+    if doubted and len(bracket) <= 4 and not names:
         mention.mood = "unsure"
 
 

@@ -1,6 +1,6 @@
 """Reads a verb with its auxiliaries: "has never been called"."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import takewhile
 
 from gateway.text.english.inflection import Form, Inflected, inflected
@@ -29,7 +29,11 @@ class Verb:
     # It is known to have the right subject; see `certainty`.
     sure: bool = True
     # Those of its clause, if the clause asserts it.
-    subjects: list[Mention] = field(default_factory=list)
+    subjects: list[Mention] | None = None
+    # "Can" or "must", if nothing else casts doubt. It is so as long as a link keeps that word.
+    modal: str = ""
+    # It tells what something is done for: "wrote a script to move it".
+    intended: bool = False
     # Has "will", and nothing else that casts doubt.
     foretold: bool = False
     # It tells what a decision record decided, in "will" or as an order.
@@ -65,8 +69,9 @@ def read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
         form == "past" and not (verb.passive and first.tag == "be")
     )
     verb.third_person = first.low in ("does", "did") or first.tag == "modal"
-    if first.low == "will" and helpers:
-        verb.foretold = _mood([token for token in group if token is not first]) == "fact"
+    if first.tag == "modal" and helpers and _mood([t for t in group if t is not first]) == "fact":
+        verb.foretold = first.low == "will"
+        verb.modal = first.low if first.low in ("can", "must") else ""
     if main.tag == "verb" and at(tokens, index).low in grammar.PARTICLES:
         verb.particle = f" {tokens[index].low}"
     if verb.in_past and base in verbs.RELATIONAL and _has_ended(tokens, index):

@@ -83,9 +83,9 @@ def _fill_gap(walk: Walk, verb: Verb) -> None:
     clause, after = walk.clause, walk.tag(1)
     if clause.gap and after == "preposition" and walk.tag(2) != "group":
         attach(clause, walk.word(1), clause.gap)
-    elif clause.gap and after != "group":
+    elif clause.gap and after != "group" and not verb.passive:
         clause.take_object(clause.gap)
-    elif clause.setting and after != "group" and verb.base != "be":
+    elif clause.setting and after != "group" and verb.base != "be" and walk.word(1) != "in":
         attach(clause, "in", [clause.setting])
     clause.gap = []
 
@@ -192,6 +192,9 @@ def _depend(walk: Walk, verb: Verb) -> None:
         _unlink_reported(walk)
         if governor and governor.base in verbs.COMPELLING and clause.last is clause.objects:
             walk.ledger.reword(clause.objects, f"to {verb.base}")
+    if joint == "to" and governor and verb.mood == "fact" and mood == "unsure":
+        is_done = governor.mood == "fact" or governor.intended
+        verb.intended = is_done and governor.base not in _REPORTING | {"be", "try"}
     verb.mood = weaker(verb.mood, mood)
     verb.sure = governor is not None and governor.sure and joint in ("", "to", "by", "without")
     if governor is None:

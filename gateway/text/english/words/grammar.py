@@ -84,6 +84,7 @@ SET_PHRASES = {
     "in theory": "perhaps",
     "in turn": "also",
     "in fact": "also",
+    "right now": "now",
     "of course": "also",
     "for example": "also",
     "no one": "nobody",

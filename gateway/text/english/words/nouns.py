@@ -17,9 +17,10 @@ TECHNICAL = (SERVICES | TOOLS | PROJECTS | GROUPS) | words("""
     webhook indexer renderer migration runbook region layer vault
 """)
 # After a lower-case word these end its name ("billing API"); other capitals start a new one.
-GENERIC_ACRONYMS = words(
-    "API APIs DB UI SDK CLI VM VPC VPN CDN DNS CI ETL URL ID CSV IP PDF PR SLA SLO UX CRM"
-)
+GENERIC_ACRONYMS = words("""
+    API APIs DB UI SDK CLI VM VPC VPN CDN DNS CI ETL URL ID CSV IP PDF PR SLA SLO UX CRM CPU RAM
+    HTTP README FAQ
+""")
 
 # "The Postgres database" is Postgres, and "the city of Oslo" is Oslo.
 CLASSIFIERS = words("""
@@ -39,6 +40,8 @@ IDENTIFIED = RUNNING | words("""
     account branch bucket chart channel class command cookie directory field file flag folder
     function image job namespace queue region script setting table topic variable workflow
 """)
+# What is kept in one of these is kept by the product that it is named for: "an NFS share".
+HOLDERS = RUNNING | words("account disk instance share volume")
 NAMED_WITH_OF = words("""
     city town village state country county region province district island municipality borough
     commune community suburb character

@@ -73,4 +73,6 @@ OFFICES = HONORIFICS | words("""
     head dean rector principal chairwoman treasurer chief director manager chairman chair secretary
     member founder vp
 """)
+# Whoever is described by one of these holds it.
+POSTS = (OFFICES - {"member", "founder"}) | words("officer lead coordinator administrator")
 OFFICE_GRADES = words("prime vice deputy chief senior acting managing general")

@@ -96,6 +96,8 @@ UNCERTAIN = words("""
 # What follows is true.
 FACTIVE = words("know confirm note show find learn mean remember discover prove announce")
 CONTINUING = words("continue begin start keep manage go come")
+# After a noun, the "-ing" of these tells its state and is no part of its name: "hub working".
+GOING_ON = words("work run fail respond crash start go come wait")
 CEASING = words("stop cease fail refuse avoid quit")
 
 # "The founder of X" says what "founded X" says.

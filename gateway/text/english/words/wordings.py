@@ -33,6 +33,7 @@ LABELS = {
     "prerequisite": "depends on",
     "dependent": "required by",
     "parent": "part of",
+    "who": "assignee",
     "related": "related to",
     "see also": "related to",
 }
