@@ -11,11 +11,15 @@ class Network:
     """Change nodes and links, `touch` them, and then `settle` before reading."""
 
     def __init__(self, known: KnownNames) -> None:
+        self._known = known
+        self.clear()
+
+    def clear(self) -> None:
         self.nodes: dict[str, Node] = {}  # the entities, by id
         self.by_key: dict[str, Node] = {}
         self.link_count = 0
-        self._known = known
-        self._ids: set[str] = set()  # of every node, joined or not
+        self._ids: set[str] = set()  # those that `free_id` gave, to a node that is joined or not
+        self._idle: dict[str, Node] = {}  # what the bundled rules drew, while nothing else gives it
         self._own_links = 0
         self._joinable: set[str] = set()
         self._heads: dict[str, str] = {}  # for a key that is joined to another, that other
@@ -26,9 +30,14 @@ class Network:
         """Made if it is new."""
         if (node := self.by_key.get(key)) is None:
             links: list[Link] = []
-            node = Node(node_id or self.free_id(key, label), key, links, links)
+            if idle := self._idle.pop(key, None):
+                node = Node(idle.id, key, links, links, idle.drawn_labels, idle.drawn_type, True)
+            elif node_id:
+                node = Node(node_id, key, links, links)
+            else:
+                node = Node(self.free_id(key, label), key, links, links)
+                self._ids.add(node.id)
             self.by_key[key] = self.nodes[node.id] = node
-            self._ids.add(node.id)
         elif node_id and node.id.startswith("name:"):
             self.rename(node, node_id)
         self._touched.add(key)
@@ -56,9 +65,11 @@ class Network:
         """Made if it is new."""
         keys = start.key, end.key
         for link in start.own if len(start.own) < len(end.own) else end.own:
-            if link.keys == keys and link.relation == relation:
+            if link.relation == relation and link.keys == keys:
                 return link
-        link = Link(self.entity(start).id, relation, self.entity(end).id, keys=keys)
+        link = Link(start.id, relation, end.id, keys=keys)
+        if self._heads:
+            self._follow(link)
         start.own.append(link)
         if end is not start:
             end.own.append(link)
@@ -88,8 +99,11 @@ class Network:
         self._known.changed.clear()
         touched |= self._regroup(gone)
         for key in gone:
-            self._ids.remove(node_id := self.by_key.pop(key).id)
-            self.nodes.pop(node_id, None)
+            node = self.by_key.pop(key)
+            self._ids.discard(node.id)
+            self.nodes.pop(node.id, None)
+            if node.by_rule:
+                self._idle[key] = node
         regather = set[Node]()
         # Only a join can give an entity the same link twice.
         joined = (self.by_key[key] for key in self._heads.keys() & touched)
@@ -148,7 +162,8 @@ class Network:
         for link in (link for member in (node, *node.joined) for link in member.own):
             if link.start != link.end or link.keys[0] == link.keys[1]:
                 ends = link.start, link.relation, link.end
-                kept[ends] = min(kept.get(ends, link), link, key=_precedence)
+                if (first := kept.setdefault(ends, link)) is not link:
+                    kept[ends] = min(first, link, key=_precedence)
         node.links = list(kept.values())
 
     def _count_links(self) -> None:

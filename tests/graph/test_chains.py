@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from gateway.errors import Busy
 from gateway.graph import chains
 from gateway.graph.chains import ChainSearch, entities_on
+from gateway.graph.cognee_part import DrawnEntity, DrawnLink
 from gateway.graph.grounding import STRENGTH, Support
-from gateway.graph.index import DrawnEntity, DrawnLink, Index
+from gateway.graph.index import Index
 from gateway.store.graph import Owner
 
 NAMES = ["a", "b", "c", "d", "e", "f", "g", "2019", "3 may 2020"]

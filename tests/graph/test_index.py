@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from gateway.documents.extraction import extract
 from gateway.graph import recording
-from gateway.graph.index import DrawnEntity, DrawnLink, Index
+from gateway.graph.cognee_part import DrawnEntity, DrawnLink
+from gateway.graph.index import Index
 from gateway.graph.parts import sources_of
 from gateway.store import graph as store
 from gateway.store.migrations import migrate
@@ -144,3 +145,33 @@ def test_a_drawn_link_between_two_like_spellings_is_no_loop():
         [DrawnEntity("1", "bo li"), DrawnEntity("2", "boli")], [DrawnLink("1", "knows", "2")]
     )
     assert [(link.start, link.end) for link in index.links()] == [("1", "2")]
+
+
+ENTITIES = dict(zip("1234567", ["ada", "ada", "bo li", "boli", "atlas", "Ada", "cy"], strict=True))
+ids = st.sampled_from(sorted(ENTITIES))
+additions = st.tuples(
+    st.tuples(names, names),
+    st.dictionaries(ids, st.sampled_from([None, "person", "tool"]), max_size=3),
+    st.lists(st.tuples(ids, ids), max_size=3),
+)
+
+
+@settings(deadline=None, derandomize=True, max_examples=300)
+@given(st.lists(additions, max_size=5), st.booleans())
+def test_drawing_more_gives_what_drawing_it_all_does(history, whole):
+    following, afresh, texts, entities, links = Index(OWNER), Index(OWNER), [], {}, []
+    for (owner, owned), types, pairs in history:
+        texts.append((f"{owner} owns {owned}.", None, f"item-{len(texts)}"))
+        more = {n: DrawnEntity(n, ENTITIES[n], kind, by_rule=n == "7") for n, kind in types.items()}
+        entities |= more
+        linked = [DrawnLink(a, "knows", b) for a, b in pairs if {a, b} <= entities.keys()]
+        links += linked
+        following.add_items([stored(*texts[-1])])
+        if whole:
+            following.draw(list(entities.values()), links)
+        else:
+            following.draw_more(more.values(), linked)
+    afresh.hold_items([stored(*text) for text in texts])
+    afresh.draw(list(entities.values()), links)
+    assert picture(following) == picture(afresh)
+    assert following.library.known.keys == afresh.library.known.keys

@@ -61,10 +61,9 @@ def _catch_up(database: Database, index: Index) -> None:
     db = database.connection
     db.execute("BEGIN")
     try:
-        index.catch_up(db)
+        unsaved = index.catch_up(db)
     finally:
         db.rollback()
-    unsaved, index.unsaved = index.unsaved, {}
     if unsaved:
         # A full disk costs only the time to read them again.
         with suppress(StorageFailed), database.transaction():

@@ -9,8 +9,9 @@ from gateway.cognee.failures import TokenRefused, UnknownId
 from gateway.cognee.graph import Edge, Graph
 from gateway.cognee.replies import Dataset
 from gateway.errors import CogneeStatus
+from gateway.graph.cognee_part import DrawnEntity, DrawnLink
 from gateway.graph.grounding import Checker
-from gateway.graph.index import DrawnEntity, DrawnLink, Index
+from gateway.graph.index import Index
 from gateway.graph.library import StoredText
 from gateway.ops.call import Call
 from gateway.ops.graph.item_texts import read_items
