@@ -102,9 +102,9 @@ class Cognee:
         body = await self._get(f"datasets/{dataset.id}/graph")
         return await asyncio.to_thread(parse_raw_graph, body)
 
-    async def sorted_graph(self, dataset: Dataset) -> Graph:
+    async def sorted_graph(self, dataset: Dataset, *, described_only: bool = False) -> Graph:
         body = await self._get(f"datasets/{dataset.id}/graph")
-        return await asyncio.to_thread(parse_graph, body)
+        return await asyncio.to_thread(parse_graph, body, described_only=described_only)
 
     async def search(
         self,

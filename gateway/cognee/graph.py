@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 # An allow-list: most of the graph is scaffolding, and a relation's label does not tell which.
 ENTITY_TYPES = ("Entity", "Timestamp")
+_OF_TEXTS = frozenset({"is_part_of", "made_from"})
 
 _SLICE = 1_000_000
 _OPENING = re.compile(rb'\s*\{\s*"nodes"\s*:\s*\[')
@@ -92,18 +93,21 @@ def parse_raw_graph(body: bytes) -> RawGraph:
     return decode(body, RawGraph)
 
 
-def parse_graph(body: bytes) -> Graph:
-    """A large graph is decoded a slice at a time.
+def parse_graph(body: bytes, *, described_only: bool = False) -> Graph:
+    """With `described_only`, an entity's edges are read only if a described one is at an end.
 
-    One call would hold the interpreter's lock throughout, and all the scaffolding in memory.
+    A large graph is decoded a slice at a time. One call would hold the interpreter's lock
+    throughout, and all the scaffolding in memory.
     """
     if len(body) > _SLICE:
         try:
             nodes, edges = _arrays(body)
-            return _sort(_sliced(body, nodes, list[Node]), _sliced(body, edges, list[Edge]))
+            sliced = _sliced(body, nodes, list[Node]), _sliced(body, edges, list[Edge])
+            return _sort(*sliced, described_only)
         except CogneeReply:
             pass  # a slice that was cut in the wrong place never parses; the whole still may
-    return sort_graph(parse_raw_graph(body))
+    raw = parse_raw_graph(body)
+    return _sort(raw.nodes, raw.edges, described_only)
 
 
 def sort_graph(raw: RawGraph) -> Graph:
@@ -133,7 +137,7 @@ def _sliced(body: bytes, array: range, shape: type[list[T]]) -> Iterator[T]:
     return chain.from_iterable(slices())
 
 
-def _sort(nodes: Iterable[Node], edges: Iterable[Edge]) -> Graph:
+def _sort(nodes: Iterable[Node], edges: Iterable[Edge], described_only: bool = False) -> Graph:
     graph = Graph()
     known: dict[str, Entity | Chunk | Node] = {}
     for node in nodes:
@@ -146,6 +150,9 @@ def _sort(nodes: Iterable[Node], edges: Iterable[Edge]) -> Graph:
             known[node.id] = graph.chunks[node.id] = chunk
         else:
             known[node.id] = Node(node.id, node.label, node.type)
+    if described_only:
+        kept = {entity.id for entity in graph.entities.values() if entity.is_described}
+        edges = (e for e in edges if e.label in _OF_TEXTS or e.source in kept or e.target in kept)
     _sort_edges(graph, known, edges)
     return graph
 

@@ -1,6 +1,6 @@
 """HTTP to one local address: no redirect, no proxy, no cookie, no repeat, and bounded."""
 
-import asyncio
+import io
 import socket
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,8 +15,6 @@ from gateway.errors import CogneeMissing, CogneeReply, CogneeTimeout
 from gateway.settings import Settings
 
 _CONNECTIONS = 64
-# Copying more than this would hold up the event loop.
-_JOINED_IN_PLACE = 8_000_000
 # Cognee closes an idle connection after 5 s; leaving first means never writing to a closing one.
 _KEEP_ALIVE_SECONDS = 2
 
@@ -90,15 +88,14 @@ class Wire:
 
     async def _read(self, response: aiohttp.ClientResponse) -> bytes:
         limit = self._settings.max_reply_mb * 1_000_000
-        parts, size = [], 0
+        body = io.BytesIO()  # it grows in place and gives its buffer away, so there is one copy
         if (response.content_length or 0) <= limit:
             async for part in response.content.iter_any():
-                parts.append(part)
-                if (size := size + len(part)) > limit:
+                body.write(part)
+                if body.tell() > limit:
                     break
             else:
-                large = size > _JOINED_IN_PLACE
-                return await asyncio.to_thread(b"".join, parts) if large else b"".join(parts)
+                return body.getvalue()
         response.close()
         raise CogneeReply(
             f"Cognee's reply is over the limit of {self._settings.max_reply_mb} MB "

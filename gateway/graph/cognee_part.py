@@ -1,7 +1,7 @@
 """Puts the entities and links that Cognee drew into a network."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
@@ -46,10 +46,12 @@ class CogneePart:
         """The first drawing, which comes before all else in its network."""
         self.entities = {entity.id: entity for entity in entities}
         self.links = dict.fromkeys(links)
-        usual = {entity.id: name_key(entity.label) for entity in entities}
-        self._count_spellings(link for link in self.links if usual[link.start] == usual[link.end])
+        keys = [name_key(entity.label) for entity in entities]
+        shared = {key for key, count in Counter(keys).items() if count > 1} if self.links else ()
+        alike = {entity.id for entity, key in zip(entities, keys, strict=True) if key in shared}
+        self._count_spellings(x for x in self.links if x.start in alike and x.end in alike)
         self._spellings.settle()
-        self._draw_entities(entities, usual)
+        self._draw_entities(zip(entities, keys, strict=True))
         self._draw_links(self.links)
 
     def is_within(self, entities: Iterable[DrawnEntity], links: Iterable[DrawnLink]) -> bool:
@@ -76,11 +78,11 @@ class CogneePart:
                 self._know(entity, 1)
             self.entities[entity.id] = entity
         self.links |= new_links
-        self._count_spellings(filter(self._joins_two_spellings, new_links))
+        self._count_spellings(new_links)
         fits = fits and not self._spellings.changed and self._keeps_its_namesakes(new, new_links)
         if not (fits and all(map(self._retype, retyped))):
             return False
-        self._draw_entities(new, {})
+        self._draw_entities((entity, name_key(entity.label)) for entity in new)
         self._draw_links(new_links)
         return True
 
@@ -90,13 +92,12 @@ class CogneePart:
         for entity_id in self.keys:
             self._know(self.entities[entity_id], -1)
 
-    def _joins_two_spellings(self, link: DrawnLink) -> bool:
-        return name_key(self.entities[link.start].label) == name_key(self.entities[link.end].label)
-
     def _count_spellings(self, links: Iterable[DrawnLink]) -> None:
-        labels = [self.entities[end].label for link in links for end in (link.start, link.end)]
-        self._linked_spellings += labels
-        self._spellings.count(labels, 1)
+        for link in links:
+            labels = self.entities[link.start].label, self.entities[link.end].label
+            if link.start != link.end and name_key(labels[0]) == name_key(labels[1]):
+                self._linked_spellings += labels
+                self._spellings.count(labels, 1)
 
     def _keeps_its_namesakes(self, new: list[DrawnEntity], links: Iterable[DrawnLink]) -> bool:
         """Whether no name gains a second entity, and the best connected of each stays so."""
@@ -124,25 +125,30 @@ class CogneePart:
         node.drawn_type = entity.type
         return len(node.drawn_labels) == 1
 
-    def _draw_entities(self, entities: Iterable[DrawnEntity], usual: Mapping[str, str]) -> None:
-        alike: dict[str, list[str]] = {}
-        for entity in entities:
+    def _draw_entities(self, entities: Iterable[tuple[DrawnEntity, str]]) -> None:
+        """Each comes with the `name_key` of its label."""
+        described: dict[str, tuple[DrawnEntity, str]] = {}
+        groups: dict[str, list[str]] = {}
+        for entity, usual in entities:
+            key = self._spellings.key(entity.label, usual)
             if entity.by_rule:
-                self._draw_entity(entity, self._spellings.key(entity.label, usual.get(entity.id)))
+                self._draw_entity(entity, key)
+            elif (label := normalise(entity.label)) in described:
+                groups.setdefault(label, [described[label][0].id]).append(entity.id)
             else:
-                alike.setdefault(normalise(entity.label), []).append(entity.id)
-        if rivals := {one: group for group in alike.values() if len(group) > 1 for one in group}:
-            self._rivals = rivals
+                described[label] = entity, key
+        if groups:
+            self._rivals = {entity_id: group for group in groups.values() for entity_id in group}
             self._count_degrees(self.links)
-        for group in alike.values():
-            if len(group) > 1:
+        for label, (entity, key) in described.items():
+            if group := groups.get(label):
                 group.sort(key=self._rank)
-            first = self.entities[group[0]]
-            key = self._spellings.key(first.label, usual.get(first.id))
-            node = self._draw_entity(first, key)
-            if len(group) > 1:
-                others = (self._draw_entity(self.entities[n], f"{key}\0{n}") for n in group[1:])
-                self.namesakes[key] = [node, *others]
+                self.namesakes[key] = [
+                    self._draw_entity(self.entities[one], f"{key}\0{one}" if place else key)
+                    for place, one in enumerate(group)
+                ]
+            else:
+                self._draw_entity(entity, key)
 
     def _draw_entity(self, entity: DrawnEntity, key: str) -> Node:
         node = self._network.node(key, entity.label, entity.id)
@@ -156,9 +162,14 @@ class CogneePart:
         return node
 
     def _draw_links(self, links: Iterable[DrawnLink]) -> None:
-        node, keys = self._network.node, self.keys
+        nodes: dict[str, Node] = {}
+
+        def node(entity_id: str) -> Node:
+            return nodes.setdefault(entity_id, self._network.node(self.keys[entity_id], ""))
+
         for link in links:
-            start, end = node(keys[link.start], ""), node(keys[link.end], "")
+            start = nodes.get(link.start) or node(link.start)
+            end = nodes.get(link.end) or node(link.end)
             self._network.link(start, link.relation, end).drawn = True
 
     def _know(self, entity: DrawnEntity, times: int) -> None:

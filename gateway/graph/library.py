@@ -69,12 +69,13 @@ class Library:
 
     def __init__(self) -> None:
         self.known = KnownNames()
-        self.words = WordIndex()
         self.version = 0  # moves on with every change
         self._texts: dict[StoredText, None] = {}
         self._holders: list[StoredText | None] = []  # of each passage
         self._by_key: dict[str, list[StoredText]] = defaultdict(list)
         self._found: dict[str, list[int]] = {}
+        self._words = WordIndex()
+        self._indexed = 0  # how many passages it has
         self._characters = self._removed_passages = 0
 
     def __len__(self) -> int:
@@ -86,6 +87,16 @@ class Library:
     @property
     def size(self) -> int:
         return self._characters * _BYTES_A_CHARACTER
+
+    @property
+    def words(self) -> WordIndex:
+        """Filled on first use: a chain of stated links needs none of it."""
+        while (number := self._indexed) < len(self._holders):
+            if stored := self._holders[number]:
+                sentences = stored.reading.passages[number - stored.first].sentences
+                self._words.add(number, " ".join([one.words for one in sentences]))
+            self._indexed += 1
+        return self._words
 
     def add(self, stored: StoredText) -> None:
         self._texts[stored] = None
@@ -113,7 +124,8 @@ class Library:
                 del self._by_key[key]
         # Until then, a removed passage's words stay in the index and lead nowhere.
         if 2 * self._removed_passages > len(self._holders):
-            self.words, self._holders, self._removed_passages = WordIndex(), [], 0
+            self._words, self._holders = WordIndex(), []
+            self._indexed = self._removed_passages = 0
             for stored in self._texts:
                 self._number(stored)
 
@@ -174,8 +186,6 @@ class Library:
 
     def _number(self, stored: StoredText) -> None:
         stored.first, stored.passages_by_key = len(self._holders), None
-        for number, passage in enumerate(stored.reading.passages, stored.first):
-            self.words.add(number, " ".join([one.words for one in passage.sentences]))
         self._holders += [stored] * len(stored.reading.passages)
 
 

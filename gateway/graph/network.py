@@ -1,6 +1,6 @@
 """Entities and their links, kept by key, with the keys that are one thing shown as one entity."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from gateway.documents.known_names import KnownNames
 from gateway.graph.parts import Link, Node, is_declared
@@ -24,6 +24,7 @@ class Network:
         self._joinable: set[str] = set()
         self._heads: dict[str, str] = {}  # for a key that is joined to another, that other
         self._touched: set[str] = set()
+        self._is_new = True  # until it first settles, every node counts as touched
         self._may_have_lost = False  # some link, the last thing that gave it
 
     def node(self, key: str, label: str, node_id: str | None = None) -> Node:
@@ -40,7 +41,8 @@ class Network:
             self.by_key[key] = self.nodes[node.id] = node
         elif node_id and node.id.startswith("name:"):
             self.rename(node, node_id)
-        self._touched.add(key)
+        if not self._is_new:
+            self._touched.add(key)
         return node
 
     def free_id(self, key: str, label: str) -> str:
@@ -59,7 +61,9 @@ class Network:
             self._touched.update(link.keys)
 
     def _follow(self, link: Link) -> None:
-        link.start, link.end = (self.entity(self.by_key[key]).id for key in link.keys)
+        start, end = link.keys
+        link.start = self.by_key[self._heads.get(start, start)].id
+        link.end = self.by_key[self._heads.get(end, end)].id
 
     def link(self, start: Node, relation: str, end: Node) -> Link:
         """Made if it is new."""
@@ -90,12 +94,15 @@ class Network:
 
     def settle(self) -> None:
         touched, self._touched = self._touched, set()
-        gone = self._prune(touched)
-        for key in touched | self._known.changed:
-            if self._known.fuller(key) and key in self.by_key and key not in gone:
-                self._joinable.add(key)
-            else:
-                self._joinable.discard(key)
+        if self._is_new:
+            gone = self._prune(self.by_key.values())
+            self._joinable = set(filter(self._known.fuller, self.by_key)) - gone
+        else:
+            gone = self._prune([self.by_key[key] for key in touched])
+            in_doubt = touched | self._known.changed
+            self._joinable -= in_doubt
+            self._joinable |= {*filter(self._known.fuller, self.by_key.keys() & in_doubt)} - gone
+        self._is_new = False
         self._known.changed.clear()
         touched |= self._regroup(gone)
         for key in gone:
@@ -117,15 +124,15 @@ class Network:
             self._gather_links(node)
         self._count_links()
 
-    def _prune(self, touched: set[str]) -> set[str]:
+    def _prune(self, touched: Collection[Node]) -> set[str]:
         """Drops the links that nothing gives any more, and names the nodes that nothing does."""
-        for node in (self.by_key[key] for key in touched) if self._may_have_lost else ():
+        for node in touched if self._may_have_lost else ():
             lost = [link for link in node.own if not link.is_held]
             self._own_links -= sum(link.keys[0] == node.key for link in lost)
             if lost:
                 node.own[:] = [link for link in node.own if link.is_held]
         self._may_have_lost = False
-        return {key for key in touched if not self.by_key[key].is_held}
+        return {node.key for node in touched if not node.is_held}
 
     def _regroup(self, gone: set[str]) -> set[str]:
         """Gives the keys whose links must be gathered again."""

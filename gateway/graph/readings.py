@@ -16,10 +16,27 @@ import gateway.documents
 import gateway.text
 from gateway.documents.formats import read_text
 from gateway.documents.reading import Reading
+from gateway.text.extractor import Name
 
 _CHECK = 16
 _LIBRARIES = ("lemminflect", "markdown-it-py", "pyyaml")
 _DECODER = msgspec.msgpack.Decoder(Reading)
+
+
+class Repeats:
+    """Most names and wordings recur from text to text, and one copy of each will do."""
+
+    def __init__(self) -> None:
+        self._names: dict[Name, Name] = {}
+        self._words: dict[str, str] = {}
+
+    def share(self, reading: Reading) -> Reading:
+        name, word = self._names.setdefault, self._words.setdefault
+        reading.names = list(map(name, reading.names, reading.names))
+        for statement in reading.statements:
+            statement.wording = word(statement.wording, statement.wording)
+            statement.relation = word(statement.relation, statement.relation)
+        return reading
 
 
 def reading_of(text: str, source: str | None, saved: bytes | None) -> tuple[Reading, bytes | None]:
@@ -42,7 +59,9 @@ def sealed(reading: Reading, text: str, source: str | None) -> bytes:
 def _masked(data: bytes, text: str, source: str | None) -> bytes:
     seed = _rules() + f"{source or ''}\0{text}".encode(errors="surrogatepass")
     stream = hashlib.shake_256(seed).digest(len(data))
-    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+    import numpy  # here, so that start-up does not wait for it
+
+    return bytes(numpy.frombuffer(data, "u1") ^ numpy.frombuffer(stream, "u1"))
 
 
 @cache

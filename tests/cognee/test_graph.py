@@ -37,3 +37,16 @@ def test_properties_that_look_like_the_outer_lists_do_not_mislead(reply):
 def test_a_large_reply_that_is_cut_short_is_refused(reply):
     with pytest.raises(CogneeReply):
         graph.parse_graph(json.dumps(reply).encode()[:-30])
+
+
+def test_only_the_edges_of_described_entities_need_be_read(reply):
+    for node in reply["nodes"]:
+        node["properties"]["description"] = (
+            "Ours" if "team 3" in node["label"] else node["label"]
+        )
+    body = json.dumps(reply).encode()
+    every, some = graph.parse_graph(body), graph.parse_graph(body, described_only=True)
+    (described,) = (entity for entity in some.entities.values() if entity.is_described)
+    assert (described.type, described.chunk.id) == ("thing", every.entities[described.id].chunk.id)
+    assert some.links == [link for link in every.links if link.source == described.id]
+    assert some.chunks_by_item().keys() == every.chunks_by_item().keys()

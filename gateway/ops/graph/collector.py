@@ -1,7 +1,7 @@
-"""Keeps Python's cycle collector from stalling the server while a large graph loads.
+"""Keeps Python's cycle collector from stalling the server on account of a large graph.
 
-A full collection walks every list built so far, and no other thread runs meanwhile. A load would
-set off several, and an index has no cycles for them to find.
+A full collection walks every list of every index, and no other thread runs meanwhile: a second for
+100,000 entities. An index has no cycles for it to find.
 """
 
 import gc
@@ -10,19 +10,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _NEVER = 2**30
+# Of the middle generation. Each passes some 7,000 objects on to the oldest.
+_COLLECTIONS_OF_A_LARGE_LOAD = 10
 _deferring = threading.Lock()
 
 
 @contextmanager
 def full_collections_deferred() -> Iterator[None]:
-    """Young objects are still collected. Of loads that overlap, only the first defers."""
+    """Young objects are still collected. Of loads that overlap, only the first defers.
+
+    After a large load, all that is alive is left out of later collections. It is still freed when
+    nothing refers to it; only the few cycles of the requests then under way never are.
+    """
     if not _deferring.acquire(blocking=False):
         yield
         return
-    usual = gc.get_threshold()
+    usual, before = gc.get_threshold(), gc.get_count()[2]
     gc.set_threshold(*usual[:2], _NEVER)
     try:
         yield
     finally:
+        if gc.get_count()[2] - before > _COLLECTIONS_OF_A_LARGE_LOAD:
+            gc.collect(1)
+            gc.freeze()
         gc.set_threshold(*usual)
         _deferring.release()

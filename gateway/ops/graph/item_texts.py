@@ -9,7 +9,7 @@ from gateway.cognee.graph import Chunk, Graph
 from gateway.cognee.replies import Dataset
 from gateway.errors import StorageFailed
 from gateway.graph.library import StoredText
-from gateway.graph.readings import reading_of
+from gateway.graph.readings import Repeats, reading_of
 from gateway.ops.call import Call
 from gateway.ops.graph.collector import full_collections_deferred
 from gateway.store import readings, sources
@@ -59,14 +59,14 @@ def _read(
 ) -> list[StoredText]:
     db = database.connection
     named = sources.named_sources(db, dataset_id, items)
-    found, unsaved = [], dict[str, bytes]()
+    found, unsaved, repeats = [], dict[str, bytes](), Repeats()
     for item_id, chunks in items.items():
         text = whole.get(item_id) or "".join(chunk.text for chunk in chunks)
         source = named.get(item_id, [None])[0]
         stored = held.get(item_id)
         if stored is None or (stored.text, stored.source) != (text, source):
             reading, body = reading_of(text, source, readings.of_item(db, dataset_id, item_id))
-            stored = StoredText(text, reading, source, item_id)
+            stored = StoredText(text, repeats.share(reading), source, item_id)
             unsaved |= {item_id: body} if body else {}
         stored.chunks = _places(text, chunks, joined=item_id not in whole)
         found.append(stored)

@@ -49,14 +49,14 @@ async def read_signal(call: Call, dataset: Dataset) -> Signal:
 async def load(call: Call, dataset: Dataset, held: Mapping[str, StoredText]) -> Loaded:
     """`held` is what was loaded before. Of that, only an item that has changed is read again."""
     isolated = await call.cognee.isolation(dataset, fresh=True)  # Cognee may have been restarted
-    graph = await call.cognee.sorted_graph(dataset)
+    by_rule = call.services.drawn_by == "pattern_extracted"
+    graph = await call.cognee.sorted_graph(dataset, described_only=by_rule and bool(isolated))
     own = None if isolated else await call.cognee.items(dataset)
     if isolated is None and own is not None:
         isolated = all(chunk.item_id in own for chunk in graph.chunks.values())
     own = None if isolated else own
     texts = await read_items(call, dataset, graph, held, own)
     await prune_items(call, dataset, {text.item_id or "" for text in texts})
-    by_rule = call.services.drawn_by == "pattern_extracted"
     return Loaded(partial(_draw, graph, texts, own, by_rule), shared=not isolated)
 
 
