@@ -41,9 +41,7 @@ def test_a_large_reply_that_is_cut_short_is_refused(reply):
 
 def test_only_the_edges_of_described_entities_need_be_read(reply):
     for node in reply["nodes"]:
-        node["properties"]["description"] = (
-            "Ours" if "team 3" in node["label"] else node["label"]
-        )
+        node["properties"]["description"] = "Ours" if "team 3" in node["label"] else node["label"]
     body = json.dumps(reply).encode()
     every, some = graph.parse_graph(body), graph.parse_graph(body, described_only=True)
     (described,) = (entity for entity in some.entities.values() if entity.is_described)
