@@ -57,6 +57,7 @@ class Builder:
         self._passages: list[Passage] = []
         self._sections: dict[tuple[str, ...], int] = {}
         self._statements: list[Statement] = []
+        self._loose_ends: dict[tuple[int, int], Statement] = {}
         self._aliases: dict[tuple[str, int], None] = {}
         self._phrases: Counter[int] = Counter()
         self._acronyms: dict[str, Name] = {}
@@ -122,6 +123,12 @@ class Builder:
             )
         )
 
+    def add_loose_end(self, subject: Name, name: Name, span: Span) -> None:
+        """Ties a name to what its section is about, unless the text's links lead there."""
+        ends = self._place(subject), self._place(name)
+        tie = Statement(ends[0], UNWORDED, ends[1], "fact", _UNWORDED, self.last_passage, *span[:2])
+        self._loose_ends.setdefault(ends, tie)
+
     def add_alias(self, key: str, name: Name) -> None:
         if key and key != name.key:
             self._aliases[key, self._place(name)] = None
@@ -130,6 +137,7 @@ class Builder:
         subject = NOTHING if self.subject is None else self._place(self.subject)
         self._complete_acronyms()
         names = [self._settled(name) for name in self._names]
+        self._tie_loose_ends(names)
         self._drop_needless_links(names)
         sections = [" > ".join(path)[-_LONGEST_SECTION:] for path in self._sections]
         phrases = [*self._phrases, *(place for place, uses in self._phrases.items() if uses > 1)]
@@ -156,6 +164,24 @@ class Builder:
         if full and name.standing < Standing.SUBJECT:
             name = Name(full.label, full.key, full.standing, name.type, (name.key,))
         return self.extractor.settled(name)
+
+    def _tie_loose_ends(self, names: list[Name]) -> None:
+        """Only what the text's links do not reach, or the title would be a shortcut past them."""
+        if not self._loose_ends:
+            return
+        from networkx.utils import UnionFind  # here, since importing it slows start-up
+
+        joined = UnionFind()
+        for said in (one for one in self._statements if one.relation and one.wording not in _VAGUE):
+            ends = names[said.subject], names[said.target]
+            # "Frankfurt" has the link of "the Frankfurt cluster".
+            firsts = (end.label.split()[0] for end in ends if end.label[-1].islower())
+            joined.union(*(end.key for end in ends), *(name_key(w) for w in firsts if w.istitle()))
+        for tie in self._loose_ends.values():
+            keys = names[tie.subject].key, names[tie.target].key
+            if joined[keys[0]] != joined[keys[1]]:
+                joined.union(*keys)
+                self._statements.append(tie)
 
     def _drop_needless_links(self, names: list[Name]) -> None:
         """Those that the text also denies, and loose ties between things it says more about."""

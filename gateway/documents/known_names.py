@@ -4,6 +4,7 @@ Spelling is settled by `name_key`. What is left depends on all the texts togethe
 an alias stands for a longer one only while it fits no other.
 """
 
+import re
 from functools import lru_cache
 from operator import attrgetter
 
@@ -12,6 +13,7 @@ from gateway.documents.reading import Reading
 from gateway.text.english import lexicon
 from gateway.text.english.standing import is_office
 from gateway.text.english.words.nouns import GENERIC_ACRONYMS, KINDS, SITES
+from gateway.text.english.words.people import HONORIFICS, RANKS
 from gateway.text.extractor import DOCUMENT, UNTYPED, VALUE_TYPES, Name, Standing
 from gateway.text.names import name_key
 
@@ -19,6 +21,7 @@ from gateway.text.names import name_key
 _COMMON, _SUBJECT = Standing.COMMON, Standing.SUBJECT
 _KINDS = tuple(sorted(KINDS, key=len, reverse=True))
 _SHORTEST_SHORT_NAME = 3
+_LAST_OF_SEVERAL = re.compile(r"(?<=[a-z ])[A-Z][a-z]+s\Z")
 
 Counts = dict[str, int]
 
@@ -37,6 +40,7 @@ class KnownNames:
         self.keys: Counts = {}  # of every name and alias
         # For each key, the keys that it may stand for.
         self._aliases: dict[str, Counts] = {}
+        self._plurals: dict[str, Counts] = {}
         self._fuller: dict[str, Counts] = {}
         self._products: dict[str, Counts] = {}
         self._fuller_people: dict[str, Counts] = {}
@@ -72,6 +76,10 @@ class KnownNames:
             return
         if standing == _SUBJECT:
             self._count(self._subjects, key, times)
+        if one := _one_of(label):
+            self._point(self._plurals, key, one, times)
+        if untitled := _without_rank(label):
+            self._point(self._fuller, untitled, key, times)
         if kind == "person":
             self._add_person(name, times)
         elif kind != DOCUMENT and (
@@ -102,7 +110,7 @@ class KnownNames:
 
     def is_subject(self, key: str) -> bool:
         """Whether some document, section, row or record is about it."""
-        return key in self._subjects or key in self._aliases
+        return key in self._subjects or len(self._aliases.get(key, ())) == 1
 
     def is_surely_named(self, key: str) -> bool:
         return self._named.get(key, 0) > self._capitalised.get(key, 0) or key in self._subjects
@@ -151,6 +159,8 @@ class KnownNames:
             return list(self._fuller_people[key])
         if key not in self._named:
             return []
+        if singulars := [one for one in self._plurals.get(key, ()) if one in self._named]:
+            return singulars
         # The team Heron is not the Heron service.
         kinds = (k for k in self._fuller.get(key, ()) if key not in self._typed or k in self._typed)
         return list(self._products.get(key) or kinds)
@@ -208,6 +218,19 @@ def _place(label: str) -> str:
     first, _, rest = label.partition(" ")
     is_site = rest.islower() and rest.rpartition(" ")[2] in SITES
     return name_key(first) if is_site and first[0].isupper() else ""
+
+
+def _one_of(label: str) -> str:
+    """The key of the singular, for "Content Stores" and "JupyterHubs" but not "Adams"."""
+    last = _LAST_OF_SEVERAL.search(label)
+    return name_key(label[:-1]) if last and lexicon.is_noun(last[0].lower()[:-1]) else ""
+
+
+def _without_rank(label: str) -> str:
+    """The key of the full name in "Lady Ines Berg"."""
+    rank, *name = label.split() or [""]
+    is_titled = rank.lower() in RANKS or rank.lower() in HONORIFICS
+    return name_key(" ".join(name)) if is_titled and name[1:] and "of" not in name else ""
 
 
 def _post(label: str) -> str:

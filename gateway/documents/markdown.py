@@ -15,7 +15,7 @@ from gateway.documents.paths import Location
 from gateway.documents.prose import Prose
 from gateway.documents.subjects import IN_FORCE, about_document, status_of, without_number
 from gateway.documents.tables import located, read_table
-from gateway.text.extractor import DOCUMENT, Claim, Field, Line, Name, Standing, named
+from gateway.text.extractor import DOCUMENT, UNWORDED, Claim, Field, Line, Name, Standing, named
 from gateway.text.sentences import LONGEST_SENTENCE, Span, is_title
 
 _BREAK = re.compile(r"\r\n?|\n")
@@ -186,7 +186,7 @@ class _Reader:
             builder.add_names([name])
             if subject and name.label.lower() != line.text.lower():
                 # A README stands for its folder's thing, and a thing is about nothing.
-                relation = "is about" if subject.type == DOCUMENT else "related to"
+                relation = "is about" if subject.type == DOCUMENT else UNWORDED
                 builder.add_claim(Claim(subject, relation, name), span.start, span.end)
 
     def _paragraph(self, inline: Token, scope: Scope, is_item: bool) -> Scope:

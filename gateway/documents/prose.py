@@ -101,11 +101,12 @@ class Prose:
         }
         if links:
             self._links(line, span, scope, but=linked)
-        if scope.subject and (scope.sums_up or found.is_instruction):
-            for name in found.involved:
-                if name.label not in linked and not name.refs:
-                    claim = _INVOLVES.claim(scope.subject, name)
-                    self.builder.add_claim(claim, span.start, span.end)
+        for name in (one for one in found.involved if one.label not in linked and not one.refs):
+            # A summary or an instruction says what its subject involves. Elsewhere it is a guess.
+            if scope.subject and (scope.sums_up or found.is_instruction):
+                self.builder.add_claim(_INVOLVES.claim(scope.subject, name), span.start, span.end)
+            elif scope.subject and scope.section and not is_title:
+                self.builder.add_loose_end(scope.subject, name, span)
         return found.names
 
     def field(self, field: Field, line: Line, span: Span, scope: Scope) -> bool:
@@ -113,6 +114,8 @@ class Prose:
         values = self._extractor.values(line, plain=field.relational)
         if not values:
             return False
+        if not field.relational:
+            values = [_if_added(value) for value in values]
         self.builder.add_names(values)
         if scope.subject is None:
             return True
@@ -125,9 +128,6 @@ class Prose:
     def lists(self, scope: Scope, entry: Name, span: Span) -> None:
         """An item or a section that is given to a thing of its own is one of its subject's."""
         field = scope.field or (_LINKS_TO if entry.refs else _LISTS)
-        if entry.refs and not field.relational and not self._extractor.is_proper(entry.label):
-            # The title of a page that was not added names nothing.
-            entry = named(entry.label, Standing.CANDIDATE, refs=entry.refs)
         if scope.subject and not scope.tentative:
             claim = field.claim(scope.subject, entry)
             self.builder.add_claim(claim, span.start, span.end, listed=not scope.field)
@@ -184,8 +184,11 @@ class Prose:
         if labelled and not labelled[2] and subject.standing == Standing.SUBJECT:
             # Before a colon it may be only a label on a form, and vouches for no other use.
             subject = named(subject.label, Standing.NAME, subject.type, subject.refs)
+        subject = subject if scope.field and scope.field.relational else _if_added(subject)
         self.builder.add_names([subject])
-        if not self._entry(label, span, scope) and not self._completes(label, span, scope):
+        if not self._entry(label, span, scope) and not self._completes(
+            label._replace(text=label.text.partition(" (")[0]), span, scope
+        ):
             # A list under "We do not use:" is no list of what is had.
             found = self._extractor.sentence(scope.lead_in[1], Setting()) if scope.lead_in else None
             asserted = found is None or found.is_asserted
@@ -252,6 +255,12 @@ class Prose:
                     self.builder.add_claim(
                         claim, span.start, span.end, listed=listed or subject != scope.subject
                     )
+
+
+def _if_added(name: Name) -> Name:
+    """The title of a page that was not added names nothing."""
+    is_a_page = bool(name.refs) and name.refs[-1].startswith(PATH) and "/" not in name.label
+    return named(name.label, Standing.CANDIDATE, name.type, name.refs) if is_a_page else name
 
 
 def _is_a_cited_title(line: Line) -> bool:

@@ -76,6 +76,8 @@ def _titled(prose: Prose, line: Line, location: Location) -> Name | None:
 
 def without_number(title: Line, location: Location) -> Line:
     """ "12 Angry Men" is no record's number, unless its file is numbered alike."""
+    if dated := _DATED.fullmatch(title.text):
+        return title._replace(text=dated["rest"])
     match = _NUMBERED.fullmatch(title.text)
     if match is None or (match[1] and not match[1].isupper()):
         return title

@@ -191,7 +191,7 @@ def test_a_biography_is_about_its_title():
 
 
 def test_an_article_is_tied_to_the_names_that_it_mentions():
-    text = "Northern Lights\n\nNorthern Lights is a film. Most scenes show Bergen."
+    text = "Northern Lights\n\nNorthern Lights is a film. Most were in Bergen."
     assert links(text) == ["Northern Lights related_to Bergen"]
 
 

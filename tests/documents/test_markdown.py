@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from gateway.documents.formats import read_text
 from gateway.graph.grounding import check_against
 from gateway.text.sentences import LONGEST_SENTENCE
-from tests.support.texts import entities, index_of, stated
+from tests.support.texts import entities, index_of, stated, tied
 
 FILLER = "The team met on time. " * 190
 README = """\
@@ -283,9 +283,77 @@ def test_one_fact_in_many_layouts(document):
     assert stated(document) == {"Billing depends_on Redis"}
 
 
-def test_a_folder_is_related_to_what_the_title_of_its_readme_names():
+def test_a_folder_is_only_tied_to_what_the_title_of_its_readme_names():
     page = "parts/memorystore/README.md", "# Integrate the shop with Redis\n\nIt is quick."
-    assert stated(page) == {"memorystore related_to Redis"}
+    assert (stated(page), tied(page)) == (set(), {"memorystore related_to Redis"})
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("# Heron\n\nThings went badly when Redis was down.", {"Heron related_to Redis"}),
+        ("# Heron\n\nKafka calls Plover. Plover calls Redis.", {"Heron related_to Kafka"}),
+        ("# Heron\n\nIt calls Plover. Plover calls Redis.", set()),
+        ("# Heron\n\nIt was not caused by Redis.", set()),
+        (("heron.txt", "Kestrel calls Plover."), set()),
+    ],
+)
+def test_a_title_is_tied_once_to_each_part_of_its_text_that_no_link_reaches(text, expected):
+    assert tied(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- Treasurer: Ada Berg", {"Ada Berg has_role Treasurer"}),
+        ("- Ada Berg, CEO", {"Ada Berg has_role CEO"}),
+        ("Ada Berg (treasurer) left early.", {"Ada Berg has_role treasurer"}),
+        ("Ask the site manager (Ada Berg).", {"Ada Berg has_role site manager"}),
+        ("The previous officers were:\n\n- Treasurer: Ada Berg", set()),
+        ("# Payments team\n\n- Update the records in Gusto\n- Manage Heron",
+         {"Payments team is_to_update_records_in Gusto", "Payments team is_to_manage Heron"}),
+    ],
+)  # fmt: skip
+def test_a_post_has_its_holder_and_its_duties(text, expected):
+    assert stated(text) == expected
+
+
+def test_a_post_joins_its_holder_to_the_section_about_it():
+    duties = "# Duties\n\n## Treasurer of the board\n\nFile the return with HMRC."
+    index = index_of("- Treasurer: Ada Berg", duties)
+    assert index.named("treasurer") == index.named("Treasurer of the board")
+
+
+def test_a_link_to_an_anchor_leads_to_the_subject_of_that_section():
+    tools = "# Tools\n\n## Gusto\n\nIt depends on [our sign-in](#okta).\n\n## Okta\n\nSign-in."
+    leave = "# Leave\n\nIt depends on [the payroll tool](tools.md#gusto)."
+    assert {"Gusto depends_on Okta", "Leave depends_on Gusto"} <= stated(
+        ("wiki/tools.md", tools), ("wiki/leave.md", leave)
+    )
+
+
+@pytest.mark.parametrize(
+    ("link", "name"),
+    [
+        ("[Read the Docs](https://readthedocs.org/)", "Read the Docs"),
+        ("[squared](https://example.org/acme/squared)", "squared"),
+        ("[Ruby on Rails](https://example.org/guide)", "Ruby on Rails"),
+        ("<https://docs.example.org/>", "docs.example.org"),
+    ],
+)
+def test_a_link_elsewhere_shows_its_text_to_be_one_name(link, name):
+    assert stated(f"Heron depends on {link}.") == {f"Heron depends_on {name}"}
+
+
+def test_a_repository_is_the_folder_of_its_readme():
+    text = "Heron depends on [acme/ledger](https://example.org/acme/ledger)."
+    readme = "code/ledger/README.md", "# Ledger API\n\nIt is old."
+    assert stated(text, readme) == {"Heron depends_on Ledger API"}
+
+
+def test_the_title_of_a_page_that_was_not_added_is_no_entity():
+    readme = "heron/README.md", "# Heron\n\n- [Timestamps](docs/timestamps.md)"
+    assert entities(readme) == {"Heron"}
 
 
 def test_a_template_tag_names_nothing():

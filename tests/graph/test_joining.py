@@ -23,6 +23,8 @@ def way(index, start, goal):
         ("Priya Raman", "Priya"),
         ("Zoë O'Brien", "Zoe OBrien"),
         ("Concourse CI", "Concourse"),
+        ("Content Store", "Content Stores"),
+        ("Lady Ines Berg", "Ines Berg"),
     ],
 )
 def test_two_spellings_of_one_thing_join_two_texts(one, other):
@@ -37,6 +39,9 @@ def test_two_spellings_of_one_thing_join_two_texts(one, other):
         ("`node-1-2`", "`node-12`"),
         ("C++", "C#"),
         ("C", "C++"),
+        ("DocumentDB", "Document"),
+        ("Adams", "Adam"),
+        ("`#ledger-db`", "`ledger-db`"),
         ("Alex Berg", "Alex Lund"),
         ("the billing service", "the billing team"),
         ("the ledger service", "the ledger database"),

@@ -27,11 +27,19 @@ def index_of(*texts):
 
 def stated(*texts):
     """Each stated link of those texts, as "start relation end"."""
+    return _links("stated", texts)
+
+
+def tied(*texts):
+    return _links("co_mentioned", texts)
+
+
+def _links(status, texts):
     index = index_of(*texts)
     return {
         f"{index.nodes[link.start].label} {link.relation} {index.nodes[link.end].label}"
         for link in index.links()
-        if index.support(link).status == "stated"
+        if index.support(link).status == status
     }
 
 

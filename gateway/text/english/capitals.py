@@ -6,7 +6,7 @@ from gateway.text.dates import MONTHS, WEEKDAYS
 from gateway.text.english import lexicon
 from gateway.text.english.inflection import KNOWN_VERBS, inflected, is_an_action
 from gateway.text.english.tokens import EDGE, TAGS, Tag, Token, at
-from gateway.text.english.words import grammar, people, verbs
+from gateway.text.english.words import grammar, nouns, people, verbs
 
 _CALENDAR = frozenset(MONTHS + WEEKDAYS)
 _PREDICATES = frozenset({"responsible for", "part of", "dependent on", "according to", "due to"})
@@ -119,17 +119,26 @@ def _opens_as_verb(word: str, ahead: list[Token]) -> bool:
         return False
     if after.tag == "word" and _acts(after) and not lexicon.is_only_verb(word):
         return form == "present" and not _has_own_verb(ahead) and inflected(word).base in _LINKING
+    if after.tag == "preposition" and form == "present" and _has_a_later_verb(ahead):
+        return False  # "Logs for each job are kept"
     if form == "ing":
         return after.tag != "word" and not _has_own_verb(ahead)
     # "Google Cloud" and "Link Shortener" go on with another capital, as no object would.
     run = list(takewhile(lambda token: token.tag == "name", ahead))
     if run and len(run) == len(list(takewhile(lambda token: token.tag not in ("(", "-"), ahead))):
-        return word in verbs.RELATIONAL | verbs.PLACING or inflected(word).base in _LINKING
+        is_odd = not (lexicon.is_ordinary(run[0].low) or run[0].text in nouns.GENERIC_ACRONYMS)
+        is_order = form == "base" and (word in verbs.PLAIN or (word in KNOWN_VERBS and is_odd))
+        return is_order or word in verbs.PLACING or inflected(word).base in _LINKING
     listed = word in KNOWN_VERBS or (lexicon.is_only_verb(word) and len(run) < 2)
     if form == "base" and after.tag != "word" and word in verbs.RELATIONAL | verbs.PLACING:
         # "Use AWS hosted Redis": what looks like its own verb describes the object.
         ahead = list(takewhile(lambda token: inflected(token.low).form != "past", ahead))
     return listed and not _has_own_verb(ahead)
+
+
+def _has_a_later_verb(tokens: list[Token]) -> bool:
+    clause = takewhile(lambda token: token.tag not in ("relative", "subordinator", "and"), tokens)
+    return any(token.tag in ("be", "have", "modal") for token in clause)
 
 
 def _has_own_verb(tokens: list[Token]) -> bool:

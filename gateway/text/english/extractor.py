@@ -213,7 +213,8 @@ class EnglishExtractor:
 
     def _spans(self, line: Line) -> list[tuple[int, int]]:
         """Where a known name stands, so that "Gone with the Wind" or a link's text stays whole."""
-        labels = [label for label, keys in line.links.items() if _names_its_target(label, keys)]
+        links = {label.partition(" (")[0]: keys for label, keys in line.links.items()}
+        labels = [label for label, keys in links.items() if _names_its_target(label, keys)]
         labels += line.names
         labels += (full for _, full in definitions(line.text) if " and " in full)
         topic = self._referents.topic

@@ -1,6 +1,7 @@
 """Turns the rules' own phrases and statements into the names and claims that callers get."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -12,10 +13,12 @@ from gateway.text.english.standing import (
     is_in_common_words,
     is_proper,
     is_system,
+    named_part,
     other_keys,
     standing_of,
 )
 from gateway.text.english.statements import Ledger
+from gateway.text.english.words import nouns
 from gateway.text.extractor import (
     HAS_ROLE,
     UNTYPED,
@@ -29,6 +32,8 @@ from gateway.text.extractor import (
     named,
 )
 
+# With one of these after it, a name is only short for the whole phrase: "Frankfurt cluster".
+_WHOLES = nouns.KINDS | nouns.SITES | nouns.GROUPS
 _ABBREVIATION = re.compile(r"[A-Z]{1,3}")
 _REFERS = re.compile(r"(?:Please )?(?:see|read|refer|note) ", re.IGNORECASE)
 _RULED_OUT = re.compile(r"\bun(?:affected|related|involved)\b|\bruled out\b")
@@ -50,7 +55,7 @@ def findings_of(
     elif is_instruction:
         # In an instruction, code is what to type or the label on a button.
         involved = [
-            m for m in mentions if asserted and is_proper(m) and f"`{m.name}`" not in line.text
+            m for m in mentions if asserted and is_proper(m) and f"`{m.name}" not in line.text
         ]
     elif stands_alone and not (ledger.rules_out or _RULED_OUT.search(line.text)):
         involved = [one for one in mentions if is_proper(one) or is_system(one)]
@@ -127,9 +132,25 @@ def _claims(statement: Statement, line: Line) -> list[Claim]:
     target = _end(statement, statement.target, line, statement.vouches[1])
     link = statement.link and bool(subject.standing and target.standing)
     if is_worded:
-        return [Claim(subject, statement.wording, target, statement.mood, link)]
+        claim = Claim(subject, statement.wording, target, statement.mood, link)
+        return [claim, *_of_named_parts(statement, claim)]
     link &= target.standing >= Standing.NAME
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
+
+
+def _of_named_parts(statement: Statement, claim: Claim) -> Iterator[Claim]:
+    """What "the Grafana alert" does, it tells of Grafana too."""
+    if not statement.link or claim.mood != "fact":
+        return
+    before, after = (
+        None if end.head in _WHOLES else named_part(end.meant)
+        for end in (statement.subject, statement.target)
+    )
+    subject, wording, target, *_ = claim
+    if before and target.standing >= Standing.NAME and target.type != "date":
+        yield Claim(named(before[0], Standing.CANDIDATE), f"{before[1]} {wording}", target)
+    if after and subject.standing >= Standing.NAME:
+        yield Claim(subject, f"{wording} {after[1]} of", named(after[0], Standing.CANDIDATE))
 
 
 def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> Name:

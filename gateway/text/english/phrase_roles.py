@@ -5,7 +5,7 @@ from gateway.text.english.mentions import Mention, is_entity, weaker
 from gateway.text.english.predicates import Clause, copula
 from gateway.text.english.prepositions import add_cause, attach
 from gateway.text.english.standing import is_office
-from gateway.text.english.units import Group, acts
+from gateway.text.english.units import Group, acts, tag_of
 from gateway.text.english.verb_wording import as_used
 from gateway.text.english.walk import Walk
 from gateway.text.english.words import nouns, places, verbs
@@ -24,11 +24,12 @@ def place_group(walk: Walk, group: Group) -> None:
         walk.ledger.note_subject(None)
     walk.ledger.sure = True
     _resolve(walk, group, subject)
-    walk.ledger.sure = is_near(walk.clause, preposition, group)
+    if walk.tag(-2) == "and" and preposition and preposition == walk.clause.preposition:
+        # In "in Oslo and in Bergen" the second tells nothing of the first.
+        walk.clause.last, walk.clause.preposition = walk.clause.objects, ""
+    walk.ledger.sure = walk.is_sure and is_near(walk.clause, preposition, group)
     # In "Redis upgraded, breaking the build" nothing is the object.
     walk.ledger.sure &= not (walk.word(-1) == "," and walk.tag(-2) == "verb")
-    # In "in Oslo and in Bergen" the second tells nothing of the first.
-    walk.ledger.sure &= not preposition or walk.tag(-2) != "and" or walk.clause.last == []
     if subject:
         _take_subject(walk, group)
     elif whose:
@@ -37,16 +38,27 @@ def place_group(walk: Walk, group: Group) -> None:
         _take_another(walk, group)
     elif preposition and not (preposition == "as" and walk.index == 1):
         attach(walk.clause, preposition, group)
-    elif walk.word(-1) == "," and walk.tag(-2) == "group":
+    elif walk.tag(-2) == "group" and (walk.tag(-1) == "," or _is_a_definition(walk, group)):
         _after_comma(walk, group)
     elif walk.clause.verbs:
         _take_object(walk.clause, group)
-    elif walk.depth and walk.index == 0 and group[0].kind == "term":
-        _describe(walk, group)
-    elif walk.depth and len(walk.units) == 1:
-        walk.ledger.add_holder(group, walk.last[0], walk.clause.mood)  # "the manager (Ada Berg)"
+    elif walk.depth and walk.index == 0:
+        _in_brackets(walk, group)
     walk.last = group
     walk.ledger.note_group(group, walk.clause.mood)
+
+
+def _in_brackets(walk: Walk, group: Group) -> None:
+    """ "Ada Berg (the manager)", or "the manager (Ada Berg)"."""
+    if group[0].kind == "term":
+        _describe(walk, group)
+    elif len(walk.units) == 1 and walk.last:
+        walk.ledger.add_holder(group, walk.last[0], walk.clause.mood)
+
+
+def _is_a_definition(walk: Walk, group: Group) -> bool:
+    """As in "KIAM - a service that gives out roles"."""
+    return walk.tag(-1) == "-" and not walk.clause.verbs and group[0].determiner in ("a", "an")
 
 
 def _resolve(walk: Walk, group: Group, subject: bool) -> None:
@@ -79,7 +91,8 @@ def _is_subject(walk: Walk, first: Mention) -> bool:
         return verb.tensed or walk.tag(-1) != "," or not walk.after_place()
     # "...and the mayor of Oslo is Berg".
     plain = all(walk.tag(step) in ("preposition", "group") for step in range(1, distance))
-    return walk.tag(-1) == "and" and plain and verb.tensed
+    is_main = walk.tag(-1) == "," and tag_of(walk.units, 0) == "subordinator"
+    return (walk.tag(-1) == "and" or is_main) and plain and verb.tensed
 
 
 def _take_subject(walk: Walk, group: Group) -> None:

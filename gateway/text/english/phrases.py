@@ -30,7 +30,8 @@ def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
     ):
         index += 1
     if at(tokens, index).tag not in NOMINAL:
-        alone = determiner in ("this", "her", "these")
+        acts = start == 0 and at(tokens, index).tag in ("verb", "be", "have", "do", "modal")
+        alone = determiner in ("this", "her", "these") or acts  # "Most were slow"
         return (Mention(determiner, "pronoun") if alone else None), max(index, start + 1)
     mention, index = _prefixed(tokens, index) or _unprefixed(tokens, index)
     mention.determiner = mention.determiner or determiner

@@ -14,7 +14,7 @@ from gateway.text.english.spelling_out import (
     last_words,
     spelt_out,
 )
-from gateway.text.english.standing import is_proper, is_role, standing_of
+from gateway.text.english.standing import is_proper, is_role, named_part, standing_of
 from gateway.text.english.statements import Ledger
 from gateway.text.english.units import Group, Unit, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
@@ -45,15 +45,18 @@ def link_phrases(units: list[Unit], ledger: Ledger) -> None:
     # Under "Gandi", the line "Registration of acme.org" tells what Gandi does.
     topic, first = _topic(ledger), units[0] if units else None
     is_plain = isinstance(first, list) and _is_plain(first[0]) and first[0].kind != "pronoun"
-    is_caption = not any(isinstance(unit, Verb) and unit.tensed for unit in units)
-    if topic and is_plain and is_caption and tag_of(units, 1) == "preposition":
+    has_a_clause = any(
+        isinstance(unit, Verb) and unit.tensed and tag_of(units, index - 1) != "relative"
+        for index, unit in enumerate(units)
+    )
+    if topic and is_plain and not has_a_clause and tag_of(units, 1) in ("preposition", "relative"):
         _link_first_name(ledger, [topic], [], units)
 
 
 def _from_subject(verb: Verb, subjects: Group, rest: list[Unit], ledger: Ledger) -> None:
     topic = _topic(ledger)
     if subjects:
-        words = as_written(verb) if verb.modal or verb.base == "be" else as_used(verb)
+        words = as_written(verb) if verb.modal or verb.base in ("be", "go") else as_used(verb)
         # The object of a plain verb is the grammar's to link, or to leave.
         _link(ledger, subjects, words.split(), rest, but=None if verb.modal else rest[:1])
     elif topic and verb.form == "base" and is_role(topic.name):
@@ -66,11 +69,12 @@ def _from_owner(verb: Verb, subjects: Group, units: list[Unit], index: int, ledg
     phrases = _phrases_before(units, index)
     if len(subjects) != 1 or phrases[:1] != subjects or not _is_plain(subject := subjects[0]):
         return
-    is_one_word = subject.kind != "pronoun" and len(subject.words) <= 1
-    if is_one_word and vouches(verb, subjects) and not lexicon.is_plural(subject.name.lower()):
+    is_one_word = len(subject.words) <= 1 and not lexicon.is_plural(subject.name.lower())
+    if is_one_word and vouches(verb, subjects) and standing_of(subject, vouched=True):
         return  # "the ledger needs Redis" is about the ledger
-    inner = _named([one.modifier or one for one in phrases])
-    if owner := inner[0] if inner else _topic(ledger):
+    owners = [subject.owner.meant] if subject.owner else []
+    inner = _named([one.modifier or one for one in (*owners, *phrases[1:])])
+    if not subject.modifier and (owner := inner[0] if inner else _topic(ledger)):
         words = [*last_words(subject), *as_written(verb).split()]
         _link_first_name(ledger, [owner], words, units[index + 1 :])
 
@@ -124,19 +128,21 @@ def _phrases_before(units: list[Unit], index: int) -> list[Mention]:
     phrases: list[Mention] = []
     while index > 0 and isinstance(group := units[index - 1], list) and is_asserted(group):
         phrases.insert(0, group[0])
-        if word_of(units, index - 2) not in ("of", "for", "to", "in"):
+        if word_of(units, index - 2) not in ("of", "for", "to", "in", "on", "from", "at", "by"):
             break
-        index -= 2
+        index -= 2 + (tag_of(units, index - 3) == "verb" and tag_of(units, index - 4) == "group")
     return phrases
 
 
 def _thing(phrase: Mention) -> Mention | None:
     """The named thing that a phrase stands for. For "an S3 bucket", that is S3."""
-    if _is_named(phrase.meant):
+    if _is_named(phrase.meant) and phrase.determiner not in ("a", "an"):
         return phrase
     is_one_of_it = phrase.kind == "term" and phrase.determiner in ("a", "an") and not phrase.partial
     is_one_of_it &= phrase.head in nouns.TECHNICAL or phrase.head in nouns.HOLDERS
-    return name if is_one_of_it and (name := phrase.modifier) and is_proper(name) else None
+    if is_one_of_it and phrase.modifier and is_proper(phrase.modifier):
+        return phrase.modifier
+    return phrase if _is_named(phrase.meant) else None
 
 
 def _particular(phrase: Mention) -> Mention | None:
@@ -146,12 +152,13 @@ def _particular(phrase: Mention) -> Mention | None:
 
 
 def _named(group: Group) -> Group:
-    named = (one for one in group if is_asserted([one]) and _is_named(one.meant))
-    return [one for one in named if one.name not in nouns.GENERIC_ACRONYMS]
+    return [one for one in group if is_asserted([one]) and _is_named(one.meant)]
 
 
 def _is_named(phrase: Mention) -> bool:
-    return phrase.kind in ("name", "term") and standing_of(phrase) >= Standing.NAME
+    return phrase.kind in ("name", "term") and (
+        standing_of(phrase) >= Standing.NAME or bool(named_part(phrase))
+    )
 
 
 def _is_plain(subject: Mention) -> bool:
@@ -159,14 +166,16 @@ def _is_plain(subject: Mention) -> bool:
     if subject.referent or subject.given or subject.mood != "fact":
         return False
     if subject.kind == "pronoun":
-        return subject.name in ("we", "you")
+        return subject.name == "we"
     if subject.kind == "name":
         return standing_of(subject) < Standing.COMMON
+    if subject.owner and "'s " in subject.name:
+        return False
     first = subject.words[0] if len(subject.words) > 1 and not subject.determiner else ""
     return subject.kind == "term" and not (_is_named(subject) or lexicon.is_only_verb(first))
 
 
 def _topic(ledger: Ledger) -> Mention | None:
-    """What the section is about, if that is a thing. An article's names are tied to its title."""
-    topic = None if ledger.referents.in_article else ledger.referents.topic
+    """What the section is about, if that is a thing."""
+    topic = ledger.referents.topic
     return topic if topic and topic.entity_type != DOCUMENT else None

@@ -1,12 +1,13 @@
 """Who or what a pronoun, a short name or "the company" stands for, and what type each name has."""
 
+from gateway.text.english import lexicon
 from gateway.text.english.entity_types import (
     HEAD_TYPES,
     NOT_PERSONAL,
     could_be_person,
     evident_type,
 )
-from gateway.text.english.mentions import Mention, is_entity
+from gateway.text.english.mentions import Mention, is_entity, is_institution
 from gateway.text.english.words import grammar, nouns, people, places, verbs
 from gateway.text.extractor import DOCUMENT, UNTYPED
 from gateway.text.names import normalise
@@ -54,7 +55,10 @@ class Referents:
             self._meet(topic)
             self._kinds[topic.name.lower().rpartition(" ")[2]] = topic
             if could_be_person(topic) and not topic.doubtful and len(topic.name.split()) in (2, 3):
-                self._short_names[topic.name.split()[-1]] = topic
+                first, *_, last = topic.name.split()
+                self._short_names[last] = topic
+                if not lexicon.is_ordinary(first) and not lexicon.is_ordinary(last):
+                    self._short_names[first] = topic
 
     def next_sentence(self, *, is_first: bool) -> None:
         self._is_first_sentence = is_first
@@ -219,7 +223,10 @@ class Referents:
             return self._it(excluded)
         if pronoun in ("they", "their") and len(self.subjects) == 1:
             only = self.subjects[0]
-            return only if only.name.endswith("s") or only.head in nouns.GROUPS else None
+            is_a_body = only is self.topic and is_institution(only)
+            return (
+                only if only.name.endswith("s") or only.head in nouns.GROUPS or is_a_body else None
+            )
         if pronoun not in _PERSONAL:
             return None
         for person in self._candidates():

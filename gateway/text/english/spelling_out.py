@@ -8,7 +8,7 @@ from gateway.text.english.units import Group, Unit, acts, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.words import grammar, verbs
 
-_MOST_WORDS = 10
+_MOST_WORDS = 11
 _WORDS_OF_A_PHRASE = 3
 # After these the rest of the sentence is not asserted, or tells of something else.
 UNASSERTING = verbs.UNCERTAIN | verbs.CEASING | {"try", "do", "modal", "see", "mean"}
@@ -30,7 +30,7 @@ def spelt_out(start: list[str], rest: list[Unit]) -> Iterator[tuple[str, Group]]
             if words and before != "group":
                 yield " ".join(words), unit
             words += last_words(unit[0])
-        elif unit.tag != "and":
+        elif unit.tag not in ("and", ","):
             words = words[:stem] if before == "and" else words
             stem = len(words)
             words.append(unit.low)
@@ -57,6 +57,8 @@ def _leads_on(rest: list[Unit], index: int, words: list[str]) -> bool:
     if isinstance(unit, Token):
         if unit.tag == "relative":
             return before == "group" and acts(rest, index + 1)
+        if unit.tag == ",":
+            return _goes_on_after_a_comma(rest, index + 1)
         if unit.low == "and":
             is_repeated = tag_of(rest, index + 1) == "preposition"
             return before == "group" and is_repeated and word_of(rest, index + 1) in words
@@ -67,9 +69,17 @@ def _leads_on(rest: list[Unit], index: int, words: list[str]) -> bool:
     return is_asserted(unit) and not (is_subject or is_a_time)
 
 
+def _goes_on_after_a_comma(rest: list[Unit], index: int) -> bool:
+    """As ", breaking Atlas" and ", by moving Atlas" do."""
+    index += word_of(rest, index) == "by"
+    verb = rest[index] if index < len(rest) else None
+    return isinstance(verb, Verb) and verb.form == "ing" and not verb.tensed
+
+
 def _is_dependent(verb: Verb, before: str, after: str) -> bool:
-    if verb.base in UNASSERTING or verb.mood == "denied" or verb.particle == " out":
+    if verb.base in UNASSERTING or verb.mood == "denied" or verb.base == "rule":
         return False
     if before == "relative":
         return verb.mood == "fact"
-    return not verb.tensed and (verb.form != "past" or after == "preposition")
+    is_participle = after == "preposition" or verb.base in verbs.CALLING
+    return not verb.tensed and (verb.form != "past" or is_participle)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gateway.text.dates import readings
+from gateway.text.dates import MONTHS, WEEKDAYS, readings
 from gateway.text.english import lexicon
 from gateway.text.english.entity_types import evident_type
 from gateway.text.english.inflection import inflected, singular
@@ -27,7 +27,7 @@ def standing_of(mention: Mention, *, vouched: bool = False) -> Standing:
     if mention.entity_type:
         return Standing.NAME
     if mention.kind == "name":
-        return _of_a_name(mention)
+        return _of_a_name(mention, vouched)
     if mention.head in nouns.VAGUE and len(mention.words) == 1:
         return Standing.NONE
     if _has_a_verb(mention) or "following" in mention.words:
@@ -38,8 +38,21 @@ def standing_of(mention: Mention, *, vouched: bool = False) -> Standing:
             return Standing.COMMON if plural else Standing.NAME
         if len(mention.words) == 1 and not plural and _is_one_thing(mention):
             return Standing.COMMON
+    if named_part(mention) and not mention.partial:
+        return Standing.COMMON  # "a CSI driver"
     whole = not mention.partial and mention.determiner in ("", *_DEFINITE)
     return Standing.CANDIDATE if whole else Standing.NONE
+
+
+def named_part(term: Mention) -> tuple[str, str] | None:
+    """The name that a phrase opens with, and the rest: Grafana and "alert", of "Grafana alert"."""
+    name = term.modifier
+    if term.kind != "term" or name is None or not term.name.startswith(f"{name.name} "):
+        return None
+    rest = term.name.removeprefix(f"{name.name} ")
+    is_plain = rest.count(" ") < _LONGEST_COMPOUND - 1 and term.head not in nouns.MEASURES
+    is_plain &= is_proper(name) and not _has_a_verb(term)
+    return (name.name, rest.lower()) if is_plain else None
 
 
 def is_an_event(mention: Mention) -> bool:
@@ -50,12 +63,14 @@ def is_an_event(mention: Mention) -> bool:
     )
 
 
-def _of_a_name(mention: Mention) -> Standing:
+def _of_a_name(mention: Mention, vouched: bool) -> Standing:
     low = mention.name.lower()
-    if not is_entity(mention) or (low in grammar.FUNCTION_WORDS and len(low) > 2):
+    is_little = low in nouns.UNITS or (low in grammar.FUNCTION_WORDS and len(low) > 2)
+    if is_little or not is_entity(mention):
         return Standing.NONE
     if mention.name in nouns.GENERIC_ACRONYMS:
-        return Standing.COMMON
+        is_ours = vouched and mention.determiner in _DEFINITE
+        return Standing.COMMON if is_ours else Standing.CANDIDATE
     if mention.doubtful and lexicon.is_ordinary(low):
         if lexicon.is_plural(low) or low in nouns.SECTIONS:
             return Standing.CANDIDATE
@@ -105,7 +120,9 @@ def is_office(label: str) -> bool:
 
 def is_role(label: str) -> bool:
     """Whether it can have duties: a post, or a group such as "Payments team"."""
-    return is_office(label) or label.lower().rpartition(" ")[2] in nouns.GROUPS
+    last = label.rpartition(" ")[2]
+    may_be_software = last.istitle() and last.lower() in people.AMBIGUOUS_OCCUPATIONS
+    return (is_office(label) and not may_be_software) or last.lower() in nouns.GROUPS
 
 
 def _is_one_thing(word: Mention) -> bool:
@@ -123,6 +140,8 @@ def is_proper(mention: Mention) -> bool:
     """Whether it is a name that no common word, label on a button or version could be taken for."""
     words = mention.name.split()
     if mention.kind != "name" or mention.mood != "fact" or standing_of(mention) < Standing.NAME:
+        return False
+    if mention.name.lower() in MONTHS + WEEKDAYS:
         return False
     if not words[0][0].isalpha() or evident_type(mention.name) == "file" or "/" in mention.name:
         return False

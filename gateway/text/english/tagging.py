@@ -32,6 +32,7 @@ class _Clause:
 
 def mark_verbs(tokens: list[Token]) -> None:
     """Retags the verbs."""
+    _join_adjectives(tokens)
     clause = _Clause()
     before = earlier = EDGE
     outer = False
@@ -60,19 +61,42 @@ def mark_verbs(tokens: list[Token]) -> None:
     _mark_conjunctions(tokens)
 
 
+def _join_adjectives(tokens: list[Token]) -> None:
+    """Drops the comma of "a quiet, heavily fortified town", which ends no phrase."""
+    for index in range(len(tokens) - 3, 1, -1):
+        before, word = tokens[index - 2], tokens[index - 1]
+        if tokens[index].tag != "," or word.tag != "word" or lexicon.is_plural(word.low):
+            continue
+        opens = before.tag in _NOUN_OPENERS or inflected(before.low).form == "present"
+        classes = lexicon.classes(word.low)
+        describes = "ADJ" in classes or (before.low in ("a", "an") and "NOUN" not in classes)
+        end = index + 1 + (tokens[index + 1].tag == "adverb" and tokens[index + 1].low[-2:] == "ly")
+        if opens and describes and tokens[end].tag == at(tokens, end + 1).tag == "word":
+            tokens[index : end + 1] = [Token("word", f"{tokens[end].low}", f"{tokens[end].low}")]
+            del tokens[index - 1]
+
+
 def _mark_conjunctions(tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
-        if token.low in ("as", "since") and _opens_a_clause(tokens, index):
+        if token.low in ("as", "since", "after") and _opens_a_clause(tokens, index):
             token.tag, token.low = "subordinator", "while"
 
 
 def _opens_a_clause(tokens: list[Token], index: int) -> bool:
     """ "As Atlas uses Redis", but not "such as Atlas" or "as the owner"."""
-    if at(tokens, index - 1).tag not in ("and", ",", "other"):
-        return False
     rest = (token for token in tokens[index + 1 :] if token.tag not in _NOUN_ENDS | _NOUN_OPENERS)
     verb = next(rest, EDGE)
+    if tokens[index].low == "after":
+        # "After the move Atlas is slow" has only one clause.
+        later = tokens[tokens.index(verb) + 1 :] if verb.tag == "be" else []
+        return bool(later) and later[0].tag == "verb" and (index > 0 or _has_a_comma(later))
+    if at(tokens, index - 1).tag not in ("and", ",", "other"):
+        return False
     return verb.tag in _AUXILIARIES or (verb.tag == "verb" and verb.low.endswith("s"))
+
+
+def _has_a_comma(tokens: list[Token]) -> bool:
+    return any(token.tag == "," for token in tokens)
 
 
 def _settle_ambiguous(token: Token, before: Token, after: Token) -> None:
@@ -155,10 +179,10 @@ def _follows_preposition(
         is_linking = word in verbs.RELATIONAL and word not in nouns.TECHNICAL
         acts = after.tag == "word" and (is_linking or word == "help")
         return controlled or acts or _opens_object(after) or word in verbs.PLAIN
-    if form != "ing" or word not in KNOWN_VERBS:
+    if form != "ing" or not lexicon.is_verb(word):
         return False
     timed = before.low in ("before", "after", "by", "without", "since")
-    return _opens_object(after) or timed
+    return _opens_object(after) or (timed and word in KNOWN_VERBS)
 
 
 def _opens_predicate(tokens: list[Token], index: int, before: Token, clause: _Clause) -> bool:
@@ -168,6 +192,11 @@ def _opens_predicate(tokens: list[Token], index: int, before: Token, clause: _Cl
     known = word in KNOWN_VERBS or lexicon.is_only_verb(word)
     if after.tag in _AUXILIARIES or after.low == "of":
         return base in ("consist", "die")
+    if form == "ing" and before.tag == "," and clause.has_verb and lexicon.is_verb(word):
+        # "It failed, breaking support", but not "covers tests, billing reports and logs".
+        is_listed = any(token.tag in (",", "and") for token in tokens[index + 1 : index + 4])
+        if not is_listed and (after.tag == "word" or _opens_object(after)):
+            return True
     if _opens_object(after):
         return known or (form != "base" and (after.tag == "determiner" or form == "past"))
     if after.tag in ("preposition", "date"):
@@ -266,7 +295,9 @@ def _guess(word: str, form: Form, before: Token, after: Token) -> int:
         return 4
     if form == "past":
         return 3 if _opens_object(after) or after.tag in ("preposition", "date") else 0
-    if form != "present" or singular(word) in nouns.TECHNICAL:
+    if form == "ing":
+        return 3 if after.tag == "determiner" and lexicon.is_verb(word) else 0
+    if form != "present" or singular(word) in nouns.TECHNICAL | nouns.RUNNING:
         return 0
     named = before.tag in ("name", "literal") or before.low in nouns.TECHNICAL
     if _opens_object(after):

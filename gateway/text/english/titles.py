@@ -66,7 +66,7 @@ def subject_of_title(title: str, *, recurs: bool) -> Mention | None:
         return None
     if phrase := _typed_phrase(title):
         return phrase
-    sentence = is_section(title) or (not recurs and _is_sentence(title))
+    sentence = is_section(title) or (not recurs and (_is_sentence(title) or _describes(title)))
     return Mention(title, "name", entity_type=DOCUMENT if sentence else "")
 
 
@@ -137,6 +137,12 @@ def _typed_phrase(title: str) -> Mention | None:
         return None
     phrase.determiner = "the"
     return phrase
+
+
+def _describes(title: str) -> bool:
+    """As "CoreDNS upgrade issue" does, which names nothing."""
+    plain = (word for word in title.split() if word.islower() and lexicon.is_ordinary(word))
+    return sum(word not in grammar.FUNCTION_WORDS for word in plain) > 1
 
 
 def _opens_with_a_verb(words: list[str]) -> bool:

@@ -128,7 +128,7 @@ def _scan(text: str, tokens: list[Token]) -> None:
 
 def _named_in_code(code: str) -> str:
     """The setting in `DEBUG=1`, the program in `make all`. Any other command names nothing."""
-    first = re.split("[ =]", code)[0].rstrip("/")
+    first = re.split("[ =]", code)[0].rstrip("/:")
     if first == code or (code[0].isupper() and may_be_name(code)):
         return code or "`"
     return first if may_be_name(first) and not lexicon.is_ordinary(first) else f"$ {code}"

@@ -38,6 +38,8 @@ class Verb:
     foretold: bool = False
     # It tells what a decision record decided, in "will" or as an order.
     decided: bool = False
+    # "There is", whose subject comes after it.
+    is_existential: bool = False
     # " down" in "took down".
     particle: str = ""
 
@@ -61,6 +63,7 @@ def read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
     first = (helpers or [main])[0]
     verb = Verb(main.low, base, form, _mood(group))
     verb.first = first.low
+    verb.is_existential = any(token.low in ("there", "here") for token in group[:-1])
     verb.passive = (
         bool(helpers) and helpers[-1].tag == "be" and main.tag == "verb" and form != "ing"
     )

@@ -40,6 +40,7 @@ def place_verb(walk: Walk, verb: Verb) -> None:
             # An opening phrase with no comma: "After the migration Atlas calls Redis".
             previous.subjects.extend(walk.last if walk.last[0].words else [])
         verb.sure = has_its_subject(walk, verb)
+    verb.sure &= not verb.is_existential
     verb.sure &= not walk.depth or (walk.index <= 1 and walk.is_sure)
     walk.ledger.sure = all(one.sure for one in walk.clause.verbs)
     attach_opening(walk.clause)
@@ -94,7 +95,13 @@ def _is_participle(walk: Walk, verb: Verb) -> bool:
     """ "Atlas, built in 2020, is old", but not "Atlas, which is old, closed in 2020"."""
     if verb.tensed or verb.form not in ("ing", "past"):
         return False
-    if verb.form == "ing" or verb.word == "born" or walk.word(1) == "by" or walk.depth:
+    if (
+        verb.form == "ing"
+        or verb.word == "born"
+        or _names(walk, verb)
+        or walk.word(1) == "by"
+        or walk.depth
+    ):
         return True
     series = walk.tag(1) in ("and", ",") and walk.tag(2) == "verb"
     following = walk.next_verb(1) if walk.index == 0 else None
@@ -108,6 +115,11 @@ def _is_participle(walk: Walk, verb: Verb) -> bool:
         return bool(walk.clause.verbs)
     later = walk.next_verb(1, tensed=True)
     return later is not None and _leads_main_clause(walk, later[0])
+
+
+def _names(walk: Walk, verb: Verb) -> bool:
+    """As in "runs a copy of Homu called Bors"."""
+    return verb.base in verbs.CALLING and walk.main.finite and walk.tag(-1) == "group"
 
 
 def _leads_main_clause(walk: Walk, distance: int) -> bool:
@@ -127,7 +139,7 @@ def _modified(walk: Walk, verb: Verb) -> Group:
     if verb.base in verbs.HUMAN:
         personal = walk.referents.is_person(walk.last[-1].meant)
         return walk.last[-1:] if personal and clause.finite else clause.subjects
-    in_series = clause.verbs[0].passive or not clause.finite
+    in_series = (clause.verbs[0].passive and clause.preposition != "by") or not clause.finite
     return clause.subjects if in_series else walk.antecedent()
 
 
@@ -136,7 +148,7 @@ def _inherit(walk: Walk, verb: Verb, previous: Verb) -> None:
     in_step = (
         verb.tensed or verb.form == previous.form or (previous.in_past and verb.form == "past")
     )
-    verb.sure = previous.sure and in_step
+    verb.sure = previous.sure and in_step and not verb.is_existential
     if not verb.tensed:
         if previous.passive and verb.form == "past" and walk.tag(1) in ("preposition", "and", ","):
             verb.passive, verb.in_past = True, previous.in_past
@@ -156,7 +168,7 @@ def _share_object(walk: Walk, verb: Verb) -> None:
         previous.mood = verb.mood
     if verb.form == previous.form == "past" and (previous.passive or walk.word(1) == "by"):
         previous.passive = verb.passive = True
-    clause.verbs = [*clause.verbs[-2:], verb]
+    clause.verbs, verb.subjects = [*clause.verbs[-2:], verb], previous.subjects
 
 
 def _coordinate(walk: Walk, verb: Verb) -> None:

@@ -1,0 +1,80 @@
+import pytest
+
+from gateway.graph.grounding import check_against
+from tests.support.texts import entities, stated
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
+        ("Heron uses real rates fetched from Fixer.", "Heron uses_real_rates_fetched_from Fixer"),
+        ("Heron keeps its files in an S3 bucket.", "Heron keeps_files_in S3"),
+        ("Heron can export reports to Grafana.", "Heron can_export_reports_to Grafana"),
+        ("Heron moved, breaking support for Vault.", "Heron moved_breaking_support_for Vault"),
+        ("Heron persists data in Redis and in Postgres.", "Heron persists_data_in Postgres"),
+        ("Heron builds and serves the manual for Wren.", "Heron serves_manual_for Wren"),
+        ("Heron has a close, lasting alliance with Wren.", "Heron has_lasting_alliance_with Wren"),
+        ("We use Zapier to send leads to HubSpot.", "Zapier used_to_send_leads_to HubSpot"),
+        ("Deploy Heron to Frankfurt.", "Heron to_be_deployed_to Frankfurt"),
+        ("Automate deployment of Heron using Terraform.", "Heron deployment_using Terraform"),
+        ("The chart for Heron is stored in Harbor.", "Heron chart_is_stored_in Harbor"),
+        ("Logs for jobs hosted on ECS are kept in Loki.", "ECS logs_are_kept_in Loki"),
+        ("# Gusto\n\nThe password is in 1Password.", "Gusto password_is_in 1Password"),
+        ("# Heron\n\nIts image is stored in Harbor.", "Heron image_is_stored_in Harbor"),
+        ("# Gandi\n\nRegistration of `acme.org`.", "Gandi registration_of acme.org"),
+        ("The Grafana alert watches Heron.", "Grafana alert_watches Heron"),
+    ],
+)  # fmt: skip
+def test_a_relation_keeps_the_words_that_lead_to_its_end(text, link):
+    assert link in stated(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Heron cannot export reports to Grafana.",
+        "Heron might export reports to Grafana.",
+        "Heron tries to export reports to Grafana.",
+        "Heron exports reports without Grafana.",
+        "Heron exports reports to Loki or Grafana.",
+        "Heron sits between Grafana and Loki.",
+        "Heron logs a warning when Grafana is down.",
+        "Do not deploy Heron to Grafana.",
+        "It is too hard to move Heron to Grafana.",
+        "We failed to move Heron to Grafana.",
+        "If it is slow, move Heron to Grafana.",
+        "Heron restarted and now there is a gap in Grafana.",
+        "# Heron\n\nThe password is not in Grafana.",
+        "# Heron\n\nNo password is kept in Grafana.",
+        "# Heron\n\nThe ledger needs Grafana.",
+        "# Heron\n\n## Ideas\n\nDashboards in Grafana.",
+    ],
+)
+def test_words_that_assert_nothing_give_no_link(text):
+    assert not [link for link in stated(text) if link.startswith("Heron") and "Grafana" in link]
+
+
+@pytest.mark.parametrize("text", ["Heron can use Redis.", "Heron must use Redis."])
+def test_what_can_or_must_be_does_not_state_what_is(text):
+    assert check_against(text, "Heron", "uses", "Redis").status == "co_mentioned"
+
+
+def test_a_compound_deep_in_a_sentence_is_an_entity_only_if_it_recurs():
+    text = "Ada Berg is going to extend the wiring into the metal shop."
+    assert "metal shop" not in entities(text)
+    assert "metal shop" in entities(text, "Sweep the metal shop.")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Heron went down around 2.30 AM PST.", set()),
+        ("Last Friday Acme sued Globex.", {"Acme sued Globex"}),
+        ("Heron is an API that is called by Wren.", {"Wren references Heron"}),
+        ('Heron (previously known as "egret") calls Wren.', {"Heron references Wren"}),
+        ("Acme told Ada Berg that the Heron contract was cancelled.", {"Acme told Ada Berg"}),
+        ("Heron uses Western Fire & Safety.", {"Heron references Western Fire & Safety"}),
+    ],
+)
+def test_asides_and_times_leave_the_clause_as_it_is(text, expected):
+    assert stated(text) == expected
