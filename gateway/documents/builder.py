@@ -20,9 +20,9 @@ _LONGEST_SECTION = 300
 _MOST_ACRONYMS = 200
 # The link for two names that a phrase ties together without saying how.
 _UNWORDED = "related_to"
-INVOLVES, LISTS = "involves", "lists"
+INVOLVES, LISTS, SECTION_ON = "involves", "lists", "has section on"
 # Each of these gives way to a wording that says more about the same two things.
-_VAGUE = {INVOLVES: 1, LISTS: 1, UNWORDED: 2}
+_VAGUE = {INVOLVES: 1, LISTS: 1, SECTION_ON: 1, UNWORDED: 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,7 +171,7 @@ class Builder:
             return
         from networkx.utils import UnionFind  # here, since importing it slows start-up
 
-        joined = UnionFind()
+        joined: UnionFind[str] = UnionFind()
         for said in (one for one in self._statements if one.relation and one.wording not in _VAGUE):
             ends = names[said.subject], names[said.target]
             # "Frankfurt" has the link of "the Frankfurt cluster".

@@ -8,7 +8,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from gateway.documents import records
-from gateway.documents.builder import Builder, Scope
+from gateway.documents.builder import SECTION_ON, Builder, Scope
 from gateway.documents.inline import Inline, parser, visible, words_seen
 from gateway.documents.mermaid import read_mermaid
 from gateway.documents.paths import Location
@@ -31,6 +31,7 @@ _FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]:\s*")
 _TASK = re.compile(r"\[([ xX])\]\s+")
 _SENTENCE_LIKE = re.compile(r"[A-Z][a-z]*\s|.*[.:]\s*\Z", re.DOTALL)
 _DEFINITION = re.compile(r"(?!This|It|Here|There)(\S+(?: [A-Z]\S*){0,3}) is (?:an?|the) ")
+_WORDS_OF_AN_ASIDE = 2
 _HOLDING = ("status", "context", "background")
 # A directive of reStructuredText, or a session in a terminal.
 _NOT_PROSE = re.compile(r"\.\. |\$ |Traceback \(")
@@ -169,8 +170,14 @@ class _Reader:
             is_entry = outer.field or line.names or builder.extractor.is_proper(subject.label)
             if subject.standing == Standing.SUBJECT and is_entry:
                 self._prose.lists(outer, subject, span)
+            if line.text.count(" ") > subject.label.count(" ") + _WORDS_OF_AN_ASIDE:
+                # "Ada (treasurer): moved the books to Xero".
+                self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)
         elif heading.is_sentence:
-            self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)
+            names = self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)
+            for name in names:
+                if outer.subject and builder.extractor.is_proper(name.label):
+                    builder.add_claim(Claim(outer.subject, SECTION_ON, name), span.start, span.end)
         self._sections.append((level, scope))
         self._prose.turn_to(scope)
         return scope

@@ -1,7 +1,7 @@
 """Reads a paragraph, a list item or a cell: its fields, its sentences and its links."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gateway.documents.builder import INVOLVES, LISTS, Builder, Scope
@@ -67,8 +67,8 @@ class Prose:
 
     def sentence(
         self, line: Line, span: Span, scope: Scope, *, is_title: bool = False, links: bool = True
-    ) -> list[Name]:
-        """Reads a sentence that is in the builder's last passage, and gives its names."""
+    ) -> Sequence[Name]:
+        """Reads a sentence of the builder's last passage, and gives the names that it asserts."""
         labelled = _LABELLED.fullmatch(line.text)
         if labelled and not labelled[2] and not _is_a_cited_title(line):
             caption = self._extractor.heading(Line(labelled[1]))
@@ -107,7 +107,7 @@ class Prose:
                 self.builder.add_claim(_INVOLVES.claim(scope.subject, name), span.start, span.end)
             elif scope.subject and scope.section and not is_title:
                 self.builder.add_loose_end(scope.subject, name, span)
-        return found.names
+        return found.involved
 
     def field(self, field: Field, line: Line, span: Span, scope: Scope) -> bool:
         """Reads `line` as a field's value. False, with nothing noted, if it is more than names."""

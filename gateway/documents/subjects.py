@@ -40,7 +40,9 @@ def about_document(
     # A file's name that only says what kind of page it is: `team.md`, `setup.md`.
     nameless = of_path is not None and of_path.type == DOCUMENT and " " not in of_path.label
     nameless = nameless and builder.extractor.is_common(location.name)
-    others = [name.label for name in found if not (nameless and name is of_path)]
+    # A report in `2024-03-13-ledger-db.md` is not the ledger-db, though it can be found as that.
+    dated = _DATED.fullmatch(location.name) if len(found) > 1 else None
+    others = [name.label for name in found if not ((nameless or dated) and name is of_path)]
     others += front_matter.aliases if front_matter else []
     if (
         subject.type == DOCUMENT
@@ -52,6 +54,8 @@ def about_document(
             subject.label, name_key(location.path or subject.label), subject.standing, DOCUMENT
         )
     builder.subject = subject
+    for key in (name_key(location.name), PATH + name_key(dated["rest"])) if dated else ():
+        builder.add_alias(key, subject)
     has_status = bool(_STATUS.search(builder.text))
     for key in (*location.keys, *(key for label in others for key in _keys(label, has_status))):
         builder.add_alias(key, subject)
@@ -68,10 +72,9 @@ def status_of(text: str, front_matter: Mapping | None) -> str:
 def _titled(prose: Prose, line: Line, location: Location) -> Name | None:
     bare = without_number(line, location)
     subject = prose.builder.extractor.heading(bare, is_title=True).subject
-    if subject and _A_YEAR.match(location.stem) and " " in line.text:
-        return named(subject.label, Standing.SUBJECT, DOCUMENT)  # a report of what happened then
-    # Two records may have one title, and only their numbers keep them apart.
-    return named(line.text, Standing.SUBJECT, DOCUMENT) if subject and bare != line else subject
+    # Two records may have one title, and only their numbers or dates keep them apart.
+    is_a_record = bare != line or (_A_YEAR.match(location.stem) and " " in line.text)
+    return named(line.text, Standing.SUBJECT, DOCUMENT) if subject and is_a_record else subject
 
 
 def without_number(title: Line, location: Location) -> Line:

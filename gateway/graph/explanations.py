@@ -31,7 +31,7 @@ MENTIONED_WITH = "mentioned_with"
 
 # What passing through a name costs if every text has it, and how much more if it is seldom used
 # as a name, or is only a run of words that two passages share.
-_EVERYWHERE, _COMMON_WORDS, _UNKNOWN = 1.0, 0.8, 1.2
+_EVERYWHERE, _COMMON_WORDS, _UNKNOWN = 1.0, 0.5, 1.2
 # How many passages are looked at for each end, for any other name, and for all other names.
 _AT_AN_END, _AT_A_NAME, _BETWEEN = 60, 20, 80
 # A name in this many texts is common, and neither searched for nor gone on from.

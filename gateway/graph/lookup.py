@@ -36,7 +36,7 @@ def match(index: Index, label_or_id: str) -> Match:
     for keys in (
         known.fuller(key) or known.with_kind(key),
         _linked_as(index, key),
-        _in_folder(index, words),
+        _by_path(index, words),
         label_of(label_or_id).keys,
         (key.removesuffix("s"), f"{key}s") if len(key) > _SHORTEST_PART else (),
         # "The ledger-db service" is `ledger-db`, unless that is another kind of ledger.
@@ -59,11 +59,12 @@ def _linked_as(index: Index, key: str) -> Iterable[str]:
     return (index.library.known.meant(name) for name in names if name.key == key and name.refs)
 
 
-def _in_folder(index: Index, words: list[str]) -> Iterable[str]:
-    """ "The core guild" is what `guilds/core.md` is about."""
+def _by_path(index: Index, words: list[str]) -> Iterable[str]:
+    """ "The core guild" is what `core-guild.md` is about, or else `guilds/core.md`."""
     *name, kind = words or [""]
-    pages = tuple(f"{PATH}{folder}/{''.join(name)}" for folder in (kind, f"{kind}s"))
-    yield index.library.known.meant(named("", Standing.NONE, refs=pages))
+    paths = "".join(words), *(f"{folder}/{''.join(name)}" for folder in (kind, f"{kind}s"))
+    page = named("", Standing.NONE, refs=tuple(PATH + path for path in paths))
+    yield index.library.known.meant(page)
 
 
 def _having(index: Index, key: str, folded: str) -> list[Node]:

@@ -73,7 +73,8 @@ class PassageNames:
                         found, length = stem, count
             if found and (length > 1 or known.vouches_for(found)):
                 yield found
-            start += length
+            # "Signon" is still mentioned in "the Signon login page".
+            start += length if not is_ascii or known.is_surely_named(found) else 1
 
     def _stem(self, run: str) -> str:
         """The known name of which this is the plural, or another case."""

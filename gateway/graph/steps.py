@@ -14,6 +14,7 @@ from Stemmer import Stemmer  # type: ignore[import-not-found]
 from gateway.documents.reading import NOTHING
 from gateway.graph.grounding import Support, quoting
 from gateway.graph.index import Index
+from gateway.graph.library import StoredText
 from gateway.graph.parts import Link, Node
 from gateway.graph.passage_names import Mentions
 from gateway.graph.word_index import has_phrase
@@ -64,16 +65,29 @@ def phrase_end(index: Index, phrase: str) -> End | None:
 
 
 def scattered_end(index: Index, phrase: str) -> End | None:
-    """For a phrase that no text has as it stands: the passages with some form of all its words."""
+    """For a phrase that no text has as it stands: the passages with most of its words.
+
+    They may be in any form. The text must have them all, if only in its source's name.
+    """
     library = index.library
-    words = [word for word in fold(phrase).split() if not is_function_word(word)]
-    found = [
-        {n for form in library.words.beginning(stem) for n in library.words.having(form)}
-        for stem in map(_stem, words)
-    ]
-    numbers = sorted(n for n in set.intersection(*found) if library.holder(n)) if found else []
-    key = name_key(phrase)
-    return End(phrase_node(key, phrase.strip()), frozenset([key]), numbers) if numbers else None
+    stems = {_stem(word) for word in fold(phrase).split() if not is_function_word(word)}
+    held: dict[int, set[str]] = {}
+    for stem in stems:
+        for form in library.words.beginning(stem):
+            for number in filter(library.holder, library.words.having(form)):
+                held.setdefault(number, set()).add(stem)
+    missing: dict[StoredText, set[str]] = {}
+    for number, found in held.items():
+        text = library.passage(number)[0]
+        if text not in missing:
+            missing[text] = {one for one in stems if f" {one}" not in f" {fold(text.source or '')}"}
+        missing[text] -= found
+    counts = {n: len(found) for n, found in held.items() if not missing[library.passage(n)[0]]}
+    most = max(counts.values(), default=0)
+    if not most or 2 * most < len(stems):
+        return None
+    key, numbers = name_key(phrase), sorted(n for n, count in counts.items() if count == most)
+    return End(phrase_node(key, phrase.strip()), frozenset([key]), numbers)
 
 
 def _stem(word: str) -> str:

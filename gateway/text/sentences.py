@@ -19,6 +19,7 @@ _WRAPPED_LINE = 60
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _FIELD = re.compile(r"[*_]{0,2}[^\W\d][\w -]{0,24}[*_]{0,2}::?[*_]{0,2}\s")
 _STOP = re.compile(r"[.!?؟।](?:[\"'”’)\]*_]{0,3})(?=\s)|[。！？][」』”）]?")
+_INNER_STOP = re.compile(r"[a-z]\. [A-Z]")
 _NEXT_WORD = re.compile(r"\s+[\"'“‘*_`\[]{0,3}([^\W_]{1,40}|\S)(\.?)")
 _LAST_WORDS = re.compile(r"(?:([^\s(]+)\s+)?[(\"“]?([^\s(\"“]*)\Z")
 _NEVER_LAST = grammar.FUNCTION_WORDS - grammar.PRONOUNS - grammar.ADVERBS
@@ -76,9 +77,11 @@ def _wrapped_lines(text: str, start: int, end: int) -> Iterator[Span]:
     if not lines:
         return
     punctuated = text[start : lines[-1].end].rstrip("\"'”’)*_").endswith((*".!?:。",))
+    has_stops = _INNER_STOP.search(text, start, end) is not None
     first = previous = lines[0]
     for line in lines[1:]:
-        if not _runs_on(text, previous, line, punctuated, opens=previous is first):
+        is_wrapped = has_stops and previous.end - previous.start >= _WRAPPED_LINE
+        if not _runs_on(text, previous, line, punctuated or is_wrapped, opens=previous is first):
             yield Span(first.start, previous.end)
             first = line
         previous = line

@@ -136,9 +136,7 @@ def _end(reader: Reader, label: str, name: str) -> steps.End:
     if nodes:
         return steps.entity_end(index, reader.only(nodes, label, name), label)
     if end := steps.scattered_end(index, label):
-        reader.call.warn(
-            f"No text has `{name}` as a phrase; passages with all its words were used."
-        )
+        reader.call.warn(f"No text has `{name}` as a phrase; passages with its words were used.")
         return end
     reason = f"`{name}` names no entity of this graph, and no stored text has that phrase."
     raise NotFound(reason, nearest=reader.nearest(label))

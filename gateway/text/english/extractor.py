@@ -72,7 +72,8 @@ class EnglishExtractor:
             return Heading()
         if tentative or sums_up or titles.is_section(title, of_a_page=is_title):
             return Heading(None, tentative, title.lower() in nouns.DECIDED, sums_up)
-        if title in line.names or (title in line.links and title.istitle() and not is_title):
+        is_capitalised = title[0].isupper() and title.rpartition(" ")[2][0].isupper()
+        if title in line.names or (title in line.links and is_capitalised and not is_title):
             return Heading(named(title, Standing.SUBJECT))
         if is_title:
             mention = titles.subject_of_title(title, recurs=self._recurs(title))
@@ -126,7 +127,7 @@ class EnglishExtractor:
         cased = titles.in_sentence_case(title, self._text.replace(line.text, ""))
         marked = [named(label) for label in marked_names(cased) if not is_date(label)]
         # "Kubernetes", in "Use kubernetes", is a name if the dataset knows it as one.
-        unknown = (word for word in cased.split() if word.isalpha() and word.islower())
+        unknown = (word for word in cased.split() if word.isalnum() and word.islower())
         plain = [
             named(word, Standing.CANDIDATE) for word in unknown if not lexicon.is_ordinary(word)
         ]

@@ -101,7 +101,8 @@ def is_entity(mention: Mention, *, linked: bool = False) -> bool:
     if mention.kind != "term" or not _is_particular(mention):
         return False
     head, compound = mention.head, len(mention.words) > 1
-    if compound and (head in nouns.TECHNICAL or mention.modifier or _is_labelled(mention)):
+    has_a_name = mention.modifier and mention.modifier.name not in nouns.GENERIC_ACRONYMS
+    if compound and (head in nouns.TECHNICAL or has_a_name or _is_labelled(mention)):
         return not mention.describes_person
     if mention.owner and head in nouns.TECHNICAL and "'s " in mention.name:
         return True

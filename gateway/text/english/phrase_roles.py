@@ -140,9 +140,10 @@ def _after_comma(walk: Walk, group: Group) -> None:
     clause, last, first = walk.clause, walk.last[-1].meant, group[0]
     role = clause.subjects[0] if clause.subjects and not clause.verbs else None
     listed = clause.verbs and first.determiner not in ("a", "an") and is_entity(first)
+    is_a_post = is_office(first.name) and (first.name.isupper() or not clause.verbs)
     if first.kind == "term" and last.kind == "name" and not listed:
         _describe(walk, group)
-    elif last.kind == "name" and not clause.verbs and is_office(first.name):
+    elif last.kind == "name" and is_a_post:
         walk.ledger.add_holder([last], first, clause.mood)  # "Ada Berg, CEO"
     elif first.kind == last.kind == "name" and (
         walk.after_place() or first.name.lower() in places.REGIONS

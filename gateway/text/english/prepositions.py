@@ -66,7 +66,10 @@ def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
     elif target.kind != "date" and is_entity(noun):
         placed = preposition in _PLACING and not clause.ledger.referents.is_person(noun.meant)
         clause.ledger.sure = target.kind == "name" and (noun.kind == "name" or is_institution(noun))
-        clause.ledger.add([noun], _PLACING[preposition] if placed else UNWORDED, group, clause.mood)
+        wording = _PLACING[preposition] if placed else UNWORDED
+        if preposition == "for" and noun is subject and not clause.ledger.referents.is_person(noun):
+            wording, clause.ledger.sure = "is for", target.kind == "name"
+        clause.ledger.add([noun], wording, group, clause.mood)
 
 
 def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:

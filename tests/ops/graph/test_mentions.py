@@ -97,7 +97,7 @@ def test_min_grounding_stated_leaves_mentions_out(explain):
 
 def test_words_that_are_no_phrase_are_used_with_a_warning_or_refused(explain):
     loose = explain([OUTAGE, HOSTING], "restarting refunds", "Tomas Berg")
-    assert loose.result["chain"] and loose.warns("all its words")
+    assert loose.result["chain"] and loose.warns("passages with its words")
     assert explain([], "purple refunds", "Tomas Berg").code == "MEMORY_NOT_FOUND"
 
 
