@@ -32,6 +32,7 @@ _TASK = re.compile(r"\[([ xX])\]\s+")
 _SENTENCE_LIKE = re.compile(r"[A-Z][a-z]*\s|.*[.:]\s*\Z", re.DOTALL)
 _DEFINITION = re.compile(r"(?!This|It|Here|There)(\S+(?: [A-Z]\S*){0,3}) is (?:an?|the) ")
 _WORDS_OF_AN_ASIDE = 2
+_PLURAL = re.compile(r"[^aiosu]s\Z")
 _HOLDING = ("status", "context", "background")
 # A directive of reStructuredText, or a session in a terminal.
 _NOT_PROSE = re.compile(r"\.\. |\$ |Traceback \(")
@@ -167,7 +168,8 @@ class _Reader:
             if subject.standing == Standing.SUBJECT:
                 for key in self._location.keys_of_section(line.text):
                     builder.add_alias(key, subject)
-            is_entry = outer.field or line.names or builder.extractor.is_proper(subject.label)
+            is_named = builder.extractor.is_proper(subject.label) and not _PLURAL.search(line.text)
+            is_entry = outer.field or line.links or is_named
             if subject.standing == Standing.SUBJECT and is_entry:
                 self._prose.lists(outer, subject, span)
             if line.text.count(" ") > subject.label.count(" ") + _WORDS_OF_AN_ASIDE:

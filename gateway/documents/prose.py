@@ -9,6 +9,7 @@ from gateway.documents.inline import Inline, without_inner_stops, words_seen
 from gateway.documents.paths import PATH
 from gateway.text.extractor import (
     HAS_ROLE,
+    UNTYPED,
     VALUE_TYPES,
     Claim,
     Field,
@@ -183,7 +184,9 @@ class Prose:
             return inner
         if labelled and not labelled[2] and subject.standing == Standing.SUBJECT:
             # Before a colon it may be only a label on a form, and vouches for no other use.
-            subject = named(subject.label, Standing.NAME, subject.type, subject.refs)
+            is_caption = rest and not (subject.refs or self._names_a_thing(subject, rest))
+            standing = Standing.CANDIDATE if is_caption else Standing.NAME
+            subject = named(subject.label, standing, subject.type, subject.refs)
         subject = subject if scope.field and scope.field.relational else _if_added(subject)
         self.builder.add_names([subject])
         if not self._entry(label, span, scope) and not self._completes(
@@ -192,7 +195,7 @@ class Prose:
             # A list under "We do not use:" is no list of what is had.
             found = self._extractor.sentence(scope.lead_in[1], Setting()) if scope.lead_in else None
             asserted = found is None or found.is_asserted
-            is_entry = asserted and (labelled is None or bool(labelled[2]))
+            is_entry = asserted and (labelled is None or bool(labelled[2])) and line.text[-1] != "!"
             if subject.refs or (is_entry and self._extractor.is_proper(subject.label)):
                 self.lists(scope, subject, self._with_lead_in(span, scope))
         inner = replace(inner.about(subject), section=(*scope.section, subject.label))
@@ -200,6 +203,13 @@ class Prose:
             links = {text: keys for text, keys in line.links.items() if text != label.text}
             self.sentence(rest._replace(links=links), span, inner)
         return inner
+
+    def _names_a_thing(self, label: Name, rest: Line) -> bool:
+        """As "Night Watch: guards the gate" does. "Family Profile: old money" has a caption."""
+        extractor = self._extractor
+        is_telling = label.type != UNTYPED or extractor.is_proper(label.label)
+        is_kind = extractor.is_kind(label.label.rpartition(" ")[2])
+        return is_telling or is_kind or extractor.is_predicate(rest.text.split()[0])
 
     def _is_label(self, field: Field, label: Line) -> bool:
         """ "Owner" and "Tools" are labels; "Billing" and `ledger-db` are things."""

@@ -18,6 +18,7 @@ from gateway.graph.library import StoredText
 from gateway.graph.parts import Link, Node
 from gateway.graph.passage_names import Mentions
 from gateway.graph.word_index import has_phrase
+from gateway.text.english.words import nouns
 from gateway.text.languages import is_function_word
 from gateway.text.names import fold, name_key
 
@@ -30,6 +31,7 @@ _LONGEST_QUOTE = 500
 _MOST_TEXTS = 300
 _SHORTEST_STEM = 4
 _PHRASE = "phrase"
+_KINDS = nouns.KINDS | nouns.REPORTED | nouns.GROUPS | nouns.DOCUMENT_KINDS
 
 
 class End(NamedTuple):
@@ -70,7 +72,9 @@ def scattered_end(index: Index, phrase: str) -> End | None:
     They may be in any form. The text must have them all, if only in its source's name.
     """
     library = index.library
-    stems = {_stem(word) for word in fold(phrase).split() if not is_function_word(word)}
+    words = [word for word in fold(phrase).split() if not is_function_word(word)]
+    # Whoever types "the DNS incident" need not know that its report says "outage".
+    stems = set(map(_stem, words[:-1] if words[1:] and words[-1] in _KINDS else words))
     held: dict[int, set[str]] = {}
     for stem in stems:
         for form in library.words.beginning(stem):

@@ -46,7 +46,7 @@ _EITHER = re.compile(r"(?<=[a-z])/(?=[A-Z][a-z]+\Z)")
 _A_FIRM = re.compile(r"[A-Z][a-z]+ & [A-Z][a-z]+")
 # A name with little words inside: "Ruby on Rails".
 _A_TITLE = re.compile(r"[A-Z]\w+(?: (?:[A-Z]\w+|of|on|to|the|&)){1,3} [A-Z]\w+")
-_WITHIN_A_LINE = re.compile(r"\w[,;]? [*_`\"“]*\Z")
+_WITHIN_A_LINE = re.compile(r"\w[,;]? [*_`\"“\[]*\Z")
 _OPENS_A_LINE = re.compile(r"[\r\n][*_`\"“]*(?:The )?\Z")
 _GOES_ON = re.compile(r"[*_`\"”]*,? [a-z(]")
 _LONGEST_HEADING = 120
@@ -72,9 +72,8 @@ class EnglishExtractor:
             return Heading()
         if tentative or sums_up or titles.is_section(title, of_a_page=is_title):
             return Heading(None, tentative, title.lower() in nouns.DECIDED, sums_up)
-        is_capitalised = title[0].isupper() and title.rpartition(" ")[2][0].isupper()
-        if title in line.names or (title in line.links and is_capitalised and not is_title):
-            return Heading(named(title, Standing.SUBJECT))
+        if (linked := _linked_name(titles.without_explanation(title), line)) and not is_title:
+            return Heading(linked)
         if is_title:
             mention = titles.subject_of_title(title, recurs=self._recurs(title))
             found = (mention, Standing.SUBJECT) if mention else None
@@ -236,6 +235,15 @@ class EnglishExtractor:
         return spans
 
 
+def _linked_name(label: str, line: Line) -> Name | None:
+    """A heading that is a link is about what it links to."""
+    words = label.split()
+    is_capitalised = bool(words) and words[0][0].isupper() and words[-1][0].isupper()
+    if label in line.names or (label in line.links and is_capitalised):
+        return named(label, Standing.SUBJECT, refs=line.links[label])
+    return None
+
+
 def _names_its_target(label: str, keys: tuple[str, ...]) -> bool:
     """As a link's text does, unless it is "here" or a part of its sentence."""
     first, *rest = label.split()
@@ -243,4 +251,5 @@ def _names_its_target(label: str, keys: tuple[str, ...]) -> bool:
         return _A_TITLE.fullmatch(label) is not None and not lexicon.is_only_verb(first.lower())
     is_phrase = first in ("the", "our") or (lexicon.is_noun(first) and not rest[1:])
     is_wording = first.islower() and lexicon.is_ordinary(first) and not is_phrase
+    is_wording |= lexicon.is_verb(first.lower()) and bool(rest) and rest[0] in grammar.DETERMINERS
     return len(rest) < _LONGEST_LINK and not is_wording

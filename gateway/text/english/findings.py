@@ -133,24 +133,18 @@ def _claims(statement: Statement, line: Line) -> list[Claim]:
     link = statement.link and bool(subject.standing and target.standing)
     if is_worded:
         claim = Claim(subject, statement.wording, target, statement.mood, link)
-        return [claim, *_of_named_parts(statement, claim)]
+        return [claim, *_of_its_named_part(statement, claim)]
     link &= target.standing >= Standing.NAME
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
 
 
-def _of_named_parts(statement: Statement, claim: Claim) -> Iterator[Claim]:
+def _of_its_named_part(statement: Statement, claim: Claim) -> Iterator[Claim]:
     """What "the Grafana alert" does, it tells of Grafana too."""
-    if not statement.link or claim.mood != "fact":
-        return
-    before, after = (
-        None if end.head in _WHOLES else named_part(end.meant)
-        for end in (statement.subject, statement.target)
-    )
-    subject, wording, target, *_ = claim
-    if before and target.standing >= Standing.NAME and target.type != "date":
-        yield Claim(named(before[0], Standing.CANDIDATE), f"{before[1]} {wording}", target)
-    if after and subject.standing >= Standing.NAME:
-        yield Claim(subject, f"{wording} {after[1]} of", named(after[0], Standing.CANDIDATE))
+    subject, target = statement.subject.meant, claim.target
+    is_a_link = statement.link and claim.mood == "fact" and target.standing >= Standing.NAME
+    part = named_part(subject) if is_a_link and subject.head not in _WHOLES else None
+    if part and target.type != "date":
+        yield Claim(named(part[0], Standing.CANDIDATE), f"{part[1]} {claim.wording}", target)
 
 
 def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> Name:

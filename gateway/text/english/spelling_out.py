@@ -28,7 +28,9 @@ def spelt_out(start: list[str], rest: list[Unit]) -> Iterator[tuple[str, Group]]
             words += as_written(unit).split()
         elif isinstance(unit, list):
             if words and before != "group":
-                yield " ".join(words), unit
+                # In "uses A to store B and C to run it", C goes with A.
+                is_parallel = "to" in words and word_of(rest, index + 1) == "to"
+                yield " ".join(words), unit[:1] if is_parallel else unit
             words += last_words(unit[0])
         elif unit.tag not in ("and", ","):
             words = words[:stem] if before == "and" else words

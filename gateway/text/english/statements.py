@@ -15,7 +15,7 @@ from gateway.text.english.loose_ends import (
 from gateway.text.english.mentions import Mention, Statement, is_entity, weaker
 from gateway.text.english.referents import Referents
 from gateway.text.english.relations import relation_name
-from gateway.text.english.standing import is_compound, is_office
+from gateway.text.english.standing import is_compound, is_office, is_proper
 from gateway.text.english.words import people, places, verbs
 from gateway.text.extractor import HAS_ROLE, Mood
 from gateway.text.vocabulary import RELATIONS
@@ -178,7 +178,7 @@ class Ledger:
         if mention.kind == "name" and mention.words:
             self.add_description([mention], mention, mood)
         elif owner and owner.kind != "pronoun":
-            self.add([owner], "has", [mention], mood, link=owner.kind == mention.kind == "name")
+            self.add([owner], "has", [mention], mood, link=owner.kind == "name" and is_proper(mention))
 
     def add_description(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
         """What "a Danish engineer" or "Ada's manager" says about the one it describes."""

@@ -31,6 +31,10 @@ def trimmed(heading: str) -> str:
     return " ".join(_TRIMMINGS.sub("", _EMOJI.sub(" ", heading)).split())
 
 
+def without_explanation(heading: str) -> str:
+    return _EXPLAINED.split(heading)[0]
+
+
 def is_tentative(title: str) -> bool:
     """As "Open questions", "Ideas for May", "Option 2" and "Proposal: one queue" are."""
     first, second, *_ = *title.lower().split(), "", ""
@@ -72,7 +76,7 @@ def subject_of_title(title: str, *, recurs: bool) -> Mention | None:
 
 def subject_of_section(heading: str, under: str) -> tuple[Mention, Standing] | None:
     """What a section is about. Most headings in common words say what is told, not of whom."""
-    title = _without_document_kind(_EXPLAINED.split(heading)[0])
+    title = _without_document_kind(without_explanation(heading))
     words, kind = title.split(), under.lower().rpartition(" ")[2]
     if is_section(title) or is_date(title) or not may_be_name(title):
         return None
@@ -81,6 +85,8 @@ def subject_of_section(heading: str, under: str) -> tuple[Mention, Standing] | N
     # Under "Services", each heading is one of them.
     if singular(kind) != kind and singular(kind) in _THINGS and not words[-1].islower():
         return Mention(title, "name"), Standing.SUBJECT
+    if title in nouns.GENERIC_ACRONYMS:
+        return None
     if is_office(title):
         return Mention(title, "name"), Standing.SUBJECT
     if _is_sentence(title):

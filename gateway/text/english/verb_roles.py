@@ -234,7 +234,9 @@ def _resume(walk: Walk, verb: Verb) -> None:
         walk.main.subjects.extend(subjects)
     else:
         listed = walk.tag(-1) == "," and walk.clause is walk.main and verb.form == "present"
-        first = not walk.main.finite and (verb.tensed or verb.form == "past")
+        # In "when Ada tried to build it, EKS was new" the verb has a subject of its own.
+        has_another = walk.tag(-1) == "group" and walk.tag(-2) == ","
+        first = not (walk.main.finite or has_another) and (verb.tensed or verb.form == "past")
         verb.sure = first or (listed and walk.main.verbs[-1].sure)
     walk.clause = walk.main
     walk.main.finite = True
