@@ -9,6 +9,7 @@ from gateway.text.english import lexicon
 from gateway.text.english.mentions import Mention, Statement
 from gateway.text.english.standing import (
     is_an_event,
+    is_coined,
     is_compound,
     is_in_common_words,
     is_proper,
@@ -68,7 +69,11 @@ def findings_of(
         [_name(one, line) for one in involved],
         is_instruction,
         asserted,
-        [named(one.name, Standing.CANDIDATE) for one in mentions if is_compound(one)],
+        [
+            named(one.name, Standing.CANDIDATE)
+            for one in mentions
+            if is_compound(one) or is_coined(one)
+        ],
     )
 
 
@@ -125,8 +130,10 @@ def _claims(statement: Statement, line: Line) -> list[Claim]:
     """A reading that is not sure leaves only a loose tie, and that only between two names."""
     ends = statement.subject.meant, statement.target.meant
     is_worded = bool(statement.wording) and (statement.sure or statement.mood != "fact")
-    kinds = {end.kind for end in ends}
-    if "pronoun" in kinds or not (is_worded or (statement.link and "term" not in kinds)):
+    are_named = all(end.kind != "term" or is_system(end) for end in ends)
+    if any(end.kind == "pronoun" for end in ends) or not (
+        is_worded or (statement.link and are_named)
+    ):
         return []
     subject = _end(statement, statement.subject, line, statement.vouches[0])
     target = _end(statement, statement.target, line, statement.vouches[1])
@@ -134,7 +141,7 @@ def _claims(statement: Statement, line: Line) -> list[Claim]:
     if is_worded:
         claim = Claim(subject, statement.wording, target, statement.mood, link)
         return [claim, *_of_its_named_part(statement, claim)]
-    link &= target.standing >= Standing.NAME
+    link &= target.standing >= Standing.NAME or is_system(ends[1])
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
 
 

@@ -5,7 +5,7 @@ from itertools import islice, pairwise, product
 
 from gateway.text.english.inflection import inflected
 from gateway.text.english.mentions import Mention, Statement, is_entity
-from gateway.text.english.standing import is_proper
+from gateway.text.english.standing import is_coined, is_proper, is_system
 from gateway.text.english.words import people, verbs
 from gateway.text.extractor import UNWORDED
 
@@ -21,7 +21,7 @@ def tie_to_subjects(
 
 def tie_neighbours(groups: list[list[Mention]], found: list[Statement]) -> list[Statement]:
     """Ties each proper name to the one before it, unless both have links or share a list."""
-    named = [names for group in groups if (names := [*filter(is_proper, map(_name_in, group))])]
+    named = [names for group in groups if (names := [*filter(_is_tied, map(_name_in, group))])]
     # What is only planned or supposed of two things is no tie between them.
     said = (one for one in found if one.link or one.mood != "fact")
     tied = {frozenset((_name_in(one.subject).name, _name_in(one.target).name)) for one in said}
@@ -35,6 +35,10 @@ def tie_neighbours(groups: list[list[Mention]], found: list[Statement]) -> list[
         if frozenset((one.name, other.name)) not in tied and not {one.name, other.name} <= linked
     )
     return list(islice(ties, _MOST_IN_A_SENTENCE))
+
+
+def _is_tied(mention: Mention) -> bool:
+    return is_proper(mention) or is_coined(mention) or (" " in mention.name and is_system(mention))
 
 
 def _name_in(mention: Mention) -> Mention:

@@ -43,6 +43,7 @@ class Clause:
 
     def act(self, verb: Verb) -> None:
         self.ledger.has_verb = True
+        self.ledger.is_wished |= verb.base in verbs.UNCERTAIN
         self.ledger.hedged |= verb.mood != "fact" or self.mood != "fact"
         self.verbs, self.objects, self.last, self.preposition = [verb], [], [], ""
         self.ledger.is_ruled_out |= verb.mood != "fact" and verb.base in verbs.BEARING_ON

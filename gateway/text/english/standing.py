@@ -14,7 +14,7 @@ from gateway.text.names import may_be_name, name_key
 
 # A number, a version, or an abbreviation that everybody uses.
 _UNTELLING = re.compile(rf"[#v]?\d[\d.]*|(?:{'|'.join(nouns.GENERIC_ACRONYMS)})s?")
-_LONGEST_COMPOUND = 3
+_LONGEST_COMPOUND, _LONGEST_SHORTHAND = 3, 4
 _DEFINITE = frozenset({"the", "our", "my"})
 
 
@@ -113,6 +113,13 @@ def is_compound(term: Mention) -> bool:
     return all(lexicon.is_noun(word) or not lexicon.is_ordinary(word) for word in term.words)
 
 
+def is_coined(term: Mention) -> bool:
+    """A word that no dictionary has, used as a name is: "restarted letsencrypt"."""
+    is_bare = len(term.words) == 1 and not (term.determiner or term.partial)
+    is_word = len(term.name) > _LONGEST_SHORTHAND and not term.name.endswith(("ing", "ed"))
+    return is_bare and is_word and is_system(term) and term.head not in nouns.TECHNICAL
+
+
 def is_office(label: str) -> bool:
     """Whether it is a post that somebody holds: "Treasurer", "Head of Design", "site manager"."""
     return label.lower().partition(" of ")[0].rpartition(" ")[2] in people.POSTS
@@ -156,7 +163,7 @@ def is_system(mention: Mention) -> bool:
     """A thing that people name in lower case: "the billing service", "nginx"."""
     if mention.kind != "term" or mention.mood != "fact" or mention.modifier or mention.referent:
         return False
-    if len(mention.words) == 1:
+    if len(mention.words) <= 1:
         return not lexicon.is_ordinary(mention.name) and singular(mention.name) == mention.name
     return not mention.words[0].endswith("ed") and standing_of(mention) == Standing.NAME
 

@@ -49,6 +49,7 @@ class Ledger:
     # The sentence holds a doubt or a denial somewhere.
     hedged: bool = False
     has_verb: bool = False
+    is_wished: bool = False  # it has a verb such as "want" or "think"
     # It doubts or denies that one thing bears on another.
     is_ruled_out: bool = False
     # Whether what is added now stands close to the words; see `certainty`.
@@ -137,6 +138,7 @@ class Ledger:
         if (
             self.has_verb
             and mood == "fact"
+            and not self.is_wished
             and "denied" not in moods
             and not (self._is_reported or self.paired)
         ):
@@ -178,7 +180,9 @@ class Ledger:
         if mention.kind == "name" and mention.words:
             self.add_description([mention], mention, mood)
         elif owner and owner.kind != "pronoun":
-            self.add([owner], "has", [mention], mood, link=owner.kind == "name" and is_proper(mention))
+            self.add(
+                [owner], "has", [mention], mood, link=owner.kind == "name" and is_proper(mention)
+            )
 
     def add_description(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
         """What "a Danish engineer" or "Ada's manager" says about the one it describes."""
