@@ -6,9 +6,10 @@ Usage: python -m benchmarks.graph_upstream PORT ENTITIES
 import random
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
+from urllib.parse import parse_qs
 
 import msgspec
 
@@ -16,6 +17,9 @@ DATASET, DATASET_ID = "big", "c4f2a1de-5b6c-4d7e-8f90-a1b2c3d4e5f6"
 GRAPH_PATH = f"/api/v1/datasets/{DATASET_ID}/graph"
 LINKS_AN_ENTITY = 3
 SENTENCES_A_CHUNK = 10
+
+# A body, or what makes one of a request's query.
+Reply = bytes | Callable[[dict[str, list[str]]], object]
 
 _VERBS = ("depends on", "calls", "triggers", "owns")
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aeiou"]
@@ -74,26 +78,35 @@ def graph_body(entities: int) -> bytes:
     return msgspec.json.encode({"nodes": nodes, "edges": edges})
 
 
-def replies_with(graph: bytes, change: int = 1) -> dict[str, bytes]:
-    """By path. A new `change` tells the gateway that the graph is another."""
-    activity = [{"id": str(change), "status": "DATASET_PROCESSING_COMPLETED"}]
+def activity_row(number: int, operation: str = "cognify_pipeline") -> object:
+    return {
+        "id": str(number),
+        "operation_name": operation,
+        "status": "DATASET_PROCESSING_COMPLETED",
+    }
+
+
+def replies_with(graph: bytes) -> dict[str, Reply]:
+    """By path."""
     small = {
         "/health": {"status": "ready", "health": "healthy", "version": "1.6.6"},
         "/api/v1/datasets": [{"id": DATASET_ID, "name": DATASET}],
         "/api/v1/search": [{"dataset_id": DATASET_ID, "search_result": []}],
-        "/api/v1/activity/pipeline-runs": activity,
+        "/api/v1/activity/pipeline-runs": [activity_row(0)],
     }
-    return {path: msgspec.json.encode(body) for path, body in small.items()} | {GRAPH_PATH: graph}
+    return {GRAPH_PATH: graph, **{path: msgspec.json.encode(body) for path, body in small.items()}}
 
 
-def server(port: int, replies: dict[str, bytes]) -> ThreadingHTTPServer:
+def server(port: int, replies: Mapping[str, Reply]) -> ThreadingHTTPServer:
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
         disable_nagle_algorithm = True
 
         def do_GET(self) -> None:
             self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            body = replies[self.path.partition("?")[0]]
+            path, _, query = self.path.partition("?")
+            reply = replies[path]
+            body = msgspec.json.encode(reply(parse_qs(query))) if callable(reply) else reply
             self.send_response(200)
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()

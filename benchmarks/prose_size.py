@@ -23,10 +23,10 @@ from typing import NamedTuple
 import msgspec
 
 from benchmarks import graph_upstream, harness
-from benchmarks.graph_upstream import DATASET, edge, node, node_id
+from benchmarks.graph_upstream import DATASET
 from benchmarks.harness import Client, Row
+from benchmarks.prose_upstream import StandIn
 from gateway.launch_record import FILE_NAME, LaunchedModels, LaunchRecord
-from gateway.local.extraction import knowledge_graph
 
 MEGABYTES = (1, 10)
 PAIRS, ADDED = 200, 5
@@ -55,6 +55,7 @@ class Figures(NamedTuple):
     found: float
     one_more_item_ms: float
     one_more_text_ms: float
+    one_item_less: float
     megabytes: float
 
 
@@ -70,40 +71,6 @@ def articles(folder: Path) -> Iterator[Article]:
         yield from (Article(rename(one.title), rename(one.text)) for one in originals)
 
 
-class StandIn:
-    """The graph that Cognee would hold, in the bytes that it would send."""
-
-    def __init__(self) -> None:
-        self.replies: dict[str, bytes] = {}
-        self._nodes: list[object] = []
-        self._edges: list[object] = []
-        self._entities: dict[str, str] = {}
-
-    def add(self, text: str) -> None:
-        chunk, item = (node_id(kind, len(self._nodes)) for kind in (3, 4))
-        self._nodes += (
-            node(chunk, "chunk", "DocumentChunk", text=text),
-            node(item, "note", "TextDocument"),
-        )
-        self._edges.append(edge(chunk, "is_part_of", item))
-        drawn = knowledge_graph(text)
-        for entity in drawn.nodes:
-            if entity.id not in self._entities:
-                self._entities[entity.id] = node_id(1, len(self._entities))
-                label = entity.name.lower()
-                self._nodes.append(
-                    node(self._entities[entity.id], label, "Entity", description=label)
-                )
-            self._edges.append(edge(chunk, "contains", self._entities[entity.id]))
-        for link in drawn.edges:
-            start, end = self._entities[link.source_node_id], self._entities[link.target_node_id]
-            self._edges.append(edge(start, link.relationship_name, end))
-
-    def publish(self) -> None:
-        body = msgspec.json.encode({"nodes": self._nodes, "edges": self._edges})
-        self.replies |= graph_upstream.replies_with(body, change=len(self._nodes))
-
-
 def measure(folder: Path, megabytes: int) -> Figures:
     supply, cognee, titles, size = articles(folder), StandIn(), [], 0
     while size < megabytes * 1_000_000:
@@ -113,7 +80,7 @@ def measure(folder: Path, megabytes: int) -> Figures:
         size += len(article.whole)
     cognee.publish()
     chance = random.Random(2)
-    pairs = [chance.sample(titles, 2) for _ in range(PAIRS + 2 + 2 * ADDED)]
+    pairs = [chance.sample(titles, 2) for _ in range(PAIRS + 3 + 2 * ADDED)]
     with graph_upstream.server(0, cognee.replies) as upstream, harness.scratch() as home:
         threading.Thread(target=upstream.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{upstream.server_port}"
@@ -143,6 +110,9 @@ def measure(folder: Path, megabytes: int) -> Figures:
                 texts.append(
                     harness.seconds(add) + harness.seconds(partial(_chain, client, pairs.pop()))
                 )
+            cognee.delete_newest()
+            cognee.publish()
+            one_less = harness.seconds(partial(_chain, client, pairs.pop(), fresh=True))
             peak = max(peak, harness.peak_mb(gateway))
         upstream.shutdown()
     p50 = (statistics.median(times) * 1000 for times in (warm, items, texts))
@@ -155,6 +125,7 @@ def measure(folder: Path, megabytes: int) -> Figures:
         statistics.mean(found),
         next(p50),
         next(p50),
+        one_less,
         peak,
     )
 
@@ -198,7 +169,10 @@ def rows(folder: Path) -> Iterator[Row]:
             work, f"{form.format(small)} at 1 MB", f"{form.format(large)} at 10 MB", reach, met
         )
 
-    yield row("The first chain ever, which reads every text", "{0.first_ever:.1f} s")
+    yield row(
+        "The first chain on texts that were added directly to Cognee, and are all unread",
+        "{0.first_ever:.1f} s",
+    )
     yield row(
         "The first chain after a restart",
         "{0.after_restart:.1f} s",
@@ -214,6 +188,7 @@ def rows(folder: Path) -> Iterator[Row]:
     yield row("Random pairs that got a chain", "{0.found:.0%}")
     yield row("One more text extracted, and a chain (p50)", "{0.one_more_text_ms:.0f} ms")
     yield row("One more item in Cognee, and a chain (p50)", "{0.one_more_item_ms:.0f} ms")
+    yield row("One item deleted in Cognee, and a chain", "{0.one_item_less:.1f} s")
     yield row("Peak memory", "{0.megabytes:.0f} MB", "1 GB", large.megabytes < 1000)
     yield _long_texts(folder)
 

@@ -10,10 +10,12 @@ import msgspec
 
 from gateway.cognee.failures import status_refusal
 from gateway.cognee.graph import Graph, RawGraph, parse_graph, parse_raw_graph
+from gateway.cognee.neighbourhood import MOST_NODES, SEEDS_A_CALL, Neighbourhood
 from gateway.cognee.replies import (
     Activity,
     Dataset,
     Deletion,
+    GraphSummary,
     Item,
     Progress,
     Run,
@@ -82,6 +84,9 @@ class Cognee:
             if len(page) != _PAGE or len(items) == had:
                 return items
 
+    async def newest_items(self, dataset: Dataset, count: int) -> list[Item]:
+        return decode(await self._get(f"datasets/{dataset.id}/data?limit={count}"), list[Item])
+
     async def item_text(self, dataset: Dataset, item: Item) -> str:
         body = await self._get(f"datasets/{dataset.id}/data/{item.id}/raw")
         if not body and item.data_size != 0:
@@ -105,6 +110,23 @@ class Cognee:
     async def sorted_graph(self, dataset: Dataset, *, described_only: bool = False) -> Graph:
         body = await self._get(f"datasets/{dataset.id}/graph")
         return await asyncio.to_thread(parse_graph, body, described_only=described_only)
+
+    async def neighbourhoods(self, dataset: Dataset, ids: Sequence[str]) -> list[Neighbourhood]:
+        """These nodes, and all that are one edge from them. Older servers lack this route."""
+        path = (
+            f"visualize/json?dataset_id={dataset.id}&neighborhood_depth=1&max_nodes={MOST_NODES}"
+            f"&neighborhood_seed_top_k={SEEDS_A_CALL}&include_session_events=false"
+        )
+        found = []
+        for start in range(0, len(ids), SEEDS_A_CALL):
+            seeds = "".join(f"&seed_node_ids={one}" for one in ids[start : start + SEEDS_A_CALL])
+            found.append(decode(await self._get(path + seeds), Neighbourhood))
+        return found
+
+    async def nodes_when_built(self, dataset: Dataset) -> int:
+        """Cognee counts once after each build, so a later delete does not show."""
+        body = await self._get(f"datasets/graph-summary?dataset_ids={dataset.id}")
+        return sum(summary.num_nodes for summary in decode(body, list[GraphSummary]))
 
     async def search(
         self,

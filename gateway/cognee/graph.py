@@ -75,6 +75,9 @@ class Graph:
     chunks: dict[str, Chunk] = field(default_factory=dict)
     summary_chunks: dict[str, str] = field(default_factory=dict)
     dangling: int = 0
+    node_count: int = 0  # of every kind
+    # Beside entities, the nodes that items share: each entity type's name and node set's id.
+    shared: set[str] = field(default_factory=set)
 
     def chunks_by_item(self) -> dict[str, list[Chunk]]:
         """In order. Since 1.6, an item's chunks put together are exactly its text."""
@@ -150,6 +153,9 @@ def _sort(nodes: Iterable[Node], edges: Iterable[Edge], described_only: bool = F
             known[node.id] = graph.chunks[node.id] = chunk
         else:
             known[node.id] = Node(node.id, node.label, node.type)
+            if node.type in ("EntityType", "NodeSet"):
+                graph.shared.add(node.label if node.type == "EntityType" else node.id)
+    graph.node_count = len(known)
     if described_only:
         kept = {entity.id for entity in graph.entities.values() if entity.is_described}
         edges = (e for e in edges if e.label in _OF_TEXTS or e.source in kept or e.target in kept)

@@ -121,3 +121,29 @@ class Activity(Struct, frozen=True):
     id: str
     operation_name: str | None = None
     status: str | None = None
+
+    @property
+    def is_change(self) -> bool:
+        return self.operation_name != "search"
+
+    @property
+    def is_running(self) -> bool:
+        return (self.status or "").endswith("STARTED")
+
+    @property
+    def is_build(self) -> bool:
+        return self.operation_name == "cognify_pipeline"
+
+    @property
+    def is_complete(self) -> bool:
+        return (self.status or "").endswith("COMPLETED")
+
+    @property
+    def only_adds(self) -> bool:
+        """An update logs itself or a `forget`, and a run that fails takes things back."""
+        adds = self.is_build or self.operation_name in ("add_pipeline", "indexing_pipeline")
+        return adds and (self.is_running or self.is_complete)
+
+
+class GraphSummary(Struct, frozen=True, rename="camel"):
+    num_nodes: int

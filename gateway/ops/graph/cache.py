@@ -14,8 +14,10 @@ from gateway.cognee.replies import Dataset
 from gateway.errors import StorageFailed, UpstreamError
 from gateway.graph.index import Index
 from gateway.ops.call import Call
+from gateway.ops.graph.additions import load_additions
 from gateway.ops.graph.collector import full_collections_deferred
-from gateway.ops.graph.loading import Loaded, Signal, load, read_signal
+from gateway.ops.graph.loading import Baseline, Loaded, load
+from gateway.ops.graph.signals import Signal, read_signal
 from gateway.store import graph as store
 from gateway.store import readings
 from gateway.store.database import Database
@@ -82,6 +84,7 @@ class _Entry:
     graph: Guarded | None = None
     terms: _Terms | None = None
     signal: Signal | None = None
+    baseline: Baseline | None = None
     checked_at: float = float("-inf")  # when the last check began, since a change may follow that
     loaded_at: float = 0
     size: int = 0
@@ -176,13 +179,16 @@ async def _refresh(call: Call, dataset: Dataset, entry: _Entry) -> str:
             entry.checked_at = began
             return "revalidated"
         entry.graph = entry.graph or Guarded(Index(Owner("dataset", dataset.name)))
-        graph, entry.terms = entry.graph, None
-        loaded = await load(call, dataset, graph.index.items)
+        baseline = entry.baseline if entry.terms and entry.terms.token == terms.token else None
+        graph, entry.terms, loaded = entry.graph, None, None
+        if baseline and signal:
+            loaded = await load_additions(call, dataset, graph.index, baseline, signal)
+        loaded = loaded or await load(call, dataset, graph.index.items, signal)
     except UpstreamError as error:
         entry.failure = time.monotonic(), copy.copy(error)
         raise
     await graph.redraw(loaded)
-    entry.terms = terms
+    entry.terms, entry.baseline = terms, loaded.baseline
     entry.signal = None if loaded.shared else signal
     entry.checked_at = entry.loaded_at = began
     return "loaded"
