@@ -12,11 +12,13 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from gateway.documents.reading import NOTHING
 from gateway.graph import steps
 from gateway.graph.chains import ChainSearch
 from gateway.graph.common_nouns import is_generic, is_passable
 from gateway.graph.grounding import STRENGTH, Support
 from gateway.graph.index import Index
+from gateway.graph.library import Library
 from gateway.graph.parts import Link, Node
 from gateway.graph.steps import End, Passages, Step
 from gateway.graph.word_index import has_phrase
@@ -32,6 +34,8 @@ MENTIONED_WITH = "mentioned_with"
 # What passing through a name costs if every text has it, and how much more if it is seldom used
 # as a name, or is only a run of words that two passages share.
 _EVERYWHERE, _COMMON_WORDS, _UNKNOWN = 1.0, 0.5, 1.2
+# How much more if it is the title of a text that has both ends, which says only that much.
+_ONE_PAGE = 0.8
 # How many passages are looked at for each end, for any other name, and for all other names.
 _AT_AN_END, _AT_A_NAME, _BETWEEN = 60, 20, 80
 # A name in this many texts is common, and neither searched for nor gone on from.
@@ -79,6 +83,7 @@ class ExplanationSearch:
         self._ways: dict[str, dict[str, _Ways]] = {_START: {}, _GOAL: {}}
         self._tolls = dict.fromkeys(self._ends, 0.0)
         self._settled = set(self._ends)
+        self._shared_pages = _subjects_of_texts_with_both(index.library, start, goal)
 
     def explanations(self) -> Iterator[Explanation]:
         """Best first."""
@@ -214,7 +219,8 @@ class ExplanationSearch:
         as_a_name = 0 if last.islower() and lexicon.is_ordinary(last) else known.uses_as_a_name(key)
         as_a_name = texts if known.is_subject(key) and not lexicon.is_ordinary(key) else as_a_name
         as_a_word = max(1 - as_a_name / max(texts, 1), 0)
-        return self._spread(texts) + _COMMON_WORDS * as_a_word * (1 + lexicon.is_ordinary(label))
+        toll = self._spread(texts) + _COMMON_WORDS * as_a_word * (1 + lexicon.is_ordinary(label))
+        return toll + _ONE_PAGE * (key in self._shared_pages)
 
     def _small_graph(self) -> "networkx.Graph[str]":
         import networkx
@@ -271,3 +277,11 @@ class ExplanationSearch:
             if step.link is None:
                 found.supports[found.links[-1]] = self._passages.quoted(step)
         return found
+
+
+def _subjects_of_texts_with_both(library: Library, start: End, goal: End) -> set[str]:
+    texts = set(map(library.holder, start.passages)).intersection(
+        map(library.holder, goal.passages)
+    )
+    readings = (text.reading for text in texts if text and text.reading.subject != NOTHING)
+    return {library.known.canonical(one.names[one.subject].key) for one in readings}
