@@ -187,7 +187,7 @@ class _Reader:
     def _read_title(self, line: Line, span: Span, scope: Scope, *, is_sentence: bool) -> None:
         """A document is about the things that its title names."""
         builder, subject = self._builder, scope.subject
-        if is_sentence:
+        if is_sentence or " for " in line.text:
             decided = self._in_force and subject is not None and subject.type == DOCUMENT
             alone = replace(scope, subjects=(), decided=decided)
             self._prose.sentence(line, span, alone, is_title=True)

@@ -245,6 +245,10 @@ class Prose:
         tentative = scope.tentative or self._extractor.heading(Line(label)).tentative
         # "The previous officers were:"
         tentative = tentative or any(map(self._extractor.is_not_current, label.split()))
+        # Under "We chose [Open Policy Agent](...):" the items tell of that.
+        last = next((text for text in line.links if label.endswith(f" {text}")), "")
+        if last.istitle() and (subject := self.subject_named(line._replace(text=last), sure=False)):
+            scope = scope.about(subject)
         return replace(scope, field=field, lead_in=(span.start, line), tentative=tentative)
 
     def _links(self, line: Line, span: Span, scope: Scope, but: set[str]) -> None:

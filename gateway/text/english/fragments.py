@@ -24,7 +24,10 @@ def complete(lead_in: list[Token], item: list[Token]) -> list[Token] | None:
     """From "Atlas uses:" and "Redis", or from "Atlas:" and "uses Redis"."""
     if not has_verb(lead_in):
         opening = next((token for token in item if token.tag not in ("adverb", "not")), EDGE)
-        return lead_in + item if has_verb([opening]) else None
+        # The subject is what follows an opening such as "Each night,".
+        start = max((place + 1 for place, one in enumerate(lead_in) if one.tag == ","), default=0)
+        subject = lead_in[start:] if at(lead_in, start).tag == "pronoun" else lead_in
+        return subject + item if has_verb([opening]) else None
     # What follows a dash or a colon explains the item, unless the colon is a prefix's.
     prefixed = at(item, 0).low in TYPE_PREFIXES
     name = item if prefixed else list(takewhile(lambda token: token.tag not in ("-", ":"), item))

@@ -14,7 +14,7 @@ from gateway.text.english.spelling_out import (
     last_words,
     spelt_out,
 )
-from gateway.text.english.standing import is_proper, is_role, named_part, standing_of
+from gateway.text.english.standing import is_coined, is_proper, is_role, named_part, standing_of
 from gateway.text.english.statements import Ledger
 from gateway.text.english.units import Group, Unit, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
@@ -32,7 +32,7 @@ def link_along_predicates(units: list[Unit], ledger: Ledger) -> None:
             if (verb.mood == "fact" or verb.modal) and not is_habit:
                 _from_subject(verb, verb.subjects, units[index + 1 :], ledger)
                 _from_owner(verb, verb.subjects, units, index, ledger)
-            _from_object(verb, verb.subjects, units[index + 1 :], ledger, is_first=not index)
+            _from_object(verb, verb.subjects, units[index + 1 :], ledger)
 
 
 def link_phrases(units: list[Unit], ledger: Ledger) -> None:
@@ -79,17 +79,14 @@ def _from_owner(verb: Verb, subjects: Group, units: list[Unit], index: int, ledg
         _link_first_name(ledger, [owner], words, units[index + 1 :])
 
 
-def _from_object(
-    verb: Verb, subjects: Group, rest: list[Unit], ledger: Ledger, *, is_first: bool
-) -> None:
+def _from_object(verb: Verb, subjects: Group, rest: list[Unit], ledger: Ledger) -> None:
     """ "We use Zapier to send leads to HubSpot" tells of Zapier, as "Zapier is used to" would."""
     if not rest or not isinstance(rest[0], list) or not _goes_on(rest[1:]):
         return
     has_agent = verb.base != "use" and any(map(is_entity, subjects))
     if has_agent or verb.passive or verb.base in ("be", "have"):
         return
-    is_order = is_first and not subjects and verb.mood == "fact" and verb.form == "base"
-    if verb.intended or (is_order and not verb.decided):
+    if verb.intended or (verb.is_order and verb.mood == "fact" and not verb.decided):
         words = f"to be {participle(verb.base)}{verb.particle}".split()
         _link_first_name(ledger, _named(rest[0]), words, rest[1:])
     elif verb.mood == "fact":
@@ -156,9 +153,8 @@ def _named(group: Group) -> Group:
 
 
 def _is_named(phrase: Mention) -> bool:
-    return phrase.kind in ("name", "term") and (
-        standing_of(phrase) >= Standing.NAME or bool(named_part(phrase))
-    )
+    is_sure = phrase.kind in ("name", "term") and standing_of(phrase) >= Standing.NAME
+    return is_sure or is_coined(phrase) or bool(named_part(phrase))
 
 
 def _is_plain(subject: Mention) -> bool:

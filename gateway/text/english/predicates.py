@@ -82,6 +82,8 @@ class Clause:
         subject = self.subjects[0].meant if self.subjects else None
         if subject and any(member.kind == "term" and member.describes_person for member in group):
             self.ledger.referents.mark_person(subject)
+        if subject and subject.name == "this" and mood == "fact":
+            self.ledger.referents.note_description_of_topic(group[0])
         for complement in group:
             self.ledger.is_ruled_out |= mood != "fact" and complement.head in verbs.BEARING_ON
             if role and add_measure(self.ledger, [role[1]], role[0], complement, mood):

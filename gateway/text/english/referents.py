@@ -130,6 +130,11 @@ class Referents:
         elif description.head in nouns.STAND_INS and named is self.topic:
             self._types[normalise(named.name)] = "concept"
 
+    def note_description_of_topic(self, description: Mention) -> None:
+        """After "This is the nightly workflow", "this workflow" is still what the title names."""
+        if self._is_first_sentence and self._thing is self.topic and self.topic:
+            self._kinds[description.head] = self.topic
+
     def note_subjects(self, subjects: list[Mention]) -> None:
         self.subjects = [subject.meant for subject in subjects[:_MOST_SUBJECTS]]
         self._object, self._earlier_object = None, self._object

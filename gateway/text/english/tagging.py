@@ -178,7 +178,8 @@ def _follows_preposition(
         controlled = earlier.tag == "verb" and inflected(earlier.low).base in _CONTROLLING
         is_linking = word in verbs.RELATIONAL and word not in nouns.TECHNICAL
         acts = after.tag == "word" and (is_linking or word == "help")
-        return controlled or acts or _opens_object(after) or word in verbs.PLAIN
+        is_plain = word in verbs.PLAIN or lexicon.classes(word).keys() == {"VERB"}
+        return controlled or acts or is_plain or _opens_object(after)
     if form != "ing" or not lexicon.is_verb(word):
         return False
     timed = before.low in ("before", "after", "by", "without", "since")
@@ -197,6 +198,8 @@ def _opens_predicate(tokens: list[Token], index: int, before: Token, clause: _Cl
         is_listed = any(token.tag in (",", "and") for token in tokens[index + 1 : index + 4])
         if not is_listed and (after.tag == "word" or _opens_object(after)):
             return True
+    if before.tag == "subordinator" and after.tag == ",":
+        return known  # "When run, it"
     if _opens_object(after):
         return known or (form != "base" and (after.tag == "determiner" or form == "past"))
     if after.tag in ("preposition", "date"):

@@ -38,6 +38,7 @@ class Verb:
     foretold: bool = False
     # It tells what a decision record decided, in "will" or as an order.
     decided: bool = False
+    is_order: bool = False
     # "There is", whose subject comes after it.
     is_existential: bool = False
     # " down" in "took down".

@@ -3,7 +3,7 @@
 from gateway.text.english.certainty import has_its_subject
 from gateway.text.english.mentions import Mention, is_entity, weaker
 from gateway.text.english.prepositions import attach, attach_opening
-from gateway.text.english.units import Group
+from gateway.text.english.units import Group, word_of
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.walk import Walk
 from gateway.text.english.words import verbs
@@ -13,9 +13,11 @@ _REPORTING = verbs.UNCERTAIN | verbs.FACTIVE
 
 
 def place_verb(walk: Walk, verb: Verb) -> None:
+    if is_late_order := _follows_an_opening(walk, verb):
+        walk.begin(walk.mood)
     before, previous = walk.tag(-1), walk.clause
-    ordered = walk.index == 0 and walk.is_order()
-    if ordered and verb.base == "use" and not walk.depth:
+    verb.is_order = ordered = is_late_order or (walk.index == 0 and walk.is_order())
+    if ordered and verb.base == "use" and not (walk.depth or walk.index):
         # "Use Gusto to book leave" tells what "we use Gusto" does.
         previous.subjects.append(Mention("we", "pronoun"))
     if walk.ledger.decided and (verb.foretold or ordered) and verb.base not in ("be", "have"):
@@ -39,7 +41,7 @@ def place_verb(walk: Walk, verb: Verb) -> None:
         if not previous.subjects and before == "group" and walk.last[0].kind == "name":
             # An opening phrase with no comma: "After the migration Atlas calls Redis".
             previous.subjects.extend(walk.last if walk.last[0].words else [])
-        verb.sure = has_its_subject(walk, verb)
+        verb.sure = is_late_order or has_its_subject(walk, verb)
     verb.sure &= not verb.is_existential
     verb.sure &= not walk.depth or (walk.index <= 1 and walk.is_sure)
     walk.ledger.sure = all(one.sure for one in walk.clause.verbs)
@@ -47,6 +49,18 @@ def place_verb(walk: Walk, verb: Verb) -> None:
     walk.clause.act(verb)
     walk.ledger.sure = verb.sure
     _fill_gap(walk, verb)
+
+
+def _follows_an_opening(walk: Walk, verb: Verb) -> bool:
+    """As the order in "To save time, run it in CI" does."""
+    is_bare = verb.form == "base" and not verb.tensed and walk.tag(-1) == ","
+    if not is_bare or walk.depth or walk.tag(-walk.index) != "preposition":
+        return False
+    earlier = walk.units[: walk.index - 1]
+    return not any(
+        (isinstance(unit, Verb) and (unit.tensed or unit.is_order)) or word_of([unit], 0) == ","
+        for unit in earlier
+    )
 
 
 def _is_in_series(walk: Walk, verb: Verb) -> bool:
@@ -204,11 +218,14 @@ def _depend(walk: Walk, verb: Verb) -> None:
         _unlink_reported(walk)
         if governor and governor.base in verbs.COMPELLING and clause.last is clause.objects:
             walk.ledger.reword(clause.objects, f"to {verb.base}")
-    if joint == "to" and governor and verb.mood == "fact" and mood == "unsure":
+    if joint in ("to", "for") and governor and verb.mood == "fact" and mood == "unsure":
         is_done = governor.mood == "fact" or governor.intended
-        verb.intended = is_done and governor.base not in _REPORTING | {"be", "try"}
+        is_judged = governor.base == "be" and bool(clause.last)  # "it is too hard to move it"
+        verb.intended = is_done and not is_judged and governor.base not in _REPORTING | {"try"}
     verb.mood = weaker(verb.mood, mood)
-    verb.sure = governor is not None and governor.sure and joint in ("", "to", "by", "without")
+    verb.sure = (
+        governor is not None and governor.sure and joint in ("", "to", "by", "without", "for")
+    )
     if governor is None:
         walk.branch(clause.subjects)
     else:
