@@ -159,22 +159,8 @@ class _Reader:
         if is_title:
             builder.add_names([*scope.subjects, *([heading.subject] if heading.subject else [])])
             self._read_title(bare, span, scope, is_sentence=heading.is_sentence)
-        elif subject := heading.subject:
-            if _FIELD_AHEAD.match(self._text, span.end) and not subject.label.endswith("s"):
-                # Its section is a record: "Secretary", and then "Incumbent: Ada".
-                subject = named(subject.label, Standing.SUBJECT, subject.type)
-            scope = scope.about(_section_subject(subject, outer.subject))
-            builder.add_names([subject])
-            if subject.standing == Standing.SUBJECT:
-                for key in self._location.keys_of_section(line.text):
-                    builder.add_alias(key, subject)
-            is_named = builder.extractor.is_proper(subject.label) and not _PLURAL.search(line.text)
-            is_entry = outer.field or line.links or is_named
-            if subject.standing == Standing.SUBJECT and is_entry:
-                self._prose.lists(outer, subject, span)
-            if line.text.count(" ") > subject.label.count(" ") + _WORDS_OF_AN_ASIDE:
-                # "Ada (treasurer): moved the books to Xero".
-                self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)
+        elif heading.subject:
+            scope = self._open_section(line, span, heading.subject, outer, scope)
         elif heading.is_sentence:
             names = self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)
             for name in names:
@@ -183,6 +169,26 @@ class _Reader:
         self._sections.append((level, scope))
         self._prose.turn_to(scope)
         return scope
+
+    def _open_section(
+        self, line: Line, span: Span, subject: Name, outer: Scope, scope: Scope
+    ) -> Scope:
+        """Reads a heading that names its section's subject."""
+        builder = self._builder
+        if _FIELD_AHEAD.match(self._text, span.end) and not subject.label.endswith("s"):
+            # Its section is a record: "Secretary", and then "Incumbent: Ada".
+            subject = named(subject.label, Standing.SUBJECT, subject.type, subject.refs)
+        builder.add_names([subject])
+        if subject.standing == Standing.SUBJECT:
+            for key in self._location.keys_of_section(line.text):
+                builder.add_alias(key, subject)
+            is_named = builder.extractor.is_proper(subject.label) and not _PLURAL.search(line.text)
+            if outer.field or line.links or is_named:
+                self._prose.lists(outer, subject, span)
+        if line.text.count(" ") > subject.label.count(" ") + _WORDS_OF_AN_ASIDE:
+            # "Ada (treasurer): moved the books to Xero".
+            self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)
+        return scope.about(_section_subject(subject, outer.subject))
 
     def _read_title(self, line: Line, span: Span, scope: Scope, *, is_sentence: bool) -> None:
         """A document is about the things that its title names."""

@@ -8,6 +8,7 @@ from gateway.documents.builder import INVOLVES, LISTS, Builder, Scope
 from gateway.documents.inline import Inline, without_inner_stops, words_seen
 from gateway.documents.paths import PATH
 from gateway.text.extractor import (
+    DOCUMENT,
     HAS_ROLE,
     UNTYPED,
     VALUE_TYPES,
@@ -103,8 +104,8 @@ class Prose:
         if links:
             self._links(line, span, scope, but=linked)
         for name in (one for one in found.involved if one.label not in linked and not one.refs):
-            # A summary or an instruction says what its subject involves. Elsewhere it is a guess.
-            if scope.subject and (scope.sums_up or found.is_instruction):
+            # A report's summary says what it involves. Elsewhere that is a guess.
+            if scope.subject and scope.sums_up and scope.subject.type == DOCUMENT:
                 self.builder.add_claim(_INVOLVES.claim(scope.subject, name), span.start, span.end)
             elif scope.subject and scope.section and not is_title:
                 self.builder.add_loose_end(scope.subject, name, span)

@@ -71,7 +71,6 @@ class Findings(NamedTuple):
     uses_lead_in: bool = False
     # The proper names that it speaks of as they are, with no doubt or denial anywhere.
     involved: Sequence[Name] = ()
-    is_instruction: bool = False
     is_asserted: bool = False
     # Its compounds, such as "the plasma cutter". Each is an entity if it recurs in the dataset.
     phrases: Sequence[Name] = ()

@@ -14,7 +14,6 @@ from gateway.text.english.entity_types import evident_type
 from gateway.text.english.fields import field_of, read_values
 from gateway.text.english.findings import findings_of, values_of
 from gateway.text.english.fragments import complete, is_reported, supply_is
-from gateway.text.english.inflection import inflected
 from gateway.text.english.mentions import Mention
 from gateway.text.english.moods import mood_of
 from gateway.text.english.openings import read_opening
@@ -22,7 +21,7 @@ from gateway.text.english.referents import Referents
 from gateway.text.english.standing import is_office, is_proper
 from gateway.text.english.statements import Ledger
 from gateway.text.english.tagging import mark_verbs
-from gateway.text.english.tokens import Token, at, tokenise
+from gateway.text.english.tokens import Token, tokenise
 from gateway.text.english.units import gather
 from gateway.text.english.words import grammar, nouns
 from gateway.text.extractor import (
@@ -112,12 +111,7 @@ class EnglishExtractor:
             ledger.add([alias.meant], "also known as", [Mention(alias.name, "name")], mood)
         self._opening &= setting.is_title
         read_clauses(units, ledger, mood)
-        first = at(tokens, 0)
-        is_instruction = first.tag == "verb" and inflected(first.low).form == "base"
-        uses_lead_in = completed is not None
-        return findings_of(
-            ledger, line, mood, is_instruction=is_instruction, uses_lead_in=uses_lead_in
-        )
+        return findings_of(ledger, line, mood, uses_lead_in=completed is not None)
 
     def names_in_title(self, line: Line) -> list[Name]:
         title = titles.trimmed(line.text)

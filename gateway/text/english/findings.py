@@ -36,13 +36,10 @@ from gateway.text.extractor import (
 # With one of these after it, a name is only short for the whole phrase: "Frankfurt cluster".
 _WHOLES = nouns.KINDS | nouns.SITES | nouns.GROUPS
 _ABBREVIATION = re.compile(r"[A-Z]{1,3}")
-_REFERS = re.compile(r"(?:Please )?(?:see|read|refer|note) ", re.IGNORECASE)
 _RULED_OUT = re.compile(r"\bun(?:affected|related|involved)\b|\bruled out\b")
 
 
-def findings_of(
-    ledger: Ledger, line: Line, mood: Mood, *, is_instruction: bool, uses_lead_in: bool
-) -> Findings:
+def findings_of(ledger: Ledger, line: Line, mood: Mood, *, uses_lead_in: bool) -> Findings:
     # "The Hellman cluster" mentions Hellman.
     inner = (one.modifier for one in ledger.mentions if one.modifier and one.kind == "term")
     mentions = ledger.mentions + [
@@ -51,23 +48,13 @@ def findings_of(
     names = (_name(mention, line) for mention in mentions)
     stands_alone = mood == "fact" and not uses_lead_in
     asserted = stands_alone and not ledger.is_doubtful
-    if _REFERS.match(line.text):
-        involved = []
-    elif is_instruction:
-        # In an instruction, code is what to type or the label on a button.
-        involved = [
-            m for m in mentions if asserted and is_proper(m) and f"`{m.name}" not in line.text
-        ]
-    elif stands_alone and not (ledger.rules_out or _RULED_OUT.search(line.text)):
-        involved = [one for one in mentions if is_proper(one) or is_system(one)]
-    else:
-        involved = []
+    involves = stands_alone and not (ledger.rules_out or _RULED_OUT.search(line.text))
+    involved = [one for one in mentions if involves and (is_proper(one) or is_system(one))]
     return Findings(
         [name for name in names if name.standing > Standing.CANDIDATE],
         [claim for one in ledger.statements(mood) for claim in _claims(one, line)],
         uses_lead_in,
         [_name(one, line) for one in involved],
-        is_instruction,
         asserted,
         [
             named(one.name, Standing.CANDIDATE)
