@@ -25,8 +25,8 @@ def complete(lead_in: list[Token], item: list[Token]) -> list[Token] | None:
     if not has_verb(lead_in):
         opening = next((token for token in item if token.tag not in ("adverb", "not")), EDGE)
         # The subject is what follows an opening such as "Each night,".
-        start = max((place + 1 for place, one in enumerate(lead_in) if one.tag == ","), default=0)
-        subject = lead_in[start:] if at(lead_in, start).tag == "pronoun" else lead_in
+        is_late = [token.tag for token in lead_in[-3:]] == [",", "pronoun", ":"]
+        subject = lead_in[-2:] if is_late else lead_in
         return subject + item if has_verb([opening]) else None
     # What follows a dash or a colon explains the item, unless the colon is a prefix's.
     prefixed = at(item, 0).low in TYPE_PREFIXES
