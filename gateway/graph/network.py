@@ -67,11 +67,11 @@ class Network:
 
     def link(self, start: Node, relation: str, end: Node) -> Link:
         """Made if it is new."""
-        keys = start.key, end.key
+        first, last = start.key, end.key
         for link in start.own if len(start.own) < len(end.own) else end.own:
-            if link.relation == relation and link.keys == keys:
+            if link.relation == relation and link.start_key == first and link.end_key == last:
                 return link
-        link = Link(start.id, relation, end.id, keys=keys)
+        link = Link(start.id, relation, end.id, start_key=first, end_key=last)
         if self._heads:
             self._follow(link)
         start.own.append(link)
@@ -128,7 +128,7 @@ class Network:
         """Drops the links that nothing gives any more, and names the nodes that nothing does."""
         for node in touched if self._may_have_lost else ():
             lost = [link for link in node.own if not link.is_held]
-            self._own_links -= sum(link.keys[0] == node.key for link in lost)
+            self._own_links -= sum(link.start_key == node.key for link in lost)
             if lost:
                 node.own[:] = [link for link in node.own if link.is_held]
         self._may_have_lost = False
@@ -167,7 +167,7 @@ class Network:
         node.changed()
         kept: dict[tuple[str, str, str], Link] = {}
         for link in (link for member in (node, *node.joined) for link in member.own):
-            if link.start != link.end or link.keys[0] == link.keys[1]:
+            if link.start != link.end or link.start_key == link.end_key:
                 ends = link.start, link.relation, link.end
                 if (first := kept.setdefault(ends, link)) is not link:
                     kept[ends] = min(first, link, key=_precedence)

@@ -24,7 +24,12 @@ class Link(Struct, gc=False, eq=False):
     read: int = 0  # how many statements in Cognee's items give it
     listed: int = 0  # how many of those only list it, as an index page does
     # Of the two spellings that it was made with. `start` and `end` follow them as names are joined.
-    keys: tuple[str, str] = ("", "")
+    start_key: str = ""
+    end_key: str = ""
+
+    @property
+    def keys(self) -> tuple[str, str]:
+        return self.start_key, self.end_key
 
     def other(self, node_id: str) -> str:
         return self.end if self.start == node_id else self.start

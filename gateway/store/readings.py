@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterable, Mapping
 from sqlite3 import Connection
 
 
-def of_item(db: Connection, dataset_id: str, item_id: str) -> bytes | None:
-    row = db.execute(
-        "SELECT body FROM item_readings WHERE dataset_id = ? AND item_id = ?", (dataset_id, item_id)
-    ).fetchone()
-    return bytes(row[0]) if row else None
+def of_items(db: Connection, dataset_id: str, item_ids: Iterable[str]) -> dict[str, bytes]:
+    rows = db.execute(
+        "SELECT item_id, body FROM item_readings WHERE dataset_id = ?"
+        " AND item_id IN (SELECT value FROM json_each(?))",
+        (dataset_id, json.dumps(list(item_ids))),
+    )
+    return dict(map(tuple, rows))
 
 
 def of_text(db: Connection, fact_id: int) -> bytes | None:

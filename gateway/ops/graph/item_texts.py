@@ -17,7 +17,7 @@ from gateway.store.database import Database
 
 # Before this release, chunks were joined with spaces of Cognee's own, and equal ones kept once.
 _FIRST_WITH_EXACT_CHUNKS = (1, 6)
-_SAVED_AT_ONCE = 200
+_AT_ONCE = 200
 _OPENING = 40
 
 
@@ -59,21 +59,30 @@ def _read(
 ) -> list[StoredText]:
     db = database.connection
     named = sources.named_sources(db, dataset_id, items)
-    found, unsaved, repeats = [], dict[str, bytes](), Repeats()
+    found: dict[str, StoredText] = {}
+    unread: dict[str, tuple[str, str | None]] = {}
     for item_id, chunks in items.items():
-        text = whole.get(item_id) or "".join(chunk.text for chunk in chunks)
+        text = whole.get(item_id) or "".join([chunk.text for chunk in chunks])
         source = named.get(item_id, [None])[0]
-        stored = held.get(item_id)
-        if stored is None or (stored.text, stored.source) != (text, source):
-            reading, body = reading_of(text, source, readings.of_item(db, dataset_id, item_id))
-            stored = StoredText(text, repeats.share(reading), source, item_id)
+        if (stored := held.get(item_id)) and (stored.text, stored.source) == (text, source):
+            found[item_id] = stored
+        else:
+            unread[item_id] = text, source
+    ids, repeats = list(unread), Repeats()
+    for batch in (ids[at : at + _AT_ONCE] for at in range(0, len(ids), _AT_ONCE)):
+        saved, unsaved = readings.of_items(db, dataset_id, batch), dict[str, bytes]()
+        for item_id in batch:
+            text, source = unread[item_id]
+            reading, body = reading_of(text, source, saved.get(item_id))
+            found[item_id] = StoredText(text, repeats.share(reading), source, item_id)
             unsaved |= {item_id: body} if body else {}
-        stored.chunks = _places(text, chunks, joined=item_id not in whole)
-        found.append(stored)
-        if len(unsaved) >= _SAVED_AT_ONCE:
-            _save(database, dataset_id, unsaved)
-    _save(database, dataset_id, unsaved)
-    return found
+        if unsaved:
+            # A full disk costs only the time to read them again.
+            with suppress(StorageFailed), database.transaction():
+                readings.save_items(db, dataset_id, unsaved)
+    for item_id, stored in found.items():
+        stored.chunks = _places(stored.text, items[item_id], joined=item_id not in whole)
+    return [found[item_id] for item_id in items]
 
 
 def _places(text: str, chunks: list[Chunk], *, joined: bool) -> list[tuple[int, str]]:
@@ -84,11 +93,3 @@ def _places(text: str, chunks: list[Chunk], *, joined: bool) -> list[tuple[int, 
         for chunk in chunks[1:]:
             starts.append(max(text.find(chunk.text.strip()[:_OPENING], starts[-1] + 1), starts[-1]))
     return [(start, chunk.id) for start, chunk in zip(starts, chunks, strict=False)]
-
-
-def _save(database: Database, dataset_id: str, unsaved: dict[str, bytes]) -> None:
-    """Empties `unsaved`. A full disk costs only the time to read them again."""
-    if unsaved:
-        with suppress(StorageFailed), database.transaction() as db:
-            readings.save_items(db, dataset_id, unsaved)
-    unsaved.clear()
