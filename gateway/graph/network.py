@@ -99,7 +99,9 @@ class Network:
             self._joinable = set(filter(self._known.fuller, self.by_key)) - gone
         else:
             gone = self._prune([self.by_key[key] for key in touched])
-            in_doubt = touched | self._known.changed
+            # A key that comes can be what an older one stands for, as a singular is for a plural.
+            changed = self._known.changed
+            in_doubt = touched.union(changed, *map(self._known.same_as, changed))
             self._joinable -= in_doubt
             self._joinable |= {*filter(self._known.fuller, self.by_key.keys() & in_doubt)} - gone
         self._is_new = False

@@ -147,6 +147,14 @@ def test_a_drawn_link_between_two_like_spellings_is_no_loop():
     assert [(link.start, link.end) for link in index.links()] == [("1", "2")]
 
 
+def test_a_plural_joins_its_singular_when_that_comes_later():
+    index = Index(OWNER)
+    for text in ("Ada owns the Build Runners.", "The Build Runner calls Redis."):
+        index.add_items([stored(text, item_id=text)])
+        index.draw_more([], [])
+    assert index.named("Build Runners") == index.named("Build Runner")
+
+
 ENTITIES = dict(zip("1234567", ["ada", "ada", "bo li", "boli", "atlas", "Ada", "cy"], strict=True))
 ids = st.sampled_from(sorted(ENTITIES))
 additions = st.tuples(
