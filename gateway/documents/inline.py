@@ -28,7 +28,7 @@ _UNBROKEN = re.compile(
 _MARKUP = re.compile(r"[*_`\[<\\&~]|://")
 _LEFTOVER = re.compile(r"\[\^[^\]\s]{1,40}\]|(?<=\])\[[^\[\]]{0,60}\]|\{#[\w-]+\}|\s\^[\w-]+\Z")
 # A form's prompt, or an answer that was typed inside its braces. It can be quoted, and no more.
-_PROMPT = re.compile(r"\{\{\s*((?:[^\s{}|=]+\s){3}[^{}|=]{1,600})\}\}")
+_PROMPT = re.compile(r"\{\{\s*([A-Z][a-z]*(?: [\w(][^\s{}|=%$]*){3,100})\s*\}\}")
 _TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}|\{%[^{}]{0,200}%\}")
 _URL = re.compile(r"\bhttps?://[^\s<>)\]]*[\w/]")
 # An address with no path names a site.
@@ -92,17 +92,17 @@ class Inline:
         self._environment = {"references": references or {}}
 
     def line(self, markup: str) -> Line:
-        markup, prompts = _PROMPT.subn(r"\1", markup)
-        markup = " ".join(_TEMPLATE.sub("; ", markup).split())
+        prompt = _PROMPT.fullmatch(markup := " ".join(markup.split()))
+        markup = prompt[1] if prompt else " ".join(_TEMPLATE.sub("; ", markup).split())
         if not _MARKUP.search(markup):
-            return Line(markup, struck=prompts > 0)
+            return Line(markup, struck=bool(prompt))
         links: dict[str, tuple[str, ...]] = {}
         names: list[str] = []
         (parsed,) = parser(_INLINE_NESTING).parseInline(_RAISED.sub("", markup), self._environment)
         text = _LEFTOVER.sub("", self._seen(parsed.children or [], links, names))
         text = _WIKILINK.sub(lambda match: _wikilink(match[1], links), text)
         text = _HOME_PAGE.sub(r"\1", text) if "://" in text else text
-        struck = prompts > 0 or "~~" in markup or _STRIKING.search(markup) is not None
+        struck = bool(prompt) or "~~" in markup or _STRIKING.search(markup) is not None
         return Line(" ".join(text.split()), links, struck, tuple(names))
 
     def _seen(

@@ -54,9 +54,11 @@ class KnownNames:
         for name in {one.key: one for one in names if one.standing >= _COMMON}.values():
             self.add_name(name, times)
         for key in (reading.names[place].key for place in reading.phrases):
+            recurred = self._phrases.get(key, 0) > 1
             _counted(self._phrases, key, times)
             _counted(self.keys, key, times)
-            self.changed.add(key)
+            if recurred != (self._phrases.get(key, 0) > 1):
+                self.changed.add(key)
         for key, place in reading.aliases:
             self._point(self._aliases, key, reading.names[place].key, times)
             _counted(self.keys, key, times)
@@ -251,5 +253,5 @@ def _product(label: str) -> str:
 @lru_cache(maxsize=4096)
 def _parts_of_a_name(label: str) -> set[str]:
     words = label.partition(",")[0].split()
-    ends = (words[0], words[-1]) if "of" not in words else ()
+    ends = (words[0], words[-1]) if "of" not in words and not label.startswith("Mrs") else ()
     return {name_key(word) for word in ends if len(word) >= _SHORTEST_SHORT_NAME}

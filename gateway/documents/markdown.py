@@ -141,6 +141,7 @@ class _Reader:
         if not line.text:  # a logo or an anchor
             return outer
         span = span._replace(end=min(span.end, span.start + LONGEST_SENTENCE))
+        line = line._replace(text=line.text[:LONGEST_SENTENCE])
         builder.add_sentence("heading", outer, span, words_seen(line))
         is_title = inline is self._title
         bare = without_number(line, self._location) if is_title else line

@@ -165,6 +165,8 @@ class Prose:
         rest = line._replace(text=labelled[3], links={}) if labelled else None
         if rest is None and self._extractor.heading(label).tentative:
             return replace(inner, tentative=True)
+        is_doubted = rest is not None and self._extractor.casts_doubt(rest.text)
+        scope = replace(scope, tentative=scope.tentative or is_doubted)
         field = self._extractor.field(label.text)
         # "Category: Kubernetes" is a field, and "Kestrel: Ada" is about Kestrel.
         is_pair = bool(labelled and not labelled[2]) and (

@@ -16,6 +16,7 @@ from gateway.text.sentences import LONGEST_SENTENCE, Span, pieces
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _DELIMITERS = ",;\t|"
 _SAMPLED_ROWS, _SAMPLED_COLUMNS = 20, 12
+_LONGEST_REMARK = 6
 _NAME_HEADERS = ("name", "fullname")
 _SOURCE_HEADERS, _TARGET_HEADERS = ("from", "source"), ("to", "target")
 _WORDING_HEADERS = ("relation", "relationship")
@@ -48,6 +49,7 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
     labels = [line.text for line in lines[0]]
     fields = [extractor.field(label) or _any_header(extractor, label) for label in labels]
     keys = [name_key(label) for label in labels]
+    doubtful = {at for at, line in enumerate(lines[0]) if extractor.heading(line).tentative}
     columns = _subject_columns(prose, lines, keys, fields)
     # In a list of links, one column words what the row's subject is to another.
     wording = next((keys.index(key) for key in _WORDING_HEADERS if key in keys), None)
@@ -62,14 +64,20 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
         prose.builder.add_names([subject] if subject else [])
         prose.turn_to(within)
         struck = any(cells[at].struck for at in columns if at < len(cells))
-        if struck or any(extractor.is_not_current(cell.text) for cell in cells):
+        if struck or any(_calls_off(extractor, cell.text) for cell in cells):
             within = replace(within, tentative=True)
         for place, (cell, field) in enumerate(zip(cells, fields, strict=False)):
             if place == target and keys[0] in _SOURCE_HEADERS:
                 said = cells[wording].text if wording is not None and wording < len(cells) else ""
                 field = Field(said.replace("_", " ").lower() or "points to", relational=True)
             if (place not in columns or subject is None) and not (place == wording and target):
-                _read_cell(prose, row, place, cell, field, within)
+                under = replace(within, tentative=True) if place in doubtful else within
+                _read_cell(prose, row, place, cell, field, under)
+
+
+def _calls_off(extractor: Extractor, cell: str) -> bool:
+    """As "Planned" and "not yet" do. A description may begin with any word."""
+    return cell.count(" ") < _LONGEST_REMARK and extractor.casts_doubt(cell)
 
 
 def _read_by_column(

@@ -4,6 +4,7 @@ from gateway.graph.library import Library
 from gateway.graph.parts import Node
 from gateway.text.english import lexicon
 from gateway.text.english.inflection import singular
+from gateway.text.english.standing import is_office
 from gateway.text.english.words import nouns
 
 # A capital at the start of a sentence makes a name of a word that is this often one.
@@ -12,7 +13,9 @@ _SHARE_OF_USES = 0.5
 
 def is_generic(library: Library, key: str, label: str) -> bool:
     known = library.known
-    if key.upper() in nouns.GENERIC_ACRONYMS and not known.is_subject(key):
+    # Each club has its own treasurer.
+    is_anyones = key.upper() in nouns.GENERIC_ACRONYMS or (" " not in label and is_office(label))
+    if is_anyones and not any(map(known.is_subject, known.same_as(key))):
         return True
     if known.is_surely_named(key):
         return False

@@ -134,6 +134,9 @@ class Extractor(Protocol):
     def is_not_current(self, status: str) -> bool:
         """Whether it is a word such as "proposed" or "removed"."""
 
+    def casts_doubt(self, remark: str) -> bool:
+        """Whether a remark on a thing says that it is not so: "no longer needed", "planned"."""
+
     def is_kind(self, label: str) -> bool:
         """Whether it is a kind of thing that a table may list: "Service", "Project"."""
 

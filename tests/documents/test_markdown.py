@@ -295,6 +295,7 @@ def test_a_folder_is_only_tied_to_what_the_title_of_its_readme_names():
         ("# Heron\n\nKafka calls Plover. Plover calls Redis.", {"Heron related_to Kafka"}),
         ("# Heron\n\nIt calls Plover. Plover calls Redis.", set()),
         ("# Heron\n\nIt was not caused by Redis.", set()),
+        ("# Heron\n\nNever deploy to Heroku.", set()),
         (("heron.txt", "Kestrel calls Plover."), set()),
     ],
 )
@@ -345,6 +346,13 @@ def test_a_link_elsewhere_shows_its_text_to_be_one_name(link, name):
     assert stated(f"Heron depends on {link}.") == {f"Heron depends_on {name}"}
 
 
+def test_a_link_whose_text_names_another_thing_does_not_stand_for_its_page():
+    staff = "people.md", "# Staff Directory\n\nAsk around."
+    assert stated(("a", "Atlas is owned by [Ada Berg](people.md)."), staff) == {
+        "Ada Berg owns Atlas"
+    }
+
+
 def test_a_repository_is_the_folder_of_its_readme():
     text = "Heron depends on [acme/ledger](https://example.org/acme/ledger)."
     readme = "code/ledger/README.md", "# Ledger API\n\nIt is old."
@@ -354,6 +362,12 @@ def test_a_repository_is_the_folder_of_its_readme():
 def test_the_title_of_a_page_that_was_not_added_is_no_entity():
     readme = "heron/README.md", "# Heron\n\n- [Timestamps](docs/timestamps.md)"
     assert entities(readme) == {"Heron"}
+
+
+def test_words_in_a_forms_braces_can_be_found_but_state_nothing():
+    text = "# Heron\n\n{{ It depends on the Kafka cluster }}\n\nIt needs Redis {{ printf a b c }}."
+    assert stated(text) == {"Heron depends_on Redis"}
+    assert index_of(text).library.passages_with("kafkacluster")
 
 
 def test_a_template_tag_names_nothing():

@@ -48,6 +48,26 @@ def test_a_relation_keeps_the_words_that_lead_to_its_end(text, link):
         "# Heron\n\nNo password is kept in Grafana.",
         "# Heron\n\nThe ledger needs Grafana.",
         "# Heron\n\n## Ideas\n\nDashboards in Grafana.",
+        "The board rejected a proposal to move Heron to Grafana.",
+        "One option is to move Heron to Grafana.",
+        "It is forbidden to connect Heron to Grafana.",
+        "The board discussed moving Heron to Grafana.",
+        "Heron is too old to join Grafana.",
+        "Ada told Bob that Heron runs on Grafana.",
+        "Until last March, Heron used Grafana.",
+        "Heron initially used Grafana.",
+        "Subject to approval, Heron buys Grafana.",
+        "Next year Heron moves to Grafana.",
+        "Heron bribed Grafana, the lawsuit alleges.",
+        "# Heron\n\nOther teams store their logs in Grafana.",
+        "# Heron\n\nWe looked at Loki. It uses Grafana.",
+        "# Heron\n\nMigration to Grafana: cancelled.",
+        "# Heron\n\n## Out of scope\n\n- Integration with Grafana.",
+        "# Heron\n\n## Don't\n\n- Deploy Heron to Grafana.",
+        "# Heron\n\n## Dependencies\n\n- Grafana: no longer needed",
+        "# Heron\n\n## Dependencies\n\n- Grafana - planned",
+        "| Service | Depends on | Notes |\n|-|-|-|\n| Heron | Grafana | not yet, planned for Q3 |",
+        "| Do | Don't |\n|-|-|\n| Rest. | Deploy Heron to Grafana. |",
     ],
 )
 def test_words_that_assert_nothing_give_no_link(text):
@@ -68,6 +88,12 @@ def test_a_compound_deep_in_a_sentence_is_an_entity_only_if_it_recurs():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("Ada Berg resigned as CEO of Acme.", {"Ada Berg resigned_as_ceo_of Acme"}),
+        ("Send it to Ada Berg, the treasurer and the secretary.", set()),
+        ("Treasurer: Ada Berg (resigned)", set()),
+        ("# Heron\n\n## Members\n\n- Bob Stone (left)", set()),
+        ("Stop sending logs to Splunk.", set()),
+        ("Ping Carol King on Slack.", {"Carol King to_be_pinged_on Slack"}),
         ("Heron went down around 2.30 AM PST.", set()),
         ("Last Friday Acme sued Globex.", {"Acme sued Globex"}),
         ("Heron is an API that is called by Wren.", {"Wren references Heron"}),
@@ -76,5 +102,5 @@ def test_a_compound_deep_in_a_sentence_is_an_entity_only_if_it_recurs():
         ("Heron uses Western Fire & Safety.", {"Heron references Western Fire & Safety"}),
     ],
 )
-def test_asides_and_times_leave_the_clause_as_it_is(text, expected):
+def test_a_sentence_gives_these_links_and_no_other(text, expected):
     assert stated(text) == expected

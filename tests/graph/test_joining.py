@@ -41,6 +41,7 @@ def test_two_spellings_of_one_thing_join_two_texts(one, other):
         ("C", "C++"),
         ("DocumentDB", "Document"),
         ("Adams", "Adam"),
+        ("Mr. Smith", "Mrs. Smith"),
         ("`#ledger-db`", "`ledger-db`"),
         ("Alex Berg", "Alex Lund"),
         ("the billing service", "the billing team"),
@@ -149,3 +150,8 @@ def test_two_records_with_one_title_are_kept_apart_by_their_numbers():
 )
 def test_a_surname_does_not_join_a_person_to_a_place_or_a_product(texts, start, goal):
     assert way(index_of(*texts), start, goal) is None
+
+
+def test_no_chain_passes_through_a_post_that_no_section_is_about():
+    index = index_of("# Chess Club\n\nTreasurer: Dan Moss", "# Rowing Club\n\nTreasurer: Eve Hart")
+    assert way(index, "Dan Moss", "Eve Hart") is None

@@ -11,6 +11,7 @@ from gateway.text.english.words import grammar, nouns, people, verbs
 _CALENDAR = frozenset(MONTHS + WEEKDAYS)
 _PREDICATES = frozenset({"responsible for", "part of", "dependent on", "according to", "due to"})
 
+_STARTING = verbs.CEASING | verbs.CONTINUING | {"try"}
 _LINKING = verbs.RELATIONAL | verbs.STEWARDING
 
 
@@ -105,7 +106,8 @@ def _opening_class(token: Token, ahead: list[Token]) -> Tag:
 def _opens_as_verb(word: str, ahead: list[Token]) -> bool:
     """ "Email Ada the report" and "Stores carts in Redis", but not "Email delivery is slow"."""
     form, after = inflected(word).form, at(ahead, 0)
-    if after.tag in ("determiner", "possessive", "pronoun") or after.low in ("a", "using", "up"):
+    opens_object = after.tag in ("determiner", "possessive", "pronoun") or after.low == "a"
+    if opens_object or after.low in ("using", "up") or (form == "base" and _orders(word, ahead)):
         return True
     if after.low == "that" or (form == "base" and word in verbs.UNCERTAIN and after.tag == "word"):
         return form == "base" and not _is_tensed(after)
@@ -134,6 +136,16 @@ def _opens_as_verb(word: str, ahead: list[Token]) -> bool:
         # "Use AWS hosted Redis": what looks like its own verb describes the object.
         ahead = list(takewhile(lambda token: inflected(token.low).form != "past", ahead))
     return listed and not _has_own_verb(ahead)
+
+
+def _orders(verb: str, ahead: list[Token]) -> bool:
+    """As "Stop sending logs", "Ping Ada" and "Substitute Cheddar." do."""
+    after = at(ahead, 0)
+    if after.tag == "word":
+        return verb in _STARTING and after.low.endswith("ing")
+    is_a_name = after.tag == "name" and not lexicon.is_ordinary(after.low) and ahead[-1].low == "."
+    has_a_verb = _has_a_later_verb(ahead) or any(one.tag == "word" and _acts(one) for one in ahead)
+    return (is_a_name or after.low in people.GIVEN_NAMES) and not has_a_verb
 
 
 def _has_a_later_verb(tokens: list[Token]) -> bool:

@@ -109,7 +109,8 @@ def _takes_relative(walk: Walk, noun: Mention) -> bool:
     """ "The queue that Ada owns", but not "told Bob that Ada owns the queue"."""
     upcoming = walk.next_verb()
     complete = upcoming is not None and walk.tag(upcoming[0] + 1) == "group"
-    return is_entity(noun) and not complete
+    is_told = bool(walk.clause.verbs) and walk.clause.verbs[-1].base in verbs.TELLING
+    return is_entity(noun) and not (complete or is_told)
 
 
 def _brackets(walk: Walk, mention: Mention) -> None:

@@ -15,7 +15,7 @@ from gateway.text.english.fields import field_of, read_values
 from gateway.text.english.findings import findings_of, values_of
 from gateway.text.english.fragments import complete, is_reported, supply_is
 from gateway.text.english.mentions import Mention
-from gateway.text.english.moods import mood_of
+from gateway.text.english.moods import casts_doubt, mood_of
 from gateway.text.english.openings import read_opening
 from gateway.text.english.referents import Referents
 from gateway.text.english.standing import is_office, is_proper
@@ -65,7 +65,7 @@ class EnglishExtractor:
         title = titles.trimmed(line.text)
         if not title or len(title) > _LONGEST_HEADING:
             return Heading(is_sentence=True)
-        tentative = titles.is_tentative(title)
+        tentative = titles.is_tentative(title, of_a_page=is_title)
         sums_up = titles.sums_up(title) and not is_title
         if not is_title and (field := field_of(title)) and field.relational and title.endswith("s"):
             return Heading()
@@ -159,6 +159,9 @@ class EnglishExtractor:
 
     def is_not_current(self, status: str) -> bool:
         return status.lower().strip(" .") in grammar.NOT_CURRENT
+
+    def casts_doubt(self, remark: str) -> bool:
+        return casts_doubt(remark)
 
     def is_kind(self, label: str) -> bool:
         low = label.lower()

@@ -1,7 +1,7 @@
 """Labels and their values, as in a table, in front matter, or in the line "Owner: Ada"."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from gateway.text.english import lexicon
 from gateway.text.english.inflection import inflected, present, singular
@@ -16,6 +16,8 @@ from gateway.text.extractor import Field
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\WA-Z_]*")
 _LONGEST_LABEL = 4
 _LONGEST_VALUE = 6
+# In brackets after a name, these say that it is not so yet, or no longer.
+_NOT_NOW = ("left", "until", "candidate", "nominated", "pending")
 _ROLES = verbs.AGENTS.keys() | people.RELATIVES | people.POSITIONS | nouns.ROLES
 
 
@@ -86,6 +88,8 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
     if at(tokens, 0).low == "current" and len(tokens) > 1:
         tokens = tokens[1:]
     if any(token.tag == "not" or token.low in grammar.DOUBTS for token in tokens):
+        return []
+    if any(one.tag == "(" and next_.low in _NOT_NOW for one, next_ in pairwise(tokens)):
         return []
     kept, depth = [], 0
     for token in takewhile(lambda token: token.low not in ("-", "–", "—", ":", "via"), tokens):

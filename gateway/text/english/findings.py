@@ -32,11 +32,16 @@ from gateway.text.extractor import (
     Standing,
     named,
 )
+from gateway.text.names import fold
 
 # With one of these after it, a name is only short for the whole phrase: "Frankfurt cluster".
 _WHOLES = nouns.KINDS | nouns.SITES | nouns.GROUPS
+_FOLDERS = re.compile(r".*[:/#]")
+_STEM = 5
 _ABBREVIATION = re.compile(r"[A-Z]{1,3}")
-_RULED_OUT = re.compile(r"\bun(?:affected|related|involved)\b|\bruled out\b")
+_RULED_OUT = re.compile(
+    r"\bun(?:affected|related|involved)\b|\bruled out\b|\A(?:Never|Do not|Don.t) "
+)
 
 
 def findings_of(ledger: Ledger, line: Line, mood: Mood, *, uses_lead_in: bool) -> Findings:
@@ -82,7 +87,7 @@ def _name(mention: Mention, line: Line, *, vouched: bool = False) -> Name:
         meant.name,
         standing_of(meant, vouched=vouched),
         "date" if meant.kind == "date" else meant.entity_type or UNTYPED,
-        line.links.get(meant.name, ()) if meant.kind == "name" else (),
+        _refs(meant, line),
     )
     if (
         name.refs
@@ -93,6 +98,15 @@ def _name(mention: Mention, line: Line, *, vouched: bool = False) -> Name:
         name = replace(name, standing=Standing.CANDIDATE)  # "the books" is its document, or nothing
     others = tuple(key for key in dict.fromkeys(other_keys(mention)) if key != name.key)
     return replace(name, spellings=others) if others else name
+
+
+def _refs(mention: Mention, line: Line) -> tuple[str, ...]:
+    """A link stands for its page, unless its text names another thing: "[Ada Berg](staff.md)"."""
+    refs = line.links.get(mention.name, ()) if mention.kind == "name" else ()
+    if not refs or not is_proper(mention) or any(map(str.isdigit, mention.name)):
+        return refs
+    words = [word[:_STEM] for word in fold(mention.name).split()]
+    return tuple(ref for ref in refs if any(word in _FOLDERS.sub("", ref) for word in words))
 
 
 def _value(mention: Mention, line: Line, plain: bool) -> Name:

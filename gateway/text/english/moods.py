@@ -3,11 +3,14 @@
 import re
 from itertools import takewhile
 
+from gateway.text.english import lexicon
 from gateway.text.english.inflection import inflected
 from gateway.text.english.tokens import Token, at
 from gateway.text.english.words import grammar, verbs
 from gateway.text.extractor import Mood
 
+_IN_PROSPECT = re.compile(r"Subject to|Provided(?! by)|Pending|Next (?:week|month|quarter|year)")
+_NOT_IN_USE = re.compile(r"no longer|not (?:yet|any|in use|used|needed|required)", re.IGNORECASE)
 _ASKED = re.compile(r"\?[\"'”’)\]*_!]*\Z")
 
 
@@ -17,7 +20,7 @@ def mood_of(sentence: str, tokens: list[Token], tentative: bool) -> Mood:
     marked = _ASKED.search(sentence[-8:]) and at(tokens, len(tokens) - 1).tag != "literal"
     asked = marked or (first.low in grammar.ASKING and first.tag != "name")
     labelled = first.low in grammar.TENTATIVE_HEADINGS and at(tokens, 1).tag == ":"
-    if tentative or asked or labelled:
+    if tentative or asked or labelled or _IN_PROSPECT.match(sentence) or _is_called_off(tokens):
         return "unsure"
     for index, token in enumerate(tokens):
         if token.tag == "subordinator" and token.low in grammar.CONDITIONS:
@@ -27,9 +30,25 @@ def mood_of(sentence: str, tokens: list[Token], tentative: bool) -> Mood:
     return "fact"
 
 
+def casts_doubt(remark: str) -> bool:
+    """Whether a remark on a thing says that it is not so: "no longer needed", "planned"."""
+    first = remark.lower().lstrip("(").partition(" ")[0].rstrip(".,;:)")
+    return first in grammar.DOUBTS or _NOT_IN_USE.match(remark) is not None
+
+
+def _is_called_off(tokens: list[Token]) -> bool:
+    """As "Migration to Heroku: cancelled" is."""
+    words = [token for token in tokens[-3:] if token.low != "."][-2:]
+    return len(words) == 2 and words[0].tag in (":", "-") and words[1].low in grammar.NOT_CURRENT
+
+
 def _is_attribution(following: list[Token]) -> bool:
     """A closing "Bob claims" or "I think" reaches back over what came before."""
     words = list(takewhile(lambda token: token.tag not in (",", "other"), following))
-    if not 1 < len(words) < 7 or words[-2].tag not in ("name", "pronoun"):
+    if not 1 < len(words) < 7 or words[-2].tag not in ("name", "pronoun", "word"):
+        return False
+    if words[-2].tag == "word" and (
+        words[0].low != "the" or not lexicon.is_only_verb(words[-1].low)
+    ):
         return False
     return inflected(words[-1].text).base in verbs.UNCERTAIN

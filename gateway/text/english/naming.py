@@ -22,6 +22,10 @@ def classify(run: list[Token]) -> Mention:
     measured = len(run) == 2 and run[0].tag == "number" and run[1].low in nouns.UNITS
     if measured or not any(token.tag in _PROPER for token in run[split:]):
         return Mention(text_of(run), "number")
+    # "Mrs Smith" must not be taken for the Mr Smith of the same text.
+    is_a_wife = len(run) == split + 2 and run[split].low.rstrip(".") == "mrs"
+    if is_a_wife:
+        return Mention(text_of(run[split:]), "name", entity_type="person")
     split += _title_size(run[split:])
     mention = _proper(run[split:])
     if split:

@@ -142,6 +142,8 @@ def _after_comma(walk: Walk, group: Group) -> None:
     listed = clause.verbs and first.determiner not in ("a", "an") and is_entity(first)
     is_a_post = is_office(first.name) and (first.name.isupper() or not clause.verbs)
     if first.kind == "term" and last.kind == "name" and not listed:
+        # "Ask Ada, the treasurer and the chair" may be of three people.
+        walk.ledger.sure &= not (clause.verbs and group[1:] and group[1].determiner == "the")
         _describe(walk, group)
     elif last.kind == "name" and is_a_post:
         walk.ledger.add_holder([last], first, clause.mood)  # "Ada Berg, CEO"

@@ -159,7 +159,8 @@ def _is_named(phrase: Mention) -> bool:
 
 def _is_plain(subject: Mention) -> bool:
     """Whether it names nothing by itself: "we", "the password"."""
-    if subject.referent or subject.given or subject.mood != "fact":
+    is_anothers = subject.determiner in ("other", "another", "some", "many", "most", "few")
+    if subject.referent or subject.given or subject.mood != "fact" or is_anothers:
         return False
     if subject.kind == "pronoun":
         return subject.name == "we"

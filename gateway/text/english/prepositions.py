@@ -184,7 +184,8 @@ def _complete_verb(clause: Clause, verb: Verb, preposition: str, group: Group) -
         link=not purpose,
     )
     acted_on = verb.base == "work" or verb.base in verbs.STEWARDING or verb.base in verbs.RELATIONAL
-    if acted_on and not clause.last:
+    is_ours = group[0].kind == "name" and [one.name for one in clause.subjects] == ["we"]
+    if (acted_on or is_ours) and not clause.last:
         clause.ledger.referents.note_action(clause.subjects, verb.base, group[0])
 
 
@@ -212,7 +213,11 @@ def _complete_through(
     if having:
         if not add_measure(ledger, subjects, noun, group[0], mood):
             ledger.add(subjects, f"has {role_words(noun)}", group, mood)
-    elif clause.preposition == "as" or (verb.base in ("be", "become") and not clause.preposition):
+    elif (
+        verb.base in verbs.HOLDING_A_POST
+        and clause.preposition in ("as", "")
+        and (clause.preposition or verb.base in ("be", "become"))
+    ):
         _name_roles(clause, preposition, group, mood)
     else:
         wording = " ".join(filter(None, (word, clause.preposition, noun.words[-1], preposition)))

@@ -144,6 +144,8 @@ def _is_verb(
         return word in KNOWN_VERBS or (form != "base" and not clause.has_verb)
     if before.tag == "verb":
         chained = form == "ing" and inflected(before.low).base in _TAKING_A_GERUND
+        if form == "ing" and inflected(before.low).base not in verbs.RELATIONAL:
+            chained |= lexicon.is_verb(word) and _opens_object(after)
         chained |= word == "using" or (before.low == "help" and word in verbs.PLAIN)
         return chained or (form == "present" and word in KNOWN_VERBS and _opens_object(after))
     if before.low == "that" and form == "base" and lexicon.is_plural(earlier.low):

@@ -85,7 +85,8 @@ def read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
 
 def _has_ended(tokens: list[Token], index: int) -> bool:
     rest = takewhile(lambda token: token.tag not in _VERBAL, tokens[index:])
-    return any(token.low == "until" for token in rest)
+    is_earlier = tokens[0].low in ("until", "before") or at(tokens, index - 2).low == "initially"
+    return is_earlier or any(token.low == "until" for token in rest)
 
 
 def _mood(group: list[Token]) -> Mood:
@@ -96,5 +97,5 @@ def _mood(group: list[Token]) -> Mood:
         return "unsure"
     if not words.isdisjoint(grammar.NEGATIONS):
         return "unsure" if "always" in words else "denied"
-    faint = not words.isdisjoint(grammar.FAINT_ADVERBS)
+    faint = not words.isdisjoint(grammar.FAINT_ADVERBS) or group[-1].low == "too"
     return "unsure" if faint or not words.isdisjoint(grammar.MODALS) else "fact"

@@ -219,9 +219,7 @@ def _depend(walk: Walk, verb: Verb) -> None:
         if governor and governor.base in verbs.COMPELLING and clause.last is clause.objects:
             walk.ledger.reword(clause.objects, f"to {verb.base}")
     if joint in ("to", "for") and governor and verb.mood == "fact" and mood == "unsure":
-        is_done = governor.mood == "fact" or governor.intended
-        is_judged = governor.base == "be" and bool(clause.last)  # "it is too hard to move it"
-        verb.intended = is_done and not is_judged and governor.base not in _REPORTING | {"try"}
+        verb.intended = _asks_for(walk, governor)
     verb.mood = weaker(verb.mood, mood)
     verb.sure = (
         governor is not None and governor.sure and joint in ("", "to", "by", "without", "for")
@@ -230,6 +228,17 @@ def _depend(walk: Walk, verb: Verb) -> None:
         walk.branch(clause.subjects)
     else:
         verb.in_past = verb.in_past or (governor.in_past and governor.base not in verbs.CONTINUING)
+
+
+def _asks_for(walk: Walk, verb: Verb) -> bool:
+    """Whether the "to move it" after a verb is what to do. After "rejected a plan" it is not."""
+    if verb.base in _REPORTING or not (verb.mood == "fact" or verb.intended):
+        return False
+    subjects = walk.clause.subjects
+    is_the_way = (
+        verb.base == "be" and not walk.clause.last and subjects[:1] and subjects[0].head == "way"
+    )
+    return verb.is_order or verb.intended or verb.base in ("need", "use") or bool(is_the_way)
 
 
 def _unlink_reported(walk: Walk) -> None:

@@ -123,12 +123,12 @@ FORMER = words("former previous ex would-be future proposed planned potential po
 TENTATIVE_HEADINGS = words("""
     todo to-do proposal proposals proposed idea ideas wishlist questions alternatives options
     hypothesis hypotheses rejected myths myth question option plan plans goal goals rumour rumor
-    roadmap non-goals rfc backlog considered planned removed
+    roadmap non-goals rfc backlog considered planned removed risks nominations deprecated
 """)
 # As a status, or in brackets after a name, these say that it is not so, or not yet, or no longer.
 NOT_CURRENT = FORMER | words("""
     rejected withdrawn abandoned declined superseded removed retired decommissioned cancelled
-    canceled dropped
+    canceled dropped resigned unused
 """)
 
 FUNCTION_WORDS = (

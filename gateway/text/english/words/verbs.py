@@ -85,6 +85,10 @@ PLACING = words("""
 """)
 # A plain noun after these is the point of the sentence.
 NAMING_PHRASES = frozenset({"die of", "die from", "work as", "serve as"})
+# After these, "as the head of X" is a post that is held. After "resigned" it is not.
+HOLDING_A_POST = words("be become work serve act join appoint elect hire know function")
+# Their object is whoever is told, and no part of what is told.
+TELLING = words("tell warn remind inform notify assure convince show advise")
 # "Is called X" and "is known as X" say what "is X" says.
 CALLING = words("call name know title")
 
@@ -92,6 +96,7 @@ CALLING = words("call name know title")
 UNCERTAIN = words("""
     think believe say claim suggest propose hope wish want plan intend assume expect doubt deny
     wonder ask recommend suspect guess consider tell hear ensure verify pretend seem feel prefer
+    allege
 """)
 # What follows is true.
 FACTIVE = words("know confirm note show find learn mean remember discover prove announce")
