@@ -20,9 +20,9 @@ _LONGEST_SECTION = 300
 _MOST_ACRONYMS = 200
 # The link for two names that a phrase ties together without saying how.
 _UNWORDED = "related_to"
-INVOLVES, LISTS, SECTION_ON = "involves", "lists", "has section on"
+INVOLVES, LISTS = "involves", "lists"
 # Each of these gives way to a wording that says more about the same two things.
-_VAGUE = {INVOLVES: 1, LISTS: 1, SECTION_ON: 1, UNWORDED: 2}
+_VAGUE = {INVOLVES: 1, LISTS: 1, UNWORDED: 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,8 @@ class Scope:
     # What a list of names here says of the subject, and the line that introduces such a list.
     field: Field | None = None
     lead_in: tuple[int, Line] | None = None
+    # What its heading says of a paragraph that is nothing but names: "Owner", and then "Ada".
+    label: Field | None = None
 
     @property
     def subject(self) -> Name | None:

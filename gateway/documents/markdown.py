@@ -8,7 +8,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from gateway.documents import records
-from gateway.documents.builder import SECTION_ON, Builder, Scope
+from gateway.documents.builder import Builder, Scope
 from gateway.documents.inline import Inline, parser, visible, words_seen
 from gateway.documents.mermaid import read_mermaid
 from gateway.documents.paths import Location
@@ -146,6 +146,7 @@ class _Reader:
         is_title = inline is self._title
         bare = without_number(line, self._location) if is_title else line
         heading = builder.extractor.heading(bare, is_title=is_title, under=("", *outer.section)[-1])
+        is_a_thing = heading.subject is not None and heading.subject.standing > Standing.CANDIDATE
         scope = replace(
             outer,
             section=(*outer.section, line.text),
@@ -156,6 +157,7 @@ class _Reader:
             decided=self._in_force and (outer.decided or heading.decision),
             sums_up=heading.sums_up,
             field=None if is_title or heading.subject else _list_label(builder, line),
+            label=None if is_title or is_a_thing else builder.extractor.field(line.text),
         )
         if is_title:
             builder.add_names([*scope.subjects, *([heading.subject] if heading.subject else [])])
@@ -165,8 +167,8 @@ class _Reader:
         elif heading.is_sentence:
             names = self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)
             for name in names:
-                if outer.subject and builder.extractor.is_proper(name.label):
-                    builder.add_claim(Claim(outer.subject, SECTION_ON, name), span.start, span.end)
+                if outer.subject:
+                    builder.add_loose_end(outer.subject, name, span)
         self._sections.append((level, scope))
         self._prose.turn_to(scope)
         return scope
@@ -184,7 +186,7 @@ class _Reader:
             for key in self._location.keys_of_section(line.text):
                 builder.add_alias(key, subject)
             is_named = builder.extractor.is_proper(subject.label) and not _PLURAL.search(line.text)
-            if outer.field or line.links or is_named:
+            if (outer.field or line.links or is_named) and ": " not in line.text:
                 self._prose.lists(outer, subject, span)
         if line.text.count(" ") > subject.label.count(" ") + _WORDS_OF_AN_ASIDE:
             # "Ada (treasurer): moved the books to Xero".

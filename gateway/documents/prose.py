@@ -58,7 +58,7 @@ class Prose:
             if is_item and not number:
                 under = self._item(line, span, scope)
                 scope = replace(under, parent=scope.parent, field=None, lead_in=None)
-            else:
+            elif is_item or not self._is_a_value(line, span, scope, end):
                 self.sentence(line, span, scope)
                 under = under if is_item else scope
             if line.text.endswith((":", "：")) and len(line.text) <= _LONGEST_LEAD_IN:
@@ -145,6 +145,12 @@ class Prose:
         is_doubtful = name.standing == Standing.COMMON and not sure
         return name if is_doubtful else named(name.label, Standing.SUBJECT, name.type, name.refs)
 
+    def _is_a_value(self, line: Line, span: Span, scope: Scope, end: int) -> bool:
+        """Reads a paragraph that is only names as the value of the heading just above it."""
+        is_alone = span.end == end and scope.parent == self.builder.last_passage - 1
+        is_bare = is_alone and line.text[-1] not in ".:!?"
+        return is_bare and scope.label is not None and self.field(scope.label, line, span, scope)
+
     def _pair(self, label: str, value: Line, span: Span, scope: Scope) -> bool:
         """Reads "Owner: Ada". False, with nothing noted, if it is no label with its names."""
         is_code = label.count("`") % 2
@@ -199,6 +205,7 @@ class Prose:
             found = self._extractor.sentence(scope.lead_in[1], Setting()) if scope.lead_in else None
             asserted = found is None or found.is_asserted
             is_entry = asserted and (labelled is None or bool(labelled[2])) and line.text[-1] != "!"
+            is_entry &= f"`{subject.label} " not in line.text  # a command
             if subject.refs or (is_entry and self._extractor.is_proper(subject.label)):
                 self.lists(scope, subject, self._with_lead_in(span, scope))
         inner = replace(inner.about(subject), section=(*scope.section, subject.label))

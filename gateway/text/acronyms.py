@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 _SHORT = r"[^\W\d_][\w&]{1,9}"
-_AFTER = re.compile(rf"\(\s*[\"“']?({_SHORT})[\"”']?\s*\)")
+_AFTER = re.compile(rf"\(\s*(?:or )?[\"“']?({_SHORT})[\"”']?\s*\)")
 _BEFORE = re.compile(rf"\b({_SHORT})\s*\(([^\W\d][^(),;]{{3,80}})\)")
 _WORD = re.compile(r"[^\W_]+(?:['’]s)?")
 _GAP = re.compile(r"[\s&/-]*\Z")

@@ -28,7 +28,7 @@ _SIGNED = re.compile(r"[-−+<>~$€£¥]\s?\d|[\d.,]+\s?[%€£]\Z|\w{1,3}-\Z|\
 _NO_NAME = re.compile(
     r"://|\Awww\.|\A[-$%=]|\A#(?![a-z]+[-/])|\A/\S*\.html\Z|\s--?\w|[=<>{}|\\$\[\]?\"]|\(\S|\w#\w|%\w\w|\.(?:com|org|net|io)/|,\Z|\A[\W_]*\Z"
     r"|\A(?=[a-f]*\d)(?=\d*[a-f])[a-f\d]{7,}\Z|\A\*?\.[a-z]{1,4}\Z(?<!net)(?<!env)|\A\W*\Z"
-    r"|\A(?:true|false|null|none|nil|yes|no|n/?a|tb[acd]|todo|wip|ok)\Z",
+    r"|\A(?:localhost|true|false|null|none|nil|yes|no|n/?a|tb[acd]|todo|wip|ok)\Z",
     re.IGNORECASE,
 )
 _BRACKETED_END = re.compile(r"\s\([^()]*\)\Z|\(\)\Z")

@@ -153,7 +153,8 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str], limit: int) -> bo
         return opens or not (following[2] or after.islower() or _is_initial(previous, word, after))
     dotted = "." in word and all(len(part) <= 2 and part.isalpha() for part in word.split("."))
     if word.lower() in grammar.OTHER_ABBREVIATIONS or (dotted and word[0].isupper()):
-        return opens or (word == "no" and not after.isdigit())
+        is_a_month = len(word) > 2 and any(month.startswith(word.lower()) for month in MONTHS)
+        return opens or (word == "no" and not after.isdigit()) or (is_a_month and after.istitle())
     return True
 
 

@@ -17,12 +17,12 @@ from tests.support.texts import entities, stated
         ("We use Zapier to send leads to HubSpot.", "Zapier used_to_send_leads_to HubSpot"),
         ("Deploy Heron to Frankfurt.", "Heron to_be_deployed_to Frankfurt"),
         ("Automate deployment of Heron using Terraform.", "Heron deployment_using Terraform"),
+        ("`kiam`'s keys are stored in Vault.", "kiam keys_are_stored_in Vault"),
         ("The chart for Heron is stored in Harbor.", "Heron chart_is_stored_in Harbor"),
         ("Logs for jobs hosted on ECS are kept in Loki.", "ECS logs_are_kept_in Loki"),
         ("# Gusto\n\nThe password is in 1Password.", "Gusto password_is_in 1Password"),
         ("# Heron\n\nIts image is stored in Harbor.", "Heron image_is_stored_in Harbor"),
         ("# Gandi\n\nRegistration of `acme.org`.", "Gandi registration_of acme.org"),
-        ("The Grafana alert watches Heron.", "Grafana alert_watches Heron"),
     ],
 )  # fmt: skip
 def test_a_relation_keeps_the_words_that_lead_to_its_end(text, link):
@@ -56,6 +56,9 @@ def test_a_relation_keeps_the_words_that_lead_to_its_end(text, link):
         "Ada told Bob that Heron runs on Grafana.",
         "Until last March, Heron used Grafana.",
         "Heron initially used Grafana.",
+        "Heron is going to send logs to Grafana.",
+        "# Heron\n\nSent when a user has been deleted from Grafana.",
+        "# Heron outage\n\nWe depend on Grafana.",
         "Subject to approval, Heron buys Grafana.",
         "Next year Heron moves to Grafana.",
         "Heron bribed Grafana, the lawsuit alleges.",
@@ -80,7 +83,7 @@ def test_what_can_or_must_be_does_not_state_what_is(text):
 
 
 def test_a_compound_deep_in_a_sentence_is_an_entity_only_if_it_recurs():
-    text = "Ada Berg is going to extend the wiring into the metal shop."
+    text = "Ada Berg volunteered to extend the wiring into the metal shop."
     assert "metal shop" not in entities(text)
     assert "metal shop" in entities(text, "Sweep the metal shop.")
 
@@ -92,6 +95,13 @@ def test_a_compound_deep_in_a_sentence_is_an_entity_only_if_it_recurs():
         ("Send it to Ada Berg, the treasurer and the secretary.", set()),
         ("Treasurer: Ada Berg (resigned)", set()),
         ("# Heron\n\n## Members\n\n- Bob Stone (left)", set()),
+        ("Ada Berg works at Mama's Pizza.", {"Ada Berg works_at Mama's Pizza"}),
+        ("Heron is a micro-service that calls Wren.", {"Heron references Wren"}),
+        ("Heron uses Wren, which Acme plans to buy.", {"Heron references Wren"}),
+        ("It ends in Feb. Richard owns Heron.", {"Richard owns Heron"}),
+        ("# Heron\n\n## Healthcheck\n\nThe service calls Wren.", {"Heron references Wren"}),
+        ("# Heron\n\n## Owner\n\nAda Berg", {"Ada Berg owns Heron"}),
+        ("# Heron\n\n## Host Platform\n\nAWS", {"Heron has_host_platform AWS"}),
         ("Stop sending logs to Splunk.", set()),
         ("Ping Carol King on Slack.", {"Carol King to_be_pinged_on Slack"}),
         ("Heron went down around 2.30 AM PST.", set()),

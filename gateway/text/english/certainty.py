@@ -34,6 +34,8 @@ def has_its_subject(walk: Walk, verb: Verb) -> bool:
         return False  # after another phrase, a word in "-ed" is as likely to describe it
     if subjects[0].name == "it" and walk.tag(-2) == "relative":
         return False  # "passes the key to Atlas, where it is checked"
+    if walk.word(-1) == "that" and walk.word(-3) == "of" and walk.last[0].kind == "name":
+        return False  # in "a copy of Atlas that uses Redis" it may be either
     if _may_be_a_noun(walk, verb) or _has_an_empty_it(walk, verb):
         return False
     return walk.tag(-1) in ("group", "relative", ",", ":") and _agrees(subjects, verb)

@@ -26,6 +26,8 @@ def field_of(label: str) -> Field | None:
     if not 0 < len(words) <= _LONGEST_LABEL or label.lower() in nouns.REMARKS:
         return None
     wording, head = " ".join(words), singular(words[-1])
+    if lexicon.is_plural(words[-1]):
+        head = lexicon.classes(words[-1])["NOUN"]
     if usual := wordings.LABELS.get(" ".join([*words[:-1], head])):
         return field_of(usual)
     base, form = inflected(words[0])

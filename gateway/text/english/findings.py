@@ -1,7 +1,6 @@
 """Turns the rules' own phrases and statements into the names and claims that callers get."""
 
 import re
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -14,12 +13,10 @@ from gateway.text.english.standing import (
     is_in_common_words,
     is_proper,
     is_system,
-    named_part,
     other_keys,
     standing_of,
 )
 from gateway.text.english.statements import Ledger
-from gateway.text.english.words import nouns
 from gateway.text.extractor import (
     HAS_ROLE,
     UNTYPED,
@@ -34,8 +31,6 @@ from gateway.text.extractor import (
 )
 from gateway.text.names import fold
 
-# With one of these after it, a name is only short for the whole phrase: "Frankfurt cluster".
-_WHOLES = nouns.KINDS | nouns.SITES | nouns.GROUPS
 _FOLDERS = re.compile(r".*[:/#]")
 _STEM = 5
 _ABBREVIATION = re.compile(r"[A-Z]{1,3}")
@@ -140,19 +135,9 @@ def _claims(statement: Statement, line: Line) -> list[Claim]:
     target = _end(statement, statement.target, line, statement.vouches[1])
     link = statement.link and bool(subject.standing and target.standing)
     if is_worded:
-        claim = Claim(subject, statement.wording, target, statement.mood, link)
-        return [claim, *_of_its_named_part(statement, claim)]
+        return [Claim(subject, statement.wording, target, statement.mood, link)]
     link &= target.standing >= Standing.NAME or is_system(ends[1])
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
-
-
-def _of_its_named_part(statement: Statement, claim: Claim) -> Iterator[Claim]:
-    """What "the Grafana alert" does, it tells of Grafana too."""
-    subject, target = statement.subject.meant, claim.target
-    is_a_link = statement.link and claim.mood == "fact" and target.standing >= Standing.NAME
-    part = named_part(subject) if is_a_link and subject.head not in _WHOLES else None
-    if part and target.type != "date":
-        yield Claim(named(part[0], Standing.CANDIDATE), f"{part[1]} {claim.wording}", target)
 
 
 def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> Name:

@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
-from gateway.text.english.words import grammar
+from gateway.text.english.words import grammar, words
 
 # These make one word with what follows the hyphen: "non-production", "e-commerce".
-_PREFIXES = frozenset({"anti", "co", "de", "e", "multi", "non", "pre", "re", "semi", "sub", "un"})
+_PREFIXES = words("anti co de e micro multi non pre re semi sub un")
+_SHORTEST_PART = 4
 
 
 @lru_cache(maxsize=65536)
@@ -23,6 +24,12 @@ def is_ordinary(word: str) -> bool:
     if "-" in low:
         return all(part in _PREFIXES or is_ordinary(part) for part in low.split("-"))
     return low in grammar.FUNCTION_WORDS or (low.isalpha() and bool(classes(low)))
+
+
+def is_two_words(word: str) -> bool:
+    """As "failover" is."""
+    cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+    return any(is_ordinary(word[:cut]) and is_ordinary(word[cut:]) for cut in cuts)
 
 
 def is_noun(word: str) -> bool:

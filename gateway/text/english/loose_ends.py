@@ -42,8 +42,9 @@ def _is_tied(mention: Mention) -> bool:
 
 
 def _name_in(mention: Mention) -> Mention:
-    """Of "the Hellman cluster", Hellman."""
-    return mention.modifier if mention.kind == "term" and mention.modifier else mention.meant
+    """Of "the Hellman cluster" and of "Hellman's nodes", Hellman."""
+    owner = mention.owner if mention.owner and mention.owner.kind == "name" else None
+    return (mention.kind == "term" and (mention.modifier or owner)) or mention.meant
 
 
 def tie_to_title(

@@ -9,7 +9,9 @@ from gateway.text.english.tokens import Token, at
 from gateway.text.english.words import grammar, verbs
 from gateway.text.extractor import Mood
 
-_IN_PROSPECT = re.compile(r"Subject to|Provided(?! by)|Pending|Next (?:week|month|quarter|year)")
+_NOT_NOW = re.compile(
+    r"Subject to|Provided(?! by)|Pending|Historically|Next (?:week|month|quarter|year)"
+)
 _NOT_IN_USE = re.compile(r"no longer|not (?:yet|any|in use|used|needed|required)", re.IGNORECASE)
 _ASKED = re.compile(r"\?[\"'”’)\]*_!]*\Z")
 
@@ -20,7 +22,7 @@ def mood_of(sentence: str, tokens: list[Token], tentative: bool) -> Mood:
     marked = _ASKED.search(sentence[-8:]) and at(tokens, len(tokens) - 1).tag != "literal"
     asked = marked or (first.low in grammar.ASKING and first.tag != "name")
     labelled = first.low in grammar.TENTATIVE_HEADINGS and at(tokens, 1).tag == ":"
-    if tentative or asked or labelled or _IN_PROSPECT.match(sentence) or _is_called_off(tokens):
+    if tentative or asked or labelled or _NOT_NOW.match(sentence) or _is_called_off(tokens):
         return "unsure"
     for index, token in enumerate(tokens):
         if token.tag == "subordinator" and token.low in grammar.CONDITIONS:

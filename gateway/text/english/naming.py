@@ -1,5 +1,7 @@
 """Which words of a noun phrase are its name, and which only describe it."""
 
+from itertools import dropwhile, takewhile
+
 from gateway.text.english import lexicon
 from gateway.text.english.inflection import singular
 from gateway.text.english.mentions import Mention
@@ -100,7 +102,8 @@ def as_term(run: list[Token]) -> Mention:
     if proper := [token for token in run[:-1] if token.tag in _PROPER]:
         mention.nationality = _nationality(proper)
         if not mention.nationality:
-            mention.modifier = _proper(proper)
+            named = dropwhile(lambda token: token.tag not in _PROPER, run[:-1])
+            mention.modifier = _proper([*takewhile(lambda token: token.tag != "word", named)])
     return mention
 
 

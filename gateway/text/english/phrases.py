@@ -41,7 +41,9 @@ def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
         owner = mention
         mention, index = _unprefixed(tokens, index + 1)
         mention.owner = owner
-        if mention.kind == "term" and (owner.kind == "name" or is_entity(owner)):
+        if mention.kind == owner.kind == "name" and lexicon.is_ordinary(owner.name):
+            mention.name, mention.owner = f"{owner.name}'s {mention.name}", None  # "Mama's Pizza"
+        elif mention.kind == "term" and (owner.kind == "name" or is_entity(owner)):
             mention.name = f"{owner.name}'s {mention.name}"
     mention.alternative = token.low == "either"
     if token.low in ("no", "neither"):

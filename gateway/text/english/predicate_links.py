@@ -6,7 +6,7 @@ Prometheus" is true as far as it goes, whatever belongs to what, so the relation
 
 from gateway.text.english import lexicon
 from gateway.text.english.inflection import is_an_action, participle
-from gateway.text.english.mentions import Mention, is_entity
+from gateway.text.english.mentions import Mention
 from gateway.text.english.spelling_out import (
     UNASSERTING,
     as_written,
@@ -14,7 +14,13 @@ from gateway.text.english.spelling_out import (
     last_words,
     spelt_out,
 )
-from gateway.text.english.standing import is_coined, is_proper, is_role, named_part, standing_of
+from gateway.text.english.standing import (
+    is_coined,
+    is_proper,
+    is_role,
+    opens_with_a_name,
+    standing_of,
+)
 from gateway.text.english.statements import Ledger
 from gateway.text.english.units import Group, Unit, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
@@ -28,8 +34,8 @@ def link_along_predicates(units: list[Unit], ledger: Ledger) -> None:
         if not isinstance(verb, Verb) or verb.subjects is None:
             continue
         if verb.sure and verb.base not in UNASSERTING:
-            is_habit = verb.word == "used" and not verb.passive  # "used to call"
-            if (verb.mood == "fact" or verb.modal) and not is_habit:
+            is_another_time = verb.word in ("used", "going") and not verb.passive  # "used to call"
+            if (verb.mood == "fact" or verb.modal) and not is_another_time:
                 _from_subject(verb, verb.subjects, units[index + 1 :], ledger)
                 _from_owner(verb, verb.subjects, units, index, ledger)
             _from_object(verb, verb.subjects, units[index + 1 :], ledger)
@@ -56,7 +62,7 @@ def link_phrases(units: list[Unit], ledger: Ledger) -> None:
 def _from_subject(verb: Verb, subjects: Group, rest: list[Unit], ledger: Ledger) -> None:
     topic = _topic(ledger)
     if subjects:
-        words = as_written(verb) if verb.modal or verb.base in ("be", "go") else as_used(verb)
+        words = as_written(verb) if verb.modal or verb.base == "be" else as_used(verb)
         # The object of a plain verb is the grammar's to link, or to leave.
         _link(ledger, subjects, words.split(), rest, but=None if verb.modal else rest[:1])
     elif topic and verb.form == "base" and is_role(topic.name):
@@ -69,12 +75,14 @@ def _from_owner(verb: Verb, subjects: Group, units: list[Unit], index: int, ledg
     phrases = _phrases_before(units, index)
     if len(subjects) != 1 or phrases[:1] != subjects or not _is_plain(subject := subjects[0]):
         return
-    is_one_word = len(subject.words) <= 1 and not lexicon.is_plural(subject.name.lower())
+    is_one_word = " " not in subject.name and not lexicon.is_plural(subject.name.lower())
     if is_one_word and vouches(verb, subjects) and standing_of(subject, vouched=True):
         return  # "the ledger needs Redis" is about the ledger
     owners = [subject.owner.meant] if subject.owner else []
     inner = _named([one.modifier or one for one in (*owners, *phrases[1:])])
-    if not subject.modifier and (owner := inner[0] if inner else _topic(ledger)):
+    # Not "a meeting is planned", nor "sent when the user is deleted".
+    is_ours = tag_of(units, 0) != "verb" and subject.determiner not in ("a", "an")
+    if not subject.modifier and (owner := inner[0] if inner else is_ours and _topic(ledger)):
         words = [*last_words(subject), *as_written(verb).split()]
         _link_first_name(ledger, [owner], words, units[index + 1 :])
 
@@ -83,12 +91,15 @@ def _from_object(verb: Verb, subjects: Group, rest: list[Unit], ledger: Ledger) 
     """ "We use Zapier to send leads to HubSpot" tells of Zapier, as "Zapier is used to" would."""
     if not rest or not isinstance(rest[0], list) or not _goes_on(rest[1:]):
         return
-    has_agent = verb.base != "use" and any(map(is_entity, subjects))
+    has_agent = any(one.name not in ("we", "you") for one in subjects)
+    has_agent &= verb.base != "use" and not verb.intended
     if has_agent or verb.passive or verb.base in ("be", "have"):
         return
     if verb.intended or (verb.is_order and verb.mood == "fact" and not verb.decided):
         words = f"to be {participle(verb.base)}{verb.particle}".split()
-        _link_first_name(ledger, _named(rest[0]), words, rest[1:])
+        # What a step acts on is mostly a part that only that step names: "the root config file".
+        names = [one for one in _named(rest[0]) if one.meant.kind == "name" or not one.modifier]
+        _link_first_name(ledger, names, words, rest[1:])
     elif verb.mood == "fact":
         _link(ledger, _named(rest[0]), done_to(verb).split(), rest[1:])
 
@@ -100,10 +111,13 @@ def _link(
     rest: list[Unit],
     but: list[Unit] | None = None,
 ) -> None:
+    is_past_a_name = False  # after which a phrase in lower case adds little
     for wording, group in spelt_out(words, rest) if subjects else ():
-        targets = [target for one in group if (target := _thing(one) or _particular(one))]
+        things = (_thing(one) or _particular(one) for one in group)
+        targets = [one for one in things if one and (one.kind == "name" or not is_past_a_name)]
         if targets and group not in (but or ()):
             ledger.add_spelt_out(subjects, wording, targets)
+        is_past_a_name |= any(one.kind == "name" for one in targets)
 
 
 def _link_first_name(ledger: Ledger, subjects: Group, words: list[str], rest: list[Unit]) -> None:
@@ -154,7 +168,7 @@ def _named(group: Group) -> Group:
 
 def _is_named(phrase: Mention) -> bool:
     is_sure = phrase.kind in ("name", "term") and standing_of(phrase) >= Standing.NAME
-    return is_sure or is_coined(phrase) or bool(named_part(phrase))
+    return is_sure or is_coined(phrase) or opens_with_a_name(phrase)
 
 
 def _is_plain(subject: Mention) -> bool:
@@ -166,8 +180,6 @@ def _is_plain(subject: Mention) -> bool:
         return subject.name == "we"
     if subject.kind == "name":
         return standing_of(subject) < Standing.COMMON
-    if subject.owner and "'s " in subject.name:
-        return False
     first = subject.words[0] if len(subject.words) > 1 and not subject.determiner else ""
     return subject.kind == "term" and not (_is_named(subject) or lexicon.is_only_verb(first))
 

@@ -1,5 +1,6 @@
 """Ties a phrase such as "in Oslo" to the verb, or to the noun before it, and words the link."""
 
+from gateway.text.english import lexicon
 from gateway.text.english.mentions import Mention, is_entity, is_institution, weaker
 from gateway.text.english.predicates import Clause
 from gateway.text.english.quantities import add_measure
@@ -65,7 +66,8 @@ def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
         subject.owner, subject.partial = target.owner or target, True
     elif target.kind != "date" and is_entity(noun):
         placed = preposition in _PLACING and not clause.ledger.referents.is_person(noun.meant)
-        clause.ledger.sure = target.kind == "name" and (noun.kind == "name" or is_institution(noun))
+        is_a_name = noun.kind == "name" and not (noun.doubtful and lexicon.is_ordinary(noun.name))
+        clause.ledger.sure = target.kind == "name" and (is_a_name or is_institution(noun))
         wording = _PLACING[preposition] if placed else UNWORDED
         if preposition == "for" and noun is subject and not clause.ledger.referents.is_person(noun):
             wording, clause.ledger.sure = "is for", target.kind == "name"

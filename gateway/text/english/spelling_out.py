@@ -11,7 +11,7 @@ from gateway.text.english.words import grammar, verbs
 _MOST_WORDS = 11
 _WORDS_OF_A_PHRASE = 3
 # After these the rest of the sentence is not asserted, or tells of something else.
-UNASSERTING = verbs.UNCERTAIN | verbs.CEASING | {"try", "do", "modal", "see", "mean"}
+UNASSERTING = verbs.UNCERTAIN | verbs.CEASING | {"try", "do", "modal", "see", "refer", "mean"}
 _EXCLUDING = grammar.LOOSE_PREPOSITIONS | {"without", "except", "because of", "between"}
 _EXCLUDING |= {"until", "before", "after", "during", "since"}
 
@@ -39,13 +39,14 @@ def spelt_out(start: list[str], rest: list[Unit]) -> Iterator[tuple[str, Group]]
 
 
 def as_written(verb: Verb) -> str:
-    helpers = [verb.modal, "be" * verb.passive] if verb.modal else [verb.first]
+    is_perfect = verb.passive and verb.first in grammar.HAVE
+    helpers = [verb.modal, "be" * verb.passive] if verb.modal else [verb.first, "been" * is_perfect]
     return " ".join(dict.fromkeys(filter(None, (*helpers, verb.word)))) + verb.particle
 
 
 def last_words(phrase: Mention) -> list[str]:
-    words = phrase.name.lower().split()
-    return words if phrase.kind == "name" else words[-_WORDS_OF_A_PHRASE:]
+    is_a_term = phrase.kind == "term"
+    return [*phrase.words[-_WORDS_OF_A_PHRASE:]] if is_a_term else phrase.name.lower().split()
 
 
 def is_asserted(group: Group) -> bool:

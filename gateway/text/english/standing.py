@@ -38,21 +38,21 @@ def standing_of(mention: Mention, *, vouched: bool = False) -> Standing:
             return Standing.COMMON if plural else Standing.NAME
         if len(mention.words) == 1 and not plural and _is_one_thing(mention):
             return Standing.COMMON
-    if named_part(mention) and not mention.partial:
+    if opens_with_a_name(mention) and not mention.partial:
         return Standing.COMMON  # "a CSI driver"
     whole = not mention.partial and mention.determiner in ("", *_DEFINITE)
     return Standing.CANDIDATE if whole else Standing.NONE
 
 
-def named_part(term: Mention) -> tuple[str, str] | None:
-    """The name that a phrase opens with, and the rest: Grafana and "alert", of "Grafana alert"."""
+def opens_with_a_name(term: Mention) -> bool:
+    """As "a Grafana alert" does."""
     name = term.modifier
     if term.kind != "term" or name is None or not term.name.startswith(f"{name.name} "):
-        return None
-    rest = term.name.removeprefix(f"{name.name} ")
-    is_plain = rest.count(" ") < _LONGEST_COMPOUND - 1 and term.head not in nouns.MEASURES
-    is_plain &= is_proper(name) and not _has_a_verb(term)
-    return (name.name, rest.lower()) if is_plain else None
+        return False
+    is_short = term.name.count(" ") - name.name.count(" ") < _LONGEST_COMPOUND
+    return (
+        is_short and term.head not in nouns.MEASURES and is_proper(name) and not _has_a_verb(term)
+    )
 
 
 def is_an_event(mention: Mention) -> bool:
@@ -85,10 +85,11 @@ def _has_a_verb(term: Mention) -> bool:
         return False
     if lexicon.classes(head) and not lexicon.is_noun(head):
         return True
-    if len(term.words) > 1 and head.endswith("ing") and inflected(head).base in verbs.GOING_ON:
+    if head.endswith("ing") and inflected(head).base in verbs.GOING_ON:
         return True
     return any(
-        lexicon.is_verb(word) and inflected(word).form in ("present", "past")
+        (lexicon.is_verb(word) and inflected(word).form in ("present", "past"))
+        or (word.endswith("ing") and inflected(word).base in verbs.PLAIN)
         for word in term.words[1:-1]
     )
 

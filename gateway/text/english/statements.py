@@ -17,7 +17,7 @@ from gateway.text.english.referents import Referents
 from gateway.text.english.relations import relation_name
 from gateway.text.english.standing import is_compound, is_office, is_proper
 from gateway.text.english.words import people, places, verbs
-from gateway.text.extractor import HAS_ROLE, Mood
+from gateway.text.extractor import DOCUMENT, HAS_ROLE, Mood
 from gateway.text.vocabulary import RELATIONS
 
 # Two long lists would otherwise give a statement for every pair.
@@ -150,6 +150,8 @@ class Ledger:
         topic = self.referents.topic
         if topic is None or subject.name != "we" or self.referents.is_person(topic):
             return subject
+        if topic.entity_type == DOCUMENT and not self.decided:
+            return subject  # an incident report uses nothing
         verb, _, rest = wording.removeprefix("will ").partition(" ")
         using = f"{inflected(verb).base} {rest}".strip() in verbs.USING
         return topic if using else subject

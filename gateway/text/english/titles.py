@@ -63,7 +63,7 @@ def is_section(title: str, *, of_a_page: bool = False) -> bool:
     parts = _PAGE_PARTS if of_a_page and " " not in title else _PARTS
     return all(
         word in parts or word in grammar.FUNCTION_WORDS or not word[0].isalpha()
-        for word in re.findall(r"[^\s,:/&]+", title.lower())
+        for word in re.findall(r"[^\s,:/&_-]+", title.lower())
     )
 
 
@@ -77,6 +77,8 @@ def subject_of_title(title: str, *, recurs: bool) -> Mention | None:
     title = title if is_section(title) else _without_document_kind(title)
     if is_section(title, of_a_page=True) or is_date(title) or not may_be_name(title):
         return None
+    if not nouns.MISHAPS.isdisjoint(title.lower().split()[1:]):
+        return Mention(title, "name", entity_type=DOCUMENT)
     if phrase := _typed_phrase(title):
         return phrase
     sentence = is_section(title) or (not recurs and (_is_sentence(title) or _describes(title)))
@@ -108,8 +110,9 @@ def subject_of_section(heading: str, under: str) -> tuple[Mention, Standing] | N
     if last in nouns.SECTIONS or any(word in grammar.FUNCTION_WORDS - {"of"} for word in words):
         return None
     if not lexicon.is_ordinary(last):
-        # "Stats" may be a plural that the dictionary lacks, and "Redis" a name.
-        unsure = len(words) == 1 and singular(last) != last and bool(under)
+        # "Stats" and "Healthcheck" may be words that the dictionary lacks, and "Redis" a name.
+        unsure = len(words) == 1 and bool(under)
+        unsure &= singular(last) != last or (title.istitle() and lexicon.is_two_words(last))
         return Mention(title, "name"), Standing.CANDIDATE if unsure else Standing.SUBJECT
     if lexicon.is_noun(last) and (len(words) > 1 or not lexicon.is_plural(last)):
         return Mention(title, "name"), Standing.CANDIDATE

@@ -47,7 +47,7 @@ TAGS["because of"] = "preposition"
 _MARKS: dict[str, Tag] = {
     ",": ",", "(": "(", ")": ")", ":": ":", ";": ";", "&": "and", "-": "-", "–": "-", "—": "-",
 }  # fmt: skip
-_KINDS: dict[str, Tag] = {"date": "date", "number": "number", "time": "number"}
+_KINDS: dict[str, Tag] = {"date": "date", "number": "number", "time": "number", "owns": "'s"}
 _ABBREVIATIONS = "|".join(
     word.capitalize()
     for word in sorted(grammar.TITLE_ABBREVIATIONS | grammar.OTHER_ABBREVIATIONS)
@@ -57,6 +57,7 @@ _LETTERS = r"[\w\u0300-\u036f]"
 _TOKEN = re.compile(
     rf"""\s*(?:(?P<reflexive>[Ss]elf[\s-][a-z]+ed\b)|(?P<plain>[a-z]+(?=[\s,]))
     |(?P<time>\d\d?(?:[.:]\d\d){{0,2}}\s?[AaPp]\.?[Mm]\b(?:\s[A-Z]{{2,3}}T\b|\sUTC\b)?)
+    |(?P<owns>(?<=`)['’]s\b)
     |(?P<date>(?=[\dJFMASONDQ])(?-x:{DATE_PATTERN}))
     |`(?P<code>[^`]+)`
     |(?P<url>https?://[^\s<>)\]]*[\w/])

@@ -96,7 +96,9 @@ def _take_participle(walk: Walk, verb: Verb) -> None:
 def _fill_gap(walk: Walk, verb: Verb) -> None:
     """In "Atlas, which Ada owns" and "Oslo, where Ada lives" the object came first."""
     clause, after = walk.clause, walk.tag(1)
-    if clause.gap and after == "preposition" and walk.tag(2) != "group":
+    if clause.gap and after == "preposition" and walk.tag(2) == "verb":
+        pass  # in "which Ada plans to buy" it is the later verb's
+    elif clause.gap and after == "preposition" and walk.tag(2) != "group":
         attach(clause, walk.word(1), clause.gap)
     elif clause.gap and after != "group" and not verb.passive:
         clause.take_object(clause.gap)

@@ -79,7 +79,7 @@ PARTS = words("""
     usage reference references link links agenda item items update updates misc general readme
     changelog step steps next conclusion log journal faq about description purpose scope appendix
     discussion results consequences resolution outcome index home quickstart stats
-    statistics example examples untitled
+    statistics example examples untitled title
 """)
 # Nor do these name the subject of a section, though a whole page may be about one.
 SECTIONS = PARTS | words("""
@@ -130,6 +130,8 @@ DECIDED = words("decision decisions consequences resolution outcome")
 SUMMING_UP = words("summary overview happened cause factor trigger impact resolution decision")
 # What a report is about, so that "the outage" is its title.
 REPORTED = words("incident outage decision adr")
+# A title with one of these is a report's.
+MISHAPS = words("incident outage disruption downtime postmortem post-mortem")
 # "Atlas runbook" is about Atlas.
 DOCUMENT_KINDS = words("notes overview runbook readme handbook documentation docs faq guide")
 # A text may leave these off a name: "Dutch" for "Dutch language".
