@@ -1,6 +1,7 @@
 """Sentence embeddings on the CPU."""
 
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,8 @@ class Embedder:
     def __init__(self, folder: Path) -> None:
         # ONNX Runtime reports to Microsoft unless this is set before it loads; its API is too late.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        # Last, so that an ONNX Runtime in the gateway's own environment is preferred.
+        sys.path.append(str(model_files.packages(folder)))
         import onnxruntime  # type: ignore[import-untyped]
 
         files = model_files.snapshot(folder)

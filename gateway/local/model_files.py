@@ -16,6 +16,11 @@ def snapshot(folder: Path) -> Path:
     return _repository(folder) / "snapshots" / REVISION
 
 
+def packages(folder: Path) -> Path:
+    """Where ONNX Runtime is installed. It is compiled for one version of Python."""
+    return folder / f"packages-{sys.implementation.cache_tag}"
+
+
 def present(folder: Path) -> bool:
     return _main(folder).exists() and all((snapshot(folder) / name).exists() for name in _FILES)
 

@@ -1,6 +1,7 @@
 """What the launcher downloads: Cognee's environment and the embedding model. None of it is data."""
 
 import hashlib
+import importlib.util
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -12,6 +13,7 @@ from uv import find_uv_bin
 from gateway.local import inherited, model_files
 from gateway.local.children import Child
 from gateway.local.files import locked
+from gateway.local.platforms import Platform
 
 COGNEE_VERSION = "1.6.6"
 REQUIREMENTS = Path(__file__).with_name("cognee-requirements.txt")
@@ -47,8 +49,13 @@ class Runtime:
 
     def install(self, say: Callable[[str], None], *, cognee: bool, model: bool) -> None:
         """Fetches what is wanted and missing. With nothing missing it needs no network."""
-        if (not cognee or self._has_cognee()) and (not model or model_files.present(self.models)):
+        has_model = model_files.present(self.models) and self._has_onnxruntime()
+        if (not cognee or self._has_cognee()) and (not model or has_model):
             return
+        if cognee and not self._has_cognee():
+            Platform.current().check_cognee()
+        if model and not self._has_onnxruntime():
+            Platform.current().check_embeddings()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         busy = f"Another g6-gateway is still installing into {self.folder}."
         with locked(self.folder / "lock", patience=1800, busy=busy), ExitStack() as stack:
@@ -60,6 +67,9 @@ class Runtime:
             if cognee and not self._has_cognee():
                 say(f"Installing Cognee {COGNEE_VERSION} in {self._environment} (1.3 GB, once)")
                 self._install_cognee()
+            if model and not self._has_onnxruntime():
+                say("Installing ONNX Runtime, which runs the embedding model (once)")
+                self._install_onnxruntime()
             if download:
                 download.finish(_RETRY)
 
@@ -78,6 +88,22 @@ class Runtime:
             with self._run("Installing Cognee", "install", [find_uv_bin(), *arguments]) as step:
                 step.finish(_RETRY)
         self._stamp.write_text(_pins())
+
+    def _has_onnxruntime(self) -> bool:
+        stamp = model_files.packages(self.models) / "installed"
+        if stamp.exists() and stamp.read_text() == _pins():
+            return True
+        return importlib.util.find_spec("onnxruntime") is not None
+
+    def _install_onnxruntime(self) -> None:
+        # The release that Cognee has, so it is downloaded once. Running a model needs only NumPy.
+        target = model_files.packages(self.models)
+        command = [find_uv_bin(), "pip", "install", "--python", sys.executable, "--no-deps"]
+        command += ["--target", str(target), "--constraint", str(REQUIREMENTS)]
+        command += ["--reinstall", "onnxruntime"]
+        with self._run("Installing ONNX Runtime", "onnxruntime", command) as step:
+            step.finish(_RETRY)
+        (target / "installed").write_text(_pins())
 
     def _run(self, name: str, log: str, command: list[str]) -> Child:
         environment = inherited.for_downloads()

@@ -1,8 +1,10 @@
 import socket
+import sys
 
 import pytest
 
 from gateway.errors import NotLocal, SetupError
+from gateway.local import model_files
 from gateway.local.files import locked
 from gateway.local.launcher import Launcher
 from gateway.local.runtime import Runtime
@@ -45,3 +47,18 @@ def test_a_failed_install_is_explained_and_not_taken_for_done(tmp_path, monkeypa
     for _ in range(2):
         with pytest.raises(SetupError, match=r"(?s)Installing Cognee stopped.*Check the network"):
             Runtime(tmp_path / "runtime").install(print, cognee=True, model=False)
+
+
+def test_onnx_runtime_is_installed_once_when_the_environment_lacks_it(tmp_path, monkeypatch):
+    uv = tmp_path / "uv"
+    runtime = Runtime(tmp_path / "runtime")
+    uv.write_text(f"#!/bin/sh\nmkdir -p '{model_files.packages(runtime.models)}'\n")
+    uv.chmod(0o700)
+    monkeypatch.setattr("gateway.local.runtime.find_uv_bin", lambda: str(uv))
+    monkeypatch.setattr(model_files, "present", lambda _: True)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    said = []
+    for _ in range(2):
+        runtime.install(said.append, cognee=False, model=True)
+    assert len(said) == 1
+    assert "ONNX Runtime" in said[0]
