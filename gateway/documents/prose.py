@@ -8,6 +8,7 @@ from gateway.documents.builder import INVOLVES, LISTS, Builder, Scope
 from gateway.documents.inline import Inline, without_inner_stops, words_seen
 from gateway.documents.paths import PATH
 from gateway.text.extractor import (
+    ALSO_KNOWN_AS,
     DOCUMENT,
     HAS_ROLE,
     UNTYPED,
@@ -94,7 +95,10 @@ class Prose:
         if found.uses_lead_in and span.end - start <= LONGEST_SENTENCE:
             span = span._replace(start=start)
         for claim in found.claims:
-            self.builder.add_claim(claim, span.start, span.end)
+            if claim.wording == ALSO_KNOWN_AS and claim.target.key in claim.subject.key:
+                self.builder.add_alias(claim.target.key, claim.subject)  # it is only shorter
+            else:
+                self.builder.add_claim(claim, span.start, span.end)
         linked = {
             end.label
             for claim in found.claims
@@ -205,7 +209,9 @@ class Prose:
             found = self._extractor.sentence(scope.lead_in[1], Setting()) if scope.lead_in else None
             asserted = found is None or found.is_asserted
             is_entry = asserted and (labelled is None or bool(labelled[2])) and line.text[-1] != "!"
-            is_entry &= f"`{subject.label} " not in line.text  # a command
+            is_entry &= not (
+                label.text[0] == "`" and subject.label[0].islower()
+            )  # a file, a command
             if subject.refs or (is_entry and self._extractor.is_proper(subject.label)):
                 self.lists(scope, subject, self._with_lead_in(span, scope))
         inner = replace(inner.about(subject), section=(*scope.section, subject.label))

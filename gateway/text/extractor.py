@@ -16,7 +16,7 @@ DOCUMENT = "document"
 VALUE_TYPES = ("date", "number")
 # The wording for two things that a sentence ties together without saying how: "Ada of Acme".
 UNWORDED = ""
-HAS_ROLE = "has role"
+HAS_ROLE, ALSO_KNOWN_AS = "has role", "also known as"
 
 
 class Standing(IntEnum):

@@ -353,6 +353,11 @@ def test_a_link_whose_text_names_another_thing_does_not_stand_for_its_page():
     }
 
 
+def test_the_shorter_name_that_a_page_opens_with_is_its_subjects():
+    page = "# PAC Draft Store\n\nDraft Store is a service."
+    assert stated(page, "Heron calls Draft Store.") == {"Heron references PAC Draft Store"}
+
+
 def test_a_repository_is_the_folder_of_its_readme():
     text = "Heron depends on [acme/ledger](https://example.org/acme/ledger)."
     readme = "code/ledger/README.md", "# Ledger API\n\nIt is old."

@@ -56,6 +56,8 @@ def test_a_relation_keeps_the_words_that_lead_to_its_end(text, link):
         "Ada told Bob that Heron runs on Grafana.",
         "Until last March, Heron used Grafana.",
         "Heron initially used Grafana.",
+        "# Heron\n\n(Ada Berg?) owns Grafana.",
+        "# Heron\n\nPlease refer to Grafana.",
         "Heron is going to send logs to Grafana.",
         "# Heron\n\nSent when a user has been deleted from Grafana.",
         "# Heron outage\n\nWe depend on Grafana.",

@@ -8,7 +8,7 @@ from gateway.text.english.inflection import KNOWN_VERBS, inflected, is_an_action
 from gateway.text.english.tokens import EDGE, TAGS, Tag, Token, at
 from gateway.text.english.words import grammar, nouns, people, verbs
 
-_CALENDAR = frozenset(MONTHS + WEEKDAYS)
+_CALENDAR = frozenset({*MONTHS, *WEEKDAYS, "feb", "apr", "aug", "sep", "sept", "oct", "nov", "dec"})
 _PREDICATES = frozenset({"responsible for", "part of", "dependent on", "according to", "due to"})
 
 _STARTING = verbs.CEASING | verbs.CONTINUING | {"try"}

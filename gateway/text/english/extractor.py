@@ -25,6 +25,7 @@ from gateway.text.english.tokens import Token, tokenise
 from gateway.text.english.units import gather
 from gateway.text.english.words import grammar, nouns
 from gateway.text.extractor import (
+    ALSO_KNOWN_AS,
     DOCUMENT,
     UNTYPED,
     Field,
@@ -108,7 +109,7 @@ class EnglishExtractor:
         self._referents.next_sentence(is_first=self._opening)
         ledger = Ledger(self._referents, "respectively" in line.text, setting.decided)
         if self._opening and (alias := read_opening(units, self._referents)):
-            ledger.add([alias.meant], "also known as", [Mention(alias.name, "name")], mood)
+            ledger.add([alias.meant], ALSO_KNOWN_AS, [Mention(alias.name, "name")], mood)
         self._opening &= setting.is_title
         read_clauses(units, ledger, mood)
         return findings_of(ledger, line, mood, uses_lead_in=completed is not None)

@@ -45,9 +45,6 @@ def read_opening(units: list[Unit], referents: Referents) -> Mention | None:
         referents.add_short_names(first.name, topic)
     kind = rest[0][-1].head
     referents.in_article = topic.kind == "name" and kind not in nouns.TECHNICAL
-    if first.kind == "name" and first.name in topic.name.split():
-        referents.add_short_names(first.name, topic)
-        return None
     return first if first.kind == "name" and first.name.lower() != topic.name.lower() else None
 
 

@@ -180,7 +180,7 @@ def _is_plain(subject: Mention) -> bool:
         return subject.name == "we"
     if subject.kind == "name":
         return standing_of(subject) < Standing.COMMON
-    first = subject.words[0] if len(subject.words) > 1 and not subject.determiner else ""
+    first = subject.words[0] if subject.words and not subject.determiner else ""
     return subject.kind == "term" and not (_is_named(subject) or lexicon.is_only_verb(first))
 
 

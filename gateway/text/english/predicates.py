@@ -9,7 +9,7 @@ from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import active, vouches
 from gateway.text.english.words import nouns, people, places, verbs
-from gateway.text.extractor import Mood
+from gateway.text.extractor import ALSO_KNOWN_AS, Mood
 
 
 def copula() -> Verb:
@@ -55,7 +55,7 @@ class Clause:
         for verb in self.verbs:
             mood = weaker(self.mood, verb.mood)
             if verb.base == "be" or (verb.passive and verb.base in verbs.CALLING):
-                self._equate(group, mood, "is" if verb.base == "be" else "also known as")
+                self._equate(group, mood, "is" if verb.base == "be" else ALSO_KNOWN_AS)
             elif verb.base == "have" and any(member.count for member in group):
                 for member in group:
                     add_count(self.ledger, self.subjects, member, mood)

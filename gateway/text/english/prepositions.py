@@ -1,10 +1,10 @@
 """Ties a phrase such as "in Oslo" to the verb, or to the noun before it, and words the link."""
 
-from gateway.text.english import lexicon
 from gateway.text.english.mentions import Mention, is_entity, is_institution, weaker
 from gateway.text.english.predicates import Clause
 from gateway.text.english.quantities import add_measure
 from gateway.text.english.relations import relation_name
+from gateway.text.english.standing import is_proper
 from gateway.text.english.statements import role_words
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
@@ -66,7 +66,7 @@ def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
         subject.owner, subject.partial = target.owner or target, True
     elif target.kind != "date" and is_entity(noun):
         placed = preposition in _PLACING and not clause.ledger.referents.is_person(noun.meant)
-        is_a_name = noun.kind == "name" and not (noun.doubtful and lexicon.is_ordinary(noun.name))
+        is_a_name = noun.kind == "name" and (not noun.doubtful or is_proper(noun))
         clause.ledger.sure = target.kind == "name" and (is_a_name or is_institution(noun))
         wording = _PLACING[preposition] if placed else UNWORDED
         if preposition == "for" and noun is subject and not clause.ledger.referents.is_person(noun):

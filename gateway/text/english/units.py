@@ -31,7 +31,8 @@ def gather(tokens: list[Token]) -> list[Unit]:
             verb, index = read_verb(tokens, index)
             units.append(verb)
         else:
-            if _matters(token, tag_of(units, len(units) - 1)):
+            # Brackets that open a sentence may hold its subject, so it does not lack one.
+            if _matters(token, tag_of(units, len(units) - 1)) or (token.tag == ")" and not index):
                 units.append(token)
             index += 1
     return _coordinate(units)

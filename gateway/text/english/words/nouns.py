@@ -89,7 +89,7 @@ SECTIONS = PARTS | words("""
     timeline early life career biography personal plot cast legacy requirements components open
     runbook handbook handover onboarding postmortem report facts troubleshooting getting started
     works known issues limitations license licence contributing testing tests security performance
-    incidents alerts support responsibilities
+    incident incidents alerts support responsibilities
 """)
 
 ORGANISATIONS = words("""
