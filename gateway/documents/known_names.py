@@ -20,6 +20,7 @@ from gateway.text.names import name_key
 # Looking a member up in its enum is slow, and these are used for every name of every text.
 _COMMON, _SUBJECT = Standing.COMMON, Standing.SUBJECT
 _KINDS = tuple(sorted(KINDS, key=len, reverse=True))
+_RANKS = RANKS | HONORIFICS
 _SHORTEST_SHORT_NAME = 3
 _LAST_OF_SEVERAL = re.compile(r"(?<=[a-z ])[A-Z][a-z]+s\Z")
 
@@ -78,17 +79,18 @@ class KnownNames:
             return
         if standing == _SUBJECT:
             self._count(self._subjects, key, times)
-        if one := _one_of(label):
+        if label[-1] == "s" and (one := _one_of(label)):
             self._point(self._plurals, key, one, times)
-        if untitled := _without_rank(label):
+        is_several = " " in label
+        if is_several and (untitled := _without_rank(label)):
             self._point(self._fuller, untitled, key, times)
         if kind == "person":
             self._add_person(name, times)
-        elif kind != DOCUMENT and (
-            short := _without_kind(key, label) or _place(label) or _post(label)
-        ):
+        elif kind == DOCUMENT:
+            return
+        elif short := _without_kind(key, label) or (is_several and (_place(label) or _post(label))):
             self._point(self._fuller, short, key, times)
-        elif kind != DOCUMENT and " " in label and (short := _product(label)):
+        elif is_several and (short := _product(label)):
             self._point(self._products, short, key, times)
 
     def _add_person(self, name: Name, times: int) -> None:
@@ -212,7 +214,8 @@ def _without_kind(key: str, label: str) -> str:
     short = key.removesuffix(next(kind for kind in _KINDS if key.endswith(kind)))
     if label.endswith("DB") and " " not in label:
         return ""  # DocumentDB is no document
-    return short if len(short) >= _SHORTEST_SHORT_NAME and not lexicon.is_ordinary(key) else ""
+    is_one_word = " " not in label and lexicon.is_ordinary(key)  # "observer" is no server
+    return short if len(short) >= _SHORTEST_SHORT_NAME and not is_one_word else ""
 
 
 def _place(label: str) -> str:
@@ -230,9 +233,8 @@ def _one_of(label: str) -> str:
 
 def _without_rank(label: str) -> str:
     """The key of the full name in "Lady Ines Berg"."""
-    rank, *name = label.split() or [""]
-    is_titled = rank.lower() in RANKS or rank.lower() in HONORIFICS
-    return name_key(" ".join(name)) if is_titled and name[1:] and "of" not in name else ""
+    rank, _, name = label.partition(" ")
+    return name_key(name) if rank.lower() in _RANKS and " " in name and " of " not in label else ""
 
 
 def _post(label: str) -> str:

@@ -78,7 +78,9 @@ class ItemPart:
     def _meant(self, text: StoredText, name: Name) -> str:
         """For a name whose meaning depends on the other texts, and may change with them."""
         for key in (name.key, *name.refs):
-            self._waiting.setdefault(key, []).append(text)
+            waiting = self._waiting.setdefault(key, [])
+            if not waiting or waiting[-1] is not text:
+                waiting.append(text)
         return self._library.known.meant(name)
 
     def _node(self, key: str, name: Name) -> Node:

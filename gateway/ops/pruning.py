@@ -62,5 +62,7 @@ async def prune_datasets(call: Call, datasets: list[Dataset], token: str | None)
             signed_in = await call.cognee.sign_in_is_on()
             # Asked again, since the first reply may be older than another process's add.
             gone = gone - {one.id for one in await call.cognee.datasets()} if signed_in else set()
-        if gone or unread or listed - before:
+        # If the key file changed meanwhile, the lists may be another account's.
+        is_this_accounts = call.services.key_file.current().token == token
+        if is_this_accounts and (gone or unread or listed - before):
             await database.write(record)

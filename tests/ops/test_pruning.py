@@ -2,6 +2,8 @@ import secrets
 
 import pytest
 
+from tests.support.gateway import write_key_file
+
 
 def stored(gateway):
     """The sources, and how many readings."""
@@ -80,3 +82,18 @@ def test_sources_stay_while_a_dataset_may_only_be_out_of_sight(fake, start_gatew
     restarted = start_gateway(fake)
     assert restarted.get("/v1/datasets").code == "OK"
     assert stored(restarted)[0] == {"a.md"}
+
+
+def test_sources_stay_if_the_token_changes_during_a_listing(gateway, fake):
+    gateway.add("Ada owns Atlas.", source="a.md")
+
+    def change_account(handler):
+        fake.datasets.clear()
+        fake.token = "another-accounts-token"
+        write_key_file(gateway.home, fake.token)
+
+    gateway.services.upstream.known = None
+    gateway.services.directory.drop()
+    fake.fail("health", change_account)
+    assert gateway.get("/v1/datasets").code == "OK"
+    assert stored(gateway)[0] == {"a.md"}

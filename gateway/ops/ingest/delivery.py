@@ -83,7 +83,8 @@ async def deliver(call: Call, dataset: str, picked: Picked) -> bool:
         reading = asyncio.create_task(read_texts(new))
         try:
             outcomes = await batch.send(list(parts.values()))
-            bodies = await reading
+            if any(outcome.added for outcome in outcomes.values()):
+                bodies = await reading
         finally:
             reading.cancel()
         attempted = True

@@ -1,7 +1,7 @@
 """What a relation's label means, however it is spelt, inflected or turned round."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from gateway.text.english.inflection import KNOWN_VERBS, inflected, stem
@@ -61,6 +61,8 @@ def _is_role(words: list[str], having: bool) -> bool:
     return form != "past" if having else words[0] not in KNOWN_VERBS and form == "base"
 
 
+# The tables are made on first use, so that start-up does not load the dictionary.
+@cache
 def _synonyms() -> dict[str, Sense]:
     table = {}
     for first, *others in wordings.SYNONYMS:
@@ -71,40 +73,42 @@ def _synonyms() -> dict[str, Sense]:
     return table
 
 
-_SYNONYMS = _synonyms()
-
-
 @lru_cache(maxsize=4096)
 def sense(label: str) -> Sense:
     """Equal for `dependsOn`, "depended upon" and `requires`."""
     literal = _literal_sense(label)
-    usual = _SYNONYMS.get(literal.key)
+    usual = _synonyms().get(literal.key)
     return Sense(usual.key, usual.reverse ^ literal.reverse) if usual else literal
 
 
-_STANDARD = {
-    _literal_sense(wording): relation
-    for relation, listed in RELATION_WORDING.items()
-    for wording in listed
-}
-_COVERED = {
-    sense(relation).key: frozenset(sense(wording).key for wording in listed)
-    for relation, listed in RELATION_WORDING.items()
-}
-_MUTUAL = frozenset(sense(wording).key for wording in wordings.MUTUAL)
+@cache
+def _standard() -> dict[Sense, str]:
+    return {
+        _literal_sense(wording): relation
+        for relation, listed in RELATION_WORDING.items()
+        for wording in listed
+    }
+
+
+@cache
+def _covered() -> dict[str, frozenset[str]]:
+    return {
+        sense(relation).key: frozenset(sense(wording).key for wording in listed)
+        for relation, listed in RELATION_WORDING.items()
+    }
 
 
 @lru_cache(maxsize=4096)
 def relation_name(wording: str) -> str:
     """The standard relation that `wording` signals, or else the wording in snake_case."""
-    standard = None if wording in wordings.EVERYDAY else _STANDARD.get(_literal_sense(wording))
+    standard = None if wording in wordings.EVERYDAY else _standard().get(_literal_sense(wording))
     return standard or "_".join(re.findall(r"[^\W_]+", wording))
 
 
 def covered_keys(claimed: Sense) -> frozenset[str]:
     """`references` is stated by "calls" or "imports"; `calls` is not stated by "imports"."""
-    return _COVERED.get(claimed.key) or frozenset({claimed.key})
+    return _covered().get(claimed.key) or frozenset({claimed.key})
 
 
 def is_mutual(claimed: Sense) -> bool:
-    return claimed.key in _MUTUAL
+    return any(claimed.key == sense(wording).key for wording in wordings.MUTUAL)
