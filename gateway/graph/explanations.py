@@ -37,10 +37,9 @@ _EVERYWHERE, _COMMON_WORDS, _UNKNOWN = 1.0, 0.5, 1.2
 # How much more if it is the title of a text that has both ends, which says only that much.
 _ONE_PAGE = 0.8
 # How many passages are looked at for each end, for any other name, and for all other names.
-_AT_AN_END, _AT_A_NAME, _BETWEEN = 60, 20, 80
+_AT_AN_END, _AT_A_NAME, _BETWEEN = 60, 20, 50
 # A name in this many texts is common, and neither searched for nor gone on from.
 _COUNTED = 60
-_LARGE = 1000
 _MOST_LINKS, _MOST_PATHS = 200, 50
 # In the small graph, whose other nodes are names' keys.
 _START, _GOAL = "\0start", "\0goal"
@@ -208,8 +207,8 @@ class ExplanationSearch:
         label = library.label(key)
         if not (is_passable(library, node) if node else not is_generic(library, key, label)):
             return math.inf
-        # Searching a large library is slow, and the rules seldom miss a name in several capitals.
-        is_plain = len(library) > _LARGE and " " in label and label.istitle()
+        # The rules seldom miss a name with a capital.
+        is_plain = library.is_large and label[0].isupper() and not lexicon.is_ordinary(label)
         if (texts := len(library.texts_naming(key))) < _COUNTED and not is_plain:
             texts = len(set(map(library.holder, library.passages_with_any(known.same_as(key)))))
         if node is None and key not in known.keys:

@@ -15,6 +15,9 @@ from gateway.graph.word_index import WordIndex, has_phrase
 _BYTES_A_CHARACTER = 32
 
 
+_MANY_PASSAGES = 3000
+
+
 class StoredText(Struct, gc=False, eq=False):
     """The whole of one of Cognee's items, or a text that the gateway holds under `source`."""
 
@@ -167,10 +170,20 @@ class Library:
         names = (name for text in self.texts_naming(key) for name in text.reading.names)
         return next((name.label for name in names if name.key == key), key)
 
+    def passages_naming(self, keys: Iterable[str]) -> set[int]:
+        """Those in which the rules found one of these names."""
+        texts = ((key, text) for key in keys for text in self.texts_naming(key))
+        return {number for key, text in texts for number in text.passages_naming(key)}
+
+    @property
+    def is_large(self) -> bool:
+        """Whether searching it for the words of every name on a chain's way would be slow."""
+        return len(self._holders) > _MANY_PASSAGES
+
     def passages_with(self, key: str) -> list[int]:
         """Those that have its words, however they are spaced, or that name it in another way."""
         if (found := self._found.get(key)) is None:
-            numbers = {n for text in self.texts_naming(key) for n in text.passages_naming(key)}
+            numbers = self.passages_naming([key])
             for spelt in () if key.startswith(PATH) else self.words.inflections(key):
                 numbers.update(filter(self.holder, self.words.having(spelt)))
                 for number in self.words.candidates(spelt) - numbers:

@@ -74,7 +74,7 @@ class PassageNames:
             if found and (length > 1 or known.vouches_for(found)):
                 yield found
             # "Signon" is still mentioned in "the Signon login page".
-            start += length if not is_ascii or known.is_surely_named(found) else 1
+            start += 1 if length == 1 or (is_ascii and not known.is_surely_named(found)) else length
 
     def _stem(self, run: str) -> str:
         """The known name of which this is the plural, or another case."""

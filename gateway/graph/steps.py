@@ -124,7 +124,8 @@ class Passages:
         """From up to `most` passages that have the name, and as many that stand under it."""
         library, end = self._library, self._ends.get(key)
         keys = end.keys if end else library.known.same_as(key)
-        numbers = self._likeliest(end.passages if end else library.passages_with_any(keys), most)
+        search = library.passages_naming if library.is_large else library.passages_with_any
+        numbers = self._likeliest(end.passages if end else sorted(search(keys)), most)
         for number in numbers:
             yield from self._beside(key, number)
         under = dict.fromkeys(self._about(keys, most), NOTHING)
@@ -169,7 +170,8 @@ class Passages:
         for above, others in context:
             step = self._under(above, number)
             yield from ((other, step) for other in others if {key, other} not in denied)
-        for beside in self._nearby(number):
+        # Between two other names, so weak a step explains too little to be worth its time.
+        for beside in self._nearby(number) if key in self._ends else ():
             cost = NEARBY + max(extra, self._extra(beside))
             step = Step(cost, None, max(beside, number), min(beside, number))
             yield from ((one, step) for one in self._names(beside) if {key, one} not in denied)
