@@ -217,8 +217,11 @@ class ExplanationSearch:
         last = label.rpartition(" ")[2]
         as_a_name = 0 if last.islower() and lexicon.is_ordinary(last) else known.uses_as_a_name(key)
         as_a_name = texts if known.is_subject(key) and not lexicon.is_ordinary(key) else as_a_name
-        as_a_word = max(1 - as_a_name / max(texts, 1), 0)
-        toll = self._spread(texts) + _COMMON_WORDS * as_a_word * (1 + lexicon.is_ordinary(label))
+        as_a_word = max(1 - as_a_name / max(texts, 1), 0) * (1 + lexicon.is_ordinary(label))
+        is_a_title = node and any(name.type == DOCUMENT for name in node.names or ())
+        if is_a_title and any(map(lexicon.is_ordinary, known.same_as(key))):
+            as_a_word = 2  # few texts that say "logging" mean the record "23. Logging"
+        toll = self._spread(texts) + _COMMON_WORDS * as_a_word
         return toll + _ONE_PAGE * (key in self._shared_pages)
 
     def _small_graph(self) -> "networkx.Graph[str]":

@@ -121,3 +121,14 @@ def test_a_declared_type_counts_over_how_a_name_looks(tools):
     assert tools.call("chain", link_from="Ada", link_to="Redis").result["chain"] is None
     tools.call("entities", name="2048", entity_type="project")
     assert len(tools.call("chain", link_from="Ada", link_to="Redis").result["chain"]) == 2
+
+
+def test_a_word_that_is_only_a_records_title_explains_less_than_a_name(explain):
+    texts = [
+        "# 23. Logging\n\nHeron is old.",
+        "Wren was slow, as logging showed.",
+        "Heron came up when Okta was down.",
+        "Wren came up, and so did a very long story about Okta.",
+    ]
+    chain = explain(texts, "Heron", "Wren").result["chain"]
+    assert "Okta" in (chain[0]["from"], chain[0]["to"])
