@@ -146,7 +146,8 @@ def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> N
     is_bare = not mention.determiner and not lexicon.is_plural(mention.name.lower())
     if vouched and is_bare and mention is statement.subject and name.standing == Standing.CANDIDATE:
         return replace(name, standing=Standing.COMMON) if len(mention.words) <= 1 else name
-    if name.standing == Standing.CANDIDATE and statement.is_plain and is_compound(mention):
+    is_of_nouns = is_compound(mention) and "ADJ" not in lexicon.classes(mention.words[0])
+    if name.standing == Standing.CANDIDATE and statement.is_plain and is_of_nouns:
         return replace(name, standing=Standing.COMMON)
     if statement.wording == HAS_ROLE and mention is statement.target:
         return replace(name, standing=Standing.COMMON)

@@ -38,13 +38,16 @@ def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
     if determiner in grammar.POSSESSIVES:
         mention.owner = Mention(determiner, "pronoun")
     while at(tokens, index).tag == "'s" and at(tokens, index + 1).tag in NOMINAL:
-        owner = mention
+        owner, mark = mention, "'s" if tokens[index].text == "'s" else "'"
         mention, index = _unprefixed(tokens, index + 1)
         mention.owner = owner
         if mention.kind == owner.kind == "name" and lexicon.is_ordinary(owner.name):
-            mention.name, mention.owner = f"{owner.name}'s {mention.name}", None  # "Mama's Pizza"
+            mention.name, mention.owner = (
+                f"{owner.name}{mark} {mention.name}",
+                None,
+            )  # "Mama's Pizza"
         elif mention.kind == "term" and (owner.kind == "name" or is_entity(owner)):
-            mention.name = f"{owner.name}'s {mention.name}"
+            mention.name = f"{owner.name}{mark} {mention.name}"
     mention.alternative = token.low == "either"
     if token.low in ("no", "neither"):
         mention.mood = "denied"
