@@ -11,6 +11,7 @@ from gateway.documents import records
 from gateway.documents.builder import Builder, Scope
 from gateway.documents.inline import Inline, parser, visible, words_seen
 from gateway.documents.mermaid import read_mermaid
+from gateway.documents.paragraphs import Paragraphs
 from gateway.documents.paths import Location
 from gateway.documents.prose import Prose
 from gateway.documents.subjects import IN_FORCE, about_document, status_of, without_number
@@ -222,7 +223,7 @@ class _Reader:
             return scope
         if not is_item:
             scope = replace(scope, lead_in=None)
-        return self._prose.paragraph(start, end, scope, is_item=is_item)
+        return Paragraphs(self._prose).read(start, end, scope, is_item=is_item)
 
     def _is_code(self, inline: Token, start: int, end: int) -> bool:
         if self._text.endswith(">>> ", 0, start) or _NOT_PROSE.match(self._text, start):

@@ -8,6 +8,7 @@ import yaml
 
 from gateway.documents.builder import Scope
 from gateway.documents.inline import words_seen
+from gateway.documents.paragraphs import Paragraphs
 from gateway.documents.prose import Prose
 from gateway.text.extractor import Field, Line, Name, Standing, named
 from gateway.text.sentences import LONGEST_SENTENCE, Span, pieces
@@ -203,7 +204,7 @@ class _Records:
         if key and start != key.start:
             scope = replace(scope, section=(*scope.section, key.text))
         if len(spans) != 1:
-            self._prose.paragraph(value.start, value.end, scope)
+            Paragraphs(self._prose).read(value.start, value.end, scope)
             return
         line = self._prose.inline.line(value.text) if " " in value.text else None
         line = line or self._prose.inline.line(value.text.replace("_", r"\_"))

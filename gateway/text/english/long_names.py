@@ -89,7 +89,6 @@ def _joins(left: list[str], joint: str, right: list[str], *, article: bool) -> b
     if joint == "and":
         return has_subject and not another and "at" not in left
     if joint == "&":
-        return (another or (len(left) > 1 and all(map(lexicon.is_ordinary, right)))) and left[
-            0
-        ] not in people.GIVEN_NAMES
+        is_a_trade = len(left) > 1 and all(map(lexicon.is_ordinary, right))  # "Acme Fire & Safety"
+        return (another or is_a_trade) and left[0] not in people.GIVEN_NAMES
     return another or joint == "upon"

@@ -25,8 +25,7 @@ def classify(run: list[Token]) -> Mention:
     if measured or not any(token.tag in _PROPER for token in run[split:]):
         return Mention(text_of(run), "number")
     # "Mrs Smith" must not be taken for the Mr Smith of the same text.
-    is_a_wife = len(run) == split + 2 and run[split].low.rstrip(".") == "mrs"
-    if is_a_wife:
+    if len(run) == split + 2 and run[split].low.rstrip(".") == "mrs":
         return Mention(text_of(run[split:]), "name", entity_type="person")
     split += _title_size(run[split:])
     mention = _proper(run[split:])

@@ -42,10 +42,8 @@ def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
         mention, index = _unprefixed(tokens, index + 1)
         mention.owner = owner
         if mention.kind == owner.kind == "name" and lexicon.is_ordinary(owner.name):
-            mention.name, mention.owner = (
-                f"{owner.name}{mark} {mention.name}",
-                None,
-            )  # "Mama's Pizza"
+            # "Mama's Pizza" is one name.
+            mention.name, mention.owner = f"{owner.name}{mark} {mention.name}", None
         elif mention.kind == "term" and (owner.kind == "name" or is_entity(owner)):
             mention.name = f"{owner.name}{mark} {mention.name}"
     mention.alternative = token.low == "either"

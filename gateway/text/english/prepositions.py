@@ -212,14 +212,11 @@ def _complete_through(
     ledger, subjects, word = clause.ledger, clause.subjects, as_used(verb)
     mood = weaker(weaker(clause.mood, verb.mood), noun.mood)
     having = preposition == "of" and (verb.base == "have" or clause.preposition == "with")
+    is_one = verb.base in ("be", "become") and not clause.preposition
     if having:
         if not add_measure(ledger, subjects, noun, group[0], mood):
             ledger.add(subjects, f"has {role_words(noun)}", group, mood)
-    elif (
-        verb.base in verbs.HOLDING_A_POST
-        and clause.preposition in ("as", "")
-        and (clause.preposition or verb.base in ("be", "become"))
-    ):
+    elif is_one or (clause.preposition == "as" and verb.base in verbs.HOLDING_A_POST):
         _name_roles(clause, preposition, group, mood)
     else:
         wording = " ".join(filter(None, (word, clause.preposition, noun.words[-1], preposition)))
