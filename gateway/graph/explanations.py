@@ -38,6 +38,7 @@ _EVERYWHERE, _COMMON_WORDS, _UNKNOWN = 1.0, 0.5, 1.2
 _ONE_PAGE = 0.8
 # How many passages are looked at for each end, for any other name, and for all other names.
 _AT_AN_END, _AT_A_NAME, _BETWEEN = 60, 20, 50
+_WITH_NO_WAY = 200  # in place of the last, while no way at all is known
 # A name in this many texts is common, and neither searched for nor gone on from.
 _COUNTED = 60
 _MOST_LINKS, _MOST_PATHS = 200, 50
@@ -86,10 +87,11 @@ class ExplanationSearch:
 
     def explanations(self) -> Iterator[Explanation]:
         """Best first."""
-        self._gather()
         ends = [end.node for end in self._ends.values()]
-        if all(node.id in self._index.nodes for node in ends):
-            self._add_chain(next(self._chains.chains(*ends), []))
+        are_entities = all(node.id in self._index.nodes for node in ends)
+        chain = next(self._chains.chains(*ends), []) if are_entities else []
+        self._gather(has_a_chain=bool(chain))
+        self._add_chain(chain)
         graph, given = self._small_graph(), set[tuple[str, ...]]()
         while True:
             for path in islice(self._paths(graph), _MOST_PATHS):
@@ -116,7 +118,7 @@ class ExplanationSearch:
         ):
             yield fewest
 
-    def _gather(self) -> None:
+    def _gather(self, *, has_a_chain: bool) -> None:
         """Looks around both ends, and then around the nearest names while that may still help."""
         waiting = [
             (cost, key, far)
@@ -125,8 +127,11 @@ class ExplanationSearch:
         ]
         heapq.heapify(waiting)
         best, done = math.inf, set[str]()
-        budget = self._passages.looked_at + _BETWEEN
-        while waiting and self._passages.looked_at + len(done) < budget:
+        at_the_ends = self._passages.looked_at
+        while waiting:
+            budget = _BETWEEN if has_a_chain or best < math.inf else _WITH_NO_WAY
+            if self._passages.looked_at - at_the_ends + len(done) >= budget:
+                break
             cost, key, far = heapq.heappop(waiting)
             guess = self._tolls[key]
             if cost + steps.STATED >= best or cost == math.inf:
