@@ -379,3 +379,8 @@ def test_a_template_tag_names_nothing():
     assert entities("# Heron\n\n## Summary\n\n{{page.summary}}\n\nIt needs {{ site.db }}.") == {
         "Heron"
     }
+
+
+def test_a_wrapped_line_runs_on_in_a_paragraph_that_ends_without_a_stop():
+    text = "Heron is old. These days it is called by Wren, by way of a queue, and by Travel\nAdvice"
+    assert "Travel Advice" in entities(text)

@@ -155,3 +155,17 @@ def test_a_surname_does_not_join_a_person_to_a_place_or_a_product(texts, start, 
 def test_no_chain_passes_through_a_post_that_no_section_is_about():
     index = index_of("# Chess Club\n\nTreasurer: Dan Moss", "# Rowing Club\n\nTreasurer: Eve Hart")
     assert way(index, "Dan Moss", "Eve Hart") is None
+
+
+def test_a_page_is_found_by_its_folder_and_file():
+    index = index_of(("guilds/core.md", "# Core\n\nIt needs Redis."))
+    assert [node.label for node in lookup.find(index, "the core guild")] == ["Core"]
+
+
+def test_a_report_is_not_the_thing_that_its_file_is_named_for():
+    report = "2024-03-13-ledger-db.md", "# Checkout was down\n\nIt was long."
+    index = index_of(report, "Atlas depends on ledger-db.")
+    assert [node.label for node in lookup.find(index, "ledger-db")] == ["ledger-db"]
+    assert [node.label for node in lookup.find(index_of(report), "ledger-db")] == [
+        "Checkout was down"
+    ]

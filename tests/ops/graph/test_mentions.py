@@ -132,3 +132,7 @@ def test_a_word_that_is_only_a_records_title_explains_less_than_a_name(explain):
     ]
     chain = explain(texts, "Heron", "Wren").result["chain"]
     assert "Okta" in (chain[0]["from"], chain[0]["to"])
+
+
+def test_an_end_may_have_a_word_for_its_kind_that_no_text_has(explain):
+    assert explain([OUTAGE, HOSTING], "the refunds incident", "Tomas Berg").result["chain"]
