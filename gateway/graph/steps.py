@@ -84,7 +84,8 @@ def scattered_end(index: Index, phrase: str) -> End | None:
     for number, found in held.items():
         text = library.passage(number)[0]
         if text not in missing:
-            missing[text] = {one for one in stems if f" {one}" not in f" {fold(text.source or '')}"}
+            source = f" {fold(text.source or '')}"
+            missing[text] = {one for one in stems if f" {one}" not in source}
         missing[text] -= found
     counts = {n: len(found) for n, found in held.items() if not missing[library.passage(n)[0]]}
     most = max(counts.values(), default=0)

@@ -5,7 +5,7 @@ from itertools import takewhile
 from gateway.text.dates import MONTHS, WEEKDAYS
 from gateway.text.english import lexicon
 from gateway.text.english.inflection import KNOWN_VERBS, inflected, is_an_action
-from gateway.text.english.tokens import EDGE, TAGS, Tag, Token, at
+from gateway.text.english.tokens import AUXILIARIES, EDGE, TAGS, Tag, Token, at
 from gateway.text.english.words import grammar, nouns, people, verbs
 
 _CALENDAR = frozenset({*MONTHS, *WEEKDAYS, "feb", "apr", "aug", "sep", "sept", "oct", "nov", "dec"})
@@ -157,7 +157,7 @@ def _has_own_verb(tokens: list[Token]) -> bool:
     """Whether the noun phrase that these go on with is followed by a verb with a tense."""
     before = EDGE
     for token in tokens:
-        if token.tag in ("be", "have", "do", "modal"):
+        if token.tag in AUXILIARIES:
             return True
         if token.tag == "word" and before.tag not in ("determiner", "preposition", "possessive"):
             if _is_tensed(token) and (

@@ -3,15 +3,13 @@
 from itertools import takewhile
 
 from gateway.text.english.inflection import inflected
-from gateway.text.english.tokens import EDGE, Token, at
+from gateway.text.english.tokens import EDGE, VERBAL, Token, at
 from gateway.text.english.words import verbs
 from gateway.text.vocabulary import TYPE_PREFIXES
 
-_VERBAL = ("verb", "be", "have", "do", "modal")
-
 
 def has_verb(tokens: list[Token]) -> bool:
-    return any(token.tag in _VERBAL for token in tokens)
+    return any(token.tag in VERBAL for token in tokens)
 
 
 def is_reported(lead_in: list[Token]) -> bool:
@@ -32,7 +30,7 @@ def complete(lead_in: list[Token], item: list[Token]) -> list[Token] | None:
     prefixed = at(item, 0).low in TYPE_PREFIXES
     name = item if prefixed else list(takewhile(lambda token: token.tag not in ("-", ":"), item))
     start = _without_placeholder(lead_in[:-1])
-    if has_verb(name) or not start or start[-1].tag not in (*_VERBAL, "preposition", "and"):
+    if has_verb(name) or not start or start[-1].tag not in (*VERBAL, "preposition", "and"):
         return None
     # "On the build server we run:" is "we run ... on the build server".
     fronted = list(takewhile(lambda token: token.tag not in ("pronoun", ","), start))

@@ -7,7 +7,7 @@ from gateway.text.english.inflection import inflected
 from gateway.text.english.long_names import joint_size
 from gateway.text.english.mentions import Mention, is_entity
 from gateway.text.english.naming import as_term, classify, name_start, text_of
-from gateway.text.english.tokens import Token, at
+from gateway.text.english.tokens import VERBAL, Token, at
 from gateway.text.english.words import grammar, nouns, people, places
 from gateway.text.vocabulary import TYPE_PREFIXES
 
@@ -30,7 +30,7 @@ def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
     ):
         index += 1
     if at(tokens, index).tag not in NOMINAL:
-        acts = start == 0 and at(tokens, index).tag in ("verb", "be", "have", "do", "modal")
+        acts = start == 0 and at(tokens, index).tag in VERBAL
         alone = determiner in ("this", "her", "these") or acts  # "Most were slow"
         return (Mention(determiner, "pronoun") if alone else None), max(index, start + 1)
     mention, index = _prefixed(tokens, index) or _unprefixed(tokens, index)

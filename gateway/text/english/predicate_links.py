@@ -147,8 +147,6 @@ def _phrases_before(units: list[Unit], index: int) -> list[Mention]:
 
 def _thing(phrase: Mention) -> Mention | None:
     """The named thing that a phrase stands for. For "an S3 bucket", that is S3."""
-    if _is_named(phrase.meant) and phrase.determiner not in ("a", "an"):
-        return phrase
     is_one_of_it = phrase.kind == "term" and phrase.determiner in ("a", "an") and not phrase.partial
     is_one_of_it &= phrase.head in nouns.TECHNICAL or phrase.head in nouns.HOLDERS
     if is_one_of_it and phrase.modifier and is_proper(phrase.modifier):

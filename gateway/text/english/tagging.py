@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from gateway.text.english import lexicon
 from gateway.text.english.inflection import KNOWN_VERBS, Form, inflected, singular
-from gateway.text.english.tokens import EDGE, Token, at
+from gateway.text.english.tokens import AUXILIARIES, EDGE, Token, at
 from gateway.text.english.words import grammar, nouns, verbs
 from gateway.text.vocabulary import TYPE_PREFIXES
 
 _OBJECT_STARTS = frozenset({"determiner", "name", "literal", "possessive", "pronoun"})
-_AUXILIARIES = frozenset({"be", "have", "do", "modal"})
 _NOUN_ENDS = frozenset({"word", "name", "literal", ")", "date", "number"})
 _NOUN_OPENERS = frozenset({"determiner", "possessive", "'s"})
 _CLAUSE_OPENERS = frozenset({";", ":", "subordinator", "relative", "other", "-"})
 _CONTROLLING = verbs.UNCERTAIN | verbs.CONTINUING | verbs.CEASING | {"need", "use", "decide", "try"}
+_THINGS = nouns.TECHNICAL | nouns.RUNNING
 _SURE_VERBS = verbs.PLAIN | verbs.RELATIONAL
 # In "manages billing" the second word is a thing.
 _TAKING_A_GERUND = _CONTROLLING - {"use", "need", "manage"}
@@ -48,7 +48,7 @@ def mark_verbs(tokens: list[Token]) -> None:
             outer = clause.has_verb
         elif token.tag == ")":
             clause.has_verb = outer
-        elif token.tag == "verb" or token.tag in _AUXILIARIES:
+        elif token.tag == "verb" or token.tag in AUXILIARIES:
             clause.has_verb = True
             clause.form = inflected(token.low).form if token.tag == "verb" else clause.form
         elif token.tag in _CLAUSE_OPENERS:
@@ -62,7 +62,7 @@ def mark_verbs(tokens: list[Token]) -> None:
 
 
 def _join_adjectives(tokens: list[Token]) -> None:
-    """Drops the comma of "a quiet, heavily fortified town", which ends no phrase."""
+    """Reads "a quiet, heavily fortified town" as "a fortified town": its comma ends no phrase."""
     for index in range(len(tokens) - 3, 1, -1):
         before, word = tokens[index - 2], tokens[index - 1]
         if tokens[index].tag != "," or word.tag != "word" or lexicon.is_plural(word.low):
@@ -72,8 +72,7 @@ def _join_adjectives(tokens: list[Token]) -> None:
         describes = "ADJ" in classes or (before.low in ("a", "an") and "NOUN" not in classes)
         end = index + 1 + (tokens[index + 1].tag == "adverb" and tokens[index + 1].low[-2:] == "ly")
         if opens and describes and tokens[end].tag == at(tokens, end + 1).tag == "word":
-            tokens[index : end + 1] = [Token("word", f"{tokens[end].low}", f"{tokens[end].low}")]
-            del tokens[index - 1]
+            tokens[index - 1 : end + 1] = [Token("word", tokens[end].low, tokens[end].low)]
 
 
 def _mark_conjunctions(tokens: list[Token]) -> None:
@@ -92,7 +91,7 @@ def _opens_a_clause(tokens: list[Token], index: int) -> bool:
         return bool(later) and later[0].tag == "verb" and (index > 0 or _has_a_comma(later))
     if at(tokens, index - 1).tag not in ("and", ",", "other"):
         return False
-    return verb.tag in _AUXILIARIES or (verb.tag == "verb" and verb.low.endswith("s"))
+    return verb.tag in AUXILIARIES or (verb.tag == "verb" and verb.low.endswith("s"))
 
 
 def _has_a_comma(tokens: list[Token]) -> bool:
@@ -136,7 +135,7 @@ def _is_verb(
     ):
         return False
     form = inflected(word).form
-    if before.tag in _AUXILIARIES:
+    if before.tag in AUXILIARIES:
         return _follows_auxiliary(word, form, before, after)
     if before.tag == "preposition":
         return _follows_preposition(word, form, before, earlier, after)
@@ -149,7 +148,7 @@ def _is_verb(
         chained |= word == "using" or (before.low == "help" and word in verbs.PLAIN)
         return chained or (form == "present" and word in KNOWN_VERBS and _opens_object(after))
     if before.low == "that" and form == "base" and lexicon.is_plural(earlier.low):
-        return word in KNOWN_VERBS and after.tag not in _AUXILIARIES  # "services that talk to"
+        return word in KNOWN_VERBS and after.tag not in AUXILIARIES  # "services that talk to"
     if before.tag in _NOUN_ENDS:
         return _follows_noun(tokens, index, before, clause)
     return _opens_predicate(tokens, index, before, clause)
@@ -193,7 +192,7 @@ def _opens_predicate(tokens: list[Token], index: int, before: Token, clause: _Cl
     word, after = tokens[index].low, _following(tokens, index)
     base, form = inflected(word)
     known = word in KNOWN_VERBS or lexicon.is_only_verb(word)
-    if after.tag in _AUXILIARIES or after.low == "of":
+    if after.tag in AUXILIARIES or after.low == "of":
         return base in ("consist", "die")
     if form == "ing" and before.tag == "," and clause.has_verb and lexicon.is_verb(word):
         # "It failed, breaking support", but not "covers tests, billing reports and logs".
@@ -236,7 +235,7 @@ def _best_in_run(tokens: list[Token], start: int, clause: _Clause) -> int:
     for index in range(start, start + 4):
         token = at(tokens, index)
         if token.tag != "word":
-            return max(best, 4) if token.tag in _AUXILIARIES and not clause.has_verb else best
+            return max(best, 4) if token.tag in AUXILIARIES and not clause.has_verb else best
         score = _score(tokens, index, tokens[index - 1], clause)
         # "Uses data stored in S3": a participle leaves the earlier verb standing.
         reduced = inflected(token.low).form == "past" and at(tokens, index + 1).tag == "preposition"
@@ -248,7 +247,7 @@ def _score(tokens: list[Token], index: int, before: Token, clause: _Clause) -> i
     """How much a word that follows a noun looks like a verb."""
     word, after = tokens[index].low, _following(tokens, index)
     base, form = inflected(word)
-    if after.tag in _AUXILIARIES or (
+    if after.tag in AUXILIARIES or (
         at(tokens, index + 1).low == "of" and base not in ("consist", "die", "make", "compose")
     ):
         return 0
@@ -302,7 +301,7 @@ def _guess(word: str, form: Form, before: Token, after: Token) -> int:
         return 3 if _opens_object(after) or after.tag in ("preposition", "date") else 0
     if form == "ing":
         return 3 if after.tag == "determiner" and lexicon.is_verb(word) else 0
-    if form != "present" or singular(word) in nouns.TECHNICAL | nouns.RUNNING:
+    if form != "present" or singular(word) in _THINGS:
         return 0
     named = before.tag in ("name", "literal") or before.low in nouns.TECHNICAL
     if _opens_object(after):

@@ -11,7 +11,7 @@ from gateway.text.english.inflection import KNOWN_VERBS, inflected, singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.phrases import read_phrase
 from gateway.text.english.standing import is_office
-from gateway.text.english.tokens import tokenise
+from gateway.text.english.tokens import AUXILIARIES, tokenise
 from gateway.text.english.words import grammar, nouns
 from gateway.text.extractor import DOCUMENT, Standing
 from gateway.text.names import may_be_name
@@ -184,7 +184,7 @@ def _is_sentence(title: str) -> bool:
         return True
     if any(token.tag == "date" and not token.low.isdigit() for token in tokens):
         return True
-    return any(token.tag in ("be", "have", "do", "modal") for token in tokens) or any(
+    return any(token.tag in AUXILIARIES for token in tokens) or any(
         token.tag == "word"
         and lexicon.is_verb(token.low)
         and inflected(token.low).form in ("present", "past")

@@ -17,6 +17,10 @@ Tag = Literal[
 ]  # fmt: skip
 
 
+AUXILIARIES = frozenset({"be", "have", "do", "modal"})
+VERBAL = AUXILIARIES | {"verb"}
+
+
 @dataclass(slots=True)
 class Token:
     """A `word` is lower case, a `name` capitalised, a `literal` a name as it stands (a path)."""

@@ -5,11 +5,9 @@ from itertools import takewhile
 
 from gateway.text.english.inflection import Form, Inflected, inflected
 from gateway.text.english.mentions import Mention, weaker
-from gateway.text.english.tokens import Token, at
+from gateway.text.english.tokens import VERBAL, Token, at
 from gateway.text.english.words import grammar, verbs
 from gateway.text.extractor import Mood
-
-_VERBAL = frozenset({"verb", "be", "have", "do", "modal"})
 
 
 @dataclass(slots=True)
@@ -32,7 +30,7 @@ class Verb:
     subjects: list[Mention] | None = None
     # "Can" or "must", if nothing else casts doubt. It is so as long as a link keeps that word.
     modal: str = ""
-    # It tells what something is done for: "wrote a script to move it".
+    # It tells what is to be done: "write a script to move it", "we need to move it".
     intended: bool = False
     # Has "will", and nothing else that casts doubt.
     foretold: bool = False
@@ -48,18 +46,18 @@ class Verb:
 def opens_verb(tokens: list[Token], index: int) -> bool:
     for token in tokens[index : index + 4]:
         if token.tag not in ("adverb", "not"):
-            return token.tag in _VERBAL
+            return token.tag in VERBAL
     return False
 
 
 def read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
     group: list[Token] = []
-    while at(tokens, index).tag in _VERBAL or at(tokens, index).tag in ("adverb", "not"):
+    while at(tokens, index).tag in VERBAL or at(tokens, index).tag in ("adverb", "not"):
         group.append(tokens[index])
         index += 1
         if group[-1].tag == "verb":
             break
-    *helpers, main = (token for token in group if token.tag in _VERBAL)
+    *helpers, main = (token for token in group if token.tag in VERBAL)
     base, form = inflected(main.low) if main.tag == "verb" else Inflected(main.tag, "present")
     first = (helpers or [main])[0]
     verb = Verb(main.low, base, form, _mood(group))
@@ -84,7 +82,7 @@ def read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
 
 
 def _has_ended(tokens: list[Token], index: int) -> bool:
-    rest = takewhile(lambda token: token.tag not in _VERBAL, tokens[index:])
+    rest = takewhile(lambda token: token.tag not in VERBAL, tokens[index:])
     is_earlier = tokens[0].low in ("until", "before") or at(tokens, index - 2).low == "initially"
     return is_earlier or any(token.low == "until" for token in rest)
 
