@@ -9,7 +9,7 @@ from functools import cache
 from gateway.conversation.terms import index_terms
 from gateway.store.word_index import Document
 from gateway.text.dates import WEEKDAYS
-from gateway.text.english.inflection import KNOWN_VERBS
+from gateway.text.lexicon import KNOWN_VERBS
 
 # Terms that no text can give, for what is known of the input and of the output as a whole.
 SPEAKER = "@"  # before each term of a label, as in an imported transcript's "Ada: Good morning"

@@ -7,8 +7,7 @@ from functools import cache, lru_cache
 import regex
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
-from gateway.text.english.inflection import KNOWN_VERBS
-from gateway.text.english.words import grammar, words
+from gateway.text.lexicon import FUNCTION_WORDS, KNOWN_VERBS, words
 
 # Scripts that put no space between words, or (Hangul) none before a particle.
 _UNSPACED = (
@@ -26,7 +25,7 @@ _WORD_ALONE = regex.compile(r"[\p{Han}\p{Hangul}]")
 _LANGUAGES = {"CYRILLIC": "russian", "GREEK": "greek", "ARABIC": "arabic", "DEVANAGARI": "hindi"}
 _LONGEST = 64
 
-_STOP_WORDS = grammar.FUNCTION_WORDS | words("that ca wo hers ours yours theirs myself yourself")
+_STOP_WORDS = FUNCTION_WORDS | words("that ca wo hers ours yours theirs myself yourself")
 # They frame a question ("what kind of…", "did she mention…") and are seldom in its answer.
 _FRAMING = words("kind kinds type types sort way ways thing things")
 _FRAMING_VERBS = words("mention say tell describe think")

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from gateway.documents.reading import NOTHING, Passage, PassageKind, Reading, Sentence, Statement
 from gateway.text import acronyms
-from gateway.text.english.relations import relation_name, sense
-from gateway.text.extractor import UNWORDED, Claim, Extractor, Field, Line, Name, Standing, named
+from gateway.text.extractor import UNWORDED, Claim, Confidence, Extractor, Field, Line, Name, named
 from gateway.text.names import fold, name_key
+from gateway.text.relations import relation_name, sense
 from gateway.text.sentences import Span, pieces
 
 # A longer paragraph is several passages.
@@ -59,7 +59,7 @@ class Builder:
         self._passages: list[Passage] = []
         self._sections: dict[tuple[str, ...], int] = {}
         self._statements: list[Statement] = []
-        self._loose_ends: dict[tuple[int, int], Statement] = {}
+        self._weak_links: dict[tuple[int, int], Statement] = {}
         self._aliases: dict[tuple[str, int], None] = {}
         self._phrases: Counter[int] = Counter()
         self._acronyms: dict[str, Name] = {}
@@ -107,7 +107,7 @@ class Builder:
         """The last sentence mentions these."""
         held = self._passages[-1].sentences[-1].names
         for name in names:
-            if name.standing > Standing.CANDIDATE and (place := self._place(name)) not in held:
+            if name.confidence > Confidence.CANDIDATE and (place := self._place(name)) not in held:
                 held.append(place)
 
     def add_phrases(self, phrases: Iterable[Name]) -> None:
@@ -125,11 +125,11 @@ class Builder:
             )
         )
 
-    def add_loose_end(self, subject: Name, name: Name, span: Span) -> None:
+    def add_weak_link(self, subject: Name, name: Name, span: Span) -> None:
         """Ties a name to what its section is about, unless the text's links lead there."""
         ends = self._place(subject), self._place(name)
         tie = Statement(ends[0], UNWORDED, ends[1], "fact", _UNWORDED, self.last_passage, *span[:2])
-        self._loose_ends.setdefault(ends, tie)
+        self._weak_links.setdefault(ends, tie)
 
     def add_alias(self, key: str, name: Name) -> None:
         if key and key != name.key:
@@ -139,7 +139,7 @@ class Builder:
         subject = NOTHING if self.subject is None else self._place(self.subject)
         self._complete_acronyms()
         names = [self._settled(name) for name in self._names]
-        self._tie_loose_ends(names)
+        self._add_weak_links(names)
         self._drop_needless_links(names)
         sections = [" > ".join(path)[-_LONGEST_SECTION:] for path in self._sections]
         phrases = [*self._phrases, *(place for place, uses in self._phrases.items() if uses > 1)]
@@ -152,7 +152,7 @@ class Builder:
 
     def _complete_acronyms(self) -> None:
         """In "the AWS Network Load Balancer (NLB)" the name is longer than its initials."""
-        names = [name for name in self._names if name.standing >= Standing.NAME]
+        names = [name for name in self._names if name.confidence >= Confidence.NAME]
         keys = {name.key for name in names}
         for short, full in list(self._acronyms.items())[:_MOST_ACRONYMS]:
             longer = (name for name in names if name.label.endswith(f" {full.label}"))
@@ -163,13 +163,13 @@ class Builder:
     def _settled(self, name: Name) -> Name:
         """Within its own text an acronym means what the text says, whatever others mean by it."""
         full = None if name.key in self._twice_defined else self._acronyms.get(name.key)
-        if full and name.standing < Standing.SUBJECT:
-            name = Name(full.label, full.key, full.standing, name.type, (name.key,))
+        if full and name.confidence < Confidence.SUBJECT:
+            name = Name(full.label, full.key, full.confidence, name.type, (name.key,))
         return self.extractor.settled(name)
 
-    def _tie_loose_ends(self, names: list[Name]) -> None:
+    def _add_weak_links(self, names: list[Name]) -> None:
         """Only what the text's links do not reach, or the title would be a shortcut past them."""
-        if not self._loose_ends:
+        if not self._weak_links:
             return
         from networkx.utils import UnionFind  # here, since importing it slows start-up
 
@@ -179,7 +179,7 @@ class Builder:
             # "Frankfurt" has the link of "the Frankfurt cluster".
             firsts = (end.label.split()[0] for end in ends if end.label[-1].islower())
             joined.union(*(end.key for end in ends), *(name_key(w) for w in firsts if w.istitle()))
-        for tie in self._loose_ends.values():
+        for tie in self._weak_links.values():
             keys = names[tie.subject].key, names[tie.target].key
             if joined[keys[0]] != joined[keys[1]]:
                 joined.union(*keys)

@@ -6,7 +6,7 @@ from collections import Counter
 
 from gateway.documents.builder import LINE, Builder, Scope
 from gateway.documents.paths import Location
-from gateway.text.extractor import Claim, Name, Standing, named
+from gateway.text.extractor import Claim, Confidence, Name, named
 from gateway.text.names import may_be_name, name_key
 
 _PATTERN = re.compile(r"(?:\\ |\S)+")
@@ -48,5 +48,5 @@ def _owned(pattern: str, root: str, is_unique: bool) -> Name:
     keys = Location(posixpath.join(root, path, "README.md")).keys[:1] if "*" not in path else []
     label = posixpath.basename(path or root)
     label = label if is_unique and "*" not in path else path or label
-    standing = Standing.NAME if may_be_name(label) else Standing.NONE
-    return named(label or pattern, standing, refs=tuple(keys))
+    confidence = Confidence.NAME if may_be_name(label) else Confidence.NONE
+    return named(label or pattern, confidence, refs=tuple(keys))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from gateway.documents.formats import read_text
 from gateway.documents.known_names import KnownNames
 from gateway.documents.reading import Reading
-from gateway.text.extractor import UNTYPED, Name, Standing
+from gateway.text.extractor import UNTYPED, Confidence, Name
 from gateway.text.languages import is_english
 
 _SAMPLE = 5000
@@ -46,7 +46,9 @@ def extraction_of(reading: Reading, text: str) -> Extraction:
     """Each entity and link comes once, in order, with the first sentence that gave it."""
     known = KnownNames()
     known.add(reading)
-    spelt = {name.key: name for name in reversed(reading.names) if name.standing > Standing.NONE}
+    spelt = {
+        name.key: name for name in reversed(reading.names) if name.confidence > Confidence.NONE
+    }
     entities: dict[str, tuple[int, Entity]] = {}
 
     def note(name: Name, start: int, end: int) -> str:
@@ -58,7 +60,7 @@ def extraction_of(reading: Reading, text: str) -> Extraction:
     for passage in reading.passages:
         for sentence in passage.sentences:
             for name in (reading.names[place] for place in sentence.names):
-                if name.standing >= Standing.NAME and name.type != "date":
+                if name.confidence >= Confidence.NAME and name.type != "date":
                     note(name, sentence.start, sentence.end)
     links: dict[tuple[str, str, str], Link] = {}
     for statement in (one for one in reading.statements if one.relation):

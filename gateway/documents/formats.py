@@ -13,8 +13,8 @@ from gateway.documents.paths import Location
 from gateway.documents.prose import Prose
 from gateway.documents.reading import Reading
 from gateway.documents.tables import csv_rows, read_table
-from gateway.text.english.extractor import EnglishExtractor
-from gateway.text.english.words.nouns import CODE_EXTENSIONS
+from gateway.text.extractor import extractor_for
+from gateway.text.lexicon import CODE_EXTENSIONS
 
 _RECORDS, _TABLES, _DIAGRAMS = (".yaml", ".yml", ".json"), (".csv", ".tsv"), (".mmd", ".mermaid")
 _JSON_LINES = (".jsonl", ".ndjson")
@@ -29,13 +29,13 @@ log = logging.getLogger(__name__)
 
 
 def read_text(text: str, source: str | None = None) -> Reading:
-    builder, location = Builder(text, EnglishExtractor(text)), Location(source)
+    builder, location = Builder(text, extractor_for(text)), Location(source)
     try:
         _read(builder, location)
     except Exception as error:
         # One odd text must not close its whole dataset. The error's message may hold its words.
         log.warning("A text gives no links, since reading it raised %s.", type(error).__name__)
-        builder = Builder(text, EnglishExtractor(text))
+        builder = Builder(text, extractor_for(text))
         _read_code(builder, location)
     return builder.finish()
 

@@ -10,15 +10,13 @@ from operator import attrgetter
 
 from gateway.documents.paths import PATH
 from gateway.documents.reading import Reading
-from gateway.text.english import lexicon
-from gateway.text.english.standing import is_office
-from gateway.text.english.words.nouns import GENERIC_ACRONYMS, KINDS, SITES
-from gateway.text.english.words.people import HONORIFICS, RANKS
-from gateway.text.extractor import DOCUMENT, UNTYPED, VALUE_TYPES, Name, Standing
+from gateway.text import lexicon
+from gateway.text.extractor import DOCUMENT, UNTYPED, VALUE_TYPES, Confidence, Name
+from gateway.text.lexicon import GENERIC_ACRONYMS, HONORIFICS, KINDS, RANKS, SITES, is_office
 from gateway.text.names import name_key
 
 # Looking a member up in its enum is slow, and these are used for every name of every text.
-_COMMON, _SUBJECT = Standing.COMMON, Standing.SUBJECT
+_COMMON, _SUBJECT = Confidence.COMMON, Confidence.SUBJECT
 _KINDS = tuple(sorted(KINDS, key=len, reverse=True))
 _RANKS = RANKS | HONORIFICS
 _SHORTEST_SHORT_NAME = 3
@@ -51,8 +49,8 @@ class KnownNames:
     def add(self, reading: Reading, times: int = 1) -> None:
         """With `times` of -1, takes it out again."""
         # Of a text's several uses of one key, the surest counts.
-        names = sorted(reading.names, key=attrgetter("standing"))
-        for name in {one.key: one for one in names if one.standing >= _COMMON}.values():
+        names = sorted(reading.names, key=attrgetter("confidence"))
+        for name in {one.key: one for one in names if one.confidence >= _COMMON}.values():
             self.add_name(name, times)
         for key in (reading.names[place].key for place in reading.phrases):
             recurred = self._phrases.get(key, 0) > 1
@@ -65,19 +63,19 @@ class KnownNames:
             _counted(self.keys, key, times)
 
     def add_name(self, name: Name, times: int = 1) -> None:
-        key, label, standing, kind = name.key, name.label, name.standing, name.type
+        key, label, confidence, kind = name.key, name.label, name.confidence, name.type
         # "Billing", at the start of a sentence, is a name as far as anything shows.
         if kind in VALUE_TYPES or (
-            standing == _COMMON and not (label[0].isupper() or is_office(label))
+            confidence == _COMMON and not (label[0].isupper() or is_office(label))
         ):
             return
         if _counted(self._named, key, times):
             self.changed.add(key)
             _counted(self.keys, key, times)
-        if standing == _COMMON:
+        if confidence == _COMMON:
             _counted(self._capitalised, key, times)
             return
-        if standing == _SUBJECT:
+        if confidence == _SUBJECT:
             self._count(self._subjects, key, times)
         if label[-1] == "s" and (one := _one_of(label)):
             self._point(self._plurals, key, one, times)
@@ -127,9 +125,9 @@ class KnownNames:
                     return next(iter(targets))
             elif self.vouches_for(key):
                 return key
-        if name.standing == Standing.CANDIDATE:
+        if name.confidence == Confidence.CANDIDATE:
             return name.key if self.vouches_for(name.key) else ""
-        return name.key if name.standing else ""
+        return name.key if name.confidence else ""
 
     def canonical(self, key: str) -> str:
         """The one key of all that are the same thing."""

@@ -16,7 +16,7 @@ from gateway.documents.paths import Location
 from gateway.documents.prose import Prose
 from gateway.documents.subjects import IN_FORCE, about_document, status_of, without_number
 from gateway.documents.tables import located, read_table
-from gateway.text.extractor import DOCUMENT, UNWORDED, Claim, Field, Line, Name, Standing, named
+from gateway.text.extractor import DOCUMENT, UNWORDED, Claim, Confidence, Field, Line, Name, named
 from gateway.text.sentences import LONGEST_SENTENCE, Span, is_title
 
 _BREAK = re.compile(r"\r\n?|\n")
@@ -147,7 +147,9 @@ class _Reader:
         is_title = inline is self._title
         bare = without_number(line, self._location) if is_title else line
         heading = builder.extractor.heading(bare, is_title=is_title, under=("", *outer.section)[-1])
-        is_a_thing = heading.subject is not None and heading.subject.standing > Standing.CANDIDATE
+        is_a_thing = (
+            heading.subject is not None and heading.subject.confidence > Confidence.CANDIDATE
+        )
         scope = replace(
             outer,
             section=(*outer.section, line.text),
@@ -169,7 +171,7 @@ class _Reader:
             names = self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)
             for name in names:
                 if outer.subject:
-                    builder.add_loose_end(outer.subject, name, span)
+                    builder.add_weak_link(outer.subject, name, span)
         self._sections.append((level, scope))
         self._prose.turn_to(scope)
         return scope
@@ -181,9 +183,9 @@ class _Reader:
         builder = self._builder
         if _FIELD_AHEAD.match(self._text, span.end) and not subject.label.endswith("s"):
             # Its section is a record: "Secretary", and then "Incumbent: Ada".
-            subject = named(subject.label, Standing.SUBJECT, subject.type, subject.refs)
+            subject = named(subject.label, Confidence.SUBJECT, subject.type, subject.refs)
         builder.add_names([subject])
-        if subject.standing == Standing.SUBJECT:
+        if subject.confidence == Confidence.SUBJECT:
             for key in self._location.keys_of_section(line.text):
                 builder.add_alias(key, subject)
             is_named = builder.extractor.is_proper(subject.label) and not _PLURAL.search(line.text)
@@ -279,8 +281,10 @@ def _list_label(builder: Builder, heading: Line) -> Field | None:
 
 def _section_subject(heading: Name, outer: Name | None) -> Name:
     """A heading in common words is the subject only if the dataset has a thing of that name."""
-    if heading.standing > Standing.CANDIDATE:
+    if heading.confidence > Confidence.CANDIDATE:
         return heading
     if outer is None:
-        return named(heading.label, Standing.COMMON if " " in heading.label else Standing.NAME)
-    return Name(outer.label, outer.key, outer.standing, outer.type, refs=(heading.key, *outer.refs))
+        return named(heading.label, Confidence.COMMON if " " in heading.label else Confidence.NAME)
+    return Name(
+        outer.label, outer.key, outer.confidence, outer.type, refs=(heading.key, *outer.refs)
+    )

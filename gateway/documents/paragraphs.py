@@ -5,7 +5,7 @@ from dataclasses import replace
 from gateway.documents.builder import Scope
 from gateway.documents.inline import words_seen
 from gateway.documents.prose import LABELLED, Prose, if_added, is_a_cited_title
-from gateway.text.extractor import UNTYPED, Field, Line, Name, Setting, Standing, named
+from gateway.text.extractor import UNTYPED, Confidence, Context, Field, Line, Name, named
 from gateway.text.sentences import LONGEST_SENTENCE, Span
 
 _LONGEST_LEAD_IN = 200
@@ -64,24 +64,24 @@ class Paragraphs:
             if self._prose.pair(label.text, line._replace(text=rest.text), span, scope):
                 return inner
         subject = None if is_a_cited_title(line) else self._prose.subject_named(label, sure=False)
-        if subject and subject.standing == Standing.COMMON and rest and labelled:
+        if subject and subject.confidence == Confidence.COMMON and rest and labelled:
             # "Billing: calls Stripe" is about Billing; "Security: Ada checks it" has a caption.
             subject = subject if self._extractor.is_predicate(rest.text.split()[0]) else None
         if subject is None:
             if not self._entry(line, span, scope):
                 self._prose.sentence(line, span, scope)
             return inner
-        if labelled and not labelled[2] and subject.standing == Standing.SUBJECT:
+        if labelled and not labelled[2] and subject.confidence == Confidence.SUBJECT:
             # Before a colon it may be only a label on a form, and vouches for no other use.
             is_caption = rest and not (subject.refs or self._names_a_thing(subject, rest))
-            standing = Standing.CANDIDATE if is_caption else Standing.NAME
-            subject = named(subject.label, standing, subject.type, subject.refs)
+            confidence = Confidence.CANDIDATE if is_caption else Confidence.NAME
+            subject = named(subject.label, confidence, subject.type, subject.refs)
         subject = subject if scope.field and scope.field.relational else if_added(subject)
         self._builder.add_names([subject])
         bare = label._replace(text=label.text.partition(" (")[0])
         if not self._entry(label, span, scope) and not self._completes(bare, span, scope):
             # A list under "We do not use:" is no list of what is had.
-            found = self._extractor.sentence(scope.lead_in[1], Setting()) if scope.lead_in else None
+            found = self._extractor.sentence(scope.lead_in[1], Context()) if scope.lead_in else None
             asserted = found is None or found.is_asserted
             is_entry = asserted and (labelled is None or bool(labelled[2])) and line.text[-1] != "!"
             # Code in lower case is a file or a command.

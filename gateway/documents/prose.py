@@ -13,11 +13,11 @@ from gateway.text.extractor import (
     HAS_ROLE,
     VALUE_TYPES,
     Claim,
+    Confidence,
+    Context,
     Field,
     Line,
     Name,
-    Setting,
-    Standing,
     named,
 )
 from gateway.text.names import may_be_name, name_key
@@ -69,8 +69,8 @@ class Prose:
         scope = replace(scope, tentative=True) if is_a_cited_title(line) else scope
         start, lead_in = scope.lead_in or (span.start, None)
         # A piece of an overlong sentence may lie within the reach of an earlier "not".
-        setting = Setting(scope.tentative or span.cut, scope.decided, lead_in, is_title)
-        found = self._extractor.sentence(line, setting)
+        context = Context(scope.tentative or span.cut, scope.decided, lead_in, is_title)
+        found = self._extractor.sentence(line, context)
         self.builder.add_names(found.names)
         self.builder.add_phrases(found.phrases)
         if found.uses_lead_in and span.end - start <= LONGEST_SENTENCE:
@@ -94,7 +94,7 @@ class Prose:
             if scope.subject and scope.sums_up and scope.subject.type == DOCUMENT and not is_alone:
                 self.builder.add_claim(_INVOLVES.claim(scope.subject, name), span.start, span.end)
             elif scope.subject and scope.section and not is_title:
-                self.builder.add_loose_end(scope.subject, name, span)
+                self.builder.add_weak_link(scope.subject, name, span)
         return found.involved
 
     def field(self, field: Field, line: Line, span: Span, scope: Scope) -> bool:
@@ -126,17 +126,17 @@ class Prose:
         if len(values) != 1 or values[0].type in VALUE_TYPES:
             return None
         name = values[0]
-        if name.standing < Standing.COMMON:
+        if name.confidence < Confidence.COMMON:
             return None
-        is_doubtful = name.standing == Standing.COMMON and not sure
-        return name if is_doubtful else named(name.label, Standing.SUBJECT, name.type, name.refs)
+        is_doubtful = name.confidence == Confidence.COMMON and not sure
+        return name if is_doubtful else named(name.label, Confidence.SUBJECT, name.type, name.refs)
 
     def pair(self, label: str, value: Line, span: Span, scope: Scope) -> bool:
         """Reads "Owner: Ada". False, with nothing noted, if it is no label with its names."""
         is_code = label.count("`") % 2
         field = None if is_code else self._extractor.field(label)
         if self._extractor.is_office(label) and (holders := self._extractor.values(value)):
-            post = named(label, Standing.COMMON)
+            post = named(label, Confidence.COMMON)
             self.builder.add_names([post])
             for holder in (one for one in holders if one.type not in VALUE_TYPES):
                 claim = Claim(holder, HAS_ROLE, post, "unsure" if scope.tentative else "fact")
@@ -151,7 +151,7 @@ class Prose:
                 continue
             # A wikilink names a thing even if that has no page; any other link needs its document.
             is_page = not keys[-1].startswith(PATH) and may_be_name(label)
-            target = named(label, Standing.NAME if is_page else Standing.NONE, refs=keys)
+            target = named(label, Confidence.NAME if is_page else Confidence.NONE, refs=keys)
             self.builder.add_names([target])
             listed = len(label) > len(line.text) / 2 or line.text.startswith(label)
             # Both the page and its part do, unless the sentence says more of that part.
@@ -166,7 +166,7 @@ class Prose:
 def if_added(name: Name) -> Name:
     """The title of a page that was not added names nothing."""
     is_a_page = bool(name.refs) and name.refs[-1].startswith(PATH) and "/" not in name.label
-    return named(name.label, Standing.CANDIDATE, name.type, name.refs) if is_a_page else name
+    return named(name.label, Confidence.CANDIDATE, name.type, name.refs) if is_a_page else name
 
 
 def is_a_cited_title(line: Line) -> bool:

@@ -10,7 +10,7 @@ from gateway.documents.builder import Scope
 from gateway.documents.inline import words_seen
 from gateway.documents.paragraphs import Paragraphs
 from gateway.documents.prose import Prose
-from gateway.text.extractor import Field, Line, Name, Standing, named
+from gateway.text.extractor import Confidence, Field, Line, Name, named
 from gateway.text.sentences import LONGEST_SENTENCE, Span, pieces
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -230,7 +230,7 @@ class _Records:
             self._prose.sentence(line, span, scope)
         elif label and not self._extractor.is_common(line.text):
             # Deep in a configuration, a value is a name only if the dataset knows it as one.
-            self._claim(label, named(line.text, Standing.CANDIDATE), span, scope)
+            self._claim(label, named(line.text, Confidence.CANDIDATE), span, scope)
 
     def _claim(self, label: Field, value: Name, span: Span, scope: Scope) -> None:
         self._builder.add_names([value])

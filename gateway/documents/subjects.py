@@ -6,7 +6,7 @@ from gateway.documents.builder import Scope
 from gateway.documents.paths import PATH, Location
 from gateway.documents.prose import Prose
 from gateway.documents.records import Mapping
-from gateway.text.extractor import DOCUMENT, Line, Name, Standing, named
+from gateway.text.extractor import DOCUMENT, Confidence, Line, Name, named
 from gateway.text.names import name_key
 
 # "21. Multi-cluster", "ADR-0021: One cluster", `021-multi-cluster`.
@@ -51,7 +51,7 @@ def about_document(
     ):
         # Each folder's "Setup" is another page.
         subject = Name(
-            subject.label, name_key(location.path or subject.label), subject.standing, DOCUMENT
+            subject.label, name_key(location.path or subject.label), subject.confidence, DOCUMENT
         )
     builder.subject = subject
     for key in (name_key(location.name), PATH + name_key(dated["rest"])) if dated else ():
@@ -74,7 +74,7 @@ def _titled(prose: Prose, line: Line, location: Location) -> Name | None:
     subject = prose.builder.extractor.heading(bare, is_title=True).subject
     # Two records may have one title, and only their numbers or dates keep them apart.
     is_a_record = bare != line or (_A_YEAR.match(location.stem) and " " in line.text)
-    return named(line.text, Standing.SUBJECT, DOCUMENT) if subject and is_a_record else subject
+    return named(line.text, Confidence.SUBJECT, DOCUMENT) if subject and is_a_record else subject
 
 
 def without_number(title: Line, location: Location) -> Line:

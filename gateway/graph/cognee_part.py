@@ -9,7 +9,7 @@ from gateway.documents.known_names import KnownNames
 from gateway.graph.network import Network
 from gateway.graph.parts import Node
 from gateway.graph.spellings import Spellings
-from gateway.text.english import lexicon
+from gateway.text import lexicon
 from gateway.text.extractor import UNTYPED, named
 from gateway.text.names import name_key, normalise
 

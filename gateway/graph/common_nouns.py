@@ -2,10 +2,8 @@
 
 from gateway.graph.library import Library
 from gateway.graph.parts import Node
-from gateway.text.english import lexicon
-from gateway.text.english.inflection import singular
-from gateway.text.english.standing import is_office
-from gateway.text.english.words import nouns
+from gateway.text import lexicon
+from gateway.text.lexicon import is_office, singular
 
 # A capital at the start of a sentence makes a name of a word that is this often one.
 _SHARE_OF_USES = 0.5
@@ -14,17 +12,17 @@ _SHARE_OF_USES = 0.5
 def is_generic(library: Library, key: str, label: str) -> bool:
     known = library.known
     # Each club has its own treasurer.
-    is_anyones = key.upper() in nouns.GENERIC_ACRONYMS or (" " not in label and is_office(label))
+    is_anyones = key.upper() in lexicon.GENERIC_ACRONYMS or (" " not in label and is_office(label))
     if is_anyones and not any(map(known.is_subject, known.same_as(key))):
         return True
     if known.is_surely_named(key):
         return False
     words = label.lower().split()
-    if not all(lexicon.is_ordinary(word) or singular(word) in nouns.TECHNICAL for word in words):
+    if not all(lexicon.is_ordinary(word) or singular(word) in lexicon.TECHNICAL for word in words):
         return False
     if len(words) != 1:
         return bool(words) and lexicon.is_plural(words[-1])
-    if singular(words[0]) in nouns.VAGUE or words[0] in nouns.CLASSIFIERS:
+    if singular(words[0]) in lexicon.VAGUE or words[0] in lexicon.CLASSIFIERS:
         return True
     if len(library.texts_naming(key)) <= 1 and not lexicon.is_plural(words[0]):
         return False  # within one text, "the queue" is one queue

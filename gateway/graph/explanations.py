@@ -22,7 +22,7 @@ from gateway.graph.library import Library
 from gateway.graph.parts import Link, Node
 from gateway.graph.steps import End, Passages, Step
 from gateway.graph.word_index import has_phrase
-from gateway.text.english import lexicon
+from gateway.text import lexicon
 from gateway.text.extractor import DOCUMENT
 from gateway.text.names import fold
 

@@ -9,9 +9,9 @@ from gateway.documents.formats import read_text
 from gateway.documents.reading import Sentence, Statement
 from gateway.graph.library import Library, StoredText
 from gateway.graph.word_index import has_phrase
-from gateway.text.english.relations import covered_keys, is_mutual, sense
 from gateway.text.extractor import Name
-from gateway.text.labels import Wording, label_of
+from gateway.text.labels import SearchableText, label_of
+from gateway.text.relations import covered_keys, is_mutual, sense
 from gateway.text.sentences import LONGEST_SENTENCE
 
 Status = Literal["stated", "co_mentioned", "not_found", "negated"]
@@ -97,7 +97,7 @@ class _End:
         ]
 
 
-_wording = lru_cache(maxsize=1024)(Wording)
+_wording = lru_cache(maxsize=1024)(SearchableText)
 
 
 class Checker:

@@ -5,10 +5,10 @@ from msgspec import Struct
 from gateway.graph.library import Library, StoredText
 from gateway.graph.network import Network
 from gateway.graph.parts import Link, Node
-from gateway.text.extractor import VALUE_TYPES, Name, Standing
+from gateway.text.extractor import VALUE_TYPES, Confidence, Name
 
 # Looking a member up in its enum is slow, and these are used for every name of every text.
-_CANDIDATE, _NAME = Standing.CANDIDATE, Standing.NAME
+_CANDIDATE, _NAME = Confidence.CANDIDATE, Confidence.NAME
 
 
 class _Given(Struct, gc=False):
@@ -34,10 +34,10 @@ class ItemPart:
             for passage in reading.passages
             for sentence in passage.sentences
             for at in sentence.names
-            if names[at].standing >= _NAME and names[at].type not in VALUE_TYPES
+            if names[at].confidence >= _NAME and names[at].type not in VALUE_TYPES
         }
         meant = {
-            at: self._meant(text, name) if name.refs or name.standing <= _CANDIDATE else name.key
+            at: self._meant(text, name) if name.refs or name.confidence <= _CANDIDATE else name.key
             for at in sure.union([one.subject for one in stated], [one.target for one in stated])
             for name in [names[at]]
         }

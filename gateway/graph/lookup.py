@@ -6,8 +6,8 @@ from typing import NamedTuple
 from gateway.documents.paths import PATH
 from gateway.graph.index import Index
 from gateway.graph.parts import Node
-from gateway.text.english.words import grammar, nouns
-from gateway.text.extractor import DOCUMENT, Standing, named
+from gateway.text import lexicon
+from gateway.text.extractor import DOCUMENT, Confidence, named
 from gateway.text.labels import label_of
 from gateway.text.names import fold, name_key
 
@@ -32,7 +32,7 @@ def match(index: Index, label_or_id: str) -> Match:
         # A word that is only met as a part of longer names means one of those.
         is_idle = not (nodes[0].links or nodes[0].facts)
         return Match((is_idle and _entities(index, known.with_kind(key))) or nodes)
-    without_kind = name_key(" ".join(words[:-1])) if words and words[-1] in nouns.KINDS else ""
+    without_kind = name_key(" ".join(words[:-1])) if words and words[-1] in lexicon.KINDS else ""
     for keys in (
         known.fuller(key) or known.with_kind(key),
         _linked_as(index, key),
@@ -44,7 +44,7 @@ def match(index: Index, label_or_id: str) -> Match:
     ):
         if nodes := _entities(index, keys):
             return Match(nodes)
-    if len(key) < _SHORTEST_PART or grammar.FUNCTION_WORDS.issuperset(words):
+    if len(key) < _SHORTEST_PART or lexicon.FUNCTION_WORDS.issuperset(words):
         return Match([])
     return Match(_having(index, key, " ".join(words)), partial=True)
 
@@ -63,7 +63,7 @@ def _by_path(index: Index, words: list[str]) -> Iterable[str]:
     """ "The core guild" is what `core-guild.md` is about, or else `guilds/core.md`."""
     *name, kind = words or [""]
     paths = "".join(words), *(f"{folder}/{''.join(name)}" for folder in (kind, f"{kind}s"))
-    page = named("", Standing.NONE, refs=tuple(PATH + path for path in paths))
+    page = named("", Confidence.NONE, refs=tuple(PATH + path for path in paths))
     yield index.library.known.meant(page)
 
 

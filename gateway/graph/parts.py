@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from gateway.store.graph import Fact
 from gateway.text.dates import is_date
-from gateway.text.extractor import DOCUMENT, UNTYPED, VALUE_TYPES, Name, Standing
+from gateway.text.extractor import DOCUMENT, UNTYPED, VALUE_TYPES, Confidence, Name
 from gateway.text.names import normalise
 
 
@@ -153,7 +153,7 @@ class Node(Struct, gc=False, eq=False):
             return first.name or first.key
         if self.drawn_labels or not self.names:
             return (*self.drawn_labels, self.fallback_label or self.key)[0]
-        subjects = [name for name in self.names if name.standing == Standing.SUBJECT]
+        subjects = [name for name in self.names if name.confidence == Confidence.SUBJECT]
         return Counter(name.label for name in subjects or self.names).most_common(1)[0][0]
 
     def _own_type(self) -> str:

@@ -6,15 +6,14 @@ from itertools import pairwise
 from gateway.documents.reading import Sentence
 from gateway.graph.library import Library, StoredText
 from gateway.graph.word_index import LONGEST_ENDING, SHORTEST_STEM
-from gateway.text.english import lexicon
-from gateway.text.english.words import grammar
+from gateway.text import lexicon
 from gateway.text.extractor import VALUE_TYPES
 from gateway.text.languages import is_english, is_function_word
 from gateway.text.names import is_unspaced, run_together
 
 _LONGEST_NAME, _LONGEST_UNSPACED_NAME = 5, 12
 # "A part" is not "apart".
-_NEVER_FIRST = grammar.FUNCTION_WORDS
+_NEVER_FIRST = lexicon.FUNCTION_WORDS
 # A word in more passages than this is no name that ties two of them together.
 _RARE = 50
 _SHORTEST_WORD = 3

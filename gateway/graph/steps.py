@@ -18,7 +18,7 @@ from gateway.graph.library import StoredText
 from gateway.graph.parts import Link, Node
 from gateway.graph.passage_names import Mentions
 from gateway.graph.word_index import has_phrase
-from gateway.text.english.words import nouns
+from gateway.text import lexicon
 from gateway.text.languages import is_function_word
 from gateway.text.names import fold, name_key
 
@@ -31,7 +31,7 @@ _LONGEST_QUOTE = 500
 _MOST_TEXTS = 300
 _SHORTEST_STEM = 4
 _PHRASE = "phrase"
-_KINDS = nouns.KINDS | nouns.REPORTED | nouns.GROUPS | nouns.DOCUMENT_KINDS
+_KINDS = lexicon.KINDS | lexicon.REPORTED | lexicon.GROUPS | lexicon.DOCUMENT_KINDS
 
 
 class End(NamedTuple):

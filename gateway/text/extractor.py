@@ -19,7 +19,7 @@ UNWORDED = ""
 HAS_ROLE, ALSO_KNOWN_AS = "has role", "also known as"
 
 
-class Standing(IntEnum):
+class Confidence(IntEnum):
     """How sure it is that a phrase names one particular thing."""
 
     NONE = 0  # no entity, though a claim about it can be checked: "an engineer"
@@ -32,7 +32,7 @@ class Standing(IntEnum):
 class Name(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     label: str
     key: str
-    standing: Standing
+    confidence: Confidence
     type: str = UNTYPED
     # The keys of other labels that stand for it here: a surname, or a date's year.
     spellings: tuple[str, ...] = ()
@@ -41,9 +41,12 @@ class Name(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
 
 
 def named(
-    label: str, standing: Standing = Standing.NAME, type: str = UNTYPED, refs: tuple[str, ...] = ()
+    label: str,
+    confidence: Confidence = Confidence.NAME,
+    type: str = UNTYPED,
+    refs: tuple[str, ...] = (),
 ) -> Name:
-    return Name(label, name_key(label), standing, type, refs=refs)
+    return Name(label, name_key(label), confidence, type, refs=refs)
 
 
 class Line(NamedTuple):
@@ -65,7 +68,7 @@ class Claim(NamedTuple):
     link: bool = True  # worth a link in a graph; the others only serve to check claims
 
 
-class Findings(NamedTuple):
+class ParsedSentence(NamedTuple):
     names: list[Name]
     claims: list[Claim]
     uses_lead_in: bool = False
@@ -76,7 +79,7 @@ class Findings(NamedTuple):
     phrases: Sequence[Name] = ()
 
 
-class Setting(NamedTuple):
+class Context(NamedTuple):
     """What a sentence's place in its document adds to it."""
 
     tentative: bool = False  # under "Proposal", or the rest of a sentence that was cut
@@ -114,7 +117,7 @@ class Extractor(Protocol):
     def turn_to(self, subjects: Sequence[Name]) -> None:
         """What follows is about the last of these, within the others."""
 
-    def sentence(self, line: Line, setting: Setting) -> Findings: ...
+    def sentence(self, line: Line, context: Context) -> ParsedSentence: ...
 
     def names_in_title(self, line: Line) -> list[Name]:
         """Those in a title that says something of them: "Upgrading Redis"."""
@@ -148,3 +151,9 @@ class Extractor(Protocol):
 
     def settled(self, name: Name) -> Name:
         """The name, with what the whole text has shown of it."""
+
+
+def extractor_for(text: str) -> Extractor:
+    from gateway.text.english.extractor import EnglishExtractor  # here, since it imports this
+
+    return EnglishExtractor(text)

@@ -86,7 +86,7 @@ def label_of(text: str) -> Label:
     return Label(text)
 
 
-class Wording:
+class SearchableText:
     """A stretch of text, indexed on demand for finding labels."""
 
     def __init__(self, text: str) -> None:

@@ -4,11 +4,11 @@ import re
 
 import regex
 
-from gateway.text.english import lexicon
-from gateway.text.english.words import chatter, grammar
+from gateway.text.english import dictionary
+from gateway.text.english.words import grammar, stop_words
 from gateway.text.names import UNSPACED, may_be_name, name_key
 
-OTHER_FUNCTION_WORDS = frozenset[str]().union(*chatter.OTHER_LANGUAGES)
+OTHER_FUNCTION_WORDS = frozenset[str]().union(*stop_words.OTHER_LANGUAGES)
 
 _WORD = regex.compile(rf"[{UNSPACED}]+|[\p{{L}}\p{{M}}--[{UNSPACED}]]+", regex.V1)
 _CASELESS = regex.compile(r"\p{Lo}")
@@ -23,7 +23,7 @@ _ONLY_ENGLISH = re.compile(" (?:the|and|with|from|by) ")
 _SEPARATOR = regex.compile(r"\s*[,;、，]\s*")
 _SURELY_FOREIGN = OTHER_FUNCTION_WORDS - grammar.FUNCTION_WORDS
 _FUNCTION_WORDS = OTHER_FUNCTION_WORDS | grammar.FUNCTION_WORDS
-_FOLDED_FUNCTION_WORDS = frozenset(map(name_key, _FUNCTION_WORDS | chatter.UNSPACED))
+_FOLDED_FUNCTION_WORDS = frozenset(map(name_key, _FUNCTION_WORDS | stop_words.UNSPACED))
 # Japanese writes its particles and endings in it.
 _HIRAGANA = regex.compile(r"\p{Hiragana}+")
 _LONGEST_VALUE = 4
@@ -39,11 +39,11 @@ def is_english(sentence: str) -> bool:
         if not word.isascii() and (word.islower() or _CASELESS.match(word)):
             foreign += 1
         elif word.isalpha() and word.islower():
-            if word in _SURELY_FOREIGN and not (len(word) > 2 and lexicon.is_ordinary(word)):
+            if word in _SURELY_FOREIGN and not (len(word) > 2 and dictionary.is_ordinary(word)):
                 foreign += 1
             elif word in grammar.FUNCTION_WORDS:
                 english += 1 + (word not in OTHER_FUNCTION_WORDS)
-            elif lexicon.is_ordinary(word):
+            elif dictionary.is_ordinary(word):
                 english += 1
             else:
                 unknown += 1

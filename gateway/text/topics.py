@@ -8,7 +8,7 @@ from functools import cache
 import regex
 
 from gateway.text.english.inflection import KNOWN_VERBS
-from gateway.text.english.words import chatter, grammar, verbs
+from gateway.text.english.words import grammar, stop_words, verbs
 
 MOST_TOPICS = 10
 
@@ -17,7 +17,7 @@ _LONGEST_PHRASE, _LONGEST_WORD = 4, 60
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--[{_UNSPACED}\p{{Hangul}}]]"
 _NEVER = grammar.FUNCTION_WORDS | grammar.NUMBER_WORDS | grammar.PASSING_ADJECTIVES
-_ENGLISH = _NEVER | chatter.SMALL_TALK | grammar.CONTRACTED.keys()
+_ENGLISH = _NEVER | stop_words.SMALL_TALK | grammar.CONTRACTED.keys()
 _BEFORE_A_VERB = grammar.MODALS | grammar.NEGATIONS | {"to", "i", "we", "you", "they", "please"}
 _BEFORE_A_SUBJECT = grammar.DO | grammar.MODALS
 _BEFORE_A_NOUN = grammar.DETERMINERS | grammar.POSSESSIVES
@@ -50,7 +50,7 @@ def _pattern() -> regex.Pattern[str]:
 @cache
 def _unspaced_breaks() -> regex.Pattern[str]:
     # Japanese writes its particles and endings in hiragana.
-    listed = sorted(chatter.UNSPACED, key=len, reverse=True)
+    listed = sorted(stop_words.UNSPACED, key=len, reverse=True)
     return regex.compile("|".join([r"\p{Hiragana}+", *listed]))
 
 
@@ -80,7 +80,7 @@ def _phrases(tokens: Sequence[tuple[str, str, str]]) -> Iterator[list[str]]:
 
 def _foreign_function_words(words: Sequence[str]) -> frozenset[str]:
     """Those of the text's language; none if that seems to be English."""
-    lists = (grammar.FUNCTION_WORDS, *chatter.OTHER_LANGUAGES)
+    lists = (grammar.FUNCTION_WORDS, *stop_words.OTHER_LANGUAGES)
     heads = [word.partition("'")[0] for word in words]
     best = max(lists, key=lambda listed: sum(head in listed for head in heads))
     return frozenset() if best is grammar.FUNCTION_WORDS else best
@@ -96,11 +96,11 @@ def _without_clitic(word: str, foreign: frozenset[str]) -> str:
 
 
 def _korean_noun(word: str) -> str:
-    if word.endswith(chatter.KOREAN_VERB_ENDINGS):
+    if word.endswith(stop_words.KOREAN_VERB_ENDINGS):
         return ""
-    particle = next((p for p in chatter.KOREAN_PARTICLES if word.endswith(p)), "")
+    particle = next((p for p in stop_words.KOREAN_PARTICLES if word.endswith(p)), "")
     noun = word.removesuffix(particle)
-    return "" if noun in chatter.KOREAN else noun
+    return "" if noun in stop_words.KOREAN else noun
 
 
 def _is_content(word: str, before: str, foreign: frozenset[str], shouted: bool) -> bool:
@@ -125,10 +125,10 @@ def _is_base_verb(word: str) -> bool:
 
 
 def _is_verb(word: str, before: str) -> bool:
-    if word in chatter.LIGHT_VERBS:
+    if word in stop_words.LIGHT_VERBS:
         return True
     if (verb := KNOWN_VERBS.get(word)) is None:
-        return before in ("i", "we") or word.removesuffix("s") in chatter.LIGHT_VERBS
-    if verb.base in chatter.LIGHT_VERBS or verb.form == "past" or before in _BEFORE_A_VERB:
+        return before in ("i", "we") or word.removesuffix("s") in stop_words.LIGHT_VERBS
+    if verb.base in stop_words.LIGHT_VERBS or verb.form == "past" or before in _BEFORE_A_VERB:
         return True
     return verb.form != "ing" and verb.base not in verbs.ALSO_NOUNS

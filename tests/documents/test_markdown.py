@@ -227,7 +227,7 @@ def test_any_text_in_any_format_gives_quotes_that_lie_within_it(text, source):
     spans = [*reading.statements, *(one for p in reading.passages for one in p.sentences)]
     assert all(0 <= one.start < one.end <= len(text) for one in spans)
     assert all(one.end - one.start <= LONGEST_SENTENCE for one in spans)
-    assert all(name.key for name in reading.names if name.standing)
+    assert all(name.key for name in reading.names if name.confidence)
 
 
 @pytest.mark.parametrize(

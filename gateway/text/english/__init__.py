@@ -1,1 +1,1 @@
-"""The rules that read English. `gateway.text.extractor` is the interface that they fill."""
+"""The rules that read English. Other packages reach them through `extractor` and `lexicon`."""

@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from gateway.text.dates import MONTHS, WEEKDAYS
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.inflection import KNOWN_VERBS, inflected, is_an_action
 from gateway.text.english.tokens import AUXILIARIES, EDGE, TAGS, Tag, Token, at
 from gateway.text.english.words import grammar, nouns, people, verbs
@@ -34,7 +34,7 @@ def _settle_capital(tokens: list[Token], index: int) -> None:
     # "Last Friday", and "adopted Kafka Monday" but not "Black Friday".
     is_a_day = token.low in WEEKDAYS and (
         previous.low in ("last", "next")
-        or (before == "name" and not lexicon.is_ordinary(previous.low))
+        or (before == "name" and not dictionary.is_ordinary(previous.low))
     )
     if token.low in ("last", "next") and after.low in WEEKDAYS:
         token.tag = "adverb"
@@ -81,26 +81,26 @@ def _is_function_word(token: Token, after: Token, opening: bool) -> bool:
 
 def _opening_class(token: Token, ahead: list[Token]) -> Tag:
     """Of a first word, which has a capital whatever it is."""
-    word, after, classes = token.low, at(ahead, 0), lexicon.classes(token.low)
+    word, after, classes = token.low, at(ahead, 0), dictionary.classes(token.low)
     if word in people.GIVEN_NAMES or word in people.RANKS or word in people.HONORIFICS:
         return "name"
     if word.endswith("ly") and ("ADV" in classes or after.tag in (",", "determiner", "pronoun")):
         return "adverb"
     if f"{word} {after.low}" in _PREDICATES:
         return "word"
-    if lexicon.is_verb(word) and _opens_as_verb(word, ahead):
+    if dictionary.is_verb(word) and _opens_as_verb(word, ahead):
         return "verb"
-    is_before_a_name = after.tag in ("name", "literal") and not lexicon.is_ordinary(after.text)
+    is_before_a_name = after.tag in ("name", "literal") and not dictionary.is_ordinary(after.text)
     if (
         is_before_a_name
         and word.endswith(("ed", "ing"))
         and "ADJ" in classes
         and "NOUN" not in classes
-    ) or (after.low == "of" and (lexicon.is_plural(word) or is_an_action(word))):
+    ) or (after.low == "of" and (dictionary.is_plural(word) or is_an_action(word))):
         return "word"
     # "Product teams" and "Large clusters" are no names; "Heron service" is one either way.
     modifies = after.tag == "word" and not _is_tensed(after) and inflected(after.low).form != "past"
-    return "word" if modifies and lexicon.is_ordinary(word) and not _acts(after) else "name"
+    return "word" if modifies and dictionary.is_ordinary(word) and not _acts(after) else "name"
 
 
 def _opens_as_verb(word: str, ahead: list[Token]) -> bool:
@@ -119,7 +119,7 @@ def _opens_as_verb(word: str, ahead: list[Token]) -> bool:
         return form == "present" and inflected(word).base in _LINKING
     if after.tag not in ("name", "literal", "word", "number", "preposition") or after.low == "of":
         return False
-    if after.tag == "word" and _acts(after) and not lexicon.is_only_verb(word):
+    if after.tag == "word" and _acts(after) and not dictionary.is_only_verb(word):
         return form == "present" and not _has_own_verb(ahead) and inflected(word).base in _LINKING
     if after.tag == "preposition" and form == "present" and _has_a_later_verb(ahead):
         return False  # "Logs for each job are kept"
@@ -128,10 +128,10 @@ def _opens_as_verb(word: str, ahead: list[Token]) -> bool:
     # "Google Cloud" and "Link Shortener" go on with another capital, as no object would.
     run = list(takewhile(lambda token: token.tag == "name", ahead))
     if run and len(run) == len(list(takewhile(lambda token: token.tag not in ("(", "-"), ahead))):
-        is_odd = not (lexicon.is_ordinary(run[0].low) or run[0].text in nouns.GENERIC_ACRONYMS)
+        is_odd = not (dictionary.is_ordinary(run[0].low) or run[0].text in nouns.GENERIC_ACRONYMS)
         is_order = form == "base" and (word in verbs.PLAIN or (word in KNOWN_VERBS and is_odd))
         return is_order or word in verbs.PLACING or inflected(word).base in _LINKING
-    listed = word in KNOWN_VERBS or (lexicon.is_only_verb(word) and len(run) < 2)
+    listed = word in KNOWN_VERBS or (dictionary.is_only_verb(word) and len(run) < 2)
     if form == "base" and after.tag != "word" and word in verbs.RELATIONAL | verbs.PLACING:
         # "Use AWS hosted Redis": what looks like its own verb describes the object.
         ahead = list(takewhile(lambda token: inflected(token.low).form != "past", ahead))
@@ -143,7 +143,9 @@ def _orders(verb: str, ahead: list[Token]) -> bool:
     after = at(ahead, 0)
     if after.tag == "word":
         return verb in _STARTING and after.low.endswith("ing")
-    is_a_name = after.tag == "name" and not lexicon.is_ordinary(after.low) and ahead[-1].low == "."
+    is_a_name = (
+        after.tag == "name" and not dictionary.is_ordinary(after.low) and ahead[-1].low == "."
+    )
     has_a_verb = _has_a_later_verb(ahead) or any(one.tag == "word" and _acts(one) for one in ahead)
     return (is_a_name or after.low in people.GIVEN_NAMES) and not has_a_verb
 
@@ -171,10 +173,10 @@ def _has_own_verb(tokens: list[Token]) -> bool:
 
 
 def _acts(token: Token) -> bool:
-    return lexicon.is_verb(token.low) and inflected(token.low).form in ("present", "past")
+    return dictionary.is_verb(token.low) and inflected(token.low).form in ("present", "past")
 
 
 def _is_tensed(token: Token) -> bool:
     base, form = inflected(token.low)
-    sure = base in verbs.RELATIONAL or base in verbs.PLAIN or lexicon.is_only_verb(token.low)
+    sure = base in verbs.RELATIONAL or base in verbs.PLAIN or dictionary.is_only_verb(token.low)
     return token.tag == "word" and sure and form in ("present", "past")

@@ -7,19 +7,19 @@ from msgspec.structs import replace
 
 from gateway.text.acronyms import definitions
 from gateway.text.dates import is_date
-from gateway.text.english import lexicon, titles
+from gateway.text.english import dictionary, titles
 from gateway.text.english.capitals import settle_capitals
+from gateway.text.english.claims import parsed_sentence, values_of
 from gateway.text.english.clauses import read_clauses
+from gateway.text.english.coreference import Referents
 from gateway.text.english.entity_types import evident_type
 from gateway.text.english.fields import field_of, read_values
-from gateway.text.english.findings import findings_of, values_of
 from gateway.text.english.fragments import complete, is_reported, supply_is
+from gateway.text.english.lead_sentences import read_lead_sentence
 from gateway.text.english.mentions import Mention
 from gateway.text.english.moods import casts_doubt, mood_of
-from gateway.text.english.openings import read_opening
-from gateway.text.english.referents import Referents
-from gateway.text.english.standing import is_office, is_proper
-from gateway.text.english.statements import Ledger
+from gateway.text.english.name_confidence import is_office, is_proper
+from gateway.text.english.statements import Collector
 from gateway.text.english.tagging import mark_verbs
 from gateway.text.english.tokens import Token, tokenise
 from gateway.text.english.units import gather
@@ -28,13 +28,13 @@ from gateway.text.extractor import (
     ALSO_KNOWN_AS,
     DOCUMENT,
     UNTYPED,
+    Confidence,
+    Context,
     Field,
-    Findings,
     Heading,
     Line,
     Name,
-    Setting,
-    Standing,
+    ParsedSentence,
     named,
 )
 from gateway.text.languages import is_english, marked_names
@@ -76,43 +76,43 @@ class EnglishExtractor:
             return Heading(linked)
         if is_title:
             mention = titles.subject_of_title(title, recurs=self._recurs(title))
-            found = (mention, Standing.SUBJECT) if mention else None
+            found = (mention, Confidence.SUBJECT) if mention else None
         else:
             found = titles.subject_of_section(title, under)
         if found is None:
             return Heading(is_sentence=True)
-        mention, standing = found
-        subject = named(mention.name, standing, mention.entity_type or UNTYPED)
-        if standing == Standing.CANDIDATE and self._recurs(mention.name):
-            subject = replace(subject, standing=Standing.SUBJECT)
+        mention, confidence = found
+        subject = named(mention.name, confidence, mention.entity_type or UNTYPED)
+        if confidence == Confidence.CANDIDATE and self._recurs(mention.name):
+            subject = replace(subject, confidence=Confidence.SUBJECT)
         return Heading(subject, is_sentence=subject.type == DOCUMENT)
 
     def turn_to(self, subjects: Sequence[Name]) -> None:
         self._referents.turn_to([self._subject(name) for name in subjects])
         self._opening = bool(subjects)
 
-    def sentence(self, line: Line, setting: Setting) -> Findings:
+    def sentence(self, line: Line, context: Context) -> ParsedSentence:
         if not is_english(line.text):
-            return Findings([named(label) for label in marked_names(line.text)], [])
-        if setting.is_title:
+            return ParsedSentence([named(label) for label in marked_names(line.text)], [])
+        if context.is_title:
             body = self._text.replace(line.text, "")
             cased = titles.in_sentence_case(line.text, body)
             line = line._replace(text=cased[:1].upper() + cased[1:])
         tokens = self._tagged(line)
-        mood = mood_of(line.text, tokens, setting.tentative or line.struck)
+        mood = mood_of(line.text, tokens, context.tentative or line.struck)
         completed = None
-        if setting.lead_in:
-            opening = self._tagged(setting.lead_in)
-            mood = mood_of(setting.lead_in.text, opening, mood != "fact" or is_reported(opening))
+        if context.lead_in:
+            opening = self._tagged(context.lead_in)
+            mood = mood_of(context.lead_in.text, opening, mood != "fact" or is_reported(opening))
             completed = complete(opening, tokens)
         units = gather(completed or tokens)
         self._referents.next_sentence(is_first=self._opening)
-        ledger = Ledger(self._referents, "respectively" in line.text, setting.decided)
-        if self._opening and (alias := read_opening(units, self._referents)):
-            ledger.add([alias.meant], ALSO_KNOWN_AS, [Mention(alias.name, "name")], mood)
-        self._opening &= setting.is_title
-        read_clauses(units, ledger, mood)
-        return findings_of(ledger, line, mood, uses_lead_in=completed is not None)
+        collector = Collector(self._referents, "respectively" in line.text, context.decided)
+        if self._opening and (alias := read_lead_sentence(units, self._referents)):
+            collector.add([alias.meant], ALSO_KNOWN_AS, [Mention(alias.name, "name")], mood)
+        self._opening &= context.is_title
+        read_clauses(units, collector, mood)
+        return parsed_sentence(collector, line, mood, uses_lead_in=completed is not None)
 
     def names_in_title(self, line: Line) -> list[Name]:
         title = titles.trimmed(line.text)
@@ -123,7 +123,9 @@ class EnglishExtractor:
         # "Kubernetes", in "Use kubernetes", is a name if the dataset knows it as one.
         unknown = (word for word in cased.split() if word.isalnum() and word.islower())
         plain = [
-            named(word, Standing.CANDIDATE) for word in unknown if not lexicon.is_ordinary(word)
+            named(word, Confidence.CANDIDATE)
+            for word in unknown
+            if not dictionary.is_ordinary(word)
         ]
         return [one for one in marked if " " in one.label or self.is_proper(one.label)] + plain
 
@@ -146,16 +148,16 @@ class EnglishExtractor:
 
     def is_common(self, label: str) -> bool:
         words = label.split()
-        if not words or not all(map(lexicon.is_ordinary, words)) or "-" in words[-1]:
+        if not words or not all(map(dictionary.is_ordinary, words)) or "-" in words[-1]:
             return False
         if len(words) == 1 and not words[0].islower():
             low = label.lower()
-            return low in nouns.SECTIONS or lexicon.is_plural(low) or not lexicon.is_noun(low)
+            return low in nouns.SECTIONS or dictionary.is_plural(low) or not dictionary.is_noun(low)
         return not words[-1][0].isupper() or titles.is_section(label)
 
     def is_proper(self, label: str) -> bool:
         last = label.rpartition(" ")[2]
-        is_phrase = " " in label and last.islower() and lexicon.is_ordinary(last)
+        is_phrase = " " in label and last.islower() and dictionary.is_ordinary(last)
         return not is_phrase and is_proper(Mention(label, "name"))
 
     def is_not_current(self, status: str) -> bool:
@@ -173,7 +175,7 @@ class EnglishExtractor:
 
     def is_predicate(self, label: str) -> bool:
         words = label.lower().split()
-        is_verb = bool(words) and lexicon.is_verb(words[0]) and words[0].endswith(("s", "ed"))
+        is_verb = bool(words) and dictionary.is_verb(words[0]) and words[0].endswith(("s", "ed"))
         return is_verb and len(words) <= _LONGEST_PREDICATE
 
     def settled(self, name: Name) -> Name:
@@ -238,7 +240,7 @@ def _linked_name(label: str, line: Line) -> Name | None:
     words = label.split()
     is_capitalised = bool(words) and words[0][0].isupper() and words[-1][0].isupper()
     if label in line.names or (label in line.links and is_capitalised):
-        return named(label, Standing.SUBJECT, refs=line.links[label])
+        return named(label, Confidence.SUBJECT, refs=line.links[label])
     return None
 
 
@@ -246,8 +248,10 @@ def _names_its_target(label: str, keys: tuple[str, ...]) -> bool:
     """As a link's text does, unless it is "here" or a part of its sentence."""
     first, *rest = label.split()
     if not keys:
-        return _A_TITLE.fullmatch(label) is not None and not lexicon.is_only_verb(first.lower())
-    is_phrase = first in ("the", "our") or (lexicon.is_noun(first) and not rest[1:])
-    is_wording = first.islower() and lexicon.is_ordinary(first) and not is_phrase
-    is_wording |= lexicon.is_verb(first.lower()) and bool(rest) and rest[0] in grammar.DETERMINERS
+        return _A_TITLE.fullmatch(label) is not None and not dictionary.is_only_verb(first.lower())
+    is_phrase = first in ("the", "our") or (dictionary.is_noun(first) and not rest[1:])
+    is_wording = first.islower() and dictionary.is_ordinary(first) and not is_phrase
+    is_wording |= (
+        dictionary.is_verb(first.lower()) and bool(rest) and rest[0] in grammar.DETERMINERS
+    )
     return len(rest) < _LONGEST_LINK and not is_wording

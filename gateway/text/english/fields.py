@@ -3,15 +3,15 @@
 import re
 from itertools import pairwise, takewhile
 
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.inflection import inflected, present, singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.naming import text_of
 from gateway.text.english.phrases import NOMINAL, read_phrase
-from gateway.text.english.relations import relation_name, sense
 from gateway.text.english.tokens import Token, at
 from gateway.text.english.words import grammar, nouns, people, verbs, wordings
 from gateway.text.extractor import Field
+from gateway.text.relations import relation_name, sense
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\WA-Z_]*")
 _LONGEST_LABEL = 4
@@ -26,12 +26,12 @@ def field_of(label: str) -> Field | None:
     if not 0 < len(words) <= _LONGEST_LABEL or label.lower() in nouns.REMARKS:
         return None
     wording, head = " ".join(words), singular(words[-1])
-    if lexicon.is_plural(words[-1]):
-        head = lexicon.classes(words[-1])["NOUN"]
+    if dictionary.is_plural(words[-1]):
+        head = dictionary.classes(words[-1])["NOUN"]
     if usual := wordings.LABELS.get(" ".join([*words[:-1], head])):
         return field_of(usual)
     base, form = inflected(words[0])
-    verbal = lexicon.is_verb(words[0]) and form in ("present", "past")
+    verbal = dictionary.is_verb(words[0]) and form in ("present", "past")
     if verbal and len(words) == 2 and head == "by" and sense(wording).reverse:
         lasting = base in verbs.RELATIONAL or base in verbs.ONGOING
         return Field(present(base) if lasting else words[0], reverse=True, relational=True)
@@ -47,7 +47,7 @@ def field_of(label: str) -> Field | None:
         return Field(wording, relational=True)
     if not words[-1].isalpha() or not grammar.FUNCTION_WORDS.isdisjoint(set(words) - {"of", "on"}):
         return None
-    if len(words) > 1 and lexicon.is_only_verb(words[0]) and form != "past":
+    if len(words) > 1 and dictionary.is_only_verb(words[0]) and form != "past":
         return None  # a step of an instruction: "Install tools"
     return Field(" ".join(["has", *words[:-1], head]))
 
@@ -59,7 +59,7 @@ def _is_finite(word: str) -> bool:
 
 def _is_said_of_things(verb: str) -> bool:
     """ "Uses" heads a list of what is used; "Hosts" and "Logs" head lists of hosts and logs."""
-    return verb in ("use", "call", "need", "import") or lexicon.is_only_verb(present(verb))
+    return verb in ("use", "call", "need", "import") or dictionary.is_only_verb(present(verb))
 
 
 def read_values(tokens: list[Token]) -> list[Mention]:

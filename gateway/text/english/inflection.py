@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.words import nouns, people, verbs
 
 Form = Literal["base", "present", "past", "ing"]
@@ -75,7 +75,7 @@ def inflected(word: str) -> Inflected:
     """`word` read as a verb; one that is in no dictionary is judged by its ending."""
     if known := KNOWN_VERBS.get(word):
         return known
-    if base := lexicon.classes(word).get("VERB"):
+    if base := dictionary.classes(word).get("VERB"):
         form: Form = "ing" if word.endswith("ing") else "present" if word[-1] == "s" else "past"
         return Inflected(base, "base" if base == word else form)
     if len(word) > 4 and word.endswith("ed") and not word.endswith("eed"):
@@ -89,7 +89,7 @@ def inflected(word: str) -> Inflected:
 def is_an_action(noun: str) -> bool:
     """Whether it is a noun for doing something: "hosting", "migration", "deployment"."""
     is_a_body = noun in nouns.INSTITUTIONS or noun in people.RANKS
-    return noun.endswith(("ing", "tion", "ment")) and lexicon.is_ordinary(noun) and not is_a_body
+    return noun.endswith(("ing", "tion", "ment")) and dictionary.is_ordinary(noun) and not is_a_body
 
 
 @lru_cache(maxsize=4096)

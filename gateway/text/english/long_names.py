@@ -2,7 +2,7 @@
 
 import re
 
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.tokens import Token, at
 from gateway.text.english.words import nouns, people, places
 
@@ -89,6 +89,8 @@ def _joins(left: list[str], joint: str, right: list[str], *, article: bool) -> b
     if joint == "and":
         return has_subject and not another and "at" not in left
     if joint == "&":
-        is_a_trade = len(left) > 1 and all(map(lexicon.is_ordinary, right))  # "Acme Fire & Safety"
+        is_a_trade = len(left) > 1 and all(
+            map(dictionary.is_ordinary, right)
+        )  # "Acme Fire & Safety"
         return (another or is_a_trade) and left[0] not in people.GIVEN_NAMES
     return another or joint == "upon"

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.inflection import inflected
 from gateway.text.english.tokens import Token, at
 from gateway.text.english.words import grammar, verbs
@@ -50,7 +50,7 @@ def _is_attribution(following: list[Token]) -> bool:
     if not 1 < len(words) < 7 or words[-2].tag not in ("name", "pronoun", "word"):
         return False
     if words[-2].tag == "word" and (
-        words[0].low != "the" or not lexicon.is_only_verb(words[-1].low)
+        words[0].low != "the" or not dictionary.is_only_verb(words[-1].low)
     ):
         return False
     return inflected(words[-1].text).base in verbs.UNCERTAIN

@@ -2,7 +2,7 @@
 
 from itertools import dropwhile, takewhile
 
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.inflection import singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.tokens import Token
@@ -112,7 +112,9 @@ def _is_passing(token: Token, after: Token) -> bool:
     is_name = after.tag in _PROPER and after.text not in nouns.GENERIC_ACRONYMS
     if token.tag == "word" and is_name and token.low.endswith(("ed", "ing")):
         # "The updated Helm chart".
-        return not lexicon.classes(token.low).keys() <= {"NOUN"} and token.low not in grammar.FORMER
+        return (
+            not dictionary.classes(token.low).keys() <= {"NOUN"} and token.low not in grammar.FORMER
+        )
     return token.low in grammar.PASSING_ADJECTIVES and "word" in (token.tag, after.tag)
 
 

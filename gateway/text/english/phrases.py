@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.inflection import inflected
 from gateway.text.english.long_names import joint_size
 from gateway.text.english.mentions import Mention, is_entity
@@ -41,7 +41,7 @@ def read_phrase(tokens: list[Token], start: int) -> tuple[Mention | None, int]:
         owner, mark = mention, "'s" if tokens[index].text == "'s" else "'"
         mention, index = _unprefixed(tokens, index + 1)
         mention.owner = owner
-        if mention.kind == owner.kind == "name" and lexicon.is_ordinary(owner.name):
+        if mention.kind == owner.kind == "name" and dictionary.is_ordinary(owner.name):
             # "Mama's Pizza" is one name.
             mention.name, mention.owner = f"{owner.name}{mark} {mention.name}", None
         elif mention.kind == "term" and (owner.kind == "name" or is_entity(owner)):
@@ -100,7 +100,7 @@ def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
     mention.written = text_of(run)
     mention.doubtful = doubtful and len(run) == 1
     lone = doubtful and mention.modifier and mention.modifier.name == first.text
-    if lone and mention.head not in nouns.INSTITUTIONS and lexicon.is_ordinary(first.text):
+    if lone and mention.head not in nouns.INSTITUTIONS and dictionary.is_ordinary(first.text):
         mention.modifier = None
     return mention, end
 
@@ -134,7 +134,7 @@ def _name_before_its_kind(run: list[Token], *, indefinite: bool) -> list[Token]:
         return []
     if len(rest) > 1:
         return [] if rest[-1].low in places.NATIONALITIES else rest
-    plain = lexicon.is_ordinary(rest[0].text) or rest[0].low in places.NATIONALITIES
+    plain = dictionary.is_ordinary(rest[0].text) or rest[0].low in places.NATIONALITIES
     how = any(token.low.endswith("ed") or "-" in token.low for token in described)
     named = how or (indefinite and not plain and not rest[0].text.isupper())
     return rest if (named and kind in nouns.KINDS) or (kind in nouns.RUNNING and not plain) else []
@@ -144,11 +144,11 @@ def _is_common_noun(noun: Token, verb: Token) -> bool:
     """ "Backups run" is about backups, and "Creation of" is no name; "Jenkins runs" is one."""
     if verb.tag == ":" and noun.low in nouns.REMARKS:
         return True
-    if lexicon.is_plural(noun.low) and verb.tag in ("modal", "other"):
+    if dictionary.is_plural(noun.low) and verb.tag in ("modal", "other"):
         return True
     if (
         verb.tag == "preposition"
-        and lexicon.is_noun(noun.low)
+        and dictionary.is_noun(noun.low)
         and noun.low not in people.GIVEN_NAMES
     ):
         return True
@@ -184,7 +184,7 @@ def _starts_anew(tokens: list[Token], index: int) -> bool:
         counts = before.tag == after.tag == "word" and after.low not in nouns.TECHNICAL
         return counts or token.low.isalpha()
     if token.low in ("last", "next", "late") or (
-        token.low[-2:] == "ly" and lexicon.classes(token.low).get("ADV")
+        token.low[-2:] == "ly" and dictionary.classes(token.low).get("ADV")
     ):
         return token.tag == "word" and (after.tag != "word" or after.low in nouns.VAGUE)
     return before.tag == token.tag == "literal" and not token.text[0].isupper()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from gateway.text.english.mentions import Mention, is_entity, weaker
 from gateway.text.english.quantities import add_count, add_measure
-from gateway.text.english.statements import Ledger
+from gateway.text.english.statements import Collector
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import active, vouches
@@ -18,7 +18,7 @@ def copula() -> Verb:
 
 @dataclass(slots=True, eq=False)
 class Clause:
-    ledger: Ledger
+    collector: Collector
     subjects: Group
     mood: Mood
     verbs: list[Verb] = field(default_factory=list)
@@ -42,14 +42,14 @@ class Clause:
         return bool(self.verbs) and self.verbs[0].base == "be"
 
     def act(self, verb: Verb) -> None:
-        self.ledger.has_verb = True
-        self.ledger.is_wished |= verb.base in verbs.UNCERTAIN
-        self.ledger.hedged |= verb.mood != "fact" or self.mood != "fact"
+        self.collector.has_verb = True
+        self.collector.is_wished |= verb.base in verbs.UNCERTAIN
+        self.collector.hedged |= verb.mood != "fact" or self.mood != "fact"
         self.verbs, self.objects, self.last, self.preposition = [verb], [], [], ""
-        self.ledger.is_ruled_out |= verb.mood != "fact" and verb.base in verbs.BEARING_ON
+        self.collector.is_ruled_out |= verb.mood != "fact" and verb.base in verbs.BEARING_ON
         if self.mood == "fact":
             verb.subjects = self.subjects
-        self.ledger.referents.note_action(self.subjects, verb.base, None)
+        self.collector.referents.note_action(self.subjects, verb.base, None)
 
     def take_object(self, group: Group) -> None:
         for verb in self.verbs:
@@ -58,14 +58,16 @@ class Clause:
                 self._equate(group, mood, "is" if verb.base == "be" else ALSO_KNOWN_AS)
             elif verb.base == "have" and any(member.count for member in group):
                 for member in group:
-                    add_count(self.ledger, self.subjects, member, mood)
+                    add_count(self.collector, self.subjects, member, mood)
             elif verb.base not in ("do", "modal"):
                 wording = f"was {verb.word}" if verb.passive else active(verb)
                 # The "it" of "makes it easy" is nothing.
                 acts_on = verb.base in verbs.RELATIONAL or verb.base in verbs.STEWARDING
-                self.ledger.sure &= acts_on or group[0].name != "it"
-                self.ledger.add(self.subjects, wording, group, mood, vouched=vouches(verb, group))
-            self.ledger.referents.note_action(self.subjects, verb.base, group[0])
+                self.collector.sure &= acts_on or group[0].name != "it"
+                self.collector.add(
+                    self.subjects, wording, group, mood, vouched=vouches(verb, group)
+                )
+            self.collector.referents.note_action(self.subjects, verb.base, group[0])
         self.objects = self.last = group
         self.preposition = ""
 
@@ -74,35 +76,35 @@ class Clause:
         role = self.subjects[0] if self.subjects else None
         if role is None or role.kind != "term" or role.referent:
             return None
-        owner = role.owner or self.setting or self.ledger.referents.setting_for(role)
+        owner = role.owner or self.setting or self.collector.referents.setting_for(role)
         return (role, owner) if owner else None
 
     def _equate(self, group: Group, mood: Mood, wording: str) -> None:
         role = self.role()
         subject = self.subjects[0].meant if self.subjects else None
         if subject and any(member.kind == "term" and member.describes_person for member in group):
-            self.ledger.referents.mark_person(subject)
+            self.collector.referents.mark_person(subject)
         if subject and subject.name == "this" and mood == "fact":
-            self.ledger.referents.note_description_of_topic(group[0])
+            self.collector.referents.note_description_of_topic(group[0])
         for complement in group:
-            self.ledger.is_ruled_out |= mood != "fact" and complement.head in verbs.BEARING_ON
-            if role and add_measure(self.ledger, [role[1]], role[0], complement, mood):
+            self.collector.is_ruled_out |= mood != "fact" and complement.head in verbs.BEARING_ON
+            if role and add_measure(self.collector, [role[1]], role[0], complement, mood):
                 continue
             if complement.count and complement.words[-1] in nouns.DIMENSIONS:
-                add_count(self.ledger, self.subjects, complement, mood)
+                add_count(self.collector, self.subjects, complement, mood)
             elif role and (complement.kind != "term" or is_entity(complement)):
-                self.ledger.add_role([complement], *role, mood)
+                self.collector.add_role([complement], *role, mood)
             elif complement.is_description:
                 self._describe(complement, mood)
             elif complement.name.lower() in places.NATIONALITIES:
-                self.ledger.add(self.subjects, "has nationality", [complement], mood)
+                self.collector.add(self.subjects, "has nationality", [complement], mood)
             elif subject and subject.kind == complement.kind == "name":
-                self.ledger.sure &= wording != "is" or not complement.words
-                self.ledger.add(self.subjects, wording, [complement], mood)
+                self.collector.sure &= wording != "is" or not complement.words
+                self.collector.add(self.subjects, wording, [complement], mood)
 
     def _describe(self, description: Mention, mood: Mood) -> None:
         office = description.describes_person or description.head in people.OFFICES
         if office and not description.partial:
             # "Oslo, where Berg is the mayor".
             description.owner = description.owner or self.setting
-        self.ledger.add_description(self.subjects, description, mood)
+        self.collector.add_description(self.subjects, description, mood)

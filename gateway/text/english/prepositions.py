@@ -1,16 +1,16 @@
 """Ties a phrase such as "in Oslo" to the verb, or to the noun before it, and words the link."""
 
 from gateway.text.english.mentions import Mention, is_entity, is_institution, weaker
+from gateway.text.english.name_confidence import is_proper
 from gateway.text.english.predicates import Clause
 from gateway.text.english.quantities import add_measure
-from gateway.text.english.relations import relation_name
-from gateway.text.english.standing import is_proper
 from gateway.text.english.statements import role_words
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import active, as_used, befalls_object, done_to, vouches
 from gateway.text.english.words import grammar, nouns, places, verbs
 from gateway.text.extractor import UNWORDED, Mood
+from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
 
 _PLACING = {"in": "located in", "at": "located in", "on": "located on"}
@@ -45,7 +45,7 @@ def add_cause(clause: Clause, causes: Group) -> None:
         wording = as_used(verb)
     else:
         return
-    clause.ledger.add(clause.subjects, f"{wording} because of", causes, "fact")
+    clause.collector.add(clause.subjects, f"{wording} because of", causes, "fact")
 
 
 def attach_opening(clause: Clause) -> None:
@@ -65,13 +65,17 @@ def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
             subject.words = target.words
         subject.owner, subject.partial = target.owner or target, True
     elif target.kind != "date" and is_entity(noun):
-        placed = preposition in _PLACING and not clause.ledger.referents.is_person(noun.meant)
+        placed = preposition in _PLACING and not clause.collector.referents.is_person(noun.meant)
         is_a_name = noun.kind == "name" and (not noun.doubtful or is_proper(noun))
-        clause.ledger.sure = target.kind == "name" and (is_a_name or is_institution(noun))
+        clause.collector.sure = target.kind == "name" and (is_a_name or is_institution(noun))
         wording = _PLACING[preposition] if placed else UNWORDED
-        if preposition == "for" and noun is subject and not clause.ledger.referents.is_person(noun):
-            wording, clause.ledger.sure = "is for", target.kind == "name"
-        clause.ledger.add([noun], wording, group, clause.mood)
+        if (
+            preposition == "for"
+            and noun is subject
+            and not clause.collector.referents.is_person(noun)
+        ):
+            wording, clause.collector.sure = "is for", target.kind == "name"
+        clause.collector.add([noun], wording, group, clause.mood)
 
 
 def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:
@@ -80,7 +84,7 @@ def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:
     if clause.verbs[0].base == "cause" and preposition in ("on", "in") and target.kind != "date":
         # "Caused by a full disk on db-1".
         mood = weaker(clause.mood, clause.verbs[0].mood)
-        clause.ledger.add([noun], f"located {preposition}", group, mood, vouched=True)
+        clause.collector.add([noun], f"located {preposition}", group, mood, vouched=True)
         return True
     if target.kind == "date" or noun.kind == "date" or not is_entity(noun):
         return False
@@ -89,40 +93,40 @@ def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:
     if preposition == "of":
         if target.kind == "term" and clause.verbs[0].base == "die":
             return False
-        clause.ledger.add([noun], UNWORDED, group, clause.mood)
+        clause.collector.add([noun], UNWORDED, group, clause.mood)
         return True
     if preposition not in ("in", "at") or target.kind != "name":
         return False
     placed = noun.meant.kind == "name" and clause.preposition in ("in", "at", "of")
-    if clause.ledger.referents.is_person(noun.meant) or not (placed or is_institution(noun)):
+    if clause.collector.referents.is_person(noun.meant) or not (placed or is_institution(noun)):
         return False
     is_region = noun.name.lower() in places.COUNTRIES
-    clause.ledger.sure = is_institution(noun) or (
+    clause.collector.sure = is_institution(noun) or (
         placed
         and not is_region
         and (clause.preposition != "of" or target.name.lower() in places.REGIONS)
     )
-    clause.ledger.add([noun], "located in", group, clause.mood)
+    clause.collector.add([noun], "located in", group, clause.mood)
     return True
 
 
 def _complete(clause: Clause, verb: Verb, preposition: str, group: Group) -> None:
-    mood, ledger = weaker(clause.mood, verb.mood), clause.ledger
+    mood, collector = weaker(clause.mood, verb.mood), clause.collector
     if _has_no_agent(clause, verb):
         _complete_object(clause, verb, preposition, group)
     elif noun := _carrier(clause, preposition):
         _complete_through(clause, verb, noun, preposition, group)
     elif preposition == "by" and verb.form == "past" and (verb.passive or not clause.objects):
         vouched = vouches(verb, group + clause.subjects)
-        ledger.add(group, active(verb), clause.subjects, mood, vouched=vouched)
+        collector.add(group, active(verb), clause.subjects, mood, vouched=vouched)
     elif preposition == "of" and clause.last and verb.base != "die":
         return
     elif verb.base in ("have", "be") and clause.objects:
-        ledger.add(clause.subjects, UNWORDED, [one for one in group if one.kind != "date"], mood)
+        collector.add(clause.subjects, UNWORDED, [one for one in group if one.kind != "date"], mood)
     elif verb.base == "be":
         _locate(clause, preposition, group, mood)
     elif clause.objects and befalls_object(verb, preposition, group[0]):
-        ledger.add(clause.objects, f"{done_to(verb)} {preposition}", group, mood)
+        collector.add(clause.objects, f"{done_to(verb)} {preposition}", group, mood)
     else:
         _complete_verb(clause, verb, preposition, group)
 
@@ -140,27 +144,27 @@ def _complete_object(clause: Clause, verb: Verb, preposition: str, group: Group)
     mood, moved = weaker(clause.mood, verb.mood), clause.preposition in ("from", "off")
     direct = clause.last is clause.objects or not clause.last
     if not clause.objects and moved and preposition == "to":
-        clause.ledger.add(clause.last, f"{'will be ' * verb.decided}replaced by", group, mood)
+        clause.collector.add(clause.last, f"{'will be ' * verb.decided}replaced by", group, mood)
     elif clause.objects and (direct or moved) and preposition in grammar.PLACING_PREPOSITIONS:
         sure = verb.base in verbs.PLACING or verb.base in verbs.RELATIONAL
         sure &= (verb.base, preposition) != ("use", "to")  # a purpose, whose verb was not known
         if clause.objects[0].kind == group[0].kind == "name" and verb.base not in verbs.UNCERTAIN:
-            sure, clause.ledger.sure = True, verb.sure
+            sure, clause.collector.sure = True, verb.sure
         wording = f"{done_to(verb)} {preposition}"
         placed = verb.base in verbs.PLACING and group[0].kind == "name"
-        clause.ledger.add(clause.objects, wording, group, mood, vouched=placed, link=sure)
+        clause.collector.add(clause.objects, wording, group, mood, vouched=placed, link=sure)
     elif direct and not clause.objects:
         _complete_verb(clause, verb, preposition, group)
 
 
 def _locate(clause: Clause, preposition: str, group: Group, mood: Mood) -> None:
     if role := clause.role():
-        clause.ledger.add_role(group, *role, mood)
+        clause.collector.add_role(group, *role, mood)
     elif preposition in ("in", "at") and group[0].kind != "date":
         placed = group[0].kind == "name" or group[0].head in _PLACES
-        clause.ledger.add(clause.subjects, "located in", group, mood, link=placed)
+        clause.collector.add(clause.subjects, "located in", group, mood, link=placed)
     else:
-        clause.ledger.add(clause.subjects, f"is {preposition}", group, mood)
+        clause.collector.add(clause.subjects, f"is {preposition}", group, mood)
 
 
 def _complete_verb(clause: Clause, verb: Verb, preposition: str, group: Group) -> None:
@@ -174,10 +178,10 @@ def _complete_verb(clause: Clause, verb: Verb, preposition: str, group: Group) -
     # In "uses Redis for sessions" the link is to Redis; the rest is its purpose.
     purpose = clause.last and preposition in ("for", "as") and relation_name(word) in RELATIONS
     # "Stores carts in Redis" tells of the subject, but "calls Atlas in Oslo" may tell of Atlas.
-    clause.ledger.sure &= (
+    clause.collector.sure &= (
         not clause.objects or verb.base in verbs.CARRYING or group[0].kind == "date"
     )
-    clause.ledger.add(
+    clause.collector.add(
         clause.subjects,
         f"{word} {preposition}",
         group,
@@ -188,7 +192,7 @@ def _complete_verb(clause: Clause, verb: Verb, preposition: str, group: Group) -
     acted_on = verb.base == "work" or verb.base in verbs.STEWARDING or verb.base in verbs.RELATIONAL
     is_ours = group[0].kind == "name" and [one.name for one in clause.subjects] == ["we"]
     if (acted_on or is_ours) and not clause.last:
-        clause.ledger.referents.note_action(clause.subjects, verb.base, group[0])
+        clause.collector.referents.note_action(clause.subjects, verb.base, group[0])
 
 
 def _carrier(clause: Clause, preposition: str) -> Mention | None:
@@ -209,21 +213,21 @@ def _carrier(clause: Clause, preposition: str) -> Mention | None:
 def _complete_through(
     clause: Clause, verb: Verb, noun: Mention, preposition: str, group: Group
 ) -> None:
-    ledger, subjects, word = clause.ledger, clause.subjects, as_used(verb)
+    collector, subjects, word = clause.collector, clause.subjects, as_used(verb)
     mood = weaker(weaker(clause.mood, verb.mood), noun.mood)
     having = preposition == "of" and (verb.base == "have" or clause.preposition == "with")
     is_one = verb.base in ("be", "become") and not clause.preposition
     if having:
-        if not add_measure(ledger, subjects, noun, group[0], mood):
-            ledger.add(subjects, f"has {role_words(noun)}", group, mood)
+        if not add_measure(collector, subjects, noun, group[0], mood):
+            collector.add(subjects, f"has {role_words(noun)}", group, mood)
     elif is_one or (clause.preposition == "as" and verb.base in verbs.HOLDING_A_POST):
         _name_roles(clause, preposition, group, mood)
     else:
         wording = " ".join(filter(None, (word, clause.preposition, noun.words[-1], preposition)))
-        ledger.add(subjects, wording, group, mood, vouched=wording in verbs.TENDING)
+        collector.add(subjects, wording, group, mood, vouched=wording in verbs.TENDING)
         if not clause.preposition and verb.base in verbs.RELATIONAL and preposition != "of":
             # "Stores invoices in Postgres" is one link, and also states `stores_in`.
-            ledger.add(subjects, f"{word} {preposition}", group, mood, link=False)
+            collector.add(subjects, f"{word} {preposition}", group, mood, link=False)
             noun.partial = is_entity(group[0]) and relation_name(word) not in RELATIONS
 
 
@@ -232,8 +236,8 @@ def _name_roles(clause: Clause, preposition: str, group: Group, mood: Mood) -> N
     for role in clause.last if preposition == "of" else clause.last[-1:]:
         if role.kind != "term":
             continue
-        if clause.subjects and add_measure(clause.ledger, group, role, clause.subjects[0], mood):
+        if clause.subjects and add_measure(clause.collector, group, role, clause.subjects[0], mood):
             continue
         wording = f"{role_words(role)} {preposition}"
         vouched = role.head in verbs.AGENTS or relation_name(wording) in RELATIONS
-        clause.ledger.add(clause.subjects, wording, group, mood, vouched=vouched)
+        clause.collector.add(clause.subjects, wording, group, mood, vouched=vouched)

@@ -2,23 +2,23 @@
 
 from gateway.text.english.inflection import singular
 from gateway.text.english.mentions import Mention
-from gateway.text.english.statements import Ledger, role_words
+from gateway.text.english.statements import Collector, role_words
 from gateway.text.english.words import nouns
 from gateway.text.extractor import Mood
 
 
-def add_count(ledger: Ledger, owners: list[Mention], counted: Mention, mood: Mood) -> None:
+def add_count(collector: Collector, owners: list[Mention], counted: Mention, mood: Mood) -> None:
     """ "Has 3 replicas" gives `has_replicas`; "is 40 metres high" gives `has_height_in_metres`."""
     if not counted.count:
         return
     if dimension := nouns.DIMENSIONS.get(counted.words[-1]):
-        add_measure(ledger, owners, Mention(dimension, "term", (dimension,)), counted, mood)
+        add_measure(collector, owners, Mention(dimension, "term", (dimension,)), counted, mood)
     elif singular(counted.words[0]) not in nouns.MEASURES:
-        ledger.add(owners, f"has {role_words(counted)}", [_value(counted.count)], mood)
+        collector.add(owners, f"has {role_words(counted)}", [_value(counted.count)], mood)
 
 
 def add_measure(
-    ledger: Ledger, owners: list[Mention], role: Mention, amount: Mention, mood: Mood
+    collector: Collector, owners: list[Mention], role: Mention, amount: Mention, mood: Mood
 ) -> bool:
     """The value of a property such as "height"; false if `amount` is no number."""
     if amount.kind == "number":
@@ -30,9 +30,9 @@ def add_measure(
         return False
     if number[0].isdigit():
         wording, value = f"has {role_words(role)}", [_value(number)]
-        ledger.add(owners, wording, value, mood, link=not unit)
+        collector.add(owners, wording, value, mood, link=not unit)
         if unit:
-            ledger.add(owners, f"{wording} in {unit.lower()}", value, mood)
+            collector.add(owners, f"{wording} in {unit.lower()}", value, mood)
     return True
 
 

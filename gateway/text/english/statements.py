@@ -4,20 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice, product
 
+from gateway.text.english.coreference import Referents
 from gateway.text.english.entity_types import could_be_person
 from gateway.text.english.inflection import inflected
-from gateway.text.english.loose_ends import (
+from gateway.text.english.mentions import Mention, Statement, is_entity, weaker
+from gateway.text.english.name_confidence import is_compound, is_office, is_proper
+from gateway.text.english.weak_links import (
     tie_neighbours,
     tie_to_subjects,
     tie_to_title,
     under_short_names,
 )
-from gateway.text.english.mentions import Mention, Statement, is_entity, weaker
-from gateway.text.english.referents import Referents
-from gateway.text.english.relations import relation_name
-from gateway.text.english.standing import is_compound, is_office, is_proper
 from gateway.text.english.words import people, places, verbs
 from gateway.text.extractor import DOCUMENT, HAS_ROLE, Mood
+from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
 
 # Two long lists would otherwise give a statement for every pair.
@@ -37,7 +37,7 @@ class _Draft:
 
 
 @dataclass(slots=True)
-class Ledger:
+class Collector:
     """Collects the statements of one sentence."""
 
     referents: Referents
@@ -52,7 +52,7 @@ class Ledger:
     is_wished: bool = False  # it has a verb such as "want" or "think"
     # It doubts or denies that one thing bears on another.
     is_ruled_out: bool = False
-    # Whether what is added now stands close to the words; see `certainty`.
+    # Whether what is added now stands close to the words; see `attachment`.
     sure: bool = True
     _garbled: bool = False
     _subject: Mention | None = None
@@ -76,7 +76,9 @@ class Ledger:
         """`vouched`: the wording is of the kind that makes entities of plain nouns."""
         self._drafts.append(_Draft(subjects, wording, targets, mood, vouched, link, self.sure))
 
-    def add_spelt_out(self, subjects: list[Mention], wording: str, targets: list[Mention]) -> None:
+    def add_open_relation(
+        self, subjects: list[Mention], wording: str, targets: list[Mention]
+    ) -> None:
         """Links those that nothing has yet said anything sure about."""
         said = (d for d in self._drafts if d.sure and d.wording and d.link and d.mood == "fact")
         joined = [

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.inflection import KNOWN_VERBS, Form, inflected, singular
 from gateway.text.english.tokens import AUXILIARIES, EDGE, Token, at
 from gateway.text.english.words import grammar, nouns, verbs
@@ -65,10 +65,10 @@ def _join_adjectives(tokens: list[Token]) -> None:
     """Reads "a quiet, heavily fortified town" as "a fortified town": its comma ends no phrase."""
     for index in range(len(tokens) - 3, 1, -1):
         before, word = tokens[index - 2], tokens[index - 1]
-        if tokens[index].tag != "," or word.tag != "word" or lexicon.is_plural(word.low):
+        if tokens[index].tag != "," or word.tag != "word" or dictionary.is_plural(word.low):
             continue
         opens = before.tag in _NOUN_OPENERS or inflected(before.low).form == "present"
-        classes = lexicon.classes(word.low)
+        classes = dictionary.classes(word.low)
         describes = "ADJ" in classes or (before.low in ("a", "an") and "NOUN" not in classes)
         end = index + 1 + (tokens[index + 1].tag == "adverb" and tokens[index + 1].low[-2:] == "ly")
         if opens and describes and tokens[end].tag == at(tokens, end + 1).tag == "word":
@@ -144,10 +144,10 @@ def _is_verb(
     if before.tag == "verb":
         chained = form == "ing" and inflected(before.low).base in _TAKING_A_GERUND
         if form == "ing" and inflected(before.low).base not in verbs.RELATIONAL:
-            chained |= lexicon.is_verb(word) and _opens_object(after)
+            chained |= dictionary.is_verb(word) and _opens_object(after)
         chained |= word == "using" or (before.low == "help" and word in verbs.PLAIN)
         return chained or (form == "present" and word in KNOWN_VERBS and _opens_object(after))
-    if before.low == "that" and form == "base" and lexicon.is_plural(earlier.low):
+    if before.low == "that" and form == "base" and dictionary.is_plural(earlier.low):
         return word in KNOWN_VERBS and after.tag not in AUXILIARIES  # "services that talk to"
     if before.tag in _NOUN_ENDS:
         return _follows_noun(tokens, index, before, clause)
@@ -179,9 +179,9 @@ def _follows_preposition(
         controlled = earlier.tag == "verb" and inflected(earlier.low).base in _CONTROLLING
         is_linking = word in verbs.RELATIONAL and word not in nouns.TECHNICAL
         acts = after.tag == "word" and (is_linking or word == "help")
-        is_plain = word in verbs.PLAIN or lexicon.classes(word).keys() == {"VERB"}
+        is_plain = word in verbs.PLAIN or dictionary.classes(word).keys() == {"VERB"}
         return controlled or acts or is_plain or _opens_object(after)
-    if form != "ing" or not lexicon.is_verb(word):
+    if form != "ing" or not dictionary.is_verb(word):
         return False
     timed = before.low in ("before", "after", "by", "without", "since")
     return _opens_object(after) or (timed and word in KNOWN_VERBS)
@@ -191,10 +191,10 @@ def _opens_predicate(tokens: list[Token], index: int, before: Token, clause: _Cl
     """After "and", a comma or nothing: a verb whose subject came earlier, or a new noun."""
     word, after = tokens[index].low, _following(tokens, index)
     base, form = inflected(word)
-    known = word in KNOWN_VERBS or lexicon.is_only_verb(word)
+    known = word in KNOWN_VERBS or dictionary.is_only_verb(word)
     if after.tag in AUXILIARIES or after.low == "of":
         return base in ("consist", "die")
-    if form == "ing" and before.tag == "," and clause.has_verb and lexicon.is_verb(word):
+    if form == "ing" and before.tag == "," and clause.has_verb and dictionary.is_verb(word):
         # "It failed, breaking support", but not "covers tests, billing reports and logs".
         is_listed = any(token.tag in (",", "and") for token in tokens[index + 1 : index + 4])
         if not is_listed and (after.tag == "word" or _opens_object(after)):
@@ -293,14 +293,14 @@ def _may_be_bare(word: str, before: Token, clause: _Clause) -> bool:
 
 
 def _guess(word: str, form: Form, before: Token, after: Token) -> int:
-    if lexicon.classes(word) and not lexicon.is_verb(word):
+    if dictionary.classes(word) and not dictionary.is_verb(word):
         return 0
-    if form == "present" and lexicon.is_only_verb(word):
+    if form == "present" and dictionary.is_only_verb(word):
         return 4
     if form == "past":
         return 3 if _opens_object(after) or after.tag in ("preposition", "date") else 0
     if form == "ing":
-        return 3 if after.tag == "determiner" and lexicon.is_verb(word) else 0
+        return 3 if after.tag == "determiner" and dictionary.is_verb(word) else 0
     if form != "present" or singular(word) in _THINGS:
         return 0
     named = before.tag in ("name", "literal") or before.low in nouns.TECHNICAL

@@ -5,15 +5,15 @@ import re
 import regex
 
 from gateway.text.dates import is_date
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.capitals import settle_capitals
 from gateway.text.english.inflection import KNOWN_VERBS, inflected, singular
 from gateway.text.english.mentions import Mention
+from gateway.text.english.name_confidence import is_office
 from gateway.text.english.phrases import read_phrase
-from gateway.text.english.standing import is_office
 from gateway.text.english.tokens import AUXILIARIES, tokenise
 from gateway.text.english.words import grammar, nouns
-from gateway.text.extractor import DOCUMENT, Standing
+from gateway.text.extractor import DOCUMENT, Confidence
 from gateway.text.names import may_be_name
 
 # What tells a title from its namesakes: "Mercury (planet)".
@@ -85,7 +85,7 @@ def subject_of_title(title: str, *, recurs: bool) -> Mention | None:
     return Mention(title, "name", entity_type=DOCUMENT if sentence else "")
 
 
-def subject_of_section(heading: str, under: str) -> tuple[Mention, Standing] | None:
+def subject_of_section(heading: str, under: str) -> tuple[Mention, Confidence] | None:
     """What a section is about. Most headings in common words say what is told, not of whom."""
     title = _without_document_kind(without_explanation(heading))
     words, kind = title.split(), under.lower().rpartition(" ")[2]
@@ -95,27 +95,27 @@ def subject_of_section(heading: str, under: str) -> tuple[Mention, Standing] | N
         return None
     # Under "Services", each heading is one of them.
     if singular(kind) != kind and singular(kind) in _THINGS and not words[-1].islower():
-        return Mention(title, "name"), Standing.SUBJECT
+        return Mention(title, "name"), Confidence.SUBJECT
     if title in nouns.GENERIC_ACRONYMS:
         return None
     if is_office(title):
-        return Mention(title, "name"), Standing.SUBJECT
+        return Mention(title, "name"), Confidence.SUBJECT
     if _is_sentence(title):
         return None
     if words[0].lower() in grammar.FUNCTION_WORDS - {"the"} or _opens_with_a_verb(words):
         return None
     if phrase := _typed_phrase(title):
-        return phrase, Standing.SUBJECT
+        return phrase, Confidence.SUBJECT
     last = words[-1].lower()
     if last in nouns.SECTIONS or any(word in grammar.FUNCTION_WORDS - {"of"} for word in words):
         return None
-    if not lexicon.is_ordinary(last):
+    if not dictionary.is_ordinary(last):
         # "Stats" and "Healthcheck" may be words that the dictionary lacks, and "Redis" a name.
         unsure = len(words) == 1 and bool(under)
-        unsure &= singular(last) != last or (title.istitle() and lexicon.is_two_words(last))
-        return Mention(title, "name"), Standing.CANDIDATE if unsure else Standing.SUBJECT
-    if lexicon.is_noun(last) and (len(words) > 1 or not lexicon.is_plural(last)):
-        return Mention(title, "name"), Standing.CANDIDATE
+        unsure &= singular(last) != last or (title.istitle() and dictionary.is_two_words(last))
+        return Mention(title, "name"), Confidence.CANDIDATE if unsure else Confidence.SUBJECT
+    if dictionary.is_noun(last) and (len(words) > 1 or not dictionary.is_plural(last)):
+        return Mention(title, "name"), Confidence.CANDIDATE
     return None
 
 
@@ -126,7 +126,7 @@ def in_sentence_case(title: str, body: str) -> str:
     for at, word in enumerate(words):
         if (
             word[1:] != word[1:].lower()
-            or not lexicon.is_ordinary(word.strip(",:;()"))
+            or not dictionary.is_ordinary(word.strip(",:;()"))
             or re.search(rf"[a-z] {re.escape(word)}\b(?! [A-Z])", body)
         ):
             kept.add(at)
@@ -159,14 +159,17 @@ def _typed_phrase(title: str) -> Mention | None:
 
 def _describes(title: str) -> bool:
     """As "CoreDNS upgrade issue" does, which names nothing."""
-    plain = (word for word in title.split() if word.islower() and lexicon.is_ordinary(word))
+    plain = (word for word in title.split() if word.islower() and dictionary.is_ordinary(word))
     return sum(word not in grammar.FUNCTION_WORDS for word in plain) > 1
 
 
 def _opens_with_a_verb(words: list[str]) -> bool:
     first = words[0].lower()
     return (
-        len(words) > 1 and first.endswith("ing") and lexicon.is_verb(first) and words[1].islower()
+        len(words) > 1
+        and first.endswith("ing")
+        and dictionary.is_verb(first)
+        and words[1].islower()
     )
 
 
@@ -179,14 +182,14 @@ def _is_sentence(title: str) -> bool:
         return False
     if len(words) > _LONGEST_HEADING and sum(word.islower() for word in title.split()) > 3:
         return True
-    is_order = len(words) > 2 and lexicon.is_only_verb(words[0]) and words[0] in KNOWN_VERBS
+    is_order = len(words) > 2 and dictionary.is_only_verb(words[0]) and words[0] in KNOWN_VERBS
     if tokens[0].tag == "verb" or is_order or words[0] in ("why", "how", "what"):
         return True
     if any(token.tag == "date" and not token.low.isdigit() for token in tokens):
         return True
     return any(token.tag in AUXILIARIES for token in tokens) or any(
         token.tag == "word"
-        and lexicon.is_verb(token.low)
+        and dictionary.is_verb(token.low)
         and inflected(token.low).form in ("present", "past")
         and singular(token.low) not in nouns.TECHNICAL
         for token in tokens[1:-1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gateway.text.dates import DATE_PATTERN, is_year
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.words import grammar, people
 from gateway.text.names import may_be_name
 
@@ -136,13 +136,13 @@ def _named_in_code(code: str) -> str:
     first = re.split("[ =]", code)[0].rstrip("/:")
     if first == code or (code[0].isupper() and may_be_name(code)):
         return code or "`"
-    return first if may_be_name(first) and not lexicon.is_ordinary(first) else f"$ {code}"
+    return first if may_be_name(first) and not dictionary.is_ordinary(first) else f"$ {code}"
 
 
 def _open_class(low: str) -> Tag:
     if len(low) > _LONGEST_WORD:
         return "other"
-    if "-" in low and low not in people.OCCUPATIONS and not lexicon.is_ordinary(low):
+    if "-" in low and low not in people.OCCUPATIONS and not dictionary.is_ordinary(low):
         return "literal"  # an identifier: "kube-proxy"
     return "adverb" if low.endswith("ly") and low not in grammar.NOT_ADVERBS else "word"
 
@@ -176,7 +176,7 @@ def _word_class(text: str, low: str) -> Tag:
         return TAGS[low]
     if low == "and/or":
         return "and"
-    if "/" in low and all(map(lexicon.is_ordinary, low.split("/"))):
+    if "/" in low and all(map(dictionary.is_ordinary, low.split("/"))):
         return "word"
     if text[0].isalpha() and not text[0].islower():
         return "name"

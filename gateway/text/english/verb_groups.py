@@ -24,7 +24,7 @@ class Verb:
     third_person: bool = False
     # The group's first word: "has" in "has been called".
     first: str = ""
-    # It is known to have the right subject; see `certainty`.
+    # It is known to have the right subject; see `attachment`.
     sure: bool = True
     # Those of its clause, if the clause asserts it.
     subjects: list[Mention] | None = None

@@ -3,25 +3,25 @@
 from gateway.text.english.mentions import is_institution
 from gateway.text.english.predicates import Clause
 from gateway.text.english.prepositions import attach_opening
-from gateway.text.english.statements import Ledger
+from gateway.text.english.statements import Collector
 from gateway.text.english.units import Group, Unit, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.words import places, verbs
 from gateway.text.extractor import DOCUMENT, Mood
 
 
-class Walk:
-    def __init__(self, units: list[Unit], ledger: Ledger, mood: Mood, depth: int = 0) -> None:
+class ParserState:
+    def __init__(self, units: list[Unit], collector: Collector, mood: Mood, depth: int = 0) -> None:
         self.units = units
-        self.ledger = ledger
-        self.referents = ledger.referents
+        self.collector = collector
+        self.referents = collector.referents
         self.mood = mood
         # How many brackets enclose these units.
         self.depth = depth
         self.is_sure = True  # of what the brackets tell about
         self.index = 0
         # `clause` is `main`, or a clause that hangs from it such as "which Ada owns".
-        self.main = self.clause = Clause(ledger, [], mood)
+        self.main = self.clause = Clause(collector, [], mood)
         self.last: Group = []
         # The clause that a "because" is about to explain.
         self.effect: Clause | None = None
@@ -41,8 +41,8 @@ class Walk:
 
     def begin(self, mood: Mood) -> None:
         self.close()
-        self.ledger.note_subject(None)
-        self.main = self.clause = Clause(self.ledger, [], mood)
+        self.collector.note_subject(None)
+        self.main = self.clause = Clause(self.collector, [], mood)
 
     def close(self) -> None:
         """Under a title, "Depends on Redis" is about the title."""
@@ -61,7 +61,7 @@ class Walk:
         return verb.tensed and topic is not None and topic.entity_type != DOCUMENT
 
     def branch(self, subjects: Group) -> Clause:
-        self.clause = Clause(self.ledger, subjects, self.main.mood)
+        self.clause = Clause(self.collector, subjects, self.main.mood)
         return self.clause
 
     def is_order(self) -> bool:

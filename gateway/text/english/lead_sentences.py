@@ -1,8 +1,8 @@
 """The sentence that opens an article: "Ines Maria Berg (born 1901) was a Danish painter"."""
 
+from gateway.text.english.coreference import Referents
 from gateway.text.english.entity_types import could_be_person
 from gateway.text.english.mentions import Mention
-from gateway.text.english.referents import Referents
 from gateway.text.english.tokens import Token
 from gateway.text.english.units import Group, Unit
 from gateway.text.english.verb_groups import Verb
@@ -12,7 +12,7 @@ from gateway.text.extractor import DOCUMENT
 _OF_PEOPLE = ("er", "or", "ist", "ian", "ant", "ess", "man", "figure")
 
 
-def read_opening(units: list[Unit], referents: Referents) -> Mention | None:
+def read_lead_sentence(units: list[Unit], referents: Referents) -> Mention | None:
     """Ties the subject to the title. Gives the subject if it is a fuller or other form of it."""
     topic, opening = referents.topic, units[0] if units else None
     if topic is None or not isinstance(opening, list) or opening[0].kind not in ("name", "term"):

@@ -1,6 +1,6 @@
 """Who or what a pronoun, a short name or "the company" stands for, and what type each name has."""
 
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.entity_types import (
     HEAD_TYPES,
     NOT_PERSONAL,
@@ -57,7 +57,7 @@ class Referents:
             if could_be_person(topic) and not topic.doubtful and len(topic.name.split()) in (2, 3):
                 first, *_, last = topic.name.split()
                 self._short_names[last] = topic
-                if not lexicon.is_ordinary(first) and not lexicon.is_ordinary(last):
+                if not dictionary.is_ordinary(first) and not dictionary.is_ordinary(last):
                     self._short_names[first] = topic
 
     def next_sentence(self, *, is_first: bool) -> None:

@@ -5,7 +5,7 @@ from itertools import islice, pairwise, product
 
 from gateway.text.english.inflection import inflected
 from gateway.text.english.mentions import Mention, Statement, is_entity
-from gateway.text.english.standing import is_coined, is_proper, is_system
+from gateway.text.english.name_confidence import is_coined, is_proper, is_system
 from gateway.text.english.words import people, verbs
 from gateway.text.extractor import UNWORDED
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from gateway.text.dates import MONTHS, WEEKDAYS, readings
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.entity_types import evident_type
 from gateway.text.english.inflection import inflected, singular
 from gateway.text.english.mentions import Mention, is_entity
 from gateway.text.english.words import grammar, nouns, people, places, verbs
-from gateway.text.extractor import Standing
+from gateway.text.extractor import Confidence
 from gateway.text.names import may_be_name, name_key
 
 # A number, a version, or an abbreviation that everybody uses.
@@ -18,30 +18,30 @@ _LONGEST_COMPOUND, _LONGEST_SHORTHAND = 3, 4
 _DEFINITE = frozenset({"the", "our", "my"})
 
 
-def standing_of(mention: Mention, *, vouched: bool = False) -> Standing:
+def confidence_of(mention: Mention, *, vouched: bool = False) -> Confidence:
     """`vouched`: it stands beside a verb that joins things, which speaks for a plainer phrase."""
     if mention.kind in ("date", "number"):
-        return Standing.NAME if is_entity(mention) else Standing.NONE
+        return Confidence.NAME if is_entity(mention) else Confidence.NONE
     if mention.kind == "pronoun" or not may_be_name(mention.name):
-        return Standing.NONE
+        return Confidence.NONE
     if mention.entity_type:
-        return Standing.NAME
+        return Confidence.NAME
     if mention.kind == "name":
         return _of_a_name(mention, vouched)
     if mention.head in nouns.VAGUE and len(mention.words) == 1:
-        return Standing.NONE
+        return Confidence.NONE
     if _has_a_verb(mention) or "following" in mention.words:
-        return Standing.NONE
+        return Confidence.NONE
     if is_entity(mention, linked=vouched):
         plural = _is_plural(mention.words[-1])
         if len(mention.words) > 1 and _is_particular(mention) and (vouched or not plural):
-            return Standing.COMMON if plural else Standing.NAME
+            return Confidence.COMMON if plural else Confidence.NAME
         if len(mention.words) == 1 and not plural and _is_one_thing(mention):
-            return Standing.COMMON
+            return Confidence.COMMON
     if opens_with_a_name(mention) and not mention.partial:
-        return Standing.COMMON  # "a CSI driver"
+        return Confidence.COMMON  # "a CSI driver"
     whole = not mention.partial and mention.determiner in ("", *_DEFINITE)
-    return Standing.CANDIDATE if whole else Standing.NONE
+    return Confidence.CANDIDATE if whole else Confidence.NONE
 
 
 def opens_with_a_name(term: Mention) -> bool:
@@ -63,19 +63,19 @@ def is_an_event(mention: Mention) -> bool:
     )
 
 
-def _of_a_name(mention: Mention, vouched: bool) -> Standing:
+def _of_a_name(mention: Mention, vouched: bool) -> Confidence:
     low = mention.name.lower()
     is_little = low in nouns.UNITS or (low in grammar.FUNCTION_WORDS and len(low) > 2)
     if is_little or not is_entity(mention):
-        return Standing.NONE
+        return Confidence.NONE
     if mention.name in nouns.GENERIC_ACRONYMS:
         is_ours = vouched and mention.determiner in _DEFINITE
-        return Standing.COMMON if is_ours else Standing.CANDIDATE
-    if mention.doubtful and lexicon.is_ordinary(low):
-        if lexicon.is_plural(low) or low in nouns.SECTIONS:
-            return Standing.CANDIDATE
-        return Standing.COMMON if lexicon.is_noun(low) or "-" in low else Standing.NONE
-    return Standing.NAME
+        return Confidence.COMMON if is_ours else Confidence.CANDIDATE
+    if mention.doubtful and dictionary.is_ordinary(low):
+        if dictionary.is_plural(low) or low in nouns.SECTIONS:
+            return Confidence.CANDIDATE
+        return Confidence.COMMON if dictionary.is_noun(low) or "-" in low else Confidence.NONE
+    return Confidence.NAME
 
 
 def _has_a_verb(term: Mention) -> bool:
@@ -83,12 +83,12 @@ def _has_a_verb(term: Mention) -> bool:
     head = term.words[-1] if term.words else ""
     if head in nouns.TECHNICAL:
         return False
-    if lexicon.classes(head) and not lexicon.is_noun(head):
+    if dictionary.classes(head) and not dictionary.is_noun(head):
         return True
     if head.endswith("ing") and inflected(head).base in verbs.GOING_ON:
         return True
     return any(
-        (lexicon.is_verb(word) and inflected(word).form in ("present", "past"))
+        (dictionary.is_verb(word) and inflected(word).form in ("present", "past"))
         or (word.endswith("ing") and inflected(word).base in verbs.PLAIN)
         for word in term.words[1:-1]
     )
@@ -97,8 +97,8 @@ def _has_a_verb(term: Mention) -> bool:
 def _is_particular(compound: Mention) -> bool:
     """ "The token manager" and "email delivery" are; "a single cluster" and "further work" not."""
     first = compound.words[0]
-    is_adjective = "ADJ" in lexicon.classes(first) and not first.endswith("ing")
-    described = (is_adjective or lexicon.is_only_verb(first)) and compound.name.islower()
+    is_adjective = "ADJ" in dictionary.classes(first) and not first.endswith("ing")
+    described = (is_adjective or dictionary.is_only_verb(first)) and compound.name.islower()
     described &= not first.endswith("ing") and compound.head not in nouns.TECHNICAL | nouns.PLACES
     return not described and compound.determiner not in ("a", "an")
 
@@ -111,7 +111,7 @@ def is_compound(term: Mention) -> bool:
         return False
     if term.partial or term.determiner not in _DEFINITE or not may_be_name(term.name):
         return False
-    return all(lexicon.is_noun(word) or not lexicon.is_ordinary(word) for word in term.words)
+    return all(dictionary.is_noun(word) or not dictionary.is_ordinary(word) for word in term.words)
 
 
 def is_coined(term: Mention) -> bool:
@@ -137,27 +137,29 @@ def _is_one_thing(word: Mention) -> bool:
     """ "The ledger", "billing" and "nginx" may be; "traffic" is not."""
     if word.determiner in _DEFINITE:
         return word.head not in nouns.CLASSIFIERS
-    return not lexicon.is_ordinary(word.name) or word.name.endswith("ing") or "-" in word.name
+    return not dictionary.is_ordinary(word.name) or word.name.endswith("ing") or "-" in word.name
 
 
 def _is_plural(word: str) -> bool:
-    return lexicon.is_plural(word) or (singular(word) != word and singular(word) in nouns.TECHNICAL)
+    return dictionary.is_plural(word) or (
+        singular(word) != word and singular(word) in nouns.TECHNICAL
+    )
 
 
 def is_proper(mention: Mention) -> bool:
     """Whether it is a name that no common word, label on a button or version could be taken for."""
     words = mention.name.split()
-    if mention.kind != "name" or mention.mood != "fact" or standing_of(mention) < Standing.NAME:
+    if mention.kind != "name" or mention.mood != "fact" or confidence_of(mention) < Confidence.NAME:
         return False
     if mention.name.lower() in MONTHS + WEEKDAYS:
         return False
     if not words[0][0].isalpha() or evident_type(mention.name) == "file" or "/" in mention.name:
         return False
-    return not all(lexicon.is_ordinary(word) or _UNTELLING.fullmatch(word) for word in words)
+    return not all(dictionary.is_ordinary(word) or _UNTELLING.fullmatch(word) for word in words)
 
 
 def is_in_common_words(label: str) -> bool:
-    return label.islower() and all(map(lexicon.is_ordinary, label.split()))
+    return label.islower() and all(map(dictionary.is_ordinary, label.split()))
 
 
 def is_system(mention: Mention) -> bool:
@@ -165,8 +167,8 @@ def is_system(mention: Mention) -> bool:
     if mention.kind != "term" or mention.mood != "fact" or mention.modifier or mention.referent:
         return False
     if len(mention.words) <= 1:
-        return not lexicon.is_ordinary(mention.name) and singular(mention.name) == mention.name
-    return not mention.words[0].endswith("ed") and standing_of(mention) == Standing.NAME
+        return not dictionary.is_ordinary(mention.name) and singular(mention.name) == mention.name
+    return not mention.words[0].endswith("ed") and confidence_of(mention) == Confidence.NAME
 
 
 def other_keys(mention: Mention) -> Iterator[str]:

@@ -4,9 +4,10 @@ import re
 
 from msgspec.structs import replace
 
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.mentions import Mention, Statement
-from gateway.text.english.standing import (
+from gateway.text.english.name_confidence import (
+    confidence_of,
     is_an_event,
     is_coined,
     is_compound,
@@ -14,19 +15,18 @@ from gateway.text.english.standing import (
     is_proper,
     is_system,
     other_keys,
-    standing_of,
 )
-from gateway.text.english.statements import Ledger
+from gateway.text.english.statements import Collector
 from gateway.text.extractor import (
     HAS_ROLE,
     UNTYPED,
     UNWORDED,
     Claim,
-    Findings,
+    Confidence,
     Line,
     Mood,
     Name,
-    Standing,
+    ParsedSentence,
     named,
 )
 from gateway.text.names import fold
@@ -39,25 +39,27 @@ _RULED_OUT = re.compile(
 )
 
 
-def findings_of(ledger: Ledger, line: Line, mood: Mood, *, uses_lead_in: bool) -> Findings:
+def parsed_sentence(
+    collector: Collector, line: Line, mood: Mood, *, uses_lead_in: bool
+) -> ParsedSentence:
     # "The Hellman cluster" mentions Hellman.
-    inner = (one.modifier for one in ledger.mentions if one.modifier and one.kind == "term")
-    mentions = ledger.mentions + [
+    inner = (one.modifier for one in collector.mentions if one.modifier and one.kind == "term")
+    mentions = collector.mentions + [
         one for one in inner if is_proper(one) and not _ABBREVIATION.fullmatch(one.name)
     ]
     names = (_name(mention, line) for mention in mentions)
     stands_alone = mood == "fact" and not uses_lead_in
-    asserted = stands_alone and not ledger.is_doubtful
-    involves = stands_alone and not (ledger.rules_out or _RULED_OUT.search(line.text))
+    asserted = stands_alone and not collector.is_doubtful
+    involves = stands_alone and not (collector.rules_out or _RULED_OUT.search(line.text))
     involved = [one for one in mentions if involves and (is_proper(one) or is_system(one))]
-    return Findings(
-        [name for name in names if name.standing > Standing.CANDIDATE],
-        [claim for one in ledger.statements(mood) for claim in _claims(one, line)],
+    return ParsedSentence(
+        [name for name in names if name.confidence > Confidence.CANDIDATE],
+        [claim for one in collector.statements(mood) for claim in _claims(one, line)],
         uses_lead_in,
         [_name(one, line) for one in involved],
         asserted,
         [
-            named(one.name, Standing.CANDIDATE)
+            named(one.name, Confidence.CANDIDATE)
             for one in mentions
             if is_compound(one) or is_coined(one)
         ],
@@ -66,13 +68,13 @@ def findings_of(ledger: Ledger, line: Line, mood: Mood, *, uses_lead_in: bool) -
 
 def values_of(mentions: list[Mention], line: Line, *, plain: bool) -> list[Name]:
     names = [_value(mention, line, plain) for mention in mentions]
-    if not all(name.standing for name in names):
+    if not all(name.confidence for name in names):
         return []
-    if 2 * sum(name.standing >= Standing.NAME for name in names) <= len(names):
+    if 2 * sum(name.confidence >= Confidence.NAME for name in names) <= len(names):
         return names
     # Among names, "Dental" is one too.
     return [
-        replace(one, standing=Standing.NAME) if one.label[0].isupper() else one for one in names
+        replace(one, confidence=Confidence.NAME) if one.label[0].isupper() else one for one in names
     ]
 
 
@@ -80,7 +82,7 @@ def _name(mention: Mention, line: Line, *, vouched: bool = False) -> Name:
     meant = mention.meant
     name = meant.given or named(
         meant.name,
-        standing_of(meant, vouched=vouched),
+        confidence_of(meant, vouched=vouched),
         "date" if meant.kind == "date" else meant.entity_type or UNTYPED,
         _refs(meant, line),
     )
@@ -90,7 +92,9 @@ def _name(mention: Mention, line: Line, *, vouched: bool = False) -> Name:
         and name.refs[-1] != name.key
         and is_in_common_words(name.label)
     ):
-        name = replace(name, standing=Standing.CANDIDATE)  # "the books" is its document, or nothing
+        name = replace(
+            name, confidence=Confidence.CANDIDATE
+        )  # "the books" is its document, or nothing
     others = tuple(key for key in dict.fromkeys(other_keys(mention)) if key != name.key)
     return replace(name, spellings=others) if others else name
 
@@ -107,19 +111,19 @@ def _refs(mention: Mention, line: Line) -> tuple[str, ...]:
 def _value(mention: Mention, line: Line, plain: bool) -> Name:
     """A value has a capital whether or not it is a name: "Accepted", "High", "Finance"."""
     name, low = _name(mention, line, vouched=True), mention.name.lower()
-    standing = name.standing
+    confidence = name.confidence
     if mention.kind == "name" and not any(map(str.isalpha, low)):
-        standing = Standing.NONE
-    elif not standing or name.refs or mention.kind in ("date", "number"):
+        confidence = Confidence.NONE
+    elif not confidence or name.refs or mention.kind in ("date", "number"):
         pass
     elif plain:
-        standing = Standing.NAME
-    elif lexicon.is_ordinary(low):
-        if "-" in low and low == mention.name and lexicon.is_noun(low.rpartition("-")[2]):
-            standing = Standing.NAME  # an identifier: "fluent-bit"
-        elif "ADJ" in lexicon.classes(low) or mention.kind == "term":
-            standing = Standing.CANDIDATE
-    return replace(name, standing=standing)
+        confidence = Confidence.NAME
+    elif dictionary.is_ordinary(low):
+        if "-" in low and low == mention.name and dictionary.is_noun(low.rpartition("-")[2]):
+            confidence = Confidence.NAME  # an identifier: "fluent-bit"
+        elif "ADJ" in dictionary.classes(low) or mention.kind == "term":
+            confidence = Confidence.CANDIDATE
+    return replace(name, confidence=confidence)
 
 
 def _claims(statement: Statement, line: Line) -> list[Claim]:
@@ -133,25 +137,30 @@ def _claims(statement: Statement, line: Line) -> list[Claim]:
         return []
     subject = _end(statement, statement.subject, line, statement.vouches[0])
     target = _end(statement, statement.target, line, statement.vouches[1])
-    link = statement.link and bool(subject.standing and target.standing)
+    link = statement.link and bool(subject.confidence and target.confidence)
     if is_worded:
         return [Claim(subject, statement.wording, target, statement.mood, link)]
-    link &= target.standing >= Standing.NAME or is_system(ends[1])
+    link &= target.confidence >= Confidence.NAME or is_system(ends[1])
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
 
 
 def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> Name:
     name = _name(mention, line, vouched=vouched)
     # "checkout depends on Redis": without an article, a subject in the singular is used as a name.
-    is_bare = not mention.determiner and not lexicon.is_plural(mention.name.lower())
-    if vouched and is_bare and mention is statement.subject and name.standing == Standing.CANDIDATE:
-        return replace(name, standing=Standing.COMMON) if len(mention.words) <= 1 else name
-    is_of_nouns = is_compound(mention) and "ADJ" not in lexicon.classes(mention.words[0])
-    if name.standing == Standing.CANDIDATE and statement.is_plain and is_of_nouns:
-        return replace(name, standing=Standing.COMMON)
+    is_bare = not mention.determiner and not dictionary.is_plural(mention.name.lower())
+    if (
+        vouched
+        and is_bare
+        and mention is statement.subject
+        and name.confidence == Confidence.CANDIDATE
+    ):
+        return replace(name, confidence=Confidence.COMMON) if len(mention.words) <= 1 else name
+    is_of_nouns = is_compound(mention) and "ADJ" not in dictionary.classes(mention.words[0])
+    if name.confidence == Confidence.CANDIDATE and statement.is_plain and is_of_nouns:
+        return replace(name, confidence=Confidence.COMMON)
     if statement.wording == HAS_ROLE and mention is statement.target:
-        return replace(name, standing=Standing.COMMON)
+        return replace(name, confidence=Confidence.COMMON)
     is_causal = "cause" in statement.wording or statement.wording == "located on"
-    if is_causal and name.standing < Standing.COMMON and is_an_event(mention.meant):
-        return replace(name, standing=Standing.COMMON)
+    if is_causal and name.confidence < Confidence.COMMON and is_an_event(mention.meant):
+        return replace(name, confidence=Confidence.COMMON)
     return name

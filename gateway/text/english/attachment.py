@@ -4,13 +4,13 @@ The rules read any sentence somehow, and in a long one they often join the wrong
 sure only where its subject, verb and object stand together, as they do in a simple sentence.
 """
 
-from gateway.text.english import lexicon
+from gateway.text.english import dictionary
 from gateway.text.english.inflection import singular
 from gateway.text.english.mentions import Mention
+from gateway.text.english.parser_state import ParserState
 from gateway.text.english.predicates import Clause
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
-from gateway.text.english.walk import Walk
 from gateway.text.english.words import grammar, nouns, verbs
 
 _DIRECTED = verbs.RELATIONAL | verbs.PLACING | verbs.SENDING
@@ -18,44 +18,44 @@ _WITH_EMPTY_IT = ("make", "seem", "take", "look", "turn", "appear")
 _SINGULAR, _PLURAL = ("is", "was", "has", "does"), ("are", "were", "have", "do")
 
 
-def has_its_subject(walk: Walk, verb: Verb) -> bool:
+def has_its_subject(state: ParserState, verb: Verb) -> bool:
     """For a clause's first verb: the subject is before it, and agrees with it."""
-    subjects = walk.clause.subjects
+    subjects = state.clause.subjects
     if not subjects:
-        return walk.index == 0 and not walk.depth
-    if not verb.tensed and (verb.form == "ing" or (verb.form == "base" and walk.tag(-1) == ":")):
+        return state.index == 0 and not state.depth
+    if not verb.tensed and (verb.form == "ing" or (verb.form == "base" and state.tag(-1) == ":")):
         return False
     if (
         not verb.tensed
-        and walk.tag(-1) == "group"
-        and walk.last != subjects
-        and walk.last[0].kind == "term"
+        and state.tag(-1) == "group"
+        and state.last != subjects
+        and state.last[0].kind == "term"
     ):
         return False  # after another phrase, a word in "-ed" is as likely to describe it
-    if subjects[0].name == "it" and walk.tag(-2) == "relative":
+    if subjects[0].name == "it" and state.tag(-2) == "relative":
         return False  # "passes the key to Atlas, where it is checked"
-    if walk.word(-1) == "that" and walk.word(-3) == "of" and walk.last[0].kind == "name":
+    if state.word(-1) == "that" and state.word(-3) == "of" and state.last[0].kind == "name":
         return False  # in "a copy of Atlas that uses Redis" it may be either
-    if _may_be_a_noun(walk, verb) or _has_an_empty_it(walk, verb):
+    if _may_be_a_noun(state, verb) or _has_an_empty_it(state, verb):
         return False
-    return walk.tag(-1) in ("group", "relative", ",", ":") and _agrees(subjects, verb)
+    return state.tag(-1) in ("group", "relative", ",", ":") and _agrees(subjects, verb)
 
 
-def _has_an_empty_it(walk: Walk, verb: Verb) -> bool:
+def _has_an_empty_it(state: ParserState, verb: Verb) -> bool:
     """As "it makes sense" and "it is easy to" have."""
-    is_judged = verb.base == "be" and walk.tag(1) == "group" and walk.word(2) in ("to", "that")
-    return walk.clause.subjects[0].name == "it" and (is_judged or verb.base in _WITH_EMPTY_IT)
+    is_judged = verb.base == "be" and state.tag(1) == "group" and state.word(2) in ("to", "that")
+    return state.clause.subjects[0].name == "it" and (is_judged or verb.base in _WITH_EMPTY_IT)
 
 
-def _may_be_a_noun(walk: Walk, verb: Verb) -> bool:
+def _may_be_a_noun(state: ParserState, verb: Verb) -> bool:
     """As in the captions "Typing stubs for NetworkX" and "Release builds in CI"."""
-    subject = walk.clause.subjects[0]
+    subject = state.clause.subjects[0]
     first = subject.name.lower().partition(" ")[0]
-    is_bare = not subject.determiner and not subject.given and lexicon.is_ordinary(subject.name)
-    is_bare = is_bare and (first.endswith("ing") or lexicon.is_verb(first))
-    is_plural_too = verb.first == verb.word and lexicon.is_plural(verb.word)
+    is_bare = not subject.determiner and not subject.given and dictionary.is_ordinary(subject.name)
+    is_bare = is_bare and (first.endswith("ing") or dictionary.is_verb(first))
+    is_plural_too = verb.first == verb.word and dictionary.is_plural(verb.word)
     return (
-        is_bare and is_plural_too and verb.base not in verbs.RELATIONAL and walk.tag(1) != "group"
+        is_bare and is_plural_too and verb.base not in verbs.RELATIONAL and state.tag(1) != "group"
     )
 
 
@@ -69,7 +69,7 @@ def _agrees(subjects: Group, verb: Verb) -> bool:
     takes_a_singular = verb.first in _SINGULAR or (
         verb.form == "present" and verb.first == verb.word
     )
-    return not (takes_a_singular and subject.kind == "term" and lexicon.is_plural(last))
+    return not (takes_a_singular and subject.kind == "term" and dictionary.is_plural(last))
 
 
 def is_near(clause: Clause, preposition: str, group: Group) -> bool:

@@ -16,7 +16,7 @@ _EXCLUDING = grammar.LOOSE_PREPOSITIONS | {"without", "except", "because of", "b
 _EXCLUDING |= {"until", "before", "after", "during", "since"}
 
 
-def spelt_out(start: list[str], rest: list[Unit]) -> Iterator[tuple[str, Group]]:
+def relation_phrases(start: list[str], rest: list[Unit]) -> Iterator[tuple[str, Group]]:
     """Each list of phrases in `rest`, with the words before it from `start` on."""
     words = [*start]
     stem = len(words)  # how many of them a further "and in Oslo" goes on from

@@ -1,0 +1,43 @@
+"""What the rest of the gateway may ask about a single word, with no text around it."""
+
+from gateway.text.english.dictionary import is_noun, is_ordinary, is_plural
+from gateway.text.english.inflection import KNOWN_VERBS, singular
+from gateway.text.english.name_confidence import is_office
+from gateway.text.english.words import words
+from gateway.text.english.words.grammar import FUNCTION_WORDS
+from gateway.text.english.words.nouns import (
+    CLASSIFIERS,
+    CODE_EXTENSIONS,
+    DOCUMENT_KINDS,
+    GENERIC_ACRONYMS,
+    GROUPS,
+    KINDS,
+    REPORTED,
+    SITES,
+    TECHNICAL,
+    VAGUE,
+)
+from gateway.text.english.words.people import HONORIFICS, RANKS
+
+__all__ = [
+    "CLASSIFIERS",
+    "CODE_EXTENSIONS",
+    "DOCUMENT_KINDS",
+    "FUNCTION_WORDS",
+    "GENERIC_ACRONYMS",
+    "GROUPS",
+    "HONORIFICS",
+    "KINDS",
+    "KNOWN_VERBS",
+    "RANKS",
+    "REPORTED",
+    "SITES",
+    "TECHNICAL",
+    "VAGUE",
+    "is_noun",
+    "is_office",
+    "is_ordinary",
+    "is_plural",
+    "singular",
+    "words",
+]
