@@ -5,9 +5,9 @@ import re
 import uuid
 from collections.abc import Mapping, Sequence
 
-import aiohttp
 import msgspec
 
+from gateway.cognee.connection import Form, Request
 from gateway.cognee.failures import status_refusal
 from gateway.cognee.graph import Graph, RawGraph, parse_graph, parse_raw_graph
 from gateway.cognee.neighbourhood import MOST_NODES, SEEDS_A_CALL, Neighbourhood
@@ -25,7 +25,6 @@ from gateway.cognee.replies import (
 )
 from gateway.cognee.search import PLAIN_TYPES, Found, names_a_dataset, parse_search
 from gateway.cognee.upstream import Known, Trace, Upstream
-from gateway.cognee.wire import Request
 from gateway.errors import CogneeStatus, Held
 from gateway.permit import Kind, Permit
 
@@ -160,19 +159,19 @@ class Cognee:
         self, dataset: Dataset | str, texts: Mapping[str, str], node_set: str | None = None
     ) -> Run:
         """Adds `texts`, keyed by item name, to a dataset or to a new one of that name."""
-        form = aiohttp.FormData()
         if isinstance(dataset, str):
             self._require("add", dataset)
-            form.add_field("datasetName", dataset)
+            fields = {"datasetName": dataset}
         else:
             self._require("add", dataset.name)
-            form.add_field("datasetId", dataset.id)
+            fields = {"datasetId": dataset.id}
         if node_set is not None:
-            form.add_field("node_set", node_set)
-        for name, text in texts.items():
-            # As anything but a .txt file, Cognee would open a path, fetch a URL or sniff a format.
-            form.add_field("data", text.encode(), filename=f"{name}.txt", content_type="text/plain")
-        body = await self._call(Request("POST", f"{_API}/add", form))
+            fields["node_set"] = node_set
+        # As anything but a .txt file, Cognee would open a path, fetch a URL or sniff a format.
+        files = [
+            ("data", (f"{name}.txt", text.encode(), "text/plain")) for name, text in texts.items()
+        ]
+        body = await self._call(Request("POST", f"{_API}/add", Form(fields, files)))
         return Run() if is_empty(body) else decode(body, Run)
 
     async def build(self, dataset: Dataset) -> dict[str, Run]:

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from gateway.cognee.connection import Connection, Reply, Request
 from gateway.cognee.failures import status_refusal
 from gateway.cognee.replies import Health, decode
-from gateway.cognee.wire import Reply, Request, Wire
 from gateway.errors import CogneeMissing, CogneeReply, UpstreamError
 from gateway.keyfile import KeyFile
 from gateway.settings import Settings
@@ -39,7 +39,7 @@ class Upstream:
         self, settings: Settings, key_file: Watched[KeyFile], observe: Callable[[float], None]
     ) -> None:
         self.settings = settings
-        self.wire = Wire(settings)
+        self.wire = Connection(settings)
         self.known: Known | None = None
         self._key_file = key_file
         self._observe = observe

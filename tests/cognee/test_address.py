@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from gateway.cognee.address import local_address, same_server
+from gateway.cognee.transport import LoopbackTransport
 from gateway.errors import NotLocal
 
 NOT_LOCAL = [
@@ -51,7 +52,9 @@ def test_anything_else_is_refused_without_echoing_it(url):
 
 def test_a_refused_address_is_never_resolved_or_contacted(start_gateway, monkeypatch):
     opened = []
-    monkeypatch.setattr("aiohttp.ClientSession", lambda **options: opened.append(options))
+    monkeypatch.setattr(
+        LoopbackTransport, "handle_async_request", lambda *call: opened.append(call)
+    )
     gateway = start_gateway(SimpleNamespace(url="http://cognee.invalid:8000", token="t0ken-t0ken"))
     gateway.get("/healthz")  # so that the test's own connection is open
     monkeypatch.setattr(socket, "getaddrinfo", lambda *name, **_: opened.append(name))
