@@ -1,10 +1,17 @@
 """What the word index is told of an interaction or a memory."""
 
+import hashlib
+import json
 import math
 import re
+import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 
 from gateway.conversation.terms import index_terms
 from gateway.store.word_index import Document
@@ -27,6 +34,7 @@ _WORD = re.compile(r"\w+")
 _OPENING_CHARACTERS = 2000
 _QUESTION_MARKS = ("?", "？", "؟")
 _MOST = 255
+_LIBRARIES = ("pystemmer", "regex")
 
 
 def document(first: str, second: str = "", labels: Iterable[str] = ()) -> Document:
@@ -40,7 +48,7 @@ def document(first: str, second: str = "", labels: Iterable[str] = ()) -> Docume
     for place, column in enumerate(columns):
         for term, count in column.items():
             counts.setdefault(term, [0, 0, 0, 0])[place] = min(count, _MOST)
-    return Document(length, counts)
+    return Document(length, counts, index_version())
 
 
 def _said_and_asked(text: str) -> tuple[Counter[str], Counter[str]]:
@@ -81,3 +89,27 @@ def _past_verbs(text: str) -> int:
 @cache
 def _time_terms() -> frozenset[str]:
     return frozenset(index_terms(" ".join((_TIME_WORDS, _SPANS, *WEEKDAYS))))
+
+
+@cache
+def index_version() -> int:
+    """Differs whenever `document` might give something else for the same text.
+
+    It covers the code of this module and of `terms`, and the value of each constant in them, the
+    imported word lists too. The thesaurus and the ranking see only the question, so they are free
+    to change.
+    """
+    digest = hashlib.sha256(repr([unicodedata.unidata_version, *map(version, _LIBRARIES)]).encode())
+    for name in (__name__, index_terms.__module__):
+        names = vars(sys.modules[name])
+        constants = {key: value for key, value in names.items() if key.isupper()}
+        digest.update(Path(names["__file__"]).read_bytes())
+        digest.update(json.dumps(constants, sort_keys=True, default=_as_json).encode())
+    return int.from_bytes(digest.digest()[:6])
+
+
+def _as_json(constant: Any) -> object:
+    return sorted(constant) if isinstance(constant, set | frozenset) else constant.pattern
+
+
+index_version()  # now, since an upgrade may replace the files under a running gateway

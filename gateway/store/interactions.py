@@ -27,13 +27,13 @@ class Interaction:
 
 def add(db: Connection, user: User, turn: Interaction, document: Document) -> None:
     ((position,),) = db.execute(
-        f"INSERT INTO interactions (user_seq, position, {_COLUMNS}) VALUES (?,"
+        f"INSERT INTO interactions (user_seq, position, {_COLUMNS}, index_version) VALUES (?,"
         " (SELECT coalesce(max(position) + 1, 0) FROM interactions WHERE user_seq = ?)"
-        f"{', ?' * 9}) RETURNING position",
+        f"{', ?' * 10}) RETURNING position",
         (
             *(user.seq, user.seq, turn.id, turn.timestamp, turn.previous_id),
             *(turn.intent, turn.sentiment, json.dumps(turn.topics), json.dumps(turn.entities)),
-            *(turn.input, turn.output),
+            *(turn.input, turn.output, document.version),
         ),
     )
     word_index.add(db, Shelf(user.seq, Kind.INTERACTIONS), position, turn.timestamp, document)

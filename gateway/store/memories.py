@@ -31,13 +31,13 @@ class Memory:
 
 def add(db: Connection, user: User, memory: Memory, document: Document) -> None:
     ((position,),) = db.execute(
-        f"INSERT INTO memories (user_seq, position, {_COLUMNS}) VALUES (?,"
+        f"INSERT INTO memories (user_seq, position, {_COLUMNS}, index_version) VALUES (?,"
         " (SELECT coalesce(max(position) + 1, 0) FROM memories WHERE user_seq = ?)"
-        f"{', ?' * 9}, NULL) RETURNING position",
+        f"{', ?' * 9}, NULL, ?) RETURNING position",
         (
             *(user.seq, user.seq, memory.id, memory.timestamp, memory.interaction_id),
             *(memory.memory_type, memory.importance, json.dumps(memory.tags), memory.content),
-            *(memory.job_seq, memory.unsent),
+            *(memory.job_seq, memory.unsent, document.version),
         ),
     )
     word_index.add(db, Shelf(user.seq, Kind.MEMORIES), position, memory.timestamp, document)

@@ -7,6 +7,7 @@ search reads few rows and a write rewrites little.
 
 import json
 import struct
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from sqlite3 import Connection
@@ -24,6 +25,10 @@ class Kind(IntEnum):
     INTERACTIONS = 0
     MEMORIES = 1
 
+    @property
+    def table(self) -> str:
+        return self.name.lower()
+
 
 class Shelf(NamedTuple):
     """One user's texts of one kind."""
@@ -35,11 +40,11 @@ class Shelf(NamedTuple):
 class Document(NamedTuple):
     length: int
     counts: Mapping[str, Sequence[int]]
+    version: int  # of the rules that made the terms
 
 
 def add(db: Connection, shelf: Shelf, position: int, timestamp: int, document: Document) -> None:
-    rows = {term: ENTRY.pack(position, *counts) for term, counts in document.counts.items()}
-    rows[""] = HEADER.pack(position, document.length, timestamp)
+    rows = _packed(position, timestamp, document)
     place = (shelf.user_seq, int(shelf.kind), position // _BLOCK)
     db.executemany(
         "INSERT INTO word_index VALUES (?, ?, ?, ?, ?)"
@@ -57,8 +62,7 @@ def remove(db: Connection, shelf: Shelf, position: int) -> None:
         (*place, mark),
     )
     for rowid, term, entries in rows.fetchall():
-        size = (ENTRY if term else HEADER).size
-        each = (entries[start : start + size] for start in range(0, len(entries), size))
+        each = _split(term, entries)
         if kept := b"".join(entry for entry in each if not entry.startswith(mark)):
             db.execute("UPDATE word_index SET entries = ? WHERE rowid = ?", (kept, rowid))
         else:
@@ -67,6 +71,78 @@ def remove(db: Connection, shelf: Shelf, position: int) -> None:
 
 def clear(db: Connection, shelf: Shelf) -> None:
     db.execute("DELETE FROM word_index WHERE user_seq = ? AND kind = ?", shelf)
+
+
+def other_version(db: Connection, shelf: Shelf, version: int) -> int | None:
+    """A version other than this one that some text was indexed by. It takes two index lookups."""
+    rows = f"FROM {shelf.kind.table} WHERE user_seq = :user"
+    ends = db.execute(
+        f"SELECT (SELECT min(index_version) {rows}), (SELECT max(index_version) {rows})",
+        {"user": shelf.user_seq},
+    ).fetchone()
+    return next((end for end in ends if end != version), None)
+
+
+def outdated(db: Connection, shelf: Shelf, version: int, limit: int) -> list[str]:
+    """The ids of some texts that another version indexed, those stored last first."""
+    rows = db.execute(
+        f"SELECT id FROM {shelf.kind.table} WHERE user_seq = ? AND index_version = ?"
+        " ORDER BY seq DESC LIMIT ?",
+        (shelf.user_seq, other_version(db, shelf, version), limit),
+    )
+    return [row[0] for row in rows]
+
+
+def replace(db: Connection, shelf: Shelf, documents: Mapping[str, Document]) -> None:
+    """Gives the texts with these ids new entries. A text that has been deleted gets none."""
+    rows: defaultdict[tuple[int, str], list[bytes]] = defaultdict(list)
+    positions = set()
+    for text_id, document in documents.items():
+        for position, timestamp in db.execute(
+            f"UPDATE {shelf.kind.table} SET index_version = ? WHERE user_seq = ? AND id = ?"
+            " RETURNING position, timestamp",
+            (document.version, shelf.user_seq, text_id),
+        ).fetchall():
+            positions.add(position)
+            for term, entry in _packed(position, timestamp, document).items():
+                rows[position // _BLOCK, term].append(entry)
+    stored = db.execute(
+        "SELECT rowid, block, term, entries FROM word_index"
+        " WHERE user_seq = ? AND kind = ? AND block IN (SELECT value FROM json_each(?))",
+        (*shelf, json.dumps(list({position // _BLOCK for position in positions}))),
+    )
+    # New rules change few terms, so most rows need no write.
+    for rowid, block, term, before in stored.fetchall():
+        kept = [entry for entry in _split(term, before) if _position(entry) not in positions]
+        after = _in_order(kept + rows.pop((block, term), []))
+        if not after:
+            db.execute("DELETE FROM word_index WHERE rowid = ?", (rowid,))
+        elif after != before:
+            db.execute("UPDATE word_index SET entries = ? WHERE rowid = ?", (after, rowid))
+    db.executemany(
+        "INSERT INTO word_index VALUES (?, ?, ?, ?, ?)",
+        ((*shelf, block, term, _in_order(entries)) for (block, term), entries in rows.items()),
+    )
+
+
+def _packed(position: int, timestamp: int, document: Document) -> dict[str, bytes]:
+    rows = {term: ENTRY.pack(position, *counts) for term, counts in document.counts.items()}
+    rows[""] = HEADER.pack(position, document.length, timestamp)
+    return rows
+
+
+def _split(term: str, entries: bytes) -> list[bytes]:
+    size = (ENTRY if term else HEADER).size
+    return [entries[start : start + size] for start in range(0, len(entries), size)]
+
+
+def _position(entry: bytes) -> int:
+    return int.from_bytes(entry[:4], "little")
+
+
+def _in_order(entries: list[bytes]) -> bytes:
+    """As `add` leaves them. Among texts of the same timestamp, a search goes by this order."""
+    return b"".join(sorted(entries, key=_position))
 
 
 class Reader:

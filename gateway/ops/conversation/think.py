@@ -8,6 +8,7 @@ from pydantic import Field
 
 from gateway.clock import now_ms
 from gateway.conversation.recall import Recalled, fuse, recall
+from gateway.conversation.reindex import UNFINISHED, reindex
 from gateway.envelope import Shape
 from gateway.ops.call import Call
 from gateway.ops.conversation.context import (
@@ -52,6 +53,8 @@ async def think(call: Call, request: ThinkInput) -> Answer[ThinkResult]:
     """
     started = time.perf_counter()
     call.client.require_user(request.user)
+    if not await reindex(call.services.database, request.user):
+        call.warn(UNFINISHED)
 
     def read(db: Connection) -> tuple[Recalled, list[str]]:
         recalled = recall(db, request.user, request.input, now_ms())

@@ -1,0 +1,76 @@
+"""Indexes a user's texts again once the rules that make terms have changed.
+
+It is done for one user at a time, just before a recall, so a start never waits for it. Until its
+turn comes, a text keeps its old entries, most of which still match.
+"""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from functools import partial
+from sqlite3 import Connection
+from weakref import WeakValueDictionary
+
+from gateway.conversation.documents import document, index_version
+from gateway.errors import StorageFailed
+from gateway.store import interactions, memories, users, word_index
+from gateway.store.database import Database
+from gateway.store.users import User
+from gateway.store.word_index import Document, Kind, Shelf
+
+UNFINISHED = (
+    "This user's word index is being rebuilt after an upgrade, so some matches may be missed. "
+    "Each call rebuilds more of it, unless the disk is full."
+)
+
+_SECONDS = 1.0  # that one recall spends on it, and then the batch in hand is finished
+_WRITE_SECONDS = 2.0  # a forget keeps the database for longer, and a recall must not wait for it
+_BATCH = 1024  # texts in one transaction, which other writes wait for
+
+# So that recalls which come together do not each read the same texts.
+_locks: WeakValueDictionary[tuple[Database, int], asyncio.Lock] = WeakValueDictionary()
+
+
+async def reindex(database: Database, name: str) -> bool:
+    """Works on the user's index for a short while. Returns whether all of it is up to date."""
+    user = users.find(database.connection, name)
+    if user is None or _outdated(database.connection, user) is None:
+        return True
+    deadline = time.monotonic() + _SECONDS
+    async with _locks.setdefault((database, user.seq), asyncio.Lock()):
+        while shelf := _outdated(database.connection, user):
+            if time.monotonic() > deadline:
+                return False
+            batch = await database.read(partial(_read, user, shelf.kind, deadline))
+            try:
+                async with asyncio.timeout(_WRITE_SECONDS):
+                    await database.write(partial(word_index.replace, shelf=shelf, documents=batch))
+            except (StorageFailed, TimeoutError):
+                return False
+    return True
+
+
+def _outdated(db: Connection, user: User) -> Shelf | None:
+    """Memories come first, since they are few and matter most."""
+    for kind in (Kind.MEMORIES, Kind.INTERACTIONS):
+        shelf = Shelf(user.seq, kind)
+        if word_index.other_version(db, shelf, index_version()) is not None:
+            return shelf
+    return None
+
+
+def _read(user: User, kind: Kind, deadline: float, db: Connection) -> dict[str, Document]:
+    batch = {}
+    for text_id, words in _documents(db, user, kind):
+        batch[text_id] = words
+        if time.monotonic() > deadline:
+            break
+    return batch
+
+
+def _documents(db: Connection, user: User, kind: Kind) -> Iterator[tuple[str, Document]]:
+    for text_id in word_index.outdated(db, Shelf(user.seq, kind), index_version(), _BATCH):
+        if kind is Kind.MEMORIES and (memory := memories.get(db, user, text_id)):
+            yield text_id, document(memory.content, "", memory.tags)
+        elif turn := interactions.get(db, user, text_id):
+            yield text_id, document(turn.input, turn.output, [*turn.topics, *turn.entities])
