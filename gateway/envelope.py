@@ -1,10 +1,12 @@
 """The envelope around every JSON response."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from gateway.errors import refusals
+from gateway.errors import Applied, refusals
 
 R = TypeVar("R")
 
@@ -24,6 +26,8 @@ def one_of(*values: str, about: str = "") -> Any:
 
 
 Origin = Literal["retrieved", "model_generated", "declared", "pattern_extracted"]
+# Who made the entities and links in Cognee's graph: a model, or the bundled rules.
+DrawnBy = Literal["model_generated", "pattern_extracted"]
 Provenance = Annotated[str, one_of("retrieved", "model_generated", "declared", "pattern_extracted")]
 Trust = Annotated[
     str, one_of("untrusted", "gateway", about="Stored or model-written text is untrusted.")
@@ -54,6 +58,20 @@ class Shape(BaseModel):
         json_schema_serialization_defaults_required=True,
         json_schema_extra=_not_requiring_later_fields,
     )
+
+
+Out = TypeVar("Out", bound=Shape)
+
+
+@dataclass(slots=True)
+class Answer(Generic[Out]):
+    """A success. It is untrusted if it has any provenance, which is to say any stored text."""
+
+    result: Out
+    reason: str
+    provenance: Collection[Origin] = ()
+    code: str = OK
+    applied: Applied = "no"
 
 
 class Evidence(Shape):

@@ -13,7 +13,7 @@ from gateway.envelope import SUCCESS_CODES
 from gateway.errors import refusals
 from gateway.gate import judge
 from gateway.gate.policy import Policy, read_policy
-from gateway.http.routes import ROUTES
+from gateway.ops.catalog import OPERATIONS
 from gateway.settings import Settings
 
 ROOT = Path(__file__).parent.parent
@@ -43,7 +43,7 @@ def test_every_code_is_documented_and_no_other():
 
 def test_every_route_is_documented():
     manual = re.sub(r"\$[A-Z]+", "{id}", "".join(PAGES.values()))
-    assert [path for _, path, _ in ROUTES if path not in manual] == []
+    assert [op.path for op in OPERATIONS.values() if op.path not in manual] == []
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
+from gateway.cognee.address import local_address
 from gateway.cognee.connection import Form, Request
 from gateway.cognee.failures import status_refusal
 from gateway.cognee.graph import Graph, RawGraph, parse_graph, parse_raw_graph
@@ -23,7 +24,14 @@ from gateway.cognee.replies import (
     is_empty,
     unexpected_reply,
 )
-from gateway.cognee.search import PLAIN_TYPES, Found, names_a_dataset, parse_search
+from gateway.cognee.search import (
+    PLAIN_TYPES,
+    DatasetHits,
+    Hit,
+    names_a_dataset,
+    parse_search,
+    place_hits,
+)
 from gateway.cognee.upstream import Known, Trace, Upstream
 from gateway.errors import CogneeStatus, Held
 from gateway.permit import Kind, Permit
@@ -33,18 +41,35 @@ _API = "/api/v1"
 
 
 class Cognee:
-    def __init__(self, upstream: Upstream, trace: Trace, permit: Permit | None = None) -> None:
+    def __init__(self, upstream: Upstream) -> None:
+        self.trace = Trace()
         self._upstream = upstream
-        self._trace = trace
-        self._permit = permit
+
+    @property
+    def url(self) -> str:
+        return self._upstream.connection.url
+
+    @property
+    def token(self) -> str | None:
+        """What the key file has now."""
+        return self._upstream.token
+
+    @property
+    def isolation_is_off(self) -> bool:
+        """Whether Cognee has been seen to mix its datasets. It is not asked."""
+        known = self._upstream.known
+        return known is not None and known.isolation is False
+
+    def require_local(self) -> None:
+        local_address(self._upstream.settings.cognee_url)
 
     async def known(self, *, fresh: bool = False) -> Known:
         known = self._upstream.known
-        return await self._upstream.identify(self._trace) if fresh or known is None else known
+        return await self._upstream.identify(self.trace) if fresh or known is None else known
 
     async def sign_in_is_on(self) -> bool:
         known = await self.known()
-        reply = await self._upstream.send_bare(self._trace, Request("GET", f"{_API}/datasets"))
+        reply = await self._upstream.send_bare(self.trace, Request("GET", f"{_API}/datasets"))
         if reply.status == 200:
             decode(reply.body, list[Dataset])
             known.isolation = False  # Cognee cannot isolate users that it does not tell apart
@@ -135,13 +160,14 @@ class Cognee:
         top_k: int,
         *,
         node_set: str | None = None,
-    ) -> list[Found]:
+        permit: Permit | None = None,
+    ) -> list[DatasetHits]:
         if not datasets:  # Cognee would take an empty list for every dataset
             return []
         ids = [dataset.id for dataset in datasets]
         body = {"search_type": search_type, "query": query, "top_k": top_k, "dataset_ids": ids}
         if search_type not in PLAIN_TYPES or node_set is not None:
-            self._require("search", *(dataset.name for dataset in datasets))
+            _require(permit, "search", *(dataset.name for dataset in datasets))
             # Without a session of its own, a completion sees earlier callers' questions.
             body["session_id"] = uuid.uuid4().hex
         if node_set is not None:
@@ -151,19 +177,28 @@ class Cognee:
             known.isolation = found[0].dataset_id is not None
         return found
 
-    async def create_dataset(self, name: str) -> Dataset:
-        self._require("add", name)
+    async def locate(self, dataset: Dataset, search_type: str, hits: list[Hit]) -> None:
+        """Fills in the chunk and item from the graph, for hits that come without them."""
+        if unplaced := [hit for hit in hits if hit.document_id is None]:
+            place_hits(await self.sorted_graph(dataset), search_type, unplaced)
+
+    async def create_dataset(self, permit: Permit | None, name: str) -> Dataset:
+        _require(permit, "add", name)
         return decode(await self._post("datasets", {"name": name}), Dataset)
 
     async def upload(
-        self, dataset: Dataset | str, texts: Mapping[str, str], node_set: str | None = None
+        self,
+        permit: Permit | None,
+        dataset: Dataset | str,
+        texts: Mapping[str, str],
+        node_set: str | None = None,
     ) -> Run:
         """Adds `texts`, keyed by item name, to a dataset or to a new one of that name."""
         if isinstance(dataset, str):
-            self._require("add", dataset)
+            _require(permit, "add", dataset)
             fields = {"datasetName": dataset}
         else:
-            self._require("add", dataset.name)
+            _require(permit, "add", dataset.name)
             fields = {"datasetId": dataset.id}
         if node_set is not None:
             fields["node_set"] = node_set
@@ -174,29 +209,25 @@ class Cognee:
         body = await self._call(Request("POST", f"{_API}/add", Form(fields, files)))
         return Run() if is_empty(body) else decode(body, Run)
 
-    async def build(self, dataset: Dataset) -> dict[str, Run]:
+    async def build(self, permit: Permit | None, dataset: Dataset) -> dict[str, Run]:
         """Builds every pending item. By id, since an unknown name would be created and "built"."""
-        self._require("add", dataset.name)
+        _require(permit, "add", dataset.name)
         seconds = self._upstream.settings.build_timeout
         body = await self._post("cognify", {"dataset_ids": [dataset.id]}, seconds)
         return {} if is_empty(body) else decode(body, dict[str, Run])
 
-    async def delete_item(self, dataset: Dataset, item_id: str) -> None:
-        self._require("forget", dataset.name)
+    async def delete_item(self, permit: Permit | None, dataset: Dataset, item_id: str) -> None:
+        _require(permit, "forget", dataset.name)
         await self._delete("datasets", dataset.id, "data", item_id)
 
-    async def take_back(self, dataset: Dataset, item_id: str) -> None:
+    async def take_back(self, permit: Permit | None, dataset: Dataset, item_id: str) -> None:
         """Undoes an add, under that add's permit."""
-        self._require("add", dataset.name)
+        _require(permit, "add", dataset.name)
         await self._delete("datasets", dataset.id, "data", item_id)
 
-    async def delete_dataset(self, dataset: Dataset) -> None:
-        self._require("forget", dataset.name)
+    async def delete_dataset(self, permit: Permit | None, dataset: Dataset) -> None:
+        _require(permit, "forget", dataset.name)
         await self._delete("datasets", dataset.id)
-
-    def _require(self, kind: Kind, *datasets: str) -> None:
-        if self._permit is None or not all(self._permit.allows(kind, name) for name in datasets):
-            raise Held(f"The gate has not permitted this {kind}, so nothing was sent.")
 
     async def _get(self, path: str) -> bytes:
         return await self._call(Request("GET", f"{_API}/{path}"))
@@ -216,4 +247,9 @@ class Cognee:
             decode(body, Deletion)
 
     async def _call(self, request: Request) -> bytes:
-        return await self._upstream.call(self._trace, request)
+        return await self._upstream.call(self.trace, request)
+
+
+def _require(permit: Permit | None, kind: Kind, *datasets: str) -> None:
+    if permit is None or not all(permit.allows(kind, name) for name in datasets):
+        raise Held(f"The gate has not permitted this {kind}, so nothing was sent.")

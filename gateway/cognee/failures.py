@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Mapping
 
+from gateway.cognee.replies import RUN_FAILED
 from gateway.errors import CogneeReply, CogneeStatus, NotFound, Refusal
 from gateway.keyfile import TOKEN_LINE
 
@@ -16,6 +18,8 @@ _UNKNOWN_ID = re.compile("UnauthorizedDataAccessError|PermissionDeniedError|Data
 _PATH = re.compile(r"(?:file://|\b[A-Za-z]:(?=\\)|(?<![\w/])~?)[/\\][^\s'\"/\\]+[/\\][^\s'\"]*")
 _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _SHOWN_CHARACTERS = 500
+# Statuses by which Cognee may be objecting to a text, and not to the caller or the moment.
+_REJECTIONS = (400, 409, 413, 415, 422, 500)
 
 
 class ConnectionLost(CogneeReply):
@@ -48,6 +52,21 @@ def status_refusal(status: int, body: bytes, token: str | None) -> Refusal:
     refusal = kind(reason, upstream_status=status, upstream_error=scrub(said, token))
     refusal.retryable = status in (429, 502, 503, 504)
     return refusal
+
+
+def is_rejection(refusal: Refusal) -> bool:
+    """Whether a text that was sent may be the cause."""
+    status = refusal.result.get("upstream_status")
+    return status in _REJECTIONS or refusal.result.get("run_status") == RUN_FAILED
+
+
+def is_unauthorized(details: Mapping[str, object]) -> bool:
+    """Whether a refusal with this `result` may pass with another token."""
+    return details.get("upstream_status") in (401, 403)
+
+
+def is_missing_route(error: CogneeStatus) -> bool:
+    return not isinstance(error, UnknownId) and error.result["upstream_status"] == 404
 
 
 def scrub(text: str, token: str | None) -> str:

@@ -33,7 +33,7 @@ class Properties(Struct, gc=False):
     description: str | None = None
 
 
-class Node(Struct, gc=False):
+class RawNode(Struct, gc=False):
     id: str
     label: str
     type: str
@@ -47,7 +47,7 @@ class Edge(Struct, gc=False):
 
 
 class RawGraph(Struct):
-    nodes: list[Node]
+    nodes: list[RawNode]
     edges: list[Edge]
 
 
@@ -105,7 +105,7 @@ def parse_graph(body: bytes, *, described_only: bool = False) -> Graph:
     if len(body) > _SLICE:
         try:
             nodes, edges = _arrays(body)
-            sliced = _sliced(body, nodes, list[Node]), _sliced(body, edges, list[Edge])
+            sliced = _sliced(body, nodes, list[RawNode]), _sliced(body, edges, list[Edge])
             return _sort(*sliced, described_only)
         except CogneeReply:
             pass  # a slice that was cut in the wrong place never parses; the whole still may
@@ -140,9 +140,9 @@ def _sliced(body: bytes, array: range, shape: type[list[T]]) -> Iterator[T]:
     return chain.from_iterable(slices())
 
 
-def _sort(nodes: Iterable[Node], edges: Iterable[Edge], described_only: bool = False) -> Graph:
+def _sort(nodes: Iterable[RawNode], edges: Iterable[Edge], described_only: bool = False) -> Graph:
     graph = Graph()
-    known: dict[str, Entity | Chunk | Node] = {}
+    known: dict[str, Entity | Chunk | RawNode] = {}
     for node in nodes:
         if node.type in ENTITY_TYPES:
             entity = Entity(node.id, node.label, node.type == "Timestamp", _is_described(node))
@@ -152,7 +152,7 @@ def _sort(nodes: Iterable[Node], edges: Iterable[Edge], described_only: bool = F
             chunk = Chunk(node.id, given.text or "", given.chunk_index, given.document_id, [])
             known[node.id] = graph.chunks[node.id] = chunk
         else:
-            known[node.id] = Node(node.id, node.label, node.type)
+            known[node.id] = RawNode(node.id, node.label, node.type)
             if node.type in ("EntityType", "NodeSet"):
                 graph.shared.add(node.label if node.type == "EntityType" else node.id)
     graph.node_count = len(known)
@@ -163,14 +163,14 @@ def _sort(nodes: Iterable[Node], edges: Iterable[Edge], described_only: bool = F
     return graph
 
 
-def _is_described(node: Node) -> bool:
+def _is_described(node: RawNode) -> bool:
     description = (node.properties and node.properties.description) or ""
     description, label = description.lower(), node.label.lower()
     return description != label and _LETTERS.findall(description) != _LETTERS.findall(label)
 
 
 def _sort_edges(
-    graph: Graph, known: dict[str, Entity | Chunk | Node], edges: Iterable[Edge]
+    graph: Graph, known: dict[str, Entity | Chunk | RawNode], edges: Iterable[Edge]
 ) -> None:
     labels: dict[str, str] = {}
     source_id = source = None
@@ -187,10 +187,10 @@ def _sort_edges(
             elif type(source) is Entity and edge.label != "SELF":
                 label = labels.setdefault(edge.label, edge.label)
                 graph.links.append(Edge(source.id, target.id, label))  # of shared strings
-        elif type(target) is Node:
+        elif type(target) is RawNode:
             if type(source) is Entity and target.type == "EntityType":
                 source.type = target.label
             elif type(source) is Chunk and target.type.endswith("Document"):
                 source.item_id = target.id
-        elif type(source) is Node and source.type == "TextSummary":
+        elif type(source) is RawNode and source.type == "TextSummary":
             graph.summary_chunks[source.id] = target.id

@@ -4,7 +4,15 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from gateway.cognee.graph import ENTITY_TYPES, Edge, Graph, Node, Properties, RawGraph, sort_graph
+from gateway.cognee.graph import (
+    ENTITY_TYPES,
+    Edge,
+    Graph,
+    Properties,
+    RawGraph,
+    RawNode,
+    sort_graph,
+)
 from gateway.cognee.replies import Id
 
 SEEDS_A_CALL = 50
@@ -43,15 +51,15 @@ class Neighbourhood(Struct):
 
 def sort_neighbourhoods(parts: Iterable[Neighbourhood]) -> Graph:
     """As those nodes and edges stand in the whole graph, with the entities' types."""
-    nodes: dict[str, Node] = {}
+    nodes: dict[str, RawNode] = {}
     links: dict[ViewedLink, None] = {}
     for part in parts:
         links |= dict.fromkeys(part.links)
         for node in part.nodes:
-            nodes[node.id] = Node(node.id, node.name, node.type, node)
+            nodes[node.id] = RawNode(node.id, node.name, node.type, node)
             if node.type == "Entity" and node.entity_type != node.type:
                 type_id = f"type:{node.entity_type}"
-                nodes[type_id] = Node(type_id, node.entity_type, "EntityType")
+                nodes[type_id] = RawNode(type_id, node.entity_type, "EntityType")
                 links[ViewedLink(node.id, type_id, "is_a")] = None
     edges = [Edge(link.source, link.target, link.relation) for link in links]
     return sort_graph(RawGraph(list(nodes.values()), edges))

@@ -15,6 +15,7 @@ Id = Annotated[str, Meta(pattern=r"^[0-9A-Za-z][0-9A-Za-z_-]{0,63}\Z")]
 Word = Annotated[str, Meta(pattern=r"^[\w.+ -]{1,64}\Z")]
 
 FINISHED = ("PipelineRunCompleted", "PipelineRunAlreadyCompleted")
+RUN_FAILED = "PipelineRunErrored"
 
 
 def decode(body: bytes, shape: type[T]) -> T:
@@ -45,9 +46,24 @@ class Health(Struct, frozen=True):
     health: Word
     version: Word
 
-    def older_than(self, release: tuple[int, int]) -> bool:
+    @property
+    def has_exact_chunks(self) -> bool:
+        """Older servers join chunks with spaces of their own, and keep equal ones once."""
+        return self._is_at_least(1, 6)
+
+    @property
+    def logs_every_change(self) -> bool:
+        """Older servers' activity logs are not known to."""
+        return self._is_at_least(1, 6)
+
+    @property
+    def has_sessions(self) -> bool:
+        """Without them, a completion may see an earlier caller's questions."""
+        return self._is_at_least(1, 6)
+
+    def _is_at_least(self, *release: int) -> bool:
         """A version that cannot be read counts as old."""
-        return tuple(int(n) for n in self.version.split(".")[:2] if n.isdecimal()) < release
+        return tuple(int(n) for n in self.version.split(".")[:2] if n.isdecimal()) >= release
 
 
 class Dataset(Struct, frozen=True, rename="camel"):
@@ -88,7 +104,7 @@ class Run(Struct, frozen=True):
 
     @property
     def failed(self) -> bool:
-        return self.status == "PipelineRunErrored"
+        return self.status == RUN_FAILED
 
     @property
     def item_ids(self) -> set[str]:

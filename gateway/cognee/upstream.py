@@ -39,10 +39,14 @@ class Upstream:
         self, settings: Settings, key_file: Watched[KeyFile], observe: Callable[[float], None]
     ) -> None:
         self.settings = settings
-        self.wire = Connection(settings)
+        self.connection = Connection(settings)
         self.known: Known | None = None
         self._key_file = key_file
         self._observe = observe
+
+    @property
+    def token(self) -> str | None:
+        return self._key_file.current().token
 
     async def identify(self, trace: Trace) -> Known:
         """Asks `/health`, without the token: Cognee's port is a popular one."""
@@ -54,8 +58,8 @@ class Upstream:
         except UpstreamError as error:
             self.known = None
             raise error.after(
-                f"{self.wire.url}/health did not answer as a ready Cognee does, so the token was "
-                "not sent.",
+                f"{self.connection.url}/health did not answer as a ready Cognee does, so the "
+                "token was not sent.",
                 "no",
             ) from None
         if self.known is None or self.known.health.version != health.version:
@@ -72,7 +76,7 @@ class Upstream:
                 error.delivered = False
                 raise
         headers = {"Content-Type": "application/json"} if isinstance(request.body, bytes) else {}
-        if token := self._key_file.current().token:
+        if token := self.token:
             # A login token goes in one header and an API key in the other; Cognee takes both.
             headers |= {"Authorization": f"Bearer {token}", "X-Api-Key": token}
         before, trace.sign_in = trace.sign_in, "token_sent" if token else "no_token"
@@ -93,7 +97,7 @@ class Upstream:
     async def _send(self, trace: Trace, request: Request, headers: dict[str, str]) -> Reply:
         started = time.perf_counter()
         try:
-            return await self.wire.send(request, headers)
+            return await self.connection.send(request, headers)
         except (CogneeMissing, CogneeReply):
             self.known = None
             raise

@@ -18,6 +18,7 @@ from gateway.gate.policy import read_policy
 from gateway.keyfile import TOKEN_LINE, KeyFile
 from gateway.metrics import Metrics
 from gateway.permit import Kind, Permit
+from gateway.report import Report
 from gateway.settings import Settings
 from gateway.store import approvals
 from gateway.store.database import Database
@@ -133,6 +134,23 @@ class Gate:
         if words and credential_in(words, self._key_file.current().token):
             return "[withheld: it looks like a credential]"
         return words
+
+
+def report_verdict(
+    report: Report, declaration: Declaration, verdict: Verdict, *, dry_run: bool = False
+) -> None:
+    report.checked(
+        "action_gate",
+        decision=verdict.decision,
+        code=verdict.code,
+        why=verdict.why,
+        rule=verdict.rule,
+        dry_run=dry_run,
+        audit_id=verdict.audit_id,
+        verification=[check for action in declaration.actions for check in action.checks],
+    )
+    if verdict.decision == "allow_with_notice" and not dry_run:
+        report.warn(f"The gate allowed this with a notice: {verdict.why}")
 
 
 def held(declaration: Declaration, verdict: Verdict, sent: str = "Nothing was sent.") -> Held:

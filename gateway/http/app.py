@@ -16,10 +16,10 @@ from gateway.http.exchange import ExchangeMiddleware
 from gateway.http.gate import GateMiddleware
 from gateway.http.guards import GuardMiddleware
 from gateway.http.mcp_route import McpRoute
-from gateway.http.routes import ROUTES, endpoint
+from gateway.http.routes import endpoint
 from gateway.mcp.offer import read_offer
 from gateway.ops.catalog import OPERATIONS
-from gateway.ops.services import Services
+from gateway.services import Services
 from gateway.settings import Settings
 
 
@@ -45,12 +45,12 @@ def create_app(settings: Settings, *, unix_socket: bool = False) -> FastAPI:
         middleware=[
             Middleware(ExchangeMiddleware, services),
             Middleware(GuardMiddleware, check_host=not unix_socket),
-            Middleware(GateMiddleware, ROUTES),
+            Middleware(GateMiddleware, OPERATIONS.values()),
         ],
     )
     app.state.services = services
-    for method, path, operation in ROUTES:
-        app.add_route(path, endpoint(operation), [method])
+    for operation in OPERATIONS.values():
+        app.add_route(operation.path, endpoint(operation), [operation.method])
     app.add_route("/healthz", probes.healthz, ["GET"])
     app.add_route("/metrics", probes.metrics, ["GET"])
     app.add_route("/openapi.json", docs.document, ["GET"])

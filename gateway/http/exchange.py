@@ -9,12 +9,13 @@ from typing import Any
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from gateway.envelope import Answer
 from gateway.errors import Applied, Busy, Refusal, TooSlow, Unauthorized, WrongMethod
+from gateway.inputs import Input
 from gateway.ops.call import Call
-from gateway.ops.inputs import Input
-from gateway.ops.operation import Answer
-from gateway.ops.sealing import as_refusal, seal
-from gateway.ops.services import Services
+from gateway.sealing import seal
+from gateway.services import Services
+from gateway.unexpected import as_refusal
 
 log = logging.getLogger("gateway")
 
@@ -58,7 +59,7 @@ class ExchangeMiddleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        scope["g6.exchange"] = exchange = Exchange(Call(self._services))
+        scope["g6.exchange"] = exchange = Exchange(Call.begin(self._services))
         call, started, status = exchange.call, time.perf_counter(), 0
 
         async def stamp(message: Message) -> None:
@@ -78,7 +79,7 @@ class ExchangeMiddleware:
                 stopping = Busy("The gateway stopped before this was done.", applied="unknown")
                 await exchange.respond(stopping)(scope, receive, stamp)
         except Exception as error:
-            refusal = as_refusal(call, error)
+            refusal = as_refusal(error, call.report.request_id)
             if not status:
                 await exchange.respond(refusal)(scope, receive, stamp)
         _record(exchange, status, time.perf_counter() - started)
@@ -87,7 +88,7 @@ class ExchangeMiddleware:
 
 def refuse_unread(services: Services, refusal: Refusal) -> Response:
     """For a request too malformed to reach the middleware."""
-    exchange = Exchange(Call(services))
+    exchange = Exchange(Call.begin(services))
     response = exchange.respond(refusal)
     response.raw_headers += _headers(exchange, 0)
     _record(exchange, response.status_code, 0)
@@ -99,7 +100,7 @@ def _record(exchange: Exchange, status: int, seconds: float) -> None:
     # The path and the query may hold a user's text, so the log names the operation.
     log.info(
         "request=%s operation=%s status=%d code=%s ms=%.1f",
-        exchange.call.request_id,
+        exchange.call.report.request_id,
         exchange.operation,
         status,
         exchange.code,
@@ -108,11 +109,11 @@ def _record(exchange: Exchange, status: int, seconds: float) -> None:
 
 
 def _headers(exchange: Exchange, seconds: float) -> list[tuple[bytes, bytes]]:
-    theirs = min(exchange.call.trace.seconds, seconds)
+    theirs = min(exchange.call.cognee.trace.seconds, seconds)
     timing = b"gateway;dur=%.2f, cognee;dur=%.2f" % ((seconds - theirs) * 1000, theirs * 1000)
     return [
         (b"g6-trust", exchange.trust.encode()),
-        (b"g6-request-id", exchange.call.request_id.encode()),
+        (b"g6-request-id", exchange.call.report.request_id.encode()),
         (b"server-timing", timing),
         *_ALWAYS,
     ]

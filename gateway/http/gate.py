@@ -1,23 +1,22 @@
 """The action gate as middleware: no route runs until its request has been declared and allowed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from starlette.routing import compile_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gateway.errors import WrongMethod
 from gateway.http.exchange import exchange_of
-from gateway.http.reading import read_input
-from gateway.ops.gating import gated
+from gateway.http.parsing import read_input
 from gateway.ops.operation import AnyOperation
 
 
 class GateMiddleware:
-    def __init__(self, app: ASGIApp, routes: Sequence[tuple[str, str, AnyOperation]]) -> None:
+    def __init__(self, app: ASGIApp, operations: Iterable[AnyOperation]) -> None:
         self._app = app
         self._paths: dict[str, dict[str, AnyOperation]] = {}
-        for method, path, operation in routes:
-            self._paths.setdefault(path, {})[method] = operation
+        for operation in operations:
+            self._paths.setdefault(operation.path, {})[operation.method] = operation
         self._patterns = [(compile_path(path)[0], path) for path in self._paths if "{" in path]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -35,9 +34,10 @@ class GateMiddleware:
             messages.append(message)
 
         # The response waits for its audit entry, so a caller who has it can find the outcome.
-        async with gated(exchange.call, operation, exchange.request) as ending:
+        async with operation.gated(exchange.call, exchange.request) as admission:
+            exchange.call = admission.call
             await self._app(scope, receive, keep)
-            ending.code, ending.applied = exchange.code, exchange.applied
+            admission.code, admission.applied = exchange.code, exchange.applied
         for message in messages:
             await send(message)
         return None

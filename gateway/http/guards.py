@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -10,7 +11,7 @@ from gateway.cognee.address import is_loopback
 from gateway.errors import Forbidden, TooLarge, TooSlow
 from gateway.gate.keys import authenticate
 from gateway.http.exchange import HungUp, exchange_of
-from gateway.ops.inputs import MAX_BODY_BYTES
+from gateway.inputs import MAX_BODY_BYTES
 
 BODY_SECONDS = 30
 
@@ -34,7 +35,8 @@ class GuardMiddleware:
         if scope["path"].startswith(_KEYED):
             scheme, _, key = headers.get(b"authorization", "").partition(" ")
             bearer = key.strip() if scheme.lower() == "bearer" else None
-            exchange.call.client = authenticate(exchange.call.services.database.connection, bearer)
+            client = authenticate(exchange.call.services.database.connection, bearer)
+            exchange.call = replace(exchange.call, client=client)
         exchange.body = await _read_body(headers, receive)
         unread = [{"type": "http.request", "body": exchange.body}]
 

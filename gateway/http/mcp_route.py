@@ -8,7 +8,7 @@ from starlette.types import Receive, Scope, Send
 from gateway.http.exchange import exchange_of
 from gateway.mcp.calling import Arguments, call_tool, label
 from gateway.mcp.offer import Offer
-from gateway.ops.sealing import Sealed
+from gateway.sealing import Sealed
 
 
 class McpRoute:

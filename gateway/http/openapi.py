@@ -28,8 +28,8 @@ from gateway.http.openapi_schemas import (
     tidy,
 )
 from gateway.http.probes import HealthzResult
-from gateway.http.routes import ROUTES
-from gateway.ops.inputs import Input
+from gateway.inputs import Input
+from gateway.ops.catalog import OPERATIONS
 from gateway.ops.operation import AnyOperation
 
 DESCRIPTION = """\
@@ -90,8 +90,8 @@ def build() -> Json:
     document = readable_names(document)
     paths, schemas = document["paths"], document["components"]["schemas"]
     recorded = json.loads(EXAMPLES.read_text(encoding="utf-8"))
-    for method, path, operation in ROUTES:
-        entry = paths[path][method.lower()]
+    for operation in OPERATIONS.values():
+        entry = paths[operation.path][operation.method.lower()]
         _describe_request(entry, operation)
         _describe_answers(entry, schemas, recorded, makes_job=_makes_job(operation))
         entry["responses"] |= _refusals(*STATUSES)
@@ -106,11 +106,11 @@ def build() -> Json:
 
 def _twins() -> APIRouter:
     router = APIRouter()
-    for method, path, operation in ROUTES:
+    for operation in OPERATIONS.values():
         router.add_api_route(
-            path,
-            _twin(method, path, operation),
-            methods=[method],
+            operation.path,
+            _twin(operation),
+            methods=[operation.method],
             operation_id=operation.id,
             summary=operation.summary,
             description=inspect.getdoc(operation.run),
@@ -131,9 +131,9 @@ def _twins() -> APIRouter:
     return router
 
 
-def _twin(method: str, path: str, operation: AnyOperation) -> Callable[..., None]:
+def _twin(operation: AnyOperation) -> Callable[..., None]:
     """A function whose signature is the operation's input, as FastAPI would have it."""
-    fields, in_path = operation.input.model_fields, compile_path(path)[2]
+    fields, in_path = operation.input.model_fields, compile_path(operation.path)[2]
     takes: dict[str, object] = {
         name: Annotated[
             fields[name].rebuild_annotation(), Path(description=fields[name].description)
@@ -143,7 +143,7 @@ def _twin(method: str, path: str, operation: AnyOperation) -> Callable[..., None
     if fields.keys() - in_path:
         whole: type = operation.input
         model = _without(whole, frozenset(in_path))
-        takes["request"] = model if method == "POST" else Annotated[model, Query()]
+        takes["request"] = model if operation.method == "POST" else Annotated[model, Query()]
 
     def twin() -> None: ...
 

@@ -7,12 +7,12 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from gateway import errors
+from gateway.datasets.schemas import ItemRef
 from gateway.envelope import one_of
 from gateway.errors import Refusal, refusals
 from gateway.gate.action import DECISIONS
 from gateway.http.openapi_schemas import Json
-from gateway.ops.item_view import ItemRef
-from gateway.ops.sealing import refusal_provenance
+from gateway.sealing import refusal_provenance
 
 STATUSES = sorted({kind.status for kind in refusals()})
 # Python's own names for some of these change between versions, and the document must not.

@@ -5,9 +5,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from gateway import __version__
-from gateway.envelope import OK, Shape
+from gateway.envelope import OK, Answer, Shape
 from gateway.http.exchange import exchange_of
-from gateway.ops.operation import Answer
 
 
 class HealthzResult(Shape):

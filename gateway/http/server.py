@@ -17,7 +17,7 @@ from gateway.gate.keys import keys_required
 from gateway.http.app import create_app
 from gateway.http.idle import KEEP_ALIVE_SECONDS, IdleConnections
 from gateway.http.protocol import Protocol
-from gateway.ops.services import Services
+from gateway.services import Services
 from gateway.settings import Settings
 from gateway.store.database import Database
 

@@ -6,13 +6,13 @@ from typing import Any
 import anyio
 from pydantic_core import from_json, to_json
 
+from gateway.envelope import Answer
 from gateway.errors import Invalid, Refusal, TooLarge
+from gateway.inputs import MAX_BODY_BYTES, check_nesting, parse_input
 from gateway.mcp.offer import Offer, offered_operation
 from gateway.ops.call import Call
-from gateway.ops.gating import gated
-from gateway.ops.inputs import MAX_BODY_BYTES, check_nesting, parse_input
-from gateway.ops.operation import Answer
-from gateway.ops.sealing import Sealed, as_refusal, seal
+from gateway.sealing import Sealed, seal
+from gateway.unexpected import as_refusal
 
 Arguments = Mapping[str, object]
 
@@ -25,11 +25,11 @@ async def call_tool(call: Call, offer: Offer, name: str, arguments: Arguments) -
             operation = offered_operation(offer, name)
             _check(arguments)
             request = parse_input(operation.input, arguments)
-            async with gated(call, operation, request) as ending:
-                outcome = await operation.run(call, request)
-                ending.code, ending.applied = outcome.code, outcome.applied
+            async with operation.gated(call, request) as admission:
+                outcome = await operation.run(admission.call, request)
+                admission.code, admission.applied = outcome.code, outcome.applied
         except Exception as error:
-            outcome = as_refusal(call, error)
+            outcome = as_refusal(error, call.report.request_id)
     return seal(call, outcome)
 
 

@@ -12,7 +12,7 @@ from gateway import __version__
 from gateway.mcp.calling import Arguments
 from gateway.mcp.offer import NOTHING_OFFERED, Offer
 from gateway.ops.operation import AnyOperation
-from gateway.ops.sealing import Sealed
+from gateway.sealing import Sealed
 
 INSTRUCTIONS = (
     "Graph memory, with the stored sentence behind each link. Every tool answers with one "

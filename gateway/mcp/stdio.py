@@ -1,6 +1,7 @@
 """MCP on stdin and stdout, with a gateway of its own in this process."""
 
 import logging
+from dataclasses import replace
 
 from mcp.server.stdio import stdio_server
 
@@ -11,9 +12,10 @@ from gateway.mcp.offer import NOTHING_OFFERED, Offer, read_offer
 from gateway.mcp.server import build_server
 from gateway.ops.call import Call
 from gateway.ops.catalog import OPERATIONS
-from gateway.ops.sealing import Sealed, as_refusal, seal
-from gateway.ops.services import Services
+from gateway.sealing import Sealed, seal
+from gateway.services import Services
 from gateway.settings import Settings
+from gateway.unexpected import as_refusal
 
 log = logging.getLogger("gateway")
 
@@ -26,10 +28,10 @@ async def serve(settings: Settings) -> None:
     services = Services(settings, OPERATIONS)
 
     async def run(name: str, arguments: Arguments) -> Sealed:
-        call, operation = Call(services), label(offer, name)
+        call, operation = Call.begin(services), label(offer, name)
         sealed = await _call_with_key(call, offer, name, arguments)
         services.metrics.requests.labels(operation, sealed.code).inc()
-        log.info("request=%s operation=%s code=%s", call.request_id, operation, sealed.code)
+        log.info("request=%s operation=%s code=%s", call.report.request_id, operation, sealed.code)
         return sealed
 
     server = build_server(offer, run)
@@ -46,11 +48,11 @@ async def _call_with_key(call: Call, offer: Offer, name: str, arguments: Argumen
     secret = call.services.settings.client_key
     key = secret.get_secret_value().strip() if secret else None
     try:
-        call.client = authenticate(call.services.database.connection, key)
+        client = authenticate(call.services.database.connection, key)
     except Unauthorized:
         problem = "The client key is unknown or revoked" if key else "A client key is needed"
         remedy = "set G6_CLIENT_KEY in this server's environment, from `g6-gateway keys add`"
         return seal(call, Unauthorized(f"{problem}: {remedy}."))
     except Exception as error:
-        return seal(call, as_refusal(call, error))
-    return await call_tool(call, offer, name, arguments)
+        return seal(call, as_refusal(error, call.report.request_id))
+    return await call_tool(replace(call, client=client), offer, name, arguments)

@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
+from gateway.inputs import MAX_BODY_BYTES
 from gateway.mcp.calling import Arguments
 from gateway.mcp.offer import Offer
 from gateway.mcp.server import build_server
-from gateway.ops.inputs import MAX_BODY_BYTES
-from gateway.ops.sealing import Sealed
+from gateway.sealing import Sealed
 
 
 async def answer(

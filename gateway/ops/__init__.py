@@ -1,5 +1,4 @@
-"""One module an operation, listed in `catalog`. Nothing here knows HTTP.
+"""One module an operation, named by its id and listed in `catalog`. Nothing here knows HTTP.
 
-Start with `operation`, `call` and `gating`; `datasets` is a short example. The modules that declare
-no `Operation` are what several of them share.
+`operation` and `call` hold the types that all of them share. `datasets` is a short example.
 """

@@ -4,18 +4,19 @@ from contextlib import suppress
 
 from pydantic import Field
 
-from gateway.envelope import ADDED, DRY_RUN, Shape
+from gateway.cognee.replies import RUN_FAILED
+from gateway.datasets.schemas import ItemRef
+from gateway.envelope import ADDED, DRY_RUN, Answer, Shape
 from gateway.errors import Conflict, NoTarget, StorageFailed
+from gateway.gate.action import Action
+from gateway.gate.schemas import GateWould, WouldSend, would_send
+from gateway.ingest.outcome import Outcome, load_replaced
+from gateway.ingest.queue import Submission
+from gateway.ingest.requests import Sending, accepted
+from gateway.ingest.schemas import Job, ReplacedItem, item_of, show_replaced
+from gateway.inputs import Label, Text
 from gateway.ops.call import Call
-from gateway.ops.directory import dataset_name
-from gateway.ops.gating import GateWould, WouldSend, gate_would, would_send
-from gateway.ops.ingest.outcome import Outcome, load_replaced
-from gateway.ops.ingest.submit import Submission, submit
-from gateway.ops.inputs import Label, Text
-from gateway.ops.item_view import ItemRef
-from gateway.ops.job_view import Job, ReplacedItem, item_of, show_replaced
-from gateway.ops.operation import Answer, Operation
-from gateway.ops.sending import Sending, accepted, declare_sending
+from gateway.ops.operation import Operation
 from gateway.store import job_texts, jobs
 
 
@@ -47,31 +48,43 @@ class AddResult(Shape):
     gate_would: GateWould = None
 
 
+async def declare(call: Call, request: AddInput) -> list[Action]:
+    return await request.actions(call, call.datasets, call.services.queue)
+
+
 async def add(call: Call, request: AddInput) -> Answer[AddResult]:
     """Stores a text in a dataset, which is created if need be, and builds its graph.
 
     It is a dry run unless `dry_run` is false. The text counts as added only when Cognee reports
     a finished upload and build, and then lists the item.
     """
-    dataset = await dataset_name(call, request)
+    dataset = await call.datasets.name_of(request)
     if request.dry_run:
         result = AddResult(
-            would=would_send(call, dataset, request.text), gate_would=gate_would(call)
+            would=would_send(call.cognee.url, dataset, request.text), gate_would=call.gate_would
         )
         return Answer(result, "Nothing was sent; set `dry_run` to false to add.", code=DRY_RUN)
-    job = await submit(call, request.submission(dataset))
+    job = await call.services.queue.submit(call.client, request.submission(dataset), call.verdict)
+    call.services.worker.wake(dataset)
     if not request.wait:
-        return accepted(call, job, lambda shown: AddResult(job=shown))
+        return accepted(
+            call.services.database.connection,
+            job,
+            lambda shown: AddResult(job=shown),
+            is_retry=call.verdict is None,
+        )
 
-    job = await call.services.runner.ended(job)
+    job = await call.services.worker.ended(job)
     outcome = await _collect(call, job)
-    call.trace.sign_in = outcome.sign_in or call.trace.sign_in
-    call.trace.seconds += outcome.upstream_seconds
+    call.cognee.trace.sign_in = outcome.sign_in or call.cognee.trace.sign_in
+    call.cognee.trace.seconds += outcome.upstream_seconds
     if not outcome.added:
         raise outcome.refusal()
-    call.checked("items", before=outcome.items_before, after=outcome.items_after)
-    if "PipelineRunErrored" in outcome.cognify:
-        call.warn("The build failed on another item; Cognee reports this one as built, by its id.")
+    call.report.checked("items", before=outcome.items_before, after=outcome.items_after)
+    if RUN_FAILED in outcome.cognify:
+        call.report.warn(
+            "The build failed on another item; Cognee reports this one as built, by its id."
+        )
     replaced = load_replaced(job)
     if failure := next((entry.failure for entry in replaced if entry.failure), None):
         refusal = failure.refusal().after("The new text was added before that.", "yes")
@@ -104,16 +117,18 @@ async def _collect(call: Call, job: jobs.Job) -> Outcome:
     return outcome
 
 
-ADD = Operation(
-    "add",
-    "Add a text",
-    "ctx_cognee",
-    "write",
-    AddInput,
-    AddResult,
-    add,
-    declare_sending,
-    {
+OPERATION = Operation(
+    id="add",
+    method="POST",
+    path="/v1/add",
+    summary="Add a text",
+    group="ctx_cognee",
+    effect="write",
+    input=AddInput,
+    result=AddResult,
+    run=add,
+    declare=declare,
+    example={
         "text": "Ada Lovelace maintains the billing service.",
         "dataset": "notes",
         "source": "team.md",

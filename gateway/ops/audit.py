@@ -4,13 +4,13 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from gateway.envelope import Shape, Timestamp, one_of
+from gateway.datasets.scope import is_visible
+from gateway.envelope import Answer, Shape, Timestamp, one_of
 from gateway.gate import audit
 from gateway.gate.action import DECISIONS, Decision
+from gateway.inputs import InDataset, Label, Limit, Offset
 from gateway.ops.call import Call
-from gateway.ops.directory import dataset_name, visible
-from gateway.ops.inputs import InDataset, Label, Limit, Offset
-from gateway.ops.operation import Answer, Operation
+from gateway.ops.operation import Operation
 
 
 class AuditInput(InDataset):
@@ -60,7 +60,7 @@ class AuditResult(Shape):
 
 async def read_audit(call: Call, request: AuditInput) -> Answer[AuditResult]:
     """The gate's decisions, newest first, each with its outcome."""
-    dataset = await dataset_name(call, request) if request.names_a_dataset else None
+    dataset = await call.datasets.name_of(request) if request.names_a_dataset else None
 
     def wanted(decided: audit.Decided) -> bool:
         return (
@@ -85,9 +85,19 @@ async def read_audit(call: Call, request: AuditInput) -> Answer[AuditResult]:
 def _in_scope(call: Call, decided: audit.Decided) -> bool:
     if not call.client.scoped:
         return True
-    return bool(decided.datasets) and all(visible(call, name) for name in decided.datasets)
+    return bool(decided.datasets) and all(
+        is_visible(call.client, name) for name in decided.datasets
+    )
 
 
-AUDIT = Operation(
-    "audit", "Read the audit log", "ingestion", "read", AuditInput, AuditResult, read_audit
+OPERATION = Operation(
+    id="audit",
+    method="GET",
+    path="/v1/audit",
+    summary="Read the audit log",
+    group="ingestion",
+    effect="read",
+    input=AuditInput,
+    result=AuditResult,
+    run=read_audit,
 )

@@ -1,39 +1,43 @@
 """One request on its way through the gateway."""
 
-import secrets
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import Self
 
+from gateway.caller import Caller
 from gateway.cognee.client import Cognee
-from gateway.cognee.upstream import Trace
+from gateway.datasets.graphs import Graphs
+from gateway.datasets.scope import Datasets
 from gateway.gate.action import Verdict
-from gateway.gate.keys import ANYONE, Client
+from gateway.gate.keys import ANYONE
 from gateway.permit import Permit
+from gateway.report import Report
+from gateway.services import Services
 
-if TYPE_CHECKING:
-    from gateway.ops.services import Services
 
+@dataclass(frozen=True, slots=True)
+class Call(Caller):
+    """Checking the key and passing the gate each give a new call, with the same report."""
 
-class Call:
-    """Evidence and warnings gather here, so that a refusal carries them too."""
+    services: Services
+    verdict: Verdict | None = None  # for a dry run, what the gate would say
 
-    def __init__(self, services: "Services", client: Client = ANYONE) -> None:
-        self.services = services
-        self.client = client
-        self.request_id = secrets.token_hex(8)
-        self.trace = Trace()
-        self.verdict: Verdict | None = None  # for a dry run, what the gate would say
-        self.permit: Permit | None = None
-        self.evidence: list[dict[str, object]] = []
-        self.warnings: list[str] = []
+    @classmethod
+    def begin(cls, services: Services) -> Self:
+        return cls(ANYONE, Cognee(services.upstream), Report(), services)
 
     @property
-    def cognee(self) -> Cognee:
-        return Cognee(self.services.upstream, self.trace, self.permit)
+    def permit(self) -> Permit | None:
+        return self.verdict.permit if self.verdict else None
 
-    def checked(self, kind: str, **facts: object) -> None:
-        self.evidence.append({"kind": kind, **facts})
+    @property
+    def gate_would(self) -> str | None:
+        return self.verdict.decision if self.verdict else None
 
-    def warn(self, warning: str) -> None:
-        """`warning` is in our own words: never a stored label or Cognee's text."""
-        if warning not in self.warnings:
-            self.warnings.append(warning)
+    @property
+    def datasets(self) -> Datasets:
+        return Datasets(self.services.directory, self.services.database, self)
+
+    @property
+    def graphs(self) -> Graphs:
+        services = self.services
+        return Graphs(services.graph_cache, services.database, self.datasets, self)

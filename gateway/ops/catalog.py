@@ -1,34 +1,44 @@
-"""Every operation, by id."""
+"""Every operation, in the order in which the OpenAPI document and MCP list them."""
 
-from gateway.ops import add, audit, datasets, datasets_forget, forget, items, jobs, search, status
-from gateway.ops.conversation import export, memories, respond, think, validate
-from gateway.ops.conversation.forget import CONVERSATIONS_FORGET
-from gateway.ops.graph import graph
-from gateway.ops.graph.catalog import GRAPH_TOOLS
+from importlib import import_module
+
 from gateway.ops.operation import AnyOperation
 
-_ALL: list[AnyOperation] = [
-    status.STATUS,
-    datasets.DATASETS,
-    add.ADD,
-    search.SEARCH,
-    graph.GRAPH,
-    forget.FORGET,
-    jobs.JOBS_CREATE,
-    jobs.JOBS_GET,
-    jobs.JOBS_LIST,
-    jobs.JOBS_CANCEL,
-    items.ITEMS_GET,
-    datasets_forget.DATASETS_FORGET,
-    audit.AUDIT,
-    *GRAPH_TOOLS,
-    think.THINK,
-    respond.RESPOND,
-    validate.VALIDATE,
-    memories.MEMORIES_CREATE,
-    memories.MEMORIES_LIST,
-    CONVERSATIONS_FORGET,
-    export.CONVERSATIONS_EXPORT,
-]
+# Each is a module of this package that defines `OPERATION`.
+_IDS = (
+    "status",
+    "datasets",
+    "add",
+    "search",
+    "graph",
+    "forget",
+    "jobs_create",
+    "jobs_get",
+    "jobs_list",
+    "jobs_cancel",
+    "items_get",
+    "datasets_forget",
+    "audit",
+    "graph_chain",
+    "check",
+    "graph_entities",
+    "graph_relationships",
+    "graph_extract",
+    "graph_query",
+    "graph_visualize",
+    "graph_stats",
+    "graph_forget",
+    "graph_export",
+    "graph_import",
+    "think",
+    "respond",
+    "validate",
+    "memories_create",
+    "memories_list",
+    "conversations_forget",
+    "conversations_export",
+)
 
-OPERATIONS = {operation.id: operation for operation in _ALL}
+OPERATIONS: dict[str, AnyOperation] = {
+    name: import_module(f"gateway.ops.{name}").OPERATION for name in _IDS
+}

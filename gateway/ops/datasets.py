@@ -3,12 +3,11 @@
 from pydantic import Field
 
 from gateway.cognee.replies import to_ms
-from gateway.envelope import Shape, Timestamp
+from gateway.datasets.schemas import Item, describe
+from gateway.envelope import Answer, Shape, Timestamp
+from gateway.inputs import InDataset, Limit, Offset
 from gateway.ops.call import Call
-from gateway.ops.directory import resolve, visible_datasets, warn_if_partial
-from gateway.ops.inputs import InDataset, Limit, Offset
-from gateway.ops.item_view import Item, describe
-from gateway.ops.operation import Answer, Operation
+from gateway.ops.operation import Operation
 
 
 class DatasetsInput(InDataset):
@@ -32,14 +31,17 @@ async def list_datasets(call: Call, request: DatasetsInput) -> Answer[DatasetsRe
     """The datasets that Cognee holds or, given a dataset, its items."""
     page = slice(request.offset, request.offset + request.limit)
     if request.names_a_dataset:
-        dataset = await resolve(call, request)
+        dataset = await call.datasets.resolve(request)
         items = list((await call.cognee.items(dataset)).values())
-        result = DatasetsResult(items=describe(call, dataset, items[page]), total=len(items))
+        result = DatasetsResult(
+            items=describe(call.services.database.connection, dataset, items[page]),
+            total=len(items),
+        )
         return Answer(result, _count("item", len(items[page]), len(items)), ["retrieved"])
-    datasets = sorted(await visible_datasets(call, fresh=True), key=lambda d: d.name)
+    datasets = sorted(await call.datasets.visible(fresh=True), key=lambda d: d.name)
     shown = [Dataset(id=d.id, name=d.name, created_at=to_ms(d.created_at)) for d in datasets[page]]
     for listed in shown:
-        warn_if_partial(call, listed.name)
+        call.datasets.warn_if_partial(listed.name)
     result = DatasetsResult(datasets=shown, total=len(datasets))
     return Answer(result, _count("dataset", len(shown), len(datasets)), ["retrieved"])
 
@@ -49,12 +51,14 @@ def _count(noun: str, shown: int, total: int) -> str:
     return f"Cognee lists {total} {noun}{'' if total == 1 else 's'}{rest}."
 
 
-DATASETS = Operation(
-    "datasets",
-    "List datasets, or a dataset's items",
-    "ctx_cognee",
-    "read",
-    DatasetsInput,
-    DatasetsResult,
-    list_datasets,
+OPERATION = Operation(
+    id="datasets",
+    method="GET",
+    path="/v1/datasets",
+    summary="List datasets, or a dataset's items",
+    group="ctx_cognee",
+    effect="read",
+    input=DatasetsInput,
+    result=DatasetsResult,
+    run=list_datasets,
 )

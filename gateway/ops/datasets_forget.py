@@ -5,16 +5,14 @@ from sqlite3 import Connection
 from pydantic import Field
 
 from gateway.cognee.replies import Dataset
-from gateway.envelope import DRY_RUN, FORGOTTEN, Shape
+from gateway.datasets.deletion import NOT_CHECKED, failed_delete, unchecked
+from gateway.envelope import DRY_RUN, FORGOTTEN, Answer, Shape
 from gateway.errors import ForgetNotDone, ForgetUnchecked, Refusal, UpstreamError
 from gateway.gate.action import Action
+from gateway.gate.schemas import GateWould
+from gateway.inputs import DryRun, InDataset, Reason
 from gateway.ops.call import Call
-from gateway.ops.directory import gate_names, resolve
-from gateway.ops.gating import GateWould, gate_would
-from gateway.ops.ingest.submit import cancel_job
-from gateway.ops.inputs import DryRun, InDataset, Reason
-from gateway.ops.operation import Answer, Operation
-from gateway.ops.removal import NOT_CHECKED, failed_delete, unchecked
+from gateway.ops.operation import Operation
 from gateway.store import graph, jobs, sources, unfinished
 
 _CHECKS = ("the list of datasets afterwards lacks it",)
@@ -46,7 +44,7 @@ class DatasetForgetResult(Shape):
 
 
 async def declare(call: Call, request: DatasetForgetInput) -> list[Action]:
-    names = await gate_names(call, request)
+    names = await call.datasets.names_for_gate(request)
     return [Action("forget", names, checks=_CHECKS, sweeping=True, reason=request.reason)]
 
 
@@ -56,31 +54,29 @@ async def forget_dataset(call: Call, request: DatasetForgetInput) -> Answer[Data
     It is a dry run unless `dry_run` is false, and the gate holds it for review by default.
     """
     services = call.services
-    dataset = await resolve(call, request, fresh=True)
+    dataset = await call.datasets.resolve(request, fresh=True)
     if request.dry_run:
         count = len(await call.cognee.items(dataset))
-        would = WouldForgetDataset(
-            where=services.upstream.wire.url, dataset=dataset.name, items=count
-        )
-        result = DatasetForgetResult(would=would, gate_would=gate_would(call))
+        would = WouldForgetDataset(where=call.cognee.url, dataset=dataset.name, items=count)
+        result = DatasetForgetResult(would=would, gate_would=call.gate_would)
         reason = "Nothing was deleted; set `dry_run` to false to delete."
         return Answer(result, reason, ["retrieved"], DRY_RUN)
 
-    async with services.turns.take(dataset.name):
+    async with services.locks.hold(dataset.name):
         count = len(await call.cognee.items(dataset))
         try:
             await _delete(call, dataset)
         except ForgetUnchecked as refusal:
             # It may well be gone, and a queued job would make it again.
             if await services.database.write(lambda db: _cancel_jobs(call, db, dataset)):
-                await services.runner.scrub()
+                await services.database.scrub()
                 raise refusal.after("Its queued jobs were cancelled.", "unknown") from None
             raise
         try:
             cancelled = await services.database.write(lambda db: _drop_records(call, db, dataset))
         except Refusal as refusal:
             raise refusal.after("Cognee's dataset was deleted before that.", "yes") from None
-    await services.runner.scrub()
+    await services.database.scrub()
     receipt = DatasetReceipt(
         dataset=dataset.name,
         items=count,
@@ -95,13 +91,13 @@ async def forget_dataset(call: Call, request: DatasetForgetInput) -> Answer[Data
 async def _delete(call: Call, dataset: Dataset) -> None:
     directory = call.services.directory
     try:
-        await call.cognee.delete_dataset(dataset)
+        await call.cognee.delete_dataset(call.permit, dataset)
     except UpstreamError as error:
         raise failed_delete(error) from None
     finally:
         directory.drop()
     try:
-        remaining = await directory.all(call, fresh=True)
+        remaining = await directory.all(call.cognee, fresh=True)
     except UpstreamError as error:
         raise unchecked("the listing afterwards failed", error) from None
     if any(other.id == dataset.id for other in remaining):
@@ -109,7 +105,7 @@ async def _delete(call: Call, dataset: Dataset) -> None:
 
 
 def _cancel_jobs(call: Call, db: Connection, dataset: Dataset) -> int:
-    return sum(cancel_job(call, db, job) for job in jobs.open_jobs(db, dataset.name))
+    return sum(call.services.queue.cancel(db, job) for job in jobs.open_jobs(db, dataset.name))
 
 
 def _drop_records(call: Call, db: Connection, dataset: Dataset) -> int:
@@ -120,14 +116,16 @@ def _drop_records(call: Call, db: Connection, dataset: Dataset) -> int:
     return cancelled
 
 
-DATASETS_FORGET = Operation(
-    "datasets_forget",
-    "Delete a whole dataset",
-    "ingestion",
-    "delete",
-    DatasetForgetInput,
-    DatasetForgetResult,
-    forget_dataset,
-    declare,
-    {"dataset": "scratch", "reason": "The trial is over.", "dry_run": False},
+OPERATION = Operation(
+    id="datasets_forget",
+    method="POST",
+    path="/v1/datasets/forget",
+    summary="Delete a whole dataset",
+    group="ingestion",
+    effect="delete",
+    input=DatasetForgetInput,
+    result=DatasetForgetResult,
+    run=forget_dataset,
+    declare=declare,
+    example={"dataset": "scratch", "reason": "The trial is over.", "dry_run": False},
 )

@@ -6,19 +6,18 @@ from sqlite3 import Connection
 from pydantic import Field
 
 from gateway.cognee import replies
-from gateway.envelope import DRY_RUN, FORGOTTEN, Origin, Shape
+from gateway.datasets.deletion import FORGET_CHECKS, NOT_CHECKED, remove_items, split_by_holders
+from gateway.datasets.items import content_hash, find_item, item_name
+from gateway.datasets.remnants import GraphRemnant, OrphanedLink
+from gateway.datasets.schemas import Item, ItemRef, describe
+from gateway.envelope import DRY_RUN, FORGOTTEN, Answer, Origin, Shape
 from gateway.errors import Invalid, NoTarget, NotFound
 from gateway.gate.action import Action
+from gateway.gate.schemas import GateWould
+from gateway.ingest.queue import unqueue, withdraw
+from gateway.inputs import DryRun, InDataset, Label, Reason
 from gateway.ops.call import Call
-from gateway.ops.directory import gate_names, resolve
-from gateway.ops.gating import GateWould, gate_would
-from gateway.ops.ingest.outcome import content_hash, item_name
-from gateway.ops.ingest.submit import unqueue, withdraw
-from gateway.ops.inputs import DryRun, InDataset, Label, Reason
-from gateway.ops.item_view import Item, ItemRef, describe, find_item
-from gateway.ops.operation import Answer, Operation
-from gateway.ops.remnants import GraphRemnant, OrphanedLink
-from gateway.ops.removal import FORGET_CHECKS, NOT_CHECKED, remove_items, split_by_holders
+from gateway.ops.operation import Operation
 from gateway.store import job_texts, jobs, sources, unfinished
 from gateway.store.job_texts import Queued
 from gateway.text.names import nearest
@@ -65,7 +64,7 @@ async def declare(call: Call, request: ForgetInput) -> list[Action]:
     if request.item_id and request.source:
         raise Invalid("Give `item_id` or `source`, not both.")
     target = f"item {request.item_id}" if request.item_id else f"source {request.source}"
-    names = await gate_names(call, request)
+    names = await call.datasets.names_for_gate(request)
     return [Action("forget", names, checks=FORGET_CHECKS, target=target, reason=request.reason)]
 
 
@@ -75,15 +74,17 @@ async def forget(call: Call, request: ForgetInput) -> Answer[ForgetResult]:
     It is a dry run unless `dry_run` is false. An item that another source also holds stays when
     a source is forgotten. A delete is not erasure: the receipt says what was not checked.
     """
-    dataset = await resolve(call, request)
+    dataset = await call.datasets.resolve(request)
     if request.dry_run:
         return _preview(call, request, dataset, await call.cognee.items(dataset))
 
-    async with call.services.turns.take(dataset.name):
+    async with call.services.locks.hold(dataset.name):
         listed = await call.cognee.items(dataset)
         claims = _claims(call, request, dataset, listed)
         unqueued = await _unqueue(call, request, dataset, listed, claims)
-        removal = await remove_items(call, dataset, listed, claims)
+        removal = await remove_items(
+            call.services.database, call.cognee, call.permit, dataset, listed, claims, call.report
+        )
     receipt = ForgetReceipt(
         items=[ItemRef(id=item.id, name=item.name) for item in removal.deleted],
         kept=sorted(removal.kept),
@@ -94,13 +95,17 @@ async def forget(call: Call, request: ForgetInput) -> Answer[ForgetResult]:
         not_checked=list(NOT_CHECKED),
     )
     if any(remnant.why != "entity_survives" for remnant in removal.remains.nodes):
-        call.warn("The graph still holds nodes of what was deleted; see `graph_still_holds`.")
+        call.report.warn(
+            "The graph still holds nodes of what was deleted; see `graph_still_holds`."
+        )
     if removal.remains.links:
-        call.warn("Cognee kept a link that no remaining text is behind; see `orphaned_links`.")
+        call.report.warn(
+            "Cognee kept a link that no remaining text is behind; see `orphaned_links`."
+        )
     if any(
         left.why == "entity_survives" and not left.mentioned_by for left in removal.remains.nodes
     ):
-        call.warn(
+        call.report.warn(
             "An entity survives that no item of this dataset mentions. If Cognee's dataset "
             "isolation is off, another dataset's item may."
         )
@@ -109,7 +114,7 @@ async def forget(call: Call, request: ForgetInput) -> Answer[ForgetResult]:
         reason = "The source was forgotten; no item of its own was there to delete."
     provenance: list[Origin] = ["retrieved"]
     if removal.remains.nodes:
-        provenance.append(call.services.drawn_by)
+        provenance.append(call.services.drawn_by())
     return Answer(ForgetResult(receipt=receipt), reason, provenance, FORGOTTEN, "yes")
 
 
@@ -135,16 +140,20 @@ def _preview(
     call: Call, request: ForgetInput, dataset: replies.Dataset, listed: Mapping[str, replies.Item]
 ) -> Answer[ForgetResult]:
     claims = _claims(call, request, dataset, listed)
-    doomed, kept = split_by_holders(call.services.database.connection, dataset, claims)
-    items = describe(call, dataset, [listed[item_id] for item_id in doomed if item_id in listed])
+    unwanted, kept = split_by_holders(call.services.database.connection, dataset, claims)
+    items = describe(
+        call.services.database.connection,
+        dataset,
+        [listed[item_id] for item_id in unwanted if item_id in listed],
+    )
     would = WouldForget(
-        where=call.services.upstream.wire.url,
+        where=call.cognee.url,
         dataset=dataset.name,
         item=items[0] if request.item_id else None,
         items=items,
         kept=sorted(kept),
     )
-    result = ForgetResult(would=would, gate_would=gate_would(call))
+    result = ForgetResult(would=would, gate_would=call.gate_would)
     return Answer(
         result, "Nothing was deleted; set `dry_run` to false to delete.", ["retrieved"], DRY_RUN
     )
@@ -175,21 +184,23 @@ async def _unqueue(
         return unqueue(db, dataset.name, brings_back)
 
     if count := await database.write(cancel):
-        await call.services.runner.scrub()
-        call.services.runner.wake(dataset.name)
+        await call.services.database.scrub()
+        call.services.worker.wake(dataset.name)
     return count
 
 
-FORGET = Operation(
-    "forget",
-    "Delete an item, and check",
-    "ctx_cognee",
-    "delete",
-    ForgetInput,
-    ForgetResult,
-    forget,
-    declare,
-    {
+OPERATION = Operation(
+    id="forget",
+    method="POST",
+    path="/v1/forget",
+    summary="Delete an item, and check",
+    group="ctx_cognee",
+    effect="delete",
+    input=ForgetInput,
+    result=ForgetResult,
+    run=forget,
+    declare=declare,
+    example={
         "dataset": "notes",
         "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
         "reason": "Ada has left the team.",

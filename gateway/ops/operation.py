@@ -1,31 +1,28 @@
-"""How an operation is declared. Routes, MCP tools and the gate all read this."""
+"""How an operation is declared, and how it passes the gate. Routes and MCP tools read this."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, TypeVar
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Literal
 
-from gateway.envelope import OK, Origin, Shape
-from gateway.errors import Applied
+from gateway.envelope import Answer, Out
+from gateway.errors import Applied, Forbidden, Internal, Refusal
 from gateway.gate.action import Action
+from gateway.gate.gate import held, report_verdict
+from gateway.inputs import In
 from gateway.ops.call import Call
-from gateway.ops.inputs import Input
-
-In = TypeVar("In", bound=Input)
-Out = TypeVar("Out", bound=Shape)
 
 
-@dataclass(slots=True)
-class Answer(Generic[Out]):
-    """A success. It is untrusted if it has any provenance, which is to say any stored text."""
+@dataclass
+class Admission:
+    """The call to run the operation with. Whoever runs it fills in the rest, for the audit log."""
 
-    result: Out
-    reason: str
-    provenance: Collection[Origin] = ()
-    code: str = OK
-    applied: Applied = "no"
+    call: Call
+    code: str = Internal.code
+    applied: Applied = "unknown"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Operation(Generic[In, Out]):
     """`run`'s docstring describes it to callers.
 
@@ -35,6 +32,8 @@ class Operation(Generic[In, Out]):
     """
 
     id: str
+    method: Literal["GET", "POST"]
+    path: str
     summary: str
     # Its OpenAPI tag, and a name for G6_MCP_SENSITIVE. `ctx_cognee` is the six core operations.
     group: Literal["ctx_cognee", "ingestion", "graph_tools", "conversation"]
@@ -44,6 +43,31 @@ class Operation(Generic[In, Out]):
     run: Callable[[Call, In], Awaitable[Answer[Out]]]
     declare: Callable[[Call, In], Awaitable[Sequence[Action]]] | None = None
     example: Mapping[str, object] = field(default_factory=dict)
+
+    @asynccontextmanager
+    async def gated(self, call: Call, request: In) -> AsyncIterator[Admission]:
+        """Every entry point runs the operation in this. Raises `Held` unless the gate allows."""
+        if call.client.read_only and self.effect != "read":
+            raise Forbidden("This client key is read-only.")
+        gate, admission, audit_id = call.services.gate, Admission(call), None
+        if actions := await self.declare(call, request) if self.declare else ():
+            declared = call.declaration(self.id, actions, request.body_for_gate())
+            dry_run = getattr(request, "dry_run", False)
+            verdict = await (gate.preview if dry_run else gate.ask)(declared)
+            report_verdict(call.report, declared, verdict, dry_run=dry_run)
+            if not (dry_run or verdict.allows):
+                raise held(declared, verdict)
+            admission, audit_id = Admission(replace(call, verdict=verdict)), verdict.audit_id
+        try:
+            yield admission
+        except Refusal as refusal:
+            admission.code, admission.applied = refusal.code, refusal.applied
+            raise
+        finally:
+            if audit_id and not await gate.conclude(audit_id, admission.code, admission.applied):
+                call.report.warn(
+                    "The outcome could not be written to the audit log; check the disk."
+                )
 
 
 AnyOperation = Operation[Any, Any]

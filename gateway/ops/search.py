@@ -7,24 +7,25 @@ from pydantic import Field
 
 from gateway.cognee.failures import NothingBuilt, TokenRefused, UnknownId
 from gateway.cognee.replies import Dataset
-from gateway.cognee.search import COMPLETION_TYPES, PLAIN_TYPES, RETRIEVED_TYPES, Found
+from gateway.cognee.search import COMPLETION_TYPES, PLAIN_TYPES, RETRIEVED_TYPES, DatasetHits
 from gateway.cognee.upstream import ISOLATION_OFF
-from gateway.envelope import DRY_RUN, Origin, Shape, one_of
+from gateway.datasets.scope import (
+    is_visible,
+)
+from gateway.envelope import DRY_RUN, Answer, Origin, Shape, one_of
 from gateway.errors import CogneeMissing, Forbidden, NoModel, SearchTypeRefused, UpstreamError
 from gateway.gate.action import Action
 from gateway.gate.policy import Policy
+from gateway.gate.schemas import GateWould, WouldSend, would_send
+from gateway.inputs import DryRun, InDataset, NotBlank
 from gateway.ops.call import Call
-from gateway.ops.directory import gate_names, resolve, visible, visible_datasets, warn_if_partial
-from gateway.ops.gating import GateWould, WouldSend, gate_would, would_send
-from gateway.ops.hits import SearchHit, attribute_hits
-from gateway.ops.inputs import DryRun, InDataset, NotBlank
-from gateway.ops.operation import Answer, Operation
+from gateway.ops.operation import Operation
+from gateway.retrieval.hits import SearchHit, attribute_hits
 
 MAX_TOP_K = 100
 SEARCH_TYPES = (*PLAIN_TYPES, *COMPLETION_TYPES)
 # With isolation off, other datasets' hits take up places and are then dropped.
 _OVERFETCH = 10
-_FIRST_WITH_SESSIONS = (1, 6)
 
 
 class SearchInput(InDataset):
@@ -57,9 +58,9 @@ async def declare(call: Call, request: SearchInput) -> list[Action]:
             "$G6_HOME/cognee.env (LLM_PROVIDER, LLM_MODEL, LLM_ENDPOINT, LLM_API_KEY) and run "
             "`g6-gateway up` again."
         )
-    names = await gate_names(call, request, or_all=True)
+    names = await call.datasets.names_for_gate(request, or_all=True)
     if request.names_a_dataset and await _shares_one_graph(call):
-        names += tuple(dataset.name for dataset in await visible_datasets(call))
+        names += tuple(dataset.name for dataset in await call.datasets.visible())
     checks = ("the reply has the shape of a search result",)
     return [Action("search", names, (request.query,), checks)]
 
@@ -70,7 +71,7 @@ async def _shares_one_graph(call: Call) -> bool:
     if not isinstance(policy, Policy) or not policy.rule:
         return False  # the answer would change nothing, so Cognee is not asked
     try:
-        datasets = await call.services.directory.all(call)
+        datasets = await call.services.directory.all(call.cognee)
         return bool(datasets) and await call.cognee.isolation(datasets[0]) is False
     except (CogneeMissing, TokenRefused):
         return False  # nothing can be sent either
@@ -84,9 +85,9 @@ async def search(call: Call, request: SearchInput) -> Answer[SearchResult]:
     """
     kind = request.type
     if kind not in PLAIN_TYPES and request.dry_run:
-        named = await gate_names(call, request) if request.names_a_dataset else ()
-        would = would_send(call, named[0] if named else request.dataset, request.query)
-        result = SearchResult(would=would, gate_would=gate_would(call))
+        named = await call.datasets.names_for_gate(request) if request.names_a_dataset else ()
+        would = would_send(call.cognee.url, named[0] if named else request.dataset, request.query)
+        result = SearchResult(would=would, gate_would=call.gate_would)
         return Answer(result, "Nothing was sent; set `dry_run` to false to ask.", code=DRY_RUN)
 
     datasets = await _datasets(call, request)
@@ -97,10 +98,12 @@ async def search(call: Call, request: SearchInput) -> Answer[SearchResult]:
         call.services.directory.drop()  # it was deleted since it was listed
         raise
     if any(part.failed for part in found):
-        call.warn("A dataset has nothing built, or could not be searched, and gave no hits.")
+        call.report.warn("A dataset has nothing built, or could not be searched, and gave no hits.")
     origin: Origin = "retrieved" if kind in RETRIEVED_TYPES else "model_generated"
-    hits = (await attribute_hits(call, kind, origin, datasets, found))[: request.top_k]
-    call.checked("search", search_type=kind, datasets=len(datasets), hits=len(hits))
+    db = call.services.database.connection
+    hits = await attribute_hits(db, call.cognee, call.report, kind, origin, datasets, found)
+    hits = hits[: request.top_k]
+    call.report.checked("search", search_type=kind, datasets=len(datasets), hits=len(hits))
     if not hits:
         return Answer(SearchResult(hits=[]), "No hits; that does not prove that a fact is absent.")
     reason = (
@@ -113,14 +116,16 @@ async def search(call: Call, request: SearchInput) -> Answer[SearchResult]:
 
 async def _datasets(call: Call, request: SearchInput) -> list[Dataset]:
     if request.names_a_dataset:
-        return [await resolve(call, request)]
-    datasets = await visible_datasets(call)
+        return [await call.datasets.resolve(request)]
+    datasets = await call.datasets.visible()
     for dataset in datasets:
-        warn_if_partial(call, dataset.name)
+        call.datasets.warn_if_partial(dataset.name)
     return datasets
 
 
-async def _retrieve(call: Call, request: SearchInput, datasets: Sequence[Dataset]) -> list[Found]:
+async def _retrieve(
+    call: Call, request: SearchInput, datasets: Sequence[Dataset]
+) -> list[DatasetHits]:
     known = await call.cognee.known()
     widened = known.isolation is False
     top_k = request.top_k * (_OVERFETCH if widened else 1)
@@ -128,7 +133,7 @@ async def _retrieve(call: Call, request: SearchInput, datasets: Sequence[Dataset
         found = await call.cognee.search(datasets, request.type, request.query, top_k)
     except NothingBuilt:
         if len(datasets) == 1:
-            return [Found(datasets[0].id, [], failed=True)]
+            return [DatasetHits(datasets[0].id, [], failed=True)]
         # Older servers fail the whole search for one dataset with nothing built.
         return [part for d in datasets for part in await _retrieve(call, request, [d])]
     if known.isolation is False and not widened:
@@ -136,32 +141,40 @@ async def _retrieve(call: Call, request: SearchInput, datasets: Sequence[Dataset
     return found
 
 
-async def _complete(call: Call, request: SearchInput, datasets: Sequence[Dataset]) -> list[Found]:
+async def _complete(
+    call: Call, request: SearchInput, datasets: Sequence[Dataset]
+) -> list[DatasetHits]:
     """One call a dataset, so that one with nothing built never makes another's repeat."""
     if datasets:
         await _refuse_if_it_could_leak(call, datasets[0])
-    if (await call.cognee.known()).health.older_than(_FIRST_WITH_SESSIONS):
-        call.warn("This Cognee may be too old to keep one caller's questions from the next's.")
-    found: list[Found] = []
+    if not (await call.cognee.known()).health.has_sessions:
+        call.report.warn(
+            "This Cognee may be too old to keep one caller's questions from the next's."
+        )
+    found: list[DatasetHits] = []
     for dataset in datasets:
         try:
-            found += await call.cognee.search([dataset], request.type, request.query, request.top_k)
+            found += await call.cognee.search(
+                [dataset], request.type, request.query, request.top_k, permit=call.permit
+            )
         except NothingBuilt:
-            found.append(Found(dataset.id, [], failed=True))
+            found.append(DatasetHits(dataset.id, [], failed=True))
         except UpstreamError as error:
             if not (error.delivered or found):
                 raise
             raise error.after("The query was sent, and was not sent again.", "no") from None
         if found and found[-1].dataset_id is None:
-            call.warn(f"{ISOLATION_OFF} The answer may draw on any of them.")
+            call.report.warn(f"{ISOLATION_OFF} The answer may draw on any of them.")
             break
     return found
 
 
 async def _refuse_if_it_could_leak(call: Call, dataset: Dataset) -> None:
     """Without isolation an answer draws on every dataset, so the caller must be free to see all."""
-    everything = await call.services.directory.all(call)
-    sees_all = not call.client.scoped and all(visible(call, other.name) for other in everything)
+    everything = await call.services.directory.all(call.cognee)
+    sees_all = not call.client.scoped and all(
+        is_visible(call.client, other.name) for other in everything
+    )
     if not sees_all and not await call.cognee.isolation(dataset, fresh=True):
         raise Forbidden(
             "Cognee does not show that it keeps datasets apart, so an answer could draw on ones "
@@ -169,14 +182,16 @@ async def _refuse_if_it_could_leak(call: Call, dataset: Dataset) -> None:
         )
 
 
-SEARCH = Operation(
-    "search",
-    "Search stored texts",
-    "ctx_cognee",
-    "read",
-    SearchInput,
-    SearchResult,
-    search,
-    declare,
-    {"query": "Who maintains the billing service?", "dataset": "notes"},
+OPERATION = Operation(
+    id="search",
+    method="POST",
+    path="/v1/search",
+    summary="Search stored texts",
+    group="ctx_cognee",
+    effect="read",
+    input=SearchInput,
+    result=SearchResult,
+    run=search,
+    declare=declare,
+    example={"query": "Who maintains the billing service?", "dataset": "notes"},
 )

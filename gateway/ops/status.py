@@ -5,11 +5,11 @@ from pydantic import Field
 from gateway import __version__
 from gateway.cognee.failures import TokenRefused
 from gateway.cognee.upstream import ISOLATION_OFF
-from gateway.envelope import Shape
+from gateway.envelope import Answer, Shape
+from gateway.inputs import Input
 from gateway.launch_record import LaunchedModels
 from gateway.ops.call import Call
-from gateway.ops.inputs import Input
-from gateway.ops.operation import Answer, Operation
+from gateway.ops.operation import Operation
 
 
 class StatusInput(Input):
@@ -36,14 +36,14 @@ async def status(call: Call, request: StatusInput) -> Answer[StatusResult]:
     sign_in = await cognee.sign_in_is_on()
     accepted = None
     if not sign_in:
-        call.trace.sign_in = "sign_in_off"
-        call.warn("Cognee's sign-in is off: any program on this machine can use it.")
-    elif services.key_file.current().token:
+        call.cognee.trace.sign_in = "sign_in_off"
+        call.report.warn("Cognee's sign-in is off: any program on this machine can use it.")
+    elif cognee.token:
         accepted = await _try_token(call)
     else:
-        call.warn("Cognee wants a token and the key file has none; run `g6-gateway login`.")
+        call.report.warn("Cognee wants a token and the key file has none; run `g6-gateway login`.")
     if known.isolation is False:
-        call.warn(ISOLATION_OFF)
+        call.report.warn(ISOLATION_OFF)
     result = StatusResult(
         version=known.health.version,
         health=known.health.health,
@@ -51,7 +51,7 @@ async def status(call: Call, request: StatusInput) -> Answer[StatusResult]:
         token_accepted=accepted,
         dataset_isolation=known.isolation,
         models=services.models,
-        cognee_url=services.upstream.wire.url,
+        cognee_url=call.cognee.url,
         gateway_version=__version__,
     )
     return Answer(result, "Cognee answers. Its model provider was not checked.")
@@ -59,15 +59,23 @@ async def status(call: Call, request: StatusInput) -> Answer[StatusResult]:
 
 async def _try_token(call: Call) -> bool:
     try:
-        datasets = await call.services.directory.all(call, fresh=True)
+        datasets = await call.services.directory.all(call.cognee, fresh=True)
     except TokenRefused as refusal:
-        call.warn(refusal.reason)
+        call.report.warn(refusal.reason)
         return False
     if datasets:
         await call.cognee.isolation(datasets[0], fresh=True)
     return True
 
 
-STATUS = Operation(
-    "status", "Check Cognee", "ctx_cognee", "read", StatusInput, StatusResult, status
+OPERATION = Operation(
+    id="status",
+    method="GET",
+    path="/v1/status",
+    summary="Check Cognee",
+    group="ctx_cognee",
+    effect="read",
+    input=StatusInput,
+    result=StatusResult,
+    run=status,
 )

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from gateway.errors import SetupError, StorageFailed
 from gateway.store.migrations import migrate, refuse_if_newer
+from gateway.unexpected import storage_failed
 
 T = TypeVar("T")
 
@@ -23,6 +24,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.needs_scrub = True  # the last process may have left deleted rows in the log
         self._local = threading.local()
         self._connections: list[sqlite3.Connection] = []
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="sqlite-writer")
@@ -90,7 +92,10 @@ class Database:
         return await asyncio.to_thread(run)
 
     async def scrub(self) -> bool:
-        """Empties the write-ahead log, which keeps deleted rows. False if a reader prevents it."""
+        """Empties the write-ahead log, which keeps deleted rows. False if a reader prevents it.
+
+        The queue's worker tries again for as long as `needs_scrub` is set.
+        """
 
         def run() -> bool:
             connection = self.connection
@@ -102,7 +107,9 @@ class Database:
             finally:
                 connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
-        return await asyncio.get_running_loop().run_in_executor(self._writer, run)
+        emptied = await asyncio.get_running_loop().run_in_executor(self._writer, run)
+        self.needs_scrub = not emptied
+        return emptied
 
     async def rewrite(self) -> bool:
         """Writes the file anew; false if there is no room to. Writes wait meanwhile.
@@ -124,10 +131,3 @@ class Database:
         self._writer.shutdown()
         while self._connections:
             self._connections.pop().close()
-
-
-def storage_failed(error: sqlite3.Error) -> StorageFailed:
-    return StorageFailed(
-        f"The gateway's database failed ({error}); check the free space and permissions of "
-        "G6_HOME. What was acknowledged before is kept."
-    )

@@ -30,6 +30,7 @@ class Job:
     seq: int = 0
     state: str = "queued"
     waiting: str | None = None
+    hold: str | None = None  # the gate's code, if it is the gate that keeps it waiting
     replaced: str = "[]"
     closed_at: int | None = None
 
@@ -66,25 +67,29 @@ def open_jobs(db: Connection, dataset: str) -> list[Job]:
     return list(_select(db, "dataset = ? AND closed_at IS NULL ORDER BY seq", dataset))
 
 
-def waits_ahead(db: Connection, job: Job) -> Iterator[str]:
-    """Why the dataset's earlier jobs are not moving."""
-    rows = db.execute(
+def wait_ahead(db: Connection, job: Job) -> str | None:
+    """Why an earlier job of the dataset is not moving. One that is held keeps no other back."""
+    row = db.execute(
         "SELECT waiting FROM jobs WHERE dataset = ? AND seq < ? AND closed_at IS NULL"
-        " AND waiting IS NOT NULL ORDER BY seq",
+        " AND waiting IS NOT NULL AND hold IS NULL ORDER BY seq",
         (job.dataset, job.seq),
-    )
-    return (row[0] for row in rows)
+    ).fetchone()
+    return row[0] if row else None
 
 
 def start(db: Connection, seq: int) -> None:
     db.execute(
-        "UPDATE jobs SET state = 'running', waiting = NULL WHERE seq = ? AND closed_at IS NULL",
+        "UPDATE jobs SET state = 'running', waiting = NULL, hold = NULL"
+        " WHERE seq = ? AND closed_at IS NULL",
         (seq,),
     )
 
 
-def wait(db: Connection, seq: int, why: str) -> None:
-    db.execute("UPDATE jobs SET waiting = ? WHERE seq = ? AND closed_at IS NULL", (why, seq))
+def wait(db: Connection, seq: int, why: str, *, hold: str | None = None) -> None:
+    db.execute(
+        "UPDATE jobs SET waiting = ?, hold = ? WHERE seq = ? AND closed_at IS NULL",
+        (why, hold, seq),
+    )
 
 
 def readmit(db: Connection, seq: int, runner: str, audit_id: int | None, approved: bool) -> None:
@@ -97,7 +102,7 @@ def readmit(db: Connection, seq: int, runner: str, audit_id: int | None, approve
 def close(db: Connection, seq: int, state: str, replaced: str = "[]") -> bool:
     """False if it was closed already."""
     changed = db.execute(
-        "UPDATE jobs SET state = ?, replaced = ?, waiting = NULL, closed_at = ?"
+        "UPDATE jobs SET state = ?, replaced = ?, waiting = NULL, hold = NULL, closed_at = ?"
         " WHERE seq = ? AND closed_at IS NULL",
         (state, replaced, now_ms(), seq),
     )

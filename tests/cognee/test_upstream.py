@@ -7,7 +7,7 @@ import pytest
 
 from gateway.cognee.client import Cognee
 from gateway.cognee.replies import Dataset
-from gateway.cognee.upstream import Trace, Upstream
+from gateway.cognee.upstream import Upstream
 from gateway.errors import CogneeReply, Held
 from gateway.keyfile import read_key_file
 from gateway.permit import Permit
@@ -106,9 +106,9 @@ def run_with(permit, fake, home, use):
         settings = Settings(home=home, cognee_url=fake.url)
         upstream = Upstream(settings, Watched(settings.key_file, read_key_file), lambda _: None)
         try:
-            await use(Cognee(upstream, Trace(), permit), Dataset("d1", "notes"))
+            await use(Cognee(upstream), permit, Dataset("d1", "notes"))
         finally:
-            await upstream.wire.close()
+            await upstream.connection.close()
 
     asyncio.run(run())
 
@@ -119,14 +119,14 @@ def run_with(permit, fake, home, use):
 @pytest.mark.parametrize(
     "use",
     [
-        lambda cognee, d: cognee.create_dataset(d.name),
-        lambda cognee, d: cognee.upload(d, {"name": "text"}),
-        lambda cognee, d: cognee.build(d),
-        lambda cognee, d: cognee.search([d], "RAG_COMPLETION", "why", 1),
-        lambda cognee, d: cognee.search([d], "CHUNKS", "why", 1, node_set="someone"),
-        lambda cognee, d: cognee.delete_item(d, "i1"),
-        lambda cognee, d: cognee.take_back(d, "i1"),
-        lambda cognee, d: cognee.delete_dataset(d),
+        lambda cognee, p, d: cognee.create_dataset(p, d.name),
+        lambda cognee, p, d: cognee.upload(p, d, {"name": "text"}),
+        lambda cognee, p, d: cognee.build(p, d),
+        lambda cognee, p, d: cognee.search([d], "RAG_COMPLETION", "why", 1, permit=p),
+        lambda cognee, p, d: cognee.search([d], "CHUNKS", "why", 1, node_set="someone", permit=p),
+        lambda cognee, p, d: cognee.delete_item(p, d, "i1"),
+        lambda cognee, p, d: cognee.take_back(p, d, "i1"),
+        lambda cognee, p, d: cognee.delete_dataset(p, d),
     ],
 )
 def test_a_gated_call_needs_a_permit_for_its_dataset(fake, home, permit, use):
@@ -139,5 +139,5 @@ def test_a_gated_call_needs_a_permit_for_its_dataset(fake, home, permit, use):
 def test_no_delete_is_built_from_an_id_that_would_change_its_path(fake, home, item_id):
     permit = Permit(frozenset({("forget", "notes")}))
     with pytest.raises(CogneeReply):
-        run_with(permit, fake, home, lambda cognee, d: cognee.delete_item(d, item_id))
+        run_with(permit, fake, home, lambda cognee, p, d: cognee.delete_item(p, d, item_id))
     assert fake.seen == []

@@ -1,6 +1,6 @@
 import pytest
 
-from gateway.http.routes import ROUTES
+from gateway.ops.catalog import OPERATIONS
 from tests.support.gateway import Reply
 
 NOTE = "Ada owns the ledger."
@@ -8,7 +8,8 @@ NOTE = "Ada owns the ledger."
 
 def test_once_a_key_exists_every_route_needs_one(fake, lone_gateway):
     lone_gateway.add_key("agent")
-    for method, path, _ in ROUTES:
+    for operation in OPERATIONS.values():
+        method, path = operation.method, operation.path
         for headers in ({}, {"Authorization": "Bearer g6k_wrong"}):
             reply = Reply(lone_gateway.http.request(method, path, headers=headers))
             assert (reply.status, reply.code) == (401, "GATEWAY_UNAUTHORIZED"), path
@@ -26,10 +27,10 @@ def test_a_key_is_stored_hashed_and_revoking_the_last_leaves_the_gateway_locked(
 
 def test_a_read_only_key_can_change_nothing(fake, gateway):
     key = gateway.add_key("reader", read_only=True)
-    for _, path, operation in ROUTES:
+    for operation in OPERATIONS.values():
         if operation.effect != "read":
-            reply = gateway.post(path.format(id="any"), key, **operation.example)
-            assert reply.code == "GATEWAY_FORBIDDEN", path
+            reply = gateway.post(operation.path.format(id="any"), key, **operation.example)
+            assert reply.code == "GATEWAY_FORBIDDEN", operation.id
     assert gateway.post("/v1/search", key, query="ledger").code == "OK"
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gateway.ops.directory import MEMORY_DATASET
+from gateway.datasets.scope import MEMORY_DATASET
 
 
 @pytest.mark.parametrize("old", [False, True])

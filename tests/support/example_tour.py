@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from gateway.http.openapi import EXAMPLES
-from gateway.http.routes import ROUTES
+from gateway.ops.catalog import OPERATIONS
 from tests.support.fake_cognee import FakeCognee
 from tests.support.gateway import gateway_thread, write_key_file
 
@@ -31,7 +31,8 @@ def tour(gateway):
     gateway.add("The trial uses the sandbox.", "scratch")  # for `datasets_forget`
     answers = {"healthz": {"200": gateway.get("/healthz")}}
     made_up = {gateway.cognee_url: "http://127.0.0.1:8000"}
-    for method, path, operation in sorted(ROUTES, key=lambda r: EFFECTS.index(r[2].effect)):
+    for operation in sorted(OPERATIONS.values(), key=lambda op: EFFECTS.index(op.effect)):
+        method, path = operation.method, operation.path
         fields = dict(operation.example)
         for name, shown in operation.example.items():
             if place := REAL_IDS.get(name) or REAL_IDS.get(f"{operation.id}.{name}"):

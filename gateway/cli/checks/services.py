@@ -10,14 +10,13 @@ from gateway.cognee.address import local_address
 from gateway.cognee.client import Cognee
 from gateway.cognee.failures import START_COGNEE, TokenRefused
 from gateway.cognee.replies import Health
-from gateway.cognee.upstream import ISOLATION_OFF, Trace, Upstream
+from gateway.cognee.upstream import ISOLATION_OFF, Upstream
 from gateway.errors import CogneeMissing, NotLocal, Refusal
 from gateway.keyfile import read_key_file
 from gateway.settings import Settings
 from gateway.watched import Watched
 
 _CHECKS = ("address", "Cognee", "sign-in", "token", "isolation")
-_FULLY_SUPPORTED = (1, 6)
 _SIGN_IN_ON = "Restart Cognee with ENABLE_BACKEND_ACCESS_CONTROL=true, or use `g6-gateway up`."
 
 
@@ -27,12 +26,12 @@ async def check_cognee(settings: Settings) -> list[Finding]:
     upstream = Upstream(settings, key_file, lambda _: None)
     findings: list[Finding] = []
     try:
-        async for finding in _ask(Cognee(upstream, Trace()), settings):
+        async for finding in _ask(Cognee(upstream), settings):
             findings.append(finding)
     except Refusal as refusal:
         findings.append(_failed(_CHECKS[len(findings)], refusal))
     finally:
-        await upstream.wire.close()
+        await upstream.connection.close()
     why = f"Not checked, since the {findings[-1].check} check failed."
     return findings + [Finding(check, "skipped", why) for check in _CHECKS[len(findings) :]]
 
@@ -81,7 +80,7 @@ async def _ask(cognee: Cognee, settings: Settings) -> AsyncIterator[Finding]:
 
 def _version(health: Health) -> Finding:
     version = health.version
-    if not health.older_than(_FULLY_SUPPORTED):
+    if health.has_sessions:
         return Finding("Cognee", "ok", f"Version {version} answers. Its models were not checked.")
     detail = f"Version {version} is old: its completions may share history between callers."
     return Finding("Cognee", "warning", detail, "Upgrade Cognee to 1.6 or later.")

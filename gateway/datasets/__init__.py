@@ -1,0 +1,1 @@
+"""Finding, locking and deleting from Cognee's datasets."""

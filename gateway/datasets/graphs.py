@@ -1,0 +1,155 @@
+"""Finds the graph that a request means, and as much of it as can be shown."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from sqlite3 import Connection
+from typing import TypeVar
+
+from gateway.caller import Caller
+from gateway.cognee.failures import TokenRefused, UnknownId
+from gateway.cognee.replies import Dataset
+from gateway.cognee.upstream import ISOLATION_OFF
+from gateway.datasets.scope import MEMORY_DATASET, Datasets
+from gateway.errors import Invalid, NotFound, Refusal, UpstreamError
+from gateway.gate.action import Action
+from gateway.graph.cache.indexes import GraphCache, LockedIndex
+from gateway.graph.index import Index
+from gateway.graph.inputs import InGraph, ReadingGraph
+from gateway.graph.presenter import Presenter
+from gateway.inputs import InDataset
+from gateway.permit import Kind
+from gateway.report import Report
+from gateway.store.database import Database
+from gateway.store.graph import Owner
+
+T = TypeVar("T")
+Written = TypeVar("Written")
+
+DEFAULT_DATASET = "main"
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """One graph, open to one request."""
+
+    cache: GraphCache
+    database: Database
+    report: Report
+    graph: LockedIndex
+    dataset: Dataset | None  # None if Cognee's part is not in it
+
+    async def read(self, use: Callable[[Presenter], T]) -> T:
+        def run(index: Index) -> T:
+            db = self.database.connection
+            return use(Presenter(index, self.dataset, db, self.report, self.cache.drawn_by()))
+
+        try:
+            return await self.graph.read(self.database, run)
+        finally:
+            self.cache.weigh(self.graph.index.owner, self.dataset.id if self.dataset else None)
+
+
+class Graphs:
+    """The graphs of datasets and of users, as one caller sees them."""
+
+    def __init__(
+        self, cache: GraphCache, database: Database, datasets: Datasets, caller: Caller
+    ) -> None:
+        self._cache = cache
+        self._database = database
+        self._datasets = datasets
+        self._caller = caller
+
+    async def owner_of(self, request: InGraph) -> Owner:
+        if request.user is None:
+            named = request if request.names_a_dataset else InDataset(dataset=DEFAULT_DATASET)
+            return Owner("dataset", await self._datasets.name_of(named))
+        if request.names_a_dataset:
+            raise Invalid("Give `user` or a dataset, not both.")
+        self._caller.client.require_user(request.user)
+        return Owner("user", request.user)
+
+    async def local_action(
+        self,
+        request: InGraph,
+        kind: Kind,
+        *texts: str,
+        target: str | None = None,
+        reason: str | None = None,
+    ) -> list[Action]:
+        """What to tell the gate of a change to the gateway's own part of a graph."""
+        owner = await self.owner_of(request)
+        name = MEMORY_DATASET if owner.kind == "user" else owner.name
+        return [Action(kind, (name,), texts, sends=False, target=target, reason=reason)]
+
+    async def whole(self, dataset: Dataset, *, fresh: bool) -> View:
+        cognee, report = self._caller.cognee, self._caller.report
+        try:
+            graph = await self._cache.whole(cognee, report, dataset, fresh=fresh)
+        except UnknownId:
+            self._datasets.directory.drop()
+            raise NotFound("Cognee no longer has that dataset.", nearest=[]) from None
+        if graph.shared:
+            report.checked("dataset_isolation", state="off")
+            report.warn(f"{ISOLATION_OFF} Only what this dataset's own items support is shown.")
+        return self._open(graph, dataset)
+
+    async def read(self, request: ReadingGraph, use: Callable[[Presenter], T]) -> T:
+        """With no Cognee to ask, it reads the gateway's part alone. One that fails is refused."""
+        owner = await self.owner_of(request)
+        try:
+            view = await self._find(request, owner, request.fresh)
+        except UpstreamError as error:
+            if isinstance(error, TokenRefused) and not self._caller.cognee.token:
+                view = self._without_cognee(owner, "no_token", "Cognee wants a token")
+            elif error.delivered:
+                raise
+            else:
+                view = self._without_cognee(owner, "no_cognee", "no Cognee answers")
+        return await view.read(use)
+
+    async def for_writing(self, request: InGraph, owner: Owner) -> View:
+        """Cognee only adds to what a local write reports, so its failure stops none."""
+        try:
+            return await self._find(request, owner, False)
+        except Refusal as refusal:
+            because = f"Cognee's was not read ({refusal.code})"
+            return self._without_cognee(owner, "not_read", because)
+
+    async def write_then_read(
+        self,
+        request: InGraph,
+        write: Callable[[Connection, Owner], Written],
+        use: Callable[[Presenter, Written], T],
+    ) -> T:
+        """Makes one atomic change to the gateway's part, then reads the graph with it."""
+        owner = await self.owner_of(request)
+        written = await self._database.write(lambda db: write(db, owner))
+        view = await self.for_writing(request, owner)
+        return await view.read(lambda presenter: use(presenter, written))
+
+    async def _find(self, request: InGraph, owner: Owner, fresh: bool) -> View:
+        if owner.kind == "user":
+            return self._open(self._cache.local(owner))
+        dataset: Dataset | None
+        if request.dataset_id or request.dataset not in (None, owner.name):
+            dataset = await self._datasets.resolve(request)
+        else:
+            cognee = self._caller.cognee
+            find = partial(self._datasets.directory.named, cognee, owner.name, fresh=fresh)
+            dataset = await self._cache.lookup(owner.name, cognee.token, find, fresh=fresh)
+            self._datasets.warn_if_partial(owner.name)
+        if dataset is not None:
+            with suppress(NotFound):
+                return await self.whole(dataset, fresh=fresh)
+        return self._without_cognee(owner, "no_dataset", "Cognee has no such dataset")
+
+    def _without_cognee(self, owner: Owner, why: str, because: str) -> View:
+        self._caller.report.checked("graph_scope", state="gateway_only", why=why)
+        self._caller.report.warn(f"This shows only the gateway's part of the graph: {because}.")
+        return self._open(self._cache.local(owner))
+
+    def _open(self, graph: LockedIndex, dataset: Dataset | None = None) -> View:
+        return View(self._cache, self._database, self._caller.report, graph, dataset)

@@ -1,0 +1,1 @@
+"""Keeps each graph's index in memory, and in step with Cognee."""

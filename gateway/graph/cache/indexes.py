@@ -1,0 +1,244 @@
+"""One index a graph: loaded once however many ask, and never older than `G6_CACHE_SECONDS`."""
+
+import asyncio
+import copy
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from gateway.cognee.client import Cognee
+from gateway.cognee.replies import Dataset
+from gateway.envelope import DrawnBy
+from gateway.errors import StorageFailed, UpstreamError
+from gateway.graph.cache.additions import load_additions
+from gateway.graph.cache.collector import full_collections_deferred
+from gateway.graph.cache.loading import Baseline, Loaded, load
+from gateway.graph.cache.signals import Signal, read_signal
+from gateway.graph.index import Index
+from gateway.metrics import Metrics
+from gateway.report import Report
+from gateway.settings import Settings
+from gateway.store import graph as store
+from gateway.store import readings
+from gateway.store.database import Database
+from gateway.store.graph import Owner
+
+T = TypeVar("T")
+
+
+class LockedIndex:
+    """An index, and the right to use it, which passes from one request to the next."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.shared = False  # Cognee keeps one graph for all datasets; this is the dataset's part
+        self._waiting = asyncio.Lock()  # so that those who wait take up no thread
+        self._in_use = threading.Lock()  # a cancelled request's thread runs on
+
+    async def read(self, database: Database, use: Callable[[Index], T]) -> T:
+        """Runs `use` off the event loop, with the gateway's part as it is now."""
+
+        def run(index: Index) -> T:
+            if store.mark(database.connection, index.owner) != index.mark:
+                _catch_up(database, index)
+            return use(index)
+
+        return await self._use(run)
+
+    async def redraw(self, loaded: Loaded) -> None:
+        await self._use(full_collections_deferred()(loaded.draw))
+        self.shared = loaded.shared
+
+    async def _use(self, work: Callable[[Index], T]) -> T:
+        def run() -> T:
+            with self._in_use:
+                return work(self.index)
+
+        async with self._waiting:
+            return await asyncio.to_thread(run)
+
+
+@full_collections_deferred()
+def _catch_up(database: Database, index: Index) -> None:
+    db = database.connection
+    db.execute("BEGIN")
+    try:
+        unsaved = index.catch_up(db)
+    finally:
+        db.rollback()
+    if unsaved:
+        # A full disk costs only the time to read them again.
+        with suppress(StorageFailed), database.transaction():
+            readings.save_texts(db, unsaved)
+
+
+class _Epoch(NamedTuple):
+    """What was learnt from Cognee holds only while these stay the same."""
+
+    generation: int
+    token: str | None
+
+
+@dataclass
+class _Entry:
+    graph: LockedIndex | None = None
+    epoch: _Epoch | None = None
+    signal: Signal | None = None
+    baseline: Baseline | None = None
+    checked_at: float = float("-inf")  # when the last check began, since a change may follow that
+    loaded_at: float = 0
+    size: int = 0
+    failure: tuple[float, UpstreamError] | None = None
+    refreshing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class GraphCache:
+    """`generation` changes whenever this gateway may have changed a dataset of that name.
+
+    `on_load` is told which items a dataset has, each time that its whole graph is fetched.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        metrics: Metrics,
+        *,
+        drawn_by: Callable[[], DrawnBy],
+        generation: Callable[[str], int],
+        on_load: Callable[[Cognee, Dataset, Collection[str]], Awaitable[None]],
+    ) -> None:
+        self.drawn_by = drawn_by
+        self._database = database
+        self._metrics = metrics
+        self._generation = generation
+        self._on_load = on_load
+        self._cache_seconds = settings.cache_seconds
+        self._budget = settings.cache_mb * 1_000_000
+        self._size = 0
+        self._entries: OrderedDict[tuple[Owner, str | None], _Entry] = OrderedDict()
+
+    def local(self, owner: Owner) -> LockedIndex:
+        """The gateway's part alone."""
+        entry = self._entry(owner, None)
+        entry.graph = entry.graph or LockedIndex(Index(owner))
+        return entry.graph
+
+    async def lookup(
+        self,
+        name: str,
+        token: str | None,
+        find: Callable[[], Awaitable[Dataset | None]],
+        *,
+        fresh: bool,
+    ) -> Dataset | None:
+        """The dataset that `find` gives. That there is none is remembered, as a graph is."""
+        entry = self._entry(Owner("dataset", name), None)
+        epoch, asked_at = self._epoch(name, token), time.monotonic()
+        recent = asked_at - entry.checked_at < self._cache_seconds
+        if recent and not fresh and entry.epoch == epoch:
+            return None
+        dataset = await find()
+        entry.epoch, entry.checked_at = None if dataset else epoch, asked_at
+        return dataset
+
+    async def whole(
+        self, cognee: Cognee, report: Report, dataset: Dataset, *, fresh: bool
+    ) -> LockedIndex:
+        """Cognee's graph with the gateway's part. Refuses rather than give one past the bound."""
+        asked_at = time.monotonic()
+        entry = self._entry(Owner("dataset", dataset.name), dataset.id)
+        epoch, state = self._epoch(dataset.name, cognee.token), "hit"
+
+        def usable() -> bool:
+            building = entry.signal is not None and entry.signal.building
+            bound = 0 if fresh or building else self._cache_seconds
+            current = entry.epoch in (epoch, self._epoch(dataset.name, cognee.token))
+            return current and entry.checked_at > asked_at - bound
+
+        if not usable():
+            async with entry.refreshing:
+                if entry.failure and entry.failure[0] > asked_at:
+                    raise copy.copy(entry.failure[1])  # all who waited share one attempt's fate
+                if not usable():
+                    state = await self._refresh(cognee, dataset, entry)
+        assert entry.graph is not None
+        self._metrics.cache_lookups.labels("graph", "miss" if state == "loaded" else "hit").inc()
+        if entry.signal and entry.signal.building:
+            report.warn("Cognee is building this dataset, so its graph may be partial.")
+        now = time.monotonic()
+        report.checked(
+            "graph_cache",
+            state=state,
+            age_ms=round((now - entry.checked_at) * 1000),
+            loaded_ms_ago=round((now - entry.loaded_at) * 1000),
+            checked_by=entry.signal.kind if entry.signal else "graph",
+        )
+        return entry.graph
+
+    def weigh(self, owner: Owner, dataset_id: str | None) -> None:
+        """Call after a use. The graph last used stays, even if it alone is over the budget."""
+        if entry := self._entries.get((owner, dataset_id)):
+            size = entry.graph.index.size if entry.graph else 0
+            self._size += size - entry.size
+            entry.size = size
+            self._entries.move_to_end((owner, dataset_id))
+        while self._size > self._budget and len(self._entries) > 1:
+            self._size -= self._entries.popitem(last=False)[1].size
+
+    def _entry(self, owner: Owner, dataset_id: str | None) -> _Entry:
+        if (entry := self._entries.get((owner, dataset_id))) is None:
+            entry = self._entries[owner, dataset_id] = _Entry()
+        self._entries.move_to_end((owner, dataset_id))
+        return entry
+
+    def _epoch(self, name: str, token: str | None) -> _Epoch:
+        return _Epoch(self._generation(name), token)
+
+    async def _refresh(self, cognee: Cognee, dataset: Dataset, entry: _Entry) -> str:
+        epoch, began = self._epoch(dataset.name, cognee.token), time.monotonic()
+        try:
+            # Where datasets share a graph, no signal of one dataset tells that it is unchanged.
+            shared = entry.graph is not None and entry.graph.shared
+            # The signal is read first, so that a change during the load shows at the next check.
+            signal = None if shared else await read_signal(cognee, dataset)
+            if signal and not signal.building and (entry.signal, entry.epoch) == (signal, epoch):
+                entry.checked_at = began
+                return "revalidated"
+            entry.graph = entry.graph or LockedIndex(Index(Owner("dataset", dataset.name)))
+            baseline = entry.baseline if entry.epoch and entry.epoch.token == epoch.token else None
+            graph, entry.epoch = entry.graph, None
+            loaded = await self._load(cognee, dataset, graph.index, baseline, signal)
+        except UpstreamError as error:
+            entry.failure = time.monotonic(), copy.copy(error)
+            raise
+        await graph.redraw(loaded)
+        entry.epoch, entry.baseline = epoch, loaded.baseline
+        entry.signal = None if loaded.shared else signal
+        entry.checked_at = entry.loaded_at = began
+        return "loaded"
+
+    async def _load(
+        self,
+        cognee: Cognee,
+        dataset: Dataset,
+        index: Index,
+        baseline: Baseline | None,
+        signal: Signal | None,
+    ) -> Loaded:
+        """Only the new items if that is safe, and else the whole graph."""
+        database, drawn_by = self._database, self.drawn_by()
+        if (
+            baseline
+            and signal
+            and baseline.drawn_by == drawn_by
+            and (added := await load_additions(database, cognee, dataset, index, baseline, signal))
+        ):
+            return added
+        loaded = await load(database, cognee, dataset, index.items, signal, drawn_by)
+        await self._on_load(cognee, dataset, loaded.item_ids)
+        return loaded

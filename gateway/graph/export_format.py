@@ -1,0 +1,122 @@
+"""The export format, and its mapping to and from stored facts.
+
+Records are typed dictionaries rather than models, since one page holds tens of thousands.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import AliasChoices, AliasGenerator, ConfigDict, Field, with_config
+from pydantic.alias_generators import to_camel
+from typing_extensions import TypedDict
+
+from gateway.errors import Invalid
+from gateway.graph import recording
+from gateway.graph.inputs import LongText, Weight
+from gateway.inputs import Label
+from gateway.store.graph import Fact
+from gateway.text.names import relation_key
+
+FORMAT: Literal["g6-graph/1"] = "g6-graph/1"
+
+_TWINS = {"from_entity": "from", "to_entity": "to", "relationship": "relation", "text": "content"}
+
+
+def _spellings(field: str) -> AliasChoices:
+    """A record may be spelt in the ways that any other input may."""
+    return AliasChoices(*dict.fromkeys((field, to_camel(field), _TWINS.get(field, field))))
+
+
+_STRICT = ConfigDict(
+    extra="forbid", allow_inf_nan=False, alias_generator=AliasGenerator(validation_alias=_spellings)
+)
+# Not blank, and more than the characters that a name's identity ignores.
+_Word = Annotated[str, Field(max_length=10_000, pattern=r"[^\s\x1c-\x1f_']")]
+_Source = Label | None  # as `graph_forget` takes it
+_Provenance = Literal["declared", "pattern_extracted"]
+_Quote = Annotated[str, Field(max_length=100_000)] | None
+
+
+@with_config(_STRICT)
+class GraphEntityRecord(TypedDict):
+    """What one source says of an entity. It has no type if it is only the end of a link."""
+
+    name: _Word
+    entity_type: NotRequired[_Word | None]
+    properties: NotRequired[dict[str, Any]]
+    source: NotRequired[_Source]
+    provenance: NotRequired[_Provenance]
+    quote: NotRequired[_Quote]
+
+
+@with_config(_STRICT)
+class GraphRelationshipRecord(TypedDict):
+    """What one source says of a link."""
+
+    from_entity: _Word
+    relationship: _Word
+    to_entity: _Word
+    weight: NotRequired[Weight]
+    source: NotRequired[_Source]
+    provenance: NotRequired[_Provenance]
+    quote: NotRequired[_Quote]
+
+
+@with_config(_STRICT)
+class GraphTextRecord(TypedDict):
+    """A text that links are checked against."""
+
+    text: LongText
+    source: NotRequired[_Source]
+
+
+def entity_record(fact: Fact) -> GraphEntityRecord:
+    return GraphEntityRecord(
+        name=fact.name or fact.key,
+        entity_type=fact.entity_type,
+        properties=json.loads(fact.properties or "{}"),
+        source=fact.source or None,
+        provenance="declared" if fact.provenance == "declared" else "pattern_extracted",
+        quote=fact.text,
+    )
+
+
+def link_record(fact: Fact, spelling: Callable[[str, str, str], str]) -> GraphRelationshipRecord:
+    return GraphRelationshipRecord(
+        from_entity=spelling(fact.key, fact.source, fact.provenance),
+        relationship=fact.relation,
+        to_entity=spelling(fact.target, fact.source, fact.provenance),
+        weight=fact.weight or 1,
+        source=fact.source or None,
+        provenance="declared" if fact.provenance == "declared" else "pattern_extracted",
+        quote=fact.text,
+    )
+
+
+def facts_of(
+    entities: list[GraphEntityRecord],
+    links: list[GraphRelationshipRecord],
+    texts: list[GraphTextRecord],
+) -> Iterator[Fact]:
+    for entity in entities:
+        kind, source = entity.get("entity_type"), entity.get("source") or ""
+        fact = recording.entity_fact(entity["name"], kind, entity.get("properties", {}), source)
+        fact.provenance, fact.text = entity.get("provenance", "declared"), entity.get("quote")
+        if fact.properties and fact.provenance != "declared":
+            raise Invalid("Only a `declared` entity can have `properties`.")
+        yield fact
+    for link in links:
+        facts = recording.link_facts(
+            link["from_entity"],
+            relation_key(link["relationship"]),
+            link["to_entity"],
+            link.get("weight", 1),
+            link.get("source") or "",
+        )
+        facts[-1].text = link.get("quote")
+        for fact in facts:
+            fact.provenance = link.get("provenance", "declared")
+            yield fact
+    for text in texts:
+        yield recording.text_fact(text["text"], text.get("source") or "")

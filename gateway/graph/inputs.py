@@ -1,0 +1,77 @@
+"""The inputs that the graph operations share: which graph, and names, types and relations."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from gateway.inputs import InDataset, Label, NotBlank
+from gateway.report import Report
+from gateway.text.names import normalise, relation_key
+from gateway.text.vocabulary import ENTITY_TYPES, RELATIONS
+
+MAX_TEXT = 2_000_000
+
+_SNAKE_CASE = re.compile(r"[^\W\d_][^\W_]*(?:_[^\W_]+)*")
+_LONGEST_TERM = 100
+
+
+def _name(name: str) -> str:
+    if not normalise(name):
+        raise ValueError("must hold more than `_` and `'`")
+    return name.strip()
+
+
+def _term(standard: Collection[str]) -> Callable[[str], str]:
+    def check(term: str) -> str:
+        if (usual := relation_key(term)) in standard:
+            return usual
+        if term != term.lower() or not _SNAKE_CASE.fullmatch(term):
+            raise ValueError(f"must be one of {', '.join(standard)}, or another snake_case name")
+        return term
+
+    return check
+
+
+def _described(standard: Collection[str]) -> str:
+    listed = ", ".join(f"`{term}`" for term in standard)
+    return f"One of {listed}. Another snake_case name is accepted with a warning."
+
+
+LongText = Annotated[str, Field(max_length=MAX_TEXT), NotBlank]
+Name = Annotated[Label, AfterValidator(_name)]
+EntityType = Annotated[
+    str,
+    Field(max_length=_LONGEST_TERM, description=_described(ENTITY_TYPES)),
+    AfterValidator(_term(ENTITY_TYPES)),
+]
+Relation = Annotated[
+    str,
+    Field(max_length=_LONGEST_TERM, description=_described(RELATIONS)),
+    AfterValidator(_term(RELATIONS)),
+]
+Weight = Annotated[
+    float, Field(gt=0, description="Heavier links come first where a hub is capped.")
+]
+Source = Annotated[
+    Label | None, Field(description="Where it came from. All from one source can be forgotten.")
+]
+Fresh = Annotated[bool, Field(description="Ask Cognee now whether its graph has changed.")]
+
+
+class InGraph(InDataset):
+    dataset: Label | None = Field(default=None, description="The dataset's name; `main` if none.")
+    user: Label | None = Field(default=None, description="Or a user, for that user's own graph.")
+
+
+class ReadingGraph(InGraph):
+    fresh: Fresh = False
+
+
+def warn_if_unusual(report: Report, field: str, term: str, standard: Collection[str]) -> None:
+    if term not in standard:
+        report.warn(
+            f"That `{field}` was stored, but is not in the standard vocabulary: "
+            f"{', '.join(standard)}."
+        )

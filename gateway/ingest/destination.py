@@ -1,0 +1,61 @@
+"""The dataset that queued texts go to. Cognee makes it at the first upload."""
+
+from collections.abc import Collection, Iterable
+
+from gateway.cognee.client import Cognee
+from gateway.cognee.replies import Dataset, Run
+from gateway.datasets.directory import Directory
+from gateway.datasets.items import Listing
+from gateway.errors import ForgetNotDone, NotBuilt
+from gateway.permit import Permit
+
+
+class Destination:
+    """Hold the dataset's lock while using it."""
+
+    def __init__(self, directory: Directory, cognee: Cognee, name: str) -> None:
+        self.cognee = cognee
+        self.name = name
+        self.dataset: Dataset | None = None
+        self._directory = directory
+
+    async def find(self) -> Dataset | None:
+        if self.dataset is None:
+            self.dataset = await self._directory.named(self.cognee, self.name, fresh=True)
+        return self.dataset
+
+    async def listing(self) -> Listing:
+        dataset = await self.find()
+        return Listing(await self.cognee.items(dataset) if dataset else {})
+
+    async def build(self, permit: Permit | None) -> Run:
+        """The finished run for this dataset."""
+        assert self.dataset is not None
+        runs = await self.cognee.build(permit, self.dataset)
+        run = runs.get(self.dataset.id, Run())
+        if not run.finished or run.dataset_id not in (None, self.dataset.id):
+            raise not_built("build", run)
+        return run
+
+    async def take_back(self, permit: Permit | None, hashes: Iterable[str]) -> Listing:
+        """Deletes the items that the gateway made for these texts; the listing afterwards."""
+        listing = await self.listing()
+        items = [item for sha256 in hashes if (item := listing.named(sha256))]
+        if self.dataset is None or not items:
+            return listing
+        as_forget = permit and permit.allows("forget", self.name)
+        delete = self.cognee.delete_item if as_forget else self.cognee.take_back
+        for item in items:
+            await delete(permit, self.dataset, item.id)
+        return await self.listing()
+
+    async def remove(self, permit: Permit | None, hashes: Collection[str]) -> None:
+        """As `take_back`, but raises unless the listing shows them gone."""
+        if hashes and any(map((await self.take_back(permit, hashes)).named, hashes)):
+            raise ForgetNotDone("An item that was taken back is still listed.", applied="unknown")
+
+
+def not_built(step: str, run: Run) -> NotBuilt:
+    problem = "failed" if run.failed else "holds no finished run for this dataset"
+    subject = f"Cognee's {step}" if run.failed else f"The reply to the {step}"
+    return NotBuilt(f"{subject} {problem}.", run_status=run.status)

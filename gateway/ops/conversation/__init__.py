@@ -1,1 +1,0 @@
-"""Conversation memory: what an agent recalls before it answers, and keeps afterwards."""

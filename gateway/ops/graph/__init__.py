@@ -1,1 +1,0 @@
-"""The operations on graphs, and the cache that they read."""

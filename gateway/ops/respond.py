@@ -1,0 +1,202 @@
+"""`respond`: keeps one turn of a conversation."""
+
+import asyncio
+import logging
+import uuid
+from sqlite3 import Connection
+from typing import Literal
+
+from pydantic import Field
+
+from gateway.clock import now_ms
+from gateway.conversation.documents import document
+from gateway.conversation.inputs import Labels, Remembering, Said
+from gateway.conversation.saving import INLINE_CHARACTERS, Saved, new_memory
+from gateway.conversation.schemas import MemoryStatus
+from gateway.documents.extraction import Extraction, extract
+from gateway.envelope import Answer, Shape, Timestamp
+from gateway.errors import Invalid, NotFound
+from gateway.graph.recording import store_extraction
+from gateway.inputs import Label
+from gateway.ops.call import Call
+from gateway.ops.operation import Operation
+from gateway.store import interactions, users
+from gateway.store.graph import Owner
+from gateway.store.interactions import Interaction
+from gateway.store.users import User
+from gateway.store.word_index import Document
+
+log = logging.getLogger("gateway")
+
+_EXTRACTED_CHARACTERS = 50_000
+_DAY_MS = 24 * 3600 * 1000
+_LOOKS_LIKE_SECONDS = 10**10
+_MEMORY_FIELDS = {"memory_type", "memory_content", "importance", "tags"}
+
+
+class RespondInput(Remembering):
+    input: Said = Field(description="What the user said.")
+    output: Said = Field(description="What the agent answered.")
+    intent: Literal["question", "request", "statement", "feedback", "greeting", "other"] | None = (
+        Field(default=None, description="What the input was.")
+    )
+    sentiment: Literal["positive", "negative", "neutral", "mixed"] | None = Field(
+        default=None, description="The input's tone."
+    )
+    topics: Labels = Field(default=[], description="As `think` gave them, or your own.")
+    entities: Labels = Field(default=[], description="The names of what the turn was about.")
+    previous_interaction_id: Label | None = Field(
+        default=None, description="The same user's turn that this one follows."
+    )
+    timestamp: int | None = Field(
+        default=None, gt=0, description="For importing history, in milliseconds since the epoch."
+    )
+    store_memory: bool = Field(default=False, description="Also keep a memory, and queue it.")
+    memory_content: Said | None = Field(default=None, description="By default, the output.")
+
+
+class StoredParts(Shape):
+    """What is on disk in the gateway's database."""
+
+    interaction: bool
+    memory: bool
+
+
+class RespondResult(Shape):
+    interaction_id: str
+    memory_id: str | None
+    user: str
+    timestamp: Timestamp
+    stored: StoredParts
+    memory_status: MemoryStatus | None
+
+
+async def respond(call: Call, request: RespondInput) -> Answer[RespondResult]:
+    """Keeps a turn, and a memory of it if asked. Call it after answering the user.
+
+    Both are on disk before this answers. It never waits for Cognee: `memory_status` says whether
+    the memory is queued for it, held by the gate, or built.
+    """
+    call.client.require_user(request.user)
+    db = call.services.database.connection
+    if before := call.services.saver.earlier(db, call, request):
+        return _answer(db, request, before)
+    _require_previous(db, users.find(db, request.user), request)
+    turn = _turn(call, request)
+    memory = None
+    if request.store_memory:
+        memory = new_memory(request, request.memory_content or turn.output, turn.id, turn.timestamp)
+    elif request.model_dump(include=_MEMORY_FIELDS, exclude_defaults=True):
+        call.report.warn(
+            "No memory was stored: its fields were given, but `store_memory` is false."
+        )
+
+    if len(turn.input) + len(turn.output) > INLINE_CHARACTERS:
+        words, extractions = await asyncio.to_thread(_read, call, turn)
+    else:
+        words, extractions = _read(call, turn)
+
+    def store_turn(db: Connection, user: User) -> str:
+        _require_previous(db, user, request)  # it may have been forgotten meanwhile
+        interactions.add(db, user, turn, words)
+        for text, extraction in extractions.items():
+            store_extraction(db, Owner("user", user.name), turn.id, extraction, text)
+        return turn.id
+
+    saved = await call.services.saver.save(call, "respond", request, memory, store_turn)
+    return _answer(db, request, saved, None if saved.repeated else turn.timestamp)
+
+
+def _turn(call: Call, request: RespondInput) -> Interaction:
+    timestamp = request.timestamp or now_ms()
+    if timestamp > now_ms() + _DAY_MS:
+        raise Invalid(
+            "`timestamp` is in the future; give milliseconds since the epoch.",
+            problems=[{"field": "timestamp", "problem": "it is in the future"}],
+        )
+    if timestamp < _LOOKS_LIKE_SECONDS:
+        call.report.warn("`timestamp` falls in 1970; it counts milliseconds, not seconds.")
+    given = request.model_dump(
+        include={"intent", "sentiment", "topics", "entities", "input", "output"}
+    )
+    return Interaction(str(uuid.uuid4()), timestamp, request.previous_interaction_id, **given)
+
+
+def _require_previous(db: Connection, user: User | None, request: RespondInput) -> None:
+    previous = request.previous_interaction_id
+    if previous and not (user and interactions.get(db, user, previous)):
+        raise NotFound(
+            "`previous_interaction_id` names no interaction of this user; nothing was stored."
+        )
+
+
+def _read(call: Call, turn: Interaction) -> tuple[Document, dict[str, Extraction]]:
+    words = document(turn.input, turn.output, [*turn.topics, *turn.entities])
+    if not call.services.settings.auto_extract:
+        return words, {}
+    # Each side alone, or a pronoun in the output could be read as the input's last name.
+    sides = [_beginning(call, side) for side in (turn.input, turn.output)]
+    try:
+        return words, {side: extract(side) for side in sides}
+    except Exception as error:  # the turn matters more than its links
+        log.error(
+            "request=%s extraction failed with %s", call.report.request_id, type(error).__name__
+        )
+        call.report.warn("The turn is stored, but no links could be extracted from it.")
+        return words, {}
+
+
+def _beginning(call: Call, text: str) -> str:
+    """Whole sentences, since half of one may say something else."""
+    if len(text) <= _EXTRACTED_CHARACTERS:
+        return text
+    call.report.warn(
+        f"Links were extracted from a text's first {_EXTRACTED_CHARACTERS} characters only."
+    )
+    return text[: max(text.rfind(end, 0, _EXTRACTED_CHARACTERS) for end in (". ", "\n")) + 1]
+
+
+def _answer(
+    db: Connection, request: RespondInput, saved: Saved, timestamp: int | None = None
+) -> Answer[RespondResult]:
+    assert saved.interaction_id is not None
+    if timestamp is None:
+        user = users.find(db, request.user)
+        if (turn := user and interactions.get(db, user, saved.interaction_id)) is None:
+            raise NotFound("What this Idempotency-Key stored has just been forgotten.")
+        timestamp = turn.timestamp
+    result = RespondResult(
+        interaction_id=saved.interaction_id,
+        memory_id=saved.memory_id,
+        user=request.user,
+        timestamp=timestamp,
+        stored=StoredParts(interaction=True, memory=saved.memory_id is not None),
+        memory_status=saved.status,
+    )
+    if saved.repeated:
+        return Answer(result, "This Idempotency-Key stored this turn before; nothing was added.")
+    if saved.status is None:
+        return Answer(result, "The turn is on disk.", applied="yes")
+    reason = f"The turn and its memory are on disk; for Cognee, the memory is {saved.status.state}."
+    return Answer(result, reason, applied="yes")
+
+
+OPERATION = Operation(
+    id="respond",
+    method="POST",
+    path="/v1/respond",
+    summary="Keep a turn",
+    group="conversation",
+    effect="write",
+    input=RespondInput,
+    result=RespondResult,
+    run=respond,
+    example={
+        "user": "ada",
+        "input": "Which database does the billing service use?",
+        "output": "The billing service uses PostgreSQL.",
+        "topics": ["billing service"],
+        "store_memory": True,
+        "memory_type": "fact",
+    },
+)

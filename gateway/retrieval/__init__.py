@@ -1,0 +1,1 @@
+"""Finding the stored passages that bear on a query."""

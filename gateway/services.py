@@ -1,0 +1,93 @@
+"""Builds everything that outlives a request, and hands each part what it needs."""
+
+from collections.abc import Collection
+from functools import partial
+
+from gateway import launch_record
+from gateway.cognee.address import same_server
+from gateway.cognee.upstream import Upstream
+from gateway.conversation.deletion import Eraser
+from gateway.conversation.isolation import MemoryPolicy
+from gateway.conversation.saving import Saver
+from gateway.conversation.semantic_search import SemanticSearch
+from gateway.datasets.directory import Directory
+from gateway.datasets.locks import DatasetLocks
+from gateway.datasets.pruning import prune_items
+from gateway.datasets.scope import MEMORY_DATASET
+from gateway.envelope import DrawnBy
+from gateway.gate.gate import Gate
+from gateway.graph.cache.indexes import GraphCache
+from gateway.ingest.queue import Queue
+from gateway.ingest.worker import Worker
+from gateway.keyfile import read_key_file
+from gateway.launch_record import LaunchedModels, read_launch_record
+from gateway.metrics import Metrics
+from gateway.settings import Settings
+from gateway.store import job_texts
+from gateway.store.database import Database
+from gateway.watched import Watched
+
+
+class Services:
+    def __init__(self, settings: Settings, operations: Collection[str]) -> None:
+        settings.create_home()
+        self.settings = settings
+        self.metrics = Metrics()
+        self.key_file = Watched(settings.key_file, read_key_file)
+        self.database = Database(settings.database_file)
+        self.gate = Gate(settings, self.database, self.key_file, self.metrics, operations)
+        self.upstream = Upstream(settings, self.key_file, self.metrics.upstream_seconds.observe)
+        self.directory = Directory(self.database, self.metrics, settings.cache_seconds)
+        self.locks = DatasetLocks(settings.home / "locks")
+        self.graph_cache = GraphCache(
+            settings,
+            self.database,
+            self.metrics,
+            drawn_by=self.drawn_by,
+            generation=self.locks.generation,
+            on_load=partial(prune_items, self.database),
+        )
+        self.queue = Queue(self.database, self.gate.audit, settings.queue_limit)
+        self.worker = Worker(
+            database=self.database,
+            gate=self.gate,
+            upstream=self.upstream,
+            directory=self.directory,
+            locks=self.locks,
+            process_id=self.queue.process_id,
+            build_timeout=settings.build_timeout,
+            policies={MEMORY_DATASET: MemoryPolicy(self.directory)},
+        )
+        self.saver = Saver(self.database, self.gate, self.queue, self.worker)
+        self.eraser = Eraser(
+            database=self.database,
+            audit=self.gate.audit,
+            queue=self.queue,
+            directory=self.directory,
+            locks=self.locks,
+            lock_timeout=settings.cognee_timeout,
+        )
+        self.semantic_search = SemanticSearch(
+            self.database, self.gate, self.directory, settings.think_timeout
+        )
+        self._launch = Watched(settings.home / launch_record.FILE_NAME, read_launch_record)
+        self.metrics.queue_depth.set_function(lambda: job_texts.depth(self.database.connection))
+
+    @property
+    def models(self) -> LaunchedModels | None:
+        """The models that `up` started, if this Cognee is the one that it started."""
+        record = self._launch.current()
+        same = record and same_server(record.cognee_url, self.settings.cognee_url)
+        return record.models if record and same else None
+
+    def drawn_by(self) -> DrawnBy:
+        models = self.models
+        return "pattern_extracted" if models and models.bundled_extractor else "model_generated"
+
+    def start(self) -> None:
+        self.worker.start()
+
+    async def close(self) -> None:
+        await self.worker.stop()
+        await self.upstream.connection.close()
+        self.database.close()
