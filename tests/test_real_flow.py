@@ -127,6 +127,43 @@ def test_forgetting_a_note_breaks_its_chain_and_reports_what_survives(gateway, d
     assert not steps or (ungrounded and gateway.get("/v1/status").result["version"] < "1.6")
 
 
+def test_replace_forgets_the_older_text_unless_another_source_holds_it(gateway, dataset):
+    name, old, new = f"{dataset}-replace", "Heron uses Flask.", "Heron uses Django."
+    only = gateway.add(old, name, source="heron.md").result["item"]["id"]
+    shared = gateway.add(TEAM, name, source="heron.md").result["item"]["id"]
+    gateway.add(TEAM, name, source="team.md")
+    assert len(chain(gateway, name, "Heron", "Flask")) == 1
+
+    replaced = gateway.add(new, name, source="heron.md", replace=True).result["replaced"]
+
+    assert {one["item_id"]: one["state"] for one in replaced} == {only: "forgotten", shared: "kept"}
+    listed = gateway.get("/v1/datasets", dataset=name).result["items"]
+    assert sorted(item["sources"] for item in listed) == [["heron.md"], ["team.md"]]
+    hits = gateway.post("/v1/search", query=old, dataset=name).result["hits"]
+    assert {hit["text"] for hit in hits} == {new, TEAM}
+    assert chain(gateway, name, "Heron", "Django")[0]["grounding"]["quote"] == new
+    ends = {"link_from": "Heron", "link_to": "Flask"}
+    assert gateway.post("/v1/graph", dataset=name, **ends).code == "MEMORY_NOT_FOUND"
+
+
+def test_items_past_cognees_first_page_are_listed_opened_and_forgotten(gateway, dataset, direct):
+    name, texts = f"{dataset}-many", [f"Note number {n}." for n in range(150)]
+    direct(name).add(*texts)
+    first = gateway.get("/v1/datasets", dataset=name).result
+    rest = gateway.get("/v1/datasets", dataset=name, offset=100).result
+    ids = [item["id"] for item in first["items"] + rest["items"]]
+    assert (first["total"], len(first["items"]), len(set(ids))) == (150, 100, 150)
+    assert gateway.get(f"/v1/items/{ids[139]}", dataset=name).result["item"]["text"] in texts
+
+    asked = {"dataset": name, "item_id": ids[139], "reason": "It was wrong.", "dry_run": False}
+    forgotten = gateway.post("/v1/forget", **asked)
+
+    assert forgotten.code == "MEMORY_COGNEE_FORGOTTEN", forgotten
+    assert forgotten.evidence("items") == {"kind": "items", "before": 150, "after": 149}
+    left = gateway.get("/v1/datasets", dataset=name, limit=1000).result["items"]
+    assert {item["id"] for item in left} == set(ids) - {ids[139]}
+
+
 needs_stand_in = pytest.mark.skipif(
     "G6_TEST_STAND_IN_MODEL" not in os.environ, reason="scripts/versions gives it a model"
 )

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import secrets
 import sys
 from contextlib import asynccontextmanager, closing
 
@@ -94,6 +95,35 @@ def test_a_host_adds_chains_and_forgets_behind_the_gate(fake, start_gateway, tra
         ("datasets_forget", "G6_E_MEMORY_COGNEE_HELD"),
         ("add", "G6_E_MEMORY_COGNEE_ADDED"),
     ]
+
+
+@pytest.mark.cognee
+def test_a_host_on_stdio_adds_chains_and_forgets_in_a_real_cognee(real_cognee, start_gateway):
+    gateway = start_gateway(real_cognee, mcp_sensitive="ctx_cognee,ingestion")
+    where = {"dataset": f"mcp-{secrets.token_hex(3)}"}
+    texts = [TEXT, "The billing service depends on the ledger service."]
+
+    async def host():
+        async with connect(gateway, "stdio") as client:
+            for text in texts:
+                added = await use(client, "add", text=text, dry_run=False, **where)
+                assert added["code"] == "G6_E_MEMORY_COGNEE_ADDED", added
+            ends = {"link_from": "Ada Lovelace", "link_to": "ledger service"}
+            steps = (await use(client, "graph", **ends, **where))["result"]["chain"]
+            assert [step["grounding"]["quote"] for step in steps] == texts
+            item_id = steps[1]["grounding"]["item_id"]
+            opened = await use(client, "items_get", id=item_id, **where)
+            assert opened["result"]["item"]["text"] == texts[1]
+
+            deleting = {"item_id": item_id, "reason": "Out of date.", "dry_run": False}
+            forgotten = await use(client, "forget", **deleting, **where)
+            assert forgotten["code"] == "G6_E_MEMORY_COGNEE_FORGOTTEN", forgotten
+            assert (await use(client, "graph", **ends, **where))["code"] == "G6_E_MEMORY_NOT_FOUND"
+
+    asyncio.run(host())
+
+    hits = gateway.post("/v1/search", query="ledger", **where).result["hits"]
+    assert [hit["text"] for hit in hits] == [TEXT]
 
 
 def test_every_operation_is_a_tool_with_its_input_and_hints(fake, start_gateway):

@@ -6,7 +6,9 @@ from contextlib import closing
 import pytest
 
 from gateway.errors import SetupError
-from gateway.store import migrations
+from gateway.gate.judge import NO_TOKEN, NO_TOKEN_WHY
+from gateway.ingest.schemas import show_job
+from gateway.store import jobs, migrations
 from gateway.store.database import Database
 from tests.support.gateway import gateway_process, write_key_file
 
@@ -26,6 +28,31 @@ def test_an_older_schema_is_brought_up_to_date_with_its_rows(tmp_path, monkeypat
         assert database.connection.execute("SELECT record FROM audit").fetchone()[0] == "kept"
     Database(tmp_path / "new.db").close()
     assert version_and_tables(tmp_path / "old.db") == version_and_tables(tmp_path / "new.db")
+
+
+@pytest.mark.parametrize(
+    ("stored", "waiting", "hold"),
+    [
+        (f"The gate holds this job. {NO_TOKEN_WHY}", NO_TOKEN_WHY, NO_TOKEN),
+        ("The gate holds this job. Rule 1 says review.", "Rule 1 says review.", "unknown"),
+        ("Nothing answers.", "Nothing answers.", None),
+        (None, None, None),
+    ],
+)
+def test_a_hold_that_was_prose_becomes_data(tmp_path, monkeypatch, stored, waiting, hold):
+    with monkeypatch.context() as older:
+        older.setattr(migrations, "STEPS", migrations.STEPS[:4])
+        with closing(Database(tmp_path / "g.db")) as database, database.transaction() as db:
+            db.execute(
+                "INSERT INTO jobs (id, kind, operation, dataset, replaces, characters, approved,"
+                " runner, digest, created_at, waiting)"
+                " VALUES ('j', 'job', 'add', 'notes', 0, 1, 0, '', '', 0, ?)",
+                (stored,),
+            )
+    with closing(Database(tmp_path / "g.db")) as database:
+        job = jobs.get(database.connection, "j")
+        assert (job.waiting, job.hold) == (waiting, hold)
+        assert show_job(database.connection, job).waiting == stored
 
 
 def test_a_migration_that_fails_leaves_the_old_version_whole(tmp_path, monkeypatch):

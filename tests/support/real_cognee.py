@@ -61,9 +61,11 @@ class DirectDataset:
         self.http = http
         self.id = self._call("POST", "datasets", json={"name": name})["id"]
 
-    def add(self, text):
-        files = {"data": (f"{uuid.uuid4().hex}.txt", text.encode())}
-        return self._call("POST", "add", data={"datasetId": self.id}, files=files)["data_ids"][0]
+    def add(self, *texts):
+        """The id of one of the new items, if the server gives ids."""
+        files = [("data", (f"{uuid.uuid4().hex}.txt", text.encode())) for text in texts]
+        run = self._call("POST", "add", data={"datasetId": self.id}, files=files)
+        return next(iter(run.get("data_ids") or ()), None)
 
     def build(self):
         self._call("POST", "cognify", json={"dataset_ids": [self.id]})
