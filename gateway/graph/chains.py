@@ -1,29 +1,34 @@
-"""The shortest run of links between two entities, and the best grounded among equals.
+"""The shortest chain of links between two entities, and the best grounded among equals.
 
-Checking a link costs far more than following it, so a search first follows links unchecked and
-then checks only those on the shortest runs.
+Checking a link costs far more than following it, so networkx first follows links unchecked, and
+only those on its shortest paths are checked. If one is too weak, the search is made without it.
 """
 
+import heapq
 import time
-from collections.abc import Collection, Iterator
-from functools import partial
-from itertools import count, pairwise
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
+from itertools import count, groupby, pairwise, product
 
 from gateway.errors import Busy
-from gateway.graph.common_nouns import is_passable
+from gateway.graph import paths
 from gateway.graph.grounding import STRENGTH
 from gateway.graph.index import Index
 from gateway.graph.parts import Link, Node
-from gateway.graph.runs import Runs, Usable, Way, shortest_runs
 
 SEARCH_SECONDS = 20
 _STRONGEST = max(STRENGTH.values())
-# After this many runs have failed their check, each link is checked before it is followed.
-_HOPEFUL_ROUNDS = 4
+# After this many searches have failed their check, each link is checked before it is followed.
+_UNCHECKED_ROUNDS = 4
+# An alternative that is not wholly stated is the best of this many of its length.
+_COMPARED = 20
 # A page that lists this many others is an index.
 _INDEX_ENTRIES = 3
 
 Chain = list[Link]
+# For each entity on a shortest chain, the links that lead one step nearer to the goal.
+_NextLinks = dict[str, list[Link]]
+_Usable = Callable[[Link], bool]
 
 
 class ChainSearch:
@@ -33,7 +38,6 @@ class ChainSearch:
         self._max_hops = len(index.nodes) if max_hops is None else max_hops
         self._strengths: dict[Link, int] = {}
         self._weak: set[Link] = set()
-        self._passable = partial(is_passable, index.library)
         self._indexes: set[str] = set()  # the pages whose listings are not followed, for now
         self._deadline = time.monotonic() + SEARCH_SECONDS
 
@@ -43,104 +47,114 @@ class ChainSearch:
         return len(self._weak)
 
     def chains(self, start: Node, goal: Node) -> Iterator[Chain]:
-        """Shortest first, and none that visits an entity twice (Yen's method)."""
-        found: list[Chain] = []
-        waiting: dict[tuple[Link, ...], tuple[int, int, int]] = {}
-        chain = self._first(start.id, goal.id)
-        while chain is not None:
-            yield chain
-            found.append(chain)
-            stops = entities_on(chain, start.id)
-            for at in range(len(chain)):
-                taken = {other[at] for other in found if other[:at] == chain[:at]}
-                rest = self._best(stops[at], goal.id, self._max_hops - at, stops[:at], taken)
-                if rest is not None:
-                    strengths = [self._strength(link) for link in chain[:at] + rest]
-                    waiting[*chain[:at], *rest] = len(strengths), -min(strengths), -sum(strengths)
-            if not waiting:
-                return
-            chain = list(min(waiting, key=waiting.__getitem__))
-            del waiting[*chain]
+        """Shortest first, and none that visits an entity twice."""
+        if (first := self._first(start.id, goal.id)) is None:
+            return
+        yield first
+        others = (chain for chain in self._by_length(start.id, goal.id) if chain != first)
+        for _, equals in groupby(others, len):
+            yield from self._strongest_first(equals)
 
     def parted_by_namesakes(self, start: Node, goal: Node) -> list[list[Node]]:
         """The entities of one name that, were they one, would give these two a chain."""
-        index = self._index
+        index, ends = self._index, (start.id, goal.id)
         if not index.namesakes:
             return []
-        came_from: dict[str, tuple[Node, bool] | None] = {start.id: None}
-        queue = [start]
-        for node in queue:
-            if node is goal:
-                break
-            if node is start or self._passable(node):
-                near = [
-                    (index.nodes[link.other(node.id)], False)
-                    for link in node.links
-                    if self._hopeful(link)
-                ]
-                for other, jumped in near + [
-                    (n, True) for n in index.namesakes.get(node.name_key, ())
-                ]:
-                    if other.id not in came_from:
-                        came_from[other.id] = node, jumped
-                        queue.append(other)
-        keys, step = [], came_from.get(goal.id)
-        while step:
-            keys += [step[0].name_key] * step[1]
-            step = came_from[step[0].id]
-        return [index.namesakes[key] for key in reversed(keys)]
+        groups = {
+            entity.id: group
+            for group in index.namesakes.values()
+            for node in group
+            if (entity := index.with_id(node.id))
+        }
+
+        def neighbours(here: str) -> list[str]:
+            namesakes = filter(None, (index.with_id(node.id) for node in groups.get(here, ())))
+            near = *self._across(here, self._is_open), *(node.id for node in namesakes)
+            return [one for one in near if self._may_visit(ends, one)]
+
+        path = next(paths.simple_paths(paths.view(index.nodes, neighbours), *ends), [])
+        jumps = (a for a, b in pairwise(path) if b not in self._across(a, self._is_open))
+        return [groups[here] for here in jumps]
 
     def _first(self, start: str, goal: str) -> Chain | None:
         """A page that lists both of two things is a way between them only if there is no other."""
-        shortest = chain = self._best(start, goal, self._max_hops, (), ())
+        shortest = chain = self._best(start, goal)
         while chain and (pages := self._index_pages(chain) - {start, goal}):
             self._indexes |= pages
-            chain = self._best(start, goal, self._max_hops, (), ())
+            chain = self._best(start, goal)
         if chain is None:
             self._indexes.clear()
         return chain or shortest
 
     def _index_pages(self, chain: Chain) -> set[str]:
         pages = {link.start for link in chain if link.is_listing}
-        return {page for page in pages if is_index_page(self._index.nodes[page])}
+        return {page for page in pages if _is_index_page(self._index.nodes[page])}
 
-    def _best(
-        self, start: str, goal: str, hops: int, avoid: Collection[str], taken: Collection[Link]
-    ) -> Chain | None:
+    def _best(self, start: str, goal: str) -> Chain | None:
         if start == goal:
             return []
         rounds = count()
         while True:
-            careful = next(rounds) >= _HOPEFUL_ROUNDS
-            usable = _unless(taken, self._strong_enough if careful else self._hopeful)
-            doubtful = {end for link in (*taken, *self._weak) for end in (link.start, link.end)}
             self._mind_the_time()
-            nodes = self._index.nodes
-            checked = nodes if careful or self._indexes else doubtful
-            way = Way(nodes, usable, self._passable, checked, avoid)
-            if (runs := shortest_runs(way, start, goal, hops)) is None:
+            checks_all = next(rounds) >= _UNCHECKED_ROUNDS
+            if (next_links := self._shortest((start, goal), checks_all=checks_all)) is None:
                 return None
-            if chain := self._strongest(runs, start, goal):
+            if chain := self._strongest(next_links, start, goal):
                 return chain
 
-    def _strongest(self, runs: Runs, start: str, goal: str) -> Chain | None:
-        """The run whose weakest link is strongest, and then whose links are, in sum."""
+    def _shortest(self, ends: tuple[str, str], *, checks_all: bool) -> _NextLinks | None:
+        index, may_visit = self._index, partial(self._may_visit, ends)
+        usable = self._is_strong_enough if checks_all else self._is_open
+        # Only these may have other neighbours than those that the index remembers.
+        special = index.nodes if checks_all or self._indexes else {*ends, *self._weak_ends()}
+
+        def neighbours(here: str) -> Collection[str]:
+            if here not in special:
+                return index.onward(here)
+            return self._across(here, usable) if may_visit(here) else ()
+
+        graph = paths.view(index.nodes, neighbours)
+        if (met := paths.meeting_layers(graph, ends, self._max_hops, may_visit)) is None:
+            return None
+
+        def steps_back(middle: list[str], layers: list[set[str]]) -> Iterator[tuple[str, Link]]:
+            """Each link from the middle to one end, with its entity that is nearer to that end."""
+            for layer in reversed(layers):
+                steps = [
+                    (near, link)
+                    for far in middle
+                    for link in index.nodes[far].links
+                    if (near := link.other(far)) in layer and may_visit(near) and usable(link)
+                ]
+                yield from steps
+                middle = list(dict.fromkeys(near for near, _ in steps))
+
+        ahead, middle, behind = met
+        next_links: _NextLinks = {}
+        for near, link in steps_back(middle, ahead):
+            next_links.setdefault(near, []).append(link)
+        for near, link in steps_back(middle, behind):
+            next_links.setdefault(link.other(near), []).append(link)
+        return next_links
+
+    def _strongest(self, next_links: _NextLinks, start: str, goal: str) -> Chain | None:
+        """The chain whose weakest link is strongest, and then whose links are, in sum."""
         # Among equals, a link to an entity that few others touch says more than one to a hub.
-        for here, links in runs.items():
+        for here, links in next_links.items():
             links.sort(key=partial(self._crowd, here))
         first, here = [], start
         while here != goal:
-            first.append(runs[here][0])
+            first.append(next_links[here][0])
             here = first[-1].other(here)
         weakest = min(map(self._strength, first))
-        if weakest == _STRONGEST or len(first) == sum(map(len, runs.values())):
+        if weakest == _STRONGEST or len(first) == sum(map(len, next_links.values())):
             return first if weakest >= self._floor else None
 
         import networkx  # here, because importing it takes longer than the rest of start-up
 
         best = {
             (here, link.other(here)): link
-            for here, links in runs.items()
+            for here, links in next_links.items()
             for link in sorted(links, key=self._strength)
         }
         strengths = {self._strength(link) for link in best.values()}
@@ -155,14 +169,67 @@ class ChainSearch:
                 return [best[pair] for pair in pairwise(networkx.dijkstra_path(graph, start, goal))]
         return None
 
+    def _by_length(self, start: str, goal: str) -> Iterator[Chain]:
+        """Every chain. Two entities may have several links, so one path may give several chains."""
+        given = set[tuple[str, ...]]()
+        for rounds in count():
+            usable = self._is_strong_enough if rounds >= _UNCHECKED_ROUNDS else self._is_open
+            neighbours = cache(partial(self._likeliest_first, (start, goal), usable))
+            for path in paths.simple_paths(paths.view(self._index.nodes, neighbours), start, goal):
+                self._mind_the_time()
+                if len(path) - 1 > self._max_hops:
+                    return
+                steps = [self._links_between(*pair) for pair in pairwise(path)]
+                if not all(steps):
+                    break
+                if tuple(path) not in given:
+                    given.add(tuple(path))
+                    yield from map(list, product(*steps))
+            else:
+                return
+
+    def _likeliest_first(self, ends: tuple[str, str], usable: _Usable, here: str) -> list[str]:
+        """Of equal paths networkx gives the first that it meets, so hubs and vague links wait."""
+        self._mind_the_time()
+        links = sorted(
+            filter(usable, self._index.nodes[here].links),
+            key=lambda link: (link.relation == "related_to", self._crowd(here, link)),
+        )
+        return [near for link in links if self._may_visit(ends, near := link.other(here))]
+
+    def _strongest_first(self, equals: Iterator[Chain]) -> Iterator[Chain]:
+        waiting: list[tuple[int, int, int, Chain]] = []
+        for place, chain in enumerate(equals):
+            strengths = list(map(self._strength, chain))
+            heapq.heappush(waiting, (-min(strengths), -sum(strengths), place, chain))
+            if min(strengths) == _STRONGEST or len(waiting) == _COMPARED:
+                yield heapq.heappop(waiting)[-1]
+        yield from (chain for *_, chain in sorted(waiting))
+
+    def _links_between(self, one: str, other: str) -> list[Link]:
+        """Those that are strong enough, the strongest first."""
+        links = min((self._index.nodes[end].links for end in (one, other)), key=len)
+        between = (link for link in links if {link.start, link.end} == {one, other})
+        return sorted(filter(self._is_strong_enough, between), key=self._strength, reverse=True)
+
+    def _across(self, here: str, usable: _Usable) -> list[str]:
+        return [link.other(here) for link in self._index.nodes[here].links if usable(link)]
+
+    def _may_visit(self, ends: tuple[str, str], here: str) -> bool:
+        return here in ends or self._index.is_passable(here)
+
+    def _weak_ends(self) -> Iterator[str]:
+        return (end for link in self._weak for end in (link.start, link.end))
+
     def _crowd(self, here: str, link: Link) -> int:
         return len(self._index.nodes[link.other(here)].links)
 
-    def _hopeful(self, link: Link) -> bool:
+    def _is_open(self, link: Link) -> bool:
+        """Whether nothing that is known so far rules it out."""
         return link not in self._weak and not (link.start in self._indexes and link.is_listing)
 
-    def _strong_enough(self, link: Link) -> bool:
-        return self._hopeful(link) and self._strength(link) >= self._floor
+    def _is_strong_enough(self, link: Link) -> bool:
+        return self._is_open(link) and self._strength(link) >= self._floor
 
     def _strength(self, link: Link) -> int:
         if (strength := self._strengths.get(link)) is None:
@@ -180,7 +247,7 @@ class ChainSearch:
             )
 
 
-def is_index_page(node: Node) -> bool:
+def _is_index_page(node: Node) -> bool:
     return sum(link.is_listing and link.start == node.id for link in node.links) >= _INDEX_ENTRIES
 
 
@@ -189,7 +256,3 @@ def entities_on(chain: Chain, start: str) -> list[str]:
     for link in chain:
         stops.append(link.other(stops[-1]))
     return stops
-
-
-def _unless(taken: Collection[Link], passes: Usable) -> Usable:
-    return (lambda link: link not in taken and passes(link)) if taken else passes

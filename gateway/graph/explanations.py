@@ -13,9 +13,9 @@ from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from gateway.documents.reading import NOTHING
-from gateway.graph import steps
+from gateway.graph import paths, steps
 from gateway.graph.chains import ChainSearch
-from gateway.graph.common_nouns import is_generic, is_passable
+from gateway.graph.common_nouns import is_generic
 from gateway.graph.grounding import STRENGTH, Support
 from gateway.graph.index import Index
 from gateway.graph.library import Library
@@ -106,16 +106,14 @@ class ExplanationSearch:
     def _paths(self, graph: "networkx.Graph[str]") -> Iterator[list[str]]:
         import networkx  # here, because importing it takes longer than the rest of start-up
 
-        if not networkx.has_path(graph, _START, _GOAL):
+        longest = self._max_hops + 1
+        cheapest = paths.simple_paths(graph, _START, _GOAL, weight="weight")
+        if (first := next(cheapest, None)) is None:
             return
-        paths = networkx.shortest_simple_paths(graph, _START, _GOAL, weight="weight")
-        short = [path for path in islice(paths, 1) if len(path) <= self._max_hops + 1]
-        yield from short
-        yield from (path for path in islice(paths, _MOST_PATHS) if len(path) <= self._max_hops + 1)
-        if (
-            not short
-            and len(fewest := networkx.shortest_path(graph, _START, _GOAL)) <= self._max_hops + 1
-        ):
+        if len(first) <= longest:
+            yield first
+        yield from (path for path in islice(cheapest, _MOST_PATHS) if len(path) <= longest)
+        if len(first) > longest >= len(fewest := networkx.shortest_path(graph, _START, _GOAL)):
             yield fewest
 
     def _gather(self, *, has_a_chain: bool) -> None:
@@ -210,7 +208,7 @@ class ExplanationSearch:
         if any(key in end.key and has_phrase(fold(end.label), key) for end in ends):
             return math.inf
         label = library.label(key)
-        if not (is_passable(library, node) if node else not is_generic(library, key, label)):
+        if not (self._index.is_passable(node.id) if node else not is_generic(library, key, label)):
             return math.inf
         # The rules seldom miss a name with a capital.
         is_plain = library.is_large and label[0].isupper() and not lexicon.is_ordinary(label)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from sqlite3 import Connection
 
 from gateway.graph.cognee_part import CogneePart, DrawnEntity, DrawnLink
+from gateway.graph.common_nouns import is_passable
 from gateway.graph.gateway_part import GatewayPart
 from gateway.graph.grounding import Checker, Support
 from gateway.graph.item_part import ItemPart
@@ -38,6 +39,9 @@ class Index:
         self._own = GatewayPart(owner, self._network, self.library, self._spellings)
         self._new_items: list[StoredText] = []  # in the library, and not yet in the network
         self._has_lost_items = False
+        # By an entity's id, until the next change.
+        self._passable: dict[str, bool] = {}
+        self._onward: dict[str, tuple[str, ...]] = {}
 
     @property
     def namesakes(self) -> dict[str, list[Node]]:
@@ -97,6 +101,20 @@ class Index:
                 return link
         return None
 
+    def is_passable(self, node_id: str) -> bool:
+        """Whether a chain may go on from an entity."""
+        if (passable := self._passable.get(node_id)) is None:
+            passable = self._passable[node_id] = is_passable(self.library, self.nodes[node_id])
+        return passable
+
+    def onward(self, node_id: str) -> tuple[str, ...]:
+        """Where a chain that has come to an entity may go next."""
+        if (near := self._onward.get(node_id)) is None:
+            node = self.nodes[node_id]
+            links = node.links if is_passable(self.library, node) else ()
+            near = self._onward[node_id] = tuple([link.other(node_id) for link in links])
+        return near
+
     def holds(self, fact: Fact) -> bool:
         return fact.id in self._own.facts
 
@@ -136,7 +154,7 @@ class Index:
             return
         self._read.follow_names()
         self._put_items(self._new_items)
-        self._network.settle()
+        self._settle()
 
     def catch_up(self, db: Connection) -> dict[int, bytes]:
         """Applies what any process has changed in the gateway's part. Call on one snapshot.
@@ -151,7 +169,7 @@ class Index:
             self._read.follow_names()
             if self.library.known.changed:
                 self.library.changed()
-            self._network.settle()
+            self._settle()
         self.mark = now
         return unsaved
 
@@ -164,10 +182,14 @@ class Index:
         self._drawn.draw(entities, links)
         self._put_items(self.items.values())
         self._own.put_again()
-        self._network.settle()
+        self._settle()
 
     def _put_items(self, items: Iterable[StoredText]) -> None:
         for text in items:
             self._read.put(text)
         self._new_items, self._has_lost_items = [], False
         self.library.changed()
+
+    def _settle(self) -> None:
+        self._network.settle()
+        self._passable, self._onward = {}, {}

@@ -66,10 +66,9 @@ class Node(Struct, gc=False, eq=False):
     # These are worked out on first use, and hold until `changed`.
     spelling: str | None = None
     dated: bool | None = None
-    neighbours: tuple[str, ...] | None = None
 
     def changed(self) -> None:
-        self.spelling = self.dated = self.neighbours = None
+        self.spelling = self.dated = None
 
     @property
     def name_key(self) -> str:

@@ -95,3 +95,25 @@ def test_a_search_that_takes_too_long_is_stopped(monkeypatch):
     monkeypatch.setattr(chains, "SEARCH_SECONDS", -1)
     with pytest.raises(Busy, match="ask again"):
         found(Rigged([("a", "stated", "b")]), "a", "b")
+
+
+def test_of_equally_long_alternatives_the_better_grounded_come_first():
+    statuses = {"m0": "not_found", "m1": "co_mentioned", "m2": "stated", "m3": "stated"}
+    links = [link for m, one in statuses.items() for link in (("a", one, m), (m, "stated", "b"))]
+    ours = found(Rigged(links, ["a", "b", *statuses]), "a", "b", count=4)
+    assert [chain[0].relation for chain in ours] == [*reversed(statuses.values())]
+
+
+def test_alternatives_get_past_a_hub_with_many_weak_links():
+    middles = [f"m{n}" for n in range(2000)]
+    links = [link for m in middles for link in (("a", "negated", m), (m, "stated", "b"))]
+    links += [("a", "stated", "b"), ("a", "stated", "x"), ("x", "stated", "m0")]
+    ours = found(Rigged(links, ["a", "b", "x", *middles]), "a", "b", count=3)
+    assert [entities_on(chain, "a") for chain in ours] == [["a", "b"], ["a", "x", "m0", "b"]]
+
+
+def test_a_search_follows_links_that_were_drawn_after_an_earlier_one():
+    index = Rigged([("a", "stated", "b"), ("b", "stated", "c"), ("d", "stated", "e")])
+    assert found(index, "a", "e") == found(index, "e", "a") == []
+    index.draw_more([], [DrawnLink("b", "stated", "d")])
+    assert entities_on(found(index, "a", "e")[0], "a") == ["a", "b", "d", "e"]
