@@ -12,9 +12,9 @@ from itertools import count, groupby, pairwise, product
 
 from gateway.errors import Busy
 from gateway.graph import paths
+from gateway.graph.elements import Link, Node
 from gateway.graph.grounding import STRENGTH
 from gateway.graph.index import Index
-from gateway.graph.parts import Link, Node
 
 SEARCH_SECONDS = 20
 _STRONGEST = max(STRENGTH.values())
@@ -95,7 +95,7 @@ class ChainSearch:
             return []
         rounds = count()
         while True:
-            self._mind_the_time()
+            self._check_deadline()
             checks_all = next(rounds) >= _UNCHECKED_ROUNDS
             if (next_links := self._shortest((start, goal), checks_all=checks_all)) is None:
                 return None
@@ -141,7 +141,7 @@ class ChainSearch:
         """The chain whose weakest link is strongest, and then whose links are, in sum."""
         # Among equals, a link to an entity that few others touch says more than one to a hub.
         for here, links in next_links.items():
-            links.sort(key=partial(self._crowd, here))
+            links.sort(key=partial(self._far_degree, here))
         first, here = [], start
         while here != goal:
             first.append(next_links[here][0])
@@ -163,8 +163,8 @@ class ChainSearch:
         for strength in sorted((s for s in strengths if s >= self._floor), reverse=True):
             pairs = [pair for pair, link in best.items() if self._strength(link) == strength]
             for here, there in pairs:
-                crowd = self._crowd(here, best[here, there]) / (self._index.link_count + 1)
-                graph.add_edge(here, there, weight=_STRONGEST - strength + crowd / 3)
+                degree = self._far_degree(here, best[here, there]) / (self._index.link_count + 1)
+                graph.add_edge(here, there, weight=_STRONGEST - strength + degree / 3)
             if networkx.has_path(graph, start, goal):
                 return [best[pair] for pair in pairwise(networkx.dijkstra_path(graph, start, goal))]
         return None
@@ -176,7 +176,7 @@ class ChainSearch:
             usable = self._is_strong_enough if rounds >= _UNCHECKED_ROUNDS else self._is_open
             neighbours = cache(partial(self._likeliest_first, (start, goal), usable))
             for path in paths.simple_paths(paths.view(self._index.nodes, neighbours), start, goal):
-                self._mind_the_time()
+                self._check_deadline()
                 if len(path) - 1 > self._max_hops:
                     return
                 steps = [self._links_between(*pair) for pair in pairwise(path)]
@@ -190,10 +190,10 @@ class ChainSearch:
 
     def _likeliest_first(self, ends: tuple[str, str], usable: _Usable, here: str) -> list[str]:
         """Of equal paths networkx gives the first that it meets, so hubs and vague links wait."""
-        self._mind_the_time()
+        self._check_deadline()
         links = sorted(
             filter(usable, self._index.nodes[here].links),
-            key=lambda link: (link.relation == "related_to", self._crowd(here, link)),
+            key=lambda link: (link.relation == "related_to", self._far_degree(here, link)),
         )
         return [near for link in links if self._may_visit(ends, near := link.other(here))]
 
@@ -221,7 +221,7 @@ class ChainSearch:
     def _weak_ends(self) -> Iterator[str]:
         return (end for link in self._weak for end in (link.start, link.end))
 
-    def _crowd(self, here: str, link: Link) -> int:
+    def _far_degree(self, here: str, link: Link) -> int:
         return len(self._index.nodes[link.other(here)].links)
 
     def _is_open(self, link: Link) -> bool:
@@ -233,13 +233,13 @@ class ChainSearch:
 
     def _strength(self, link: Link) -> int:
         if (strength := self._strengths.get(link)) is None:
-            self._mind_the_time()
+            self._check_deadline()
             strength = self._strengths[link] = self._index.support(link).strength
             if strength < self._floor:
                 self._weak.add(link)
         return strength
 
-    def _mind_the_time(self) -> None:
+    def _check_deadline(self) -> None:
         if time.monotonic() > self._deadline:
             raise Busy(
                 f"The search was stopped after {SEARCH_SECONDS} s. The links checked so far are "

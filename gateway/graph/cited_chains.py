@@ -8,10 +8,10 @@ from pydantic import Field
 
 from gateway.envelope import Shape, added_later
 from gateway.errors import NotFound
-from gateway.graph import grounding, lookup, steps
+from gateway.graph import grounding, lookup, mentions
 from gateway.graph.chains import Chain, ChainSearch, entities_on
+from gateway.graph.elements import Node
 from gateway.graph.explanations import Explanation, ExplanationSearch
-from gateway.graph.parts import Node
 from gateway.graph.presenter import Presenter
 from gateway.graph.schemas import ChainStep, EntityCandidate, JoinedNames, Status
 from gateway.inputs import Input, Label
@@ -123,16 +123,16 @@ def find_explanation(
     return _found(presenter, [one.nodes for one in found], [one.links for one in found], reason)
 
 
-def _end(presenter: Presenter, label: str, name: str) -> steps.End:
+def _end(presenter: Presenter, label: str, name: str) -> mentions.End:
     """A phrase that the texts have is taken as it stands, rather than as part of a longer name."""
     index, (nodes, partial) = presenter.index, lookup.match(presenter.index, label)
     # Two people are never taken for one, nor two entities that Cognee keeps apart.
     apart = len(nodes) > 1 and (index.named(label) or all(n.type == "person" for n in nodes))
-    if (partial or len(nodes) != 1) and not apart and (end := steps.phrase_end(index, label)):
+    if (partial or len(nodes) != 1) and not apart and (end := mentions.phrase_end(index, label)):
         return end
     if nodes:
-        return steps.entity_end(index, presenter.only(nodes, label, name), label)
-    if end := steps.scattered_end(index, label):
+        return mentions.entity_end(index, presenter.only(nodes, label, name), label)
+    if end := mentions.scattered_end(index, label):
         presenter.report.warn(
             f"No text has `{name}` as a phrase; passages with its words were used."
         )

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from msgspec import Struct
 
 from gateway.documents.known_names import KnownNames
+from gateway.graph.elements import Node
 from gateway.graph.network import Network
-from gateway.graph.parts import Node
 from gateway.graph.spellings import Spellings
 from gateway.text import lexicon
 from gateway.text.extractor import UNTYPED, named

@@ -1,7 +1,7 @@
 """Tells an entity that is one thing from a common noun, which every text may mean differently."""
 
-from gateway.graph.library import Library
-from gateway.graph.parts import Node
+from gateway.graph.corpus import Corpus
+from gateway.graph.elements import Node
 from gateway.text import lexicon
 from gateway.text.lexicon import is_office, singular
 
@@ -9,8 +9,8 @@ from gateway.text.lexicon import is_office, singular
 _SHARE_OF_USES = 0.5
 
 
-def is_generic(library: Library, key: str, label: str) -> bool:
-    known = library.known
+def is_generic(corpus: Corpus, key: str, label: str) -> bool:
+    known = corpus.known
     # Each club has its own treasurer.
     is_anyones = key.upper() in lexicon.GENERIC_ACRONYMS or (" " not in label and is_office(label))
     if is_anyones and not any(map(known.is_subject, known.same_as(key))):
@@ -24,13 +24,13 @@ def is_generic(library: Library, key: str, label: str) -> bool:
         return bool(words) and lexicon.is_plural(words[-1])
     if singular(words[0]) in lexicon.VAGUE or words[0] in lexicon.CLASSIFIERS:
         return True
-    if len(library.texts_naming(key)) <= 1 and not lexicon.is_plural(words[0]):
+    if len(corpus.texts_naming(key)) <= 1 and not lexicon.is_plural(words[0]):
         return False  # within one text, "the queue" is one queue
-    return known.uses_as_a_name(key) < _SHARE_OF_USES * max(len(library.texts_naming(key)), 1)
+    return known.uses_as_a_name(key) < _SHARE_OF_USES * max(len(corpus.texts_naming(key)), 1)
 
 
-def is_passable(library: Library, node: Node) -> bool:
+def is_passable(corpus: Corpus, node: Node) -> bool:
     """Whether a chain may go on from it. It may end in anything."""
     return not node.is_date and (
-        bool(node.joined) or not is_generic(library, node.name_key, node.label)
+        bool(node.joined) or not is_generic(corpus, node.name_key, node.label)
     )

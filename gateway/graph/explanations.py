@@ -1,8 +1,8 @@
 """The chain that best explains how two things are connected, by links and by shared passages.
 
-Each step has a cost (see `steps`), and so has passing through a name: the more texts have it, the
-less it explains. The steps near both ends are gathered into a small graph, and networkx finds its
-cheapest paths.
+Each step has a cost (see `mentions.py`), and so has passing through a name: the more texts have it,
+the less it explains. The steps near both ends are gathered into a small graph, and networkx finds
+its cheapest paths.
 """
 
 import heapq
@@ -13,14 +13,14 @@ from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from gateway.documents.reading import NOTHING
-from gateway.graph import paths, steps
+from gateway.graph import mentions, paths
 from gateway.graph.chains import ChainSearch
 from gateway.graph.common_nouns import is_generic
+from gateway.graph.corpus import Corpus
+from gateway.graph.elements import Link, Node
 from gateway.graph.grounding import STRENGTH, Support
 from gateway.graph.index import Index
-from gateway.graph.library import Library
-from gateway.graph.parts import Link, Node
-from gateway.graph.steps import End, Passages, Step
+from gateway.graph.mentions import End, MentionSteps, Step
 from gateway.graph.word_index import has_phrase
 from gateway.text import lexicon
 from gateway.text.extractor import DOCUMENT
@@ -38,7 +38,7 @@ _EVERYWHERE, _COMMON_WORDS, _UNKNOWN = 1.0, 0.5, 1.2
 _ONE_PAGE = 0.8
 # How many passages are looked at for each end, for any other name, and for all other names.
 _AT_AN_END, _AT_A_NAME, _BETWEEN = 60, 20, 50
-_WITH_NO_WAY = 200  # in place of the last, while no way at all is known
+_WITH_NO_PATH = 200  # in place of the last, while no path at all is known
 # A name in this many texts is common, and neither searched for nor gone on from.
 _COUNTED = 60
 _MOST_LINKS, _MOST_PATHS = 200, 50
@@ -53,8 +53,8 @@ class Explanation(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Ways:
-    """The ways to get from one name to another."""
+class _Edge:
+    """The links and the cheapest shared passage between two names."""
 
     links: dict[Link, float] = field(default_factory=dict)
     mention: Step | None = None
@@ -75,15 +75,15 @@ class ExplanationSearch:
     def __init__(
         self, index: Index, start: End, goal: End, min_grounding: str, max_hops: int
     ) -> None:
-        self._index, self._library = index, index.library
+        self._index, self._corpus = index, index.corpus
         self._floor, self._max_hops = STRENGTH[min_grounding], max_hops
         self._chains = ChainSearch(index, min_grounding, max_hops)
         self._ends = {_START: start, _GOAL: goal}
-        self._passages = Passages(index, self._ends, heed_denials=min_grounding != "negated")
-        self._ways: dict[str, dict[str, _Ways]] = {_START: {}, _GOAL: {}}
-        self._tolls = dict.fromkeys(self._ends, 0.0)
+        self._steps = MentionSteps(index, self._ends, heed_denials=min_grounding != "negated")
+        self._edges: dict[str, dict[str, _Edge]] = {_START: {}, _GOAL: {}}
+        self._node_costs = dict.fromkeys(self._ends, 0.0)
         self._settled = set(self._ends)
-        self._shared_pages = _subjects_of_texts_with_both(index.library, start, goal)
+        self._shared_pages = _subjects_of_texts_with_both(index.corpus, start, goal)
 
     def explanations(self) -> Iterator[Explanation]:
         """Best first."""
@@ -125,21 +125,21 @@ class ExplanationSearch:
         ]
         heapq.heapify(waiting)
         best, done = math.inf, set[str]()
-        at_the_ends = self._passages.looked_at
+        at_the_ends = self._steps.looked_at
         while waiting:
-            budget = _BETWEEN if has_a_chain or best < math.inf else _WITH_NO_WAY
-            if self._passages.looked_at - at_the_ends + len(done) >= budget:
+            budget = _BETWEEN if has_a_chain or best < math.inf else _WITH_NO_PATH
+            if self._steps.looked_at - at_the_ends + len(done) >= budget:
                 break
             cost, key, far = heapq.heappop(waiting)
-            guess = self._tolls[key]
-            if cost + steps.STATED >= best or cost == math.inf:
+            guess = self._node_costs[key]
+            if cost + mentions.STATED >= best or cost == math.inf:
                 break
-            if self._settle_toll(key):
-                heapq.heappush(waiting, (cost - guess + self._tolls[key], key, far))
+            if self._settle_cost(key):
+                heapq.heappush(waiting, (cost - guess + self._node_costs[key], key, far))
                 continue
-            if key == far or key in self._ways[far]:
-                best = min(best, cost + (0 if key == far else self._ways[far][key].cost))
-            is_common = len(self._library.texts_naming(key)) >= _COUNTED
+            if key == far or key in self._edges[far]:
+                best = min(best, cost + (0 if key == far else self._edges[far][key].cost))
+            is_common = len(self._corpus.texts_naming(key)) >= _COUNTED
             if not (key in done or key in self._ends or is_common or self._max_hops < 3):
                 done.add(key)
                 for onward, more in self._expand(key, _AT_A_NAME).items():
@@ -151,69 +151,76 @@ class ExplanationSearch:
         for link in node.links[:_MOST_LINKS] if node else ():
             self._add_link(link)
         if self._floor <= STRENGTH["co_mentioned"]:
-            for other, step in self._passages.steps_from(key, most):
-                ways = self._between(key, other)
-                if ways and (ways.mention is None or step.cost < ways.mention.cost):
-                    ways.mention = step
-        return {other: ways.cost + self._tolls[other] for other, ways in self._ways[key].items()}
+            for other, step in self._steps.steps_from(key, most):
+                edge = self._between(key, other)
+                if edge and (edge.mention is None or step.cost < edge.mention.cost):
+                    edge.mention = step
+        return {
+            other: edge.cost + self._node_costs[other] for other, edge in self._edges[key].items()
+        }
 
     def _add_chain(self, chain: list[Link]) -> None:
         """The shortest chain of links may reach further than the names that were gathered."""
         for link in chain:
             self._add_link(link)
         # "A calls B. B needs C." is better told as two links than as a passage with A and C.
-        direct = self._ways[_START].get(_GOAL)
+        direct = self._edges[_START].get(_GOAL)
         stated = (self._index.support(link).status == "stated" for link in chain)
         if len(chain) == 2 and direct and direct.mention and all(stated):
-            cost = 2 * steps.STATED + _EVERYWHERE / 2
+            cost = 2 * mentions.STATED + _EVERYWHERE / 2
             direct.mention = direct.mention._replace(cost=max(direct.mention.cost, cost))
 
     def _add_link(self, link: Link) -> None:
         start, end = (self._key_of(self._index.nodes[one]) for one in (link.start, link.end))
-        if ways := self._between(start, end):
-            hoped = steps.PASSAGE if link.relation == "related_to" and link.read else steps.STATED
-            ways.links.setdefault(link, steps.LISTED if link.is_listing else hoped)
+        if edge := self._between(start, end):
+            hoped = (
+                mentions.PASSAGE if link.relation == "related_to" and link.read else mentions.STATED
+            )
+            edge.links.setdefault(link, mentions.LISTED if link.is_listing else hoped)
 
     def _key_of(self, node: Node) -> str:
         ends = (name for name, end in self._ends.items() if end.node is node)
-        return next(ends, None) or self._library.known.canonical(node.key)
+        return next(ends, None) or self._corpus.known.canonical(node.key)
 
-    def _between(self, one: str, other: str) -> _Ways | None:
-        if (ways := self._ways.get(one, {}).get(other)) is None and one != other:
-            ways = _Ways()
+    def _between(self, one: str, other: str) -> _Edge | None:
+        if (edge := self._edges.get(one, {}).get(other)) is None and one != other:
+            edge = _Edge()
             for key, neighbour in ((one, other), (other, one)):
-                if key not in self._ways:
-                    self._ways[key] = {}
+                if key not in self._edges:
+                    self._edges[key] = {}
                     # A guess that is quick, and never too high. Few names need more than that.
-                    self._tolls[key] = self._spread(len(self._library.texts_naming(key)))
-                self._ways[key][neighbour] = ways
-        return ways
+                    self._node_costs[key] = self._spread(len(self._corpus.texts_naming(key)))
+                self._edges[key][neighbour] = edge
+        return edge
 
     def _spread(self, texts: int) -> float:
-        return _EVERYWHERE * math.log(texts or 1) / math.log(len(self._library) + 2)
+        return _EVERYWHERE * math.log(texts or 1) / math.log(len(self._corpus) + 2)
 
-    def _settle_toll(self, key: str) -> bool:
+    def _settle_cost(self, key: str) -> bool:
         """Puts the guess right, and tells whether it was too low."""
         if key in self._settled:
             return False
         self._settled.add(key)
-        guess, self._tolls[key] = self._tolls[key], max(self._tolls[key], self._toll(key))
-        return self._tolls[key] > guess
+        guess, self._node_costs[key] = (
+            self._node_costs[key],
+            max(self._node_costs[key], self._node_cost(key)),
+        )
+        return self._node_costs[key] > guess
 
-    def _toll(self, key: str) -> float:
+    def _node_cost(self, key: str) -> float:
         """Infinite for what no chain passes through."""
-        library, known, node = self._library, self._library.known, self._index.entity(key)
+        corpus, known, node = self._corpus, self._corpus.known, self._index.entity(key)
         # "AWS" is no step on the way from "AWS limits".
         ends = (end.node for end in self._ends.values() if end.node.type != DOCUMENT)
         if any(key in end.key and has_phrase(fold(end.label), key) for end in ends):
             return math.inf
-        label = library.label(key)
-        if not (self._index.is_passable(node.id) if node else not is_generic(library, key, label)):
+        label = corpus.label(key)
+        if not (self._index.is_passable(node.id) if node else not is_generic(corpus, key, label)):
             return math.inf
         # The rules seldom miss a name with a capital.
-        is_plain = library.is_large and label[0].isupper() and not lexicon.is_ordinary(label)
-        if (texts := len(library.texts_naming(key))) < _COUNTED and not is_plain:
-            texts = len(set(map(library.holder, library.passages_with_any(known.same_as(key)))))
+        is_plain = corpus.is_large and label[0].isupper() and not lexicon.is_ordinary(label)
+        if (texts := len(corpus.texts_naming(key))) < _COUNTED and not is_plain:
+            texts = len(set(map(corpus.text_of, corpus.passages_with_any(known.same_as(key)))))
         if node is None and key not in known.keys:
             return self._spread(texts) + _UNKNOWN / math.log2(max(len(key), 2))
         # Words that are often used as no name tell less: "admin", "the Terraform script".
@@ -224,24 +231,26 @@ class ExplanationSearch:
         is_a_title = node and any(name.type == DOCUMENT for name in node.names or ())
         if is_a_title and any(map(lexicon.is_ordinary, known.same_as(key))):
             as_a_word = 2  # few texts that say "logging" mean the record "23. Logging"
-        toll = self._spread(texts) + _COMMON_WORDS * as_a_word
-        return toll + _ONE_PAGE * (key in self._shared_pages)
+        cost = self._spread(texts) + _COMMON_WORDS * as_a_word
+        return cost + _ONE_PAGE * (key in self._shared_pages)
 
     def _small_graph(self) -> "networkx.Graph[str]":
         import networkx
 
         graph: networkx.Graph[str] = networkx.Graph()
         useful = {
-            key: None for key, ways in self._ways.items() if len(ways) > 1 or key in self._ends
+            key: None for key, edge in self._edges.items() if len(edge) > 1 or key in self._ends
         }
         graph.add_nodes_from(useful)
         for key in useful:
-            self._weigh(graph, key, [other for other in self._ways[key] if key < other in useful])
+            self._weigh(graph, key, [other for other in self._edges[key] if key < other in useful])
         return graph
 
     def _weigh(self, graph: "networkx.Graph[str]", key: str, others: list[str]) -> None:
         for other in others:
-            weight = self._ways[key][other].cost + (self._tolls[key] + self._tolls[other]) / 2
+            weight = (
+                self._edges[key][other].cost + (self._node_costs[key] + self._node_costs[other]) / 2
+            )
             if weight < math.inf:
                 graph.add_edge(key, other, weight=weight)
             else:
@@ -249,44 +258,44 @@ class ExplanationSearch:
 
     def _is_confirmed(self, path: list[str], graph: "networkx.Graph[str]") -> bool:
         """Counts the texts with each name and checks each link, and puts the costs right."""
-        changed = set(filter(self._settle_toll, path))
+        changed = set(filter(self._settle_cost, path))
         changed.update(one for one, other in pairwise(path) if self._falls_short(one, other))
         for key in changed:
             self._weigh(graph, key, list(graph[key]))
         return not changed
 
     def _falls_short(self, one: str, other: str) -> bool:
-        ways = self._ways[one][other]
-        if (step := ways.best) is None or step.link is None:
+        edge = self._edges[one][other]
+        if (step := edge.best) is None or step.link is None:
             return False
         support = self._index.support(step.link)
-        costs = {"stated": step.cost, "co_mentioned": steps.SECTION + 0.1}
+        costs = {"stated": step.cost, "co_mentioned": mentions.SECTION + 0.1}
         if support.strength < self._floor:
-            ways.links[step.link] = math.inf
+            edge.links[step.link] = math.inf
         else:
-            ways.links[step.link] = max(step.cost, costs.get(support.status, steps.UNSUPPORTED))
-        return ways.links[step.link] > step.cost
+            edge.links[step.link] = max(step.cost, costs.get(support.status, mentions.UNSUPPORTED))
+        return edge.links[step.link] > step.cost
 
     def _phrase(self, key: str) -> Node:
-        label = self._library.label(key)
+        label = self._corpus.label(key)
         written = self._index.passage_names.phrases.get(key, key) if label == key else label
-        return steps.phrase_node(key, written)
+        return mentions.phrase_node(key, written)
 
     def _explanation(self, path: list[str]) -> Explanation:
         inner = (self._index.entity(k) or self._phrase(k) for k in path[1:-1])
         found = Explanation([self._ends[_START].node, *inner, self._ends[_GOAL].node], [], {})
         for (one, other), (start, end) in zip(pairwise(path), pairwise(found.nodes), strict=True):
-            step = self._ways[one][other].best
+            step = self._edges[one][other].best
             assert step is not None
             found.links.append(step.link or Link(start.id, MENTIONED_WITH, end.id))
             if step.link is None:
-                found.supports[found.links[-1]] = self._passages.quoted(step)
+                found.supports[found.links[-1]] = self._steps.quoted(step)
         return found
 
 
-def _subjects_of_texts_with_both(library: Library, start: End, goal: End) -> set[str]:
-    texts = set(map(library.holder, start.passages)).intersection(
-        map(library.holder, goal.passages)
+def _subjects_of_texts_with_both(corpus: Corpus, start: End, goal: End) -> set[str]:
+    texts = set(map(corpus.text_of, start.passages)).intersection(
+        map(corpus.text_of, goal.passages)
     )
     readings = (text.reading for text in texts if text and text.reading.subject != NOTHING)
-    return {library.known.canonical(one.names[one.subject].key) for one in readings}
+    return {corpus.known.canonical(one.names[one.subject].key) for one in readings}

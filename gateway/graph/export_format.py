@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
 from gateway.errors import Invalid
-from gateway.graph import recording
+from gateway.graph import fact_writer
 from gateway.graph.inputs import LongText, Weight
 from gateway.inputs import Label
 from gateway.store.graph import Fact
@@ -101,13 +101,13 @@ def facts_of(
 ) -> Iterator[Fact]:
     for entity in entities:
         kind, source = entity.get("entity_type"), entity.get("source") or ""
-        fact = recording.entity_fact(entity["name"], kind, entity.get("properties", {}), source)
+        fact = fact_writer.entity_fact(entity["name"], kind, entity.get("properties", {}), source)
         fact.provenance, fact.text = entity.get("provenance", "declared"), entity.get("quote")
         if fact.properties and fact.provenance != "declared":
             raise Invalid("Only a `declared` entity can have `properties`.")
         yield fact
     for link in links:
-        facts = recording.link_facts(
+        facts = fact_writer.link_facts(
             link["from_entity"],
             relation_key(link["relationship"]),
             link["to_entity"],
@@ -119,4 +119,4 @@ def facts_of(
             fact.provenance = link.get("provenance", "declared")
             yield fact
     for text in texts:
-        yield recording.text_fact(text["text"], text.get("source") or "")
+        yield fact_writer.text_fact(text["text"], text.get("source") or "")

@@ -1,11 +1,11 @@
-"""Keeps a network and a library in step with the facts in the gateway's own database."""
+"""Keeps a network and a corpus in step with the facts in the gateway's own database."""
 
 from collections.abc import Iterable
 from sqlite3 import Connection
 
-from gateway.graph.library import Library, StoredText
+from gateway.graph.corpus import Corpus, StoredText
 from gateway.graph.network import Network
-from gateway.graph.readings import reading_of
+from gateway.graph.saved_readings import reading_of
 from gateway.graph.spellings import Spellings
 from gateway.store import graph as store
 from gateway.store import readings
@@ -18,11 +18,11 @@ _PAGE = 5000
 
 class GatewayPart:
     def __init__(
-        self, owner: Owner, network: Network, library: Library, spellings: Spellings
+        self, owner: Owner, network: Network, corpus: Corpus, spellings: Spellings
     ) -> None:
         self.facts: dict[int, Fact] = {}
         self._owner, self._network = owner, network
-        self._library, self._spellings = library, spellings
+        self._corpus, self._spellings = corpus, spellings
         self._texts: dict[int, StoredText] = {}
         self._newest = 0
 
@@ -54,7 +54,7 @@ class GatewayPart:
         text, source = fact.text or "", fact.source or None
         reading, unsaved = reading_of(text, source, readings.of_text(db, fact.id))
         self._texts[fact.id] = StoredText(text, reading, source)
-        self._library.add(self._texts[fact.id])
+        self._corpus.add(self._texts[fact.id])
         return unsaved
 
     def _know(self, fact: Fact, times: int) -> None:
@@ -62,7 +62,7 @@ class GatewayPart:
         self._spellings.count_fact(fact, times)
         if fact.kind == "entity" and fact.provenance == "declared":
             label, kind = fact.name or fact.key, fact.entity_type
-            self._library.known.declare(named(label, type=kind or UNTYPED), times)
+            self._corpus.known.declare(named(label, type=kind or UNTYPED), times)
 
     def _put(self, fact: Fact) -> None:
         if fact.kind != "text":
@@ -81,7 +81,7 @@ class GatewayPart:
 
     def _remove(self, fact_ids: Iterable[int]) -> None:
         facts = [self.facts.pop(one) for one in fact_ids if one in self.facts]
-        self._library.remove([self._texts.pop(one.id) for one in facts if one.kind == "text"])
+        self._corpus.remove([self._texts.pop(one.id) for one in facts if one.kind == "text"])
         for fact in (one for one in facts if one.kind != "text"):
             self._know(fact, -1)
             del self._facts_of(fact)[fact.id]

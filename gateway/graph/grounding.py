@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from gateway.documents.formats import read_text
 from gateway.documents.reading import Sentence, Statement
-from gateway.graph.library import Library, StoredText
+from gateway.graph.corpus import Corpus, StoredText
 from gateway.graph.word_index import has_phrase
 from gateway.text.extractor import Name
 from gateway.text.labels import SearchableText, label_of
@@ -40,40 +40,40 @@ class Support(NamedTuple):
         return self.found_in.text[self.start : self.end] if self.found_in else None
 
 
-def quoting(library: Library, status: Status, number: int, start: int, end: int) -> Support:
-    stored, passage = library.passage(number)
+def quoting(corpus: Corpus, status: Status, number: int, start: int, end: int) -> Support:
+    stored, passage = corpus.passage(number)
     return Support(status, stored, start, end, stored.reading.sections[passage.section] or None)
 
 
-class _Said(NamedTuple):
+class _Evidence(NamedTuple):
     text: StoredText
     statement: Statement
     forwards: bool  # it runs as the claim does
 
-    def support(self, library: Library, status: Status) -> Support:
+    def support(self, corpus: Corpus, status: Status) -> Support:
         said = self.statement
-        return quoting(library, status, self.text.first + said.passage, said.start, said.end)
+        return quoting(corpus, status, self.text.first + said.passage, said.start, said.end)
 
 
 class _End:
     """One end of a claim, under every name that the texts have for it."""
 
-    def __init__(self, library: Library, label: str, key: str | None = None) -> None:
-        self._library = library
+    def __init__(self, corpus: Corpus, label: str, key: str | None = None) -> None:
+        self._corpus = corpus
         self.label = label_of(label)
         own = (key,) if key else self.label.keys
-        self.keys = {same for one in own for same in library.known.same_as(one)}
+        self.keys = {same for one in own for same in corpus.known.same_as(one)}
 
     def texts(self) -> set[StoredText]:
-        return {text for key in self.keys for text in self._library.texts_naming(key)}
+        return {text for key in self.keys for text in self._corpus.texts_naming(key)}
 
     def is_(self, name: Name) -> bool:
-        meant = self._library.known.meant(name) or name.key
+        meant = self._corpus.known.meant(name) or name.key
         return meant in self.keys or not self.keys.isdisjoint(name.spellings)
 
     def candidates(self) -> set[int] | None:
         """The passages that may name it, even loosely; None if any may."""
-        words = self._library.words
+        words = self._corpus.words
         lists = [
             [words.having(word) for word in words.beginning(stem)]
             for stem in self.label.search_words()
@@ -82,12 +82,12 @@ class _End:
             return None
         # One of its words may be misspelt, so the two rarest will do.
         rarest = sorted(lists, key=lambda found: sum(map(len, found)))[: self.label.telling_words]
-        exact = (self._library.passages_with(key) for key in self.keys)
+        exact = (self._corpus.passages_with(key) for key in self.keys)
         return set[int]().union(*exact, *(numbers for found in rarest for numbers in found))
 
     def sentences(self, number: int) -> list[Sentence]:
         """Those of a passage that name it."""
-        stored, passage = self._library.passage(number)
+        stored, passage = self._corpus.passage(number)
         return [
             sentence
             for sentence in passage.sentences
@@ -101,11 +101,11 @@ _wording = lru_cache(maxsize=1024)(SearchableText)
 
 
 class Checker:
-    """Checks claims against a library, and remembers the answers for as long as they hold."""
+    """Checks claims against a corpus, and remembers the answers for as long as they hold."""
 
-    def __init__(self, library: Library) -> None:
-        self._library = library
-        self._version = library.version
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._version = corpus.version
         self._claims: dict[tuple[str | None, ...], Support] = {}
 
     @property
@@ -120,22 +120,22 @@ class Checker:
         keys: tuple[str | None, str | None] = (None, None),
     ) -> Support:
         """`keys` are those of the two entities, if the labels are a link's."""
-        library, claim = self._library, (start, relation, end, *keys)
-        if self._version != library.version or len(self._claims) >= _REMEMBERED_CLAIMS:
-            self._version, self._claims = library.version, {}
+        corpus, claim = self._corpus, (start, relation, end, *keys)
+        if self._version != corpus.version or len(self._claims) >= _REMEMBERED_CLAIMS:
+            self._version, self._claims = corpus.version, {}
         if (support := self._claims.get(claim)) is None:
-            ends = _End(library, start, keys[0]), _End(library, end, keys[1])
+            ends = _End(corpus, start, keys[0]), _End(corpus, end, keys[1])
             support = self._claims[claim] = self._ground(relation, *ends)
         return support
 
     def passages_naming(self, label: str) -> list[int]:
         """Even loosely: "Danish" names Denmark."""
-        end = _End(self._library, label)
+        end = _End(self._corpus, label)
         return list(self._places(end, end.candidates()))
 
     def _ground(self, relation: str, start: _End, end: _End) -> Support:
         """A denial outweighs a statement in the same words: nothing here knows which is newer."""
-        library, claimed = self._library, sense(relation)
+        corpus, claimed = self._corpus, sense(relation)
         between = list(_between(start, end))
         keys, mutual = covered_keys(claimed), is_mutual(claimed)
         worded = [
@@ -148,13 +148,13 @@ class Checker:
         denied = {key for _, key in denials}
         facts = [s for s, key in worded if s.statement.mood == "fact" and key not in denied]
         if facts:
-            return min(facts, key=lambda s: not s.statement.relation).support(library, "stated")
+            return min(facts, key=lambda s: not s.statement.relation).support(corpus, "stated")
         if denials:
-            return denials[0][0].support(library, "negated")
+            return denials[0][0].support(corpus, "negated")
         if tied := [said for said, _ in worded] or between:
             best = min(tied, key=lambda s: (not s.statement.relation, s.statement.mood != "fact"))
-            return best.support(library, "co_mentioned")
-        return self._together(start, end) if len(library) else Support("not_found")
+            return best.support(corpus, "co_mentioned")
+        return self._together(start, end) if len(corpus) else Support("not_found")
 
     def _together(self, start: _End, end: _End) -> Support:
         """The nearest that the two come to one another."""
@@ -163,8 +163,8 @@ class Checker:
             key=lambda pair: float("inf") if pair[1] is None else len(pair[1]),
         )
         if places is not None and others is not None:
-            shared = set(map(self._library.holder, others))
-            places = {number for number in places if self._library.holder(number) in shared}
+            shared = set(map(self._corpus.text_of, others))
+            places = {number for number in places if self._corpus.text_of(number) in shared}
         best: tuple[int, int, int, int] | None = None
         for number in islice(self._places(rarer, places), _MOST_PLACES):
             for near in self._around(number):
@@ -182,19 +182,19 @@ class Checker:
                             best = reach, max(number, near), first, last
             if best and not best[0]:
                 break
-        return quoting(self._library, "co_mentioned", *best[1:]) if best else Support("not_found")
+        return quoting(self._corpus, "co_mentioned", *best[1:]) if best else Support("not_found")
 
     def _places(self, end: _End, candidates: set[int] | None) -> Iterator[int]:
-        library = self._library
-        numbers = library.every_passage() if candidates is None else sorted(candidates)
-        return (number for number in numbers if library.holder(number) and end.sentences(number))
+        corpus = self._corpus
+        numbers = corpus.every_passage() if candidates is None else sorted(candidates)
+        return (number for number in numbers if corpus.text_of(number) and end.sentences(number))
 
     def _around(self, number: int) -> Iterator[int]:
-        library = self._library
-        stored, passage = library.passage(number)
+        corpus = self._corpus
+        stored, passage = corpus.passage(number)
         yield number
-        yield from library.above(number)
-        yield from islice(library.below(number), _MOST_PLACES)
+        yield from corpus.above(number)
+        yield from islice(corpus.below(number), _MOST_PLACES)
         passages = stored.reading.passages
         for step in (-1, 1):
             place = number - stored.first + step
@@ -206,7 +206,7 @@ class Checker:
                 place += step
 
 
-def _between(start: _End, end: _End) -> Iterator[_Said]:
+def _between(start: _End, end: _End) -> Iterator[_Evidence]:
     """Every statement whose two ends are these, oldest first."""
     for text in sorted(start.texts() & end.texts(), key=lambda text: text.first):
         names = text.reading.names
@@ -217,12 +217,12 @@ def _between(start: _End, end: _End) -> Iterator[_Said]:
         for statement in sorted(fewer, key=lambda one: one.start):
             subject, target = names[statement.subject], names[statement.target]
             if start.is_(subject) and end.is_(target):
-                yield _Said(text, statement, True)
+                yield _Evidence(text, statement, True)
             elif end.is_(subject) and start.is_(target):
-                yield _Said(text, statement, False)
+                yield _Evidence(text, statement, False)
 
 
 def check_against(text: str, start: str, relation: str, end: str) -> Support:
-    library = Library()
-    library.add(StoredText(text, read_text(text)))
-    return Checker(library).check(start, relation, end)
+    corpus = Corpus()
+    corpus.add(StoredText(text, read_text(text)))
+    return Checker(corpus).check(start, relation, end)

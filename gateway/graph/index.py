@@ -5,12 +5,12 @@ from sqlite3 import Connection
 
 from gateway.graph.cognee_part import CogneePart, DrawnEntity, DrawnLink
 from gateway.graph.common_nouns import is_passable
+from gateway.graph.corpus import Corpus, StoredText
+from gateway.graph.elements import Link, Node
 from gateway.graph.gateway_part import GatewayPart
 from gateway.graph.grounding import Checker, Support
 from gateway.graph.item_part import ItemPart
-from gateway.graph.library import Library, StoredText
 from gateway.graph.network import Network
-from gateway.graph.parts import Link, Node
 from gateway.graph.passage_names import PassageNames
 from gateway.graph.spellings import Spellings
 from gateway.store import graph as store
@@ -28,16 +28,16 @@ class Index:
         self.owner = owner
         self.mark = Mark()
         self.dangling = 0
-        self.library = Library()
-        self.checker = Checker(self.library)
-        self.passage_names = PassageNames(self.library)
+        self.corpus = Corpus()
+        self.checker = Checker(self.corpus)
+        self.passage_names = PassageNames(self.corpus)
         self.items: dict[str, StoredText] = {}
-        self._network = Network(self.library.known)
+        self._network = Network(self.corpus.known)
         self._spellings = Spellings()
-        self._drawn = CogneePart(self._network, self.library.known, self._spellings)
-        self._read = ItemPart(self._network, self.library)
-        self._own = GatewayPart(owner, self._network, self.library, self._spellings)
-        self._new_items: list[StoredText] = []  # in the library, and not yet in the network
+        self._drawn = CogneePart(self._network, self.corpus.known, self._spellings)
+        self._read = ItemPart(self._network, self.corpus)
+        self._own = GatewayPart(owner, self._network, self.corpus, self._spellings)
+        self._new_items: list[StoredText] = []  # in the corpus, and not yet in the network
         self._has_lost_items = False
         # By an entity's id, until the next change.
         self._passable: dict[str, bool] = {}
@@ -63,7 +63,7 @@ class Index:
     def size(self) -> int:
         """About how many bytes it takes."""
         parts = len(self.nodes) * _BYTES_A_NODE + self.link_count * _BYTES_A_LINK
-        held = len(self._own.facts) * _BYTES_A_FACT + self.library.size + self.checker.size
+        held = len(self._own.facts) * _BYTES_A_FACT + self.corpus.size + self.checker.size
         return _BYTES_EMPTY + parts + held
 
     def entity(self, key: str) -> Node | None:
@@ -71,7 +71,7 @@ class Index:
         by_key = self._network.by_key
         node = by_key.get(key)
         if node is None:
-            node = next(filter(None, map(by_key.get, self.library.known.same_as(key))), None)
+            node = next(filter(None, map(by_key.get, self.corpus.known.same_as(key))), None)
         return node and self._network.entity(node)
 
     def with_id(self, node_id: str) -> Node | None:
@@ -88,7 +88,7 @@ class Index:
             return [node] if node else []
         return [self._network.entity(one) for one in self.namesakes[key]]
 
-    def spelt(self) -> Iterable[Node]:
+    def every_node(self) -> Iterable[Node]:
         """A node for each key, whether or not it is joined to another."""
         return self._network.by_key.values()
 
@@ -104,14 +104,14 @@ class Index:
     def is_passable(self, node_id: str) -> bool:
         """Whether a chain may go on from an entity."""
         if (passable := self._passable.get(node_id)) is None:
-            passable = self._passable[node_id] = is_passable(self.library, self.nodes[node_id])
+            passable = self._passable[node_id] = is_passable(self.corpus, self.nodes[node_id])
         return passable
 
     def onward(self, node_id: str) -> tuple[str, ...]:
         """Where a chain that has come to an entity may go next."""
         if (near := self._onward.get(node_id)) is None:
             node = self.nodes[node_id]
-            links = node.links if is_passable(self.library, node) else ()
+            links = node.links if is_passable(self.corpus, node) else ()
             near = self._onward[node_id] = tuple([link.other(node_id) for link in links])
         return near
 
@@ -128,14 +128,14 @@ class Index:
         kept = set(items)
         gone = [text for text in self.items.values() if text not in kept]
         self._has_lost_items |= bool(gone)
-        self.library.remove(gone)
+        self.corpus.remove(gone)
         self.add_items([text for text in items if self.items.get(text.item_id or "") is not text])
         self.items = {text.item_id or "": text for text in items}
 
     def add_items(self, items: Sequence[StoredText]) -> None:
         """Follow it with `draw` or `draw_more`."""
         for text in items:
-            self.library.add(text)
+            self.corpus.add(text)
             self.items[text.item_id or ""] = text
         self._new_items += items
 
@@ -145,12 +145,12 @@ class Index:
         if may_have_grown and self._drawn.is_within(entities, links):
             self.draw_more(entities, links)
         else:
-            self._start_again(entities, links)
+            self._rebuild(entities, links)
 
     def draw_more(self, entities: Iterable[DrawnEntity], links: Iterable[DrawnLink]) -> None:
         """Cognee has these too, and all that it had before."""
         if not self._drawn.grow(entities, links):
-            self._start_again(self._drawn.entities.values(), self._drawn.links)
+            self._rebuild(self._drawn.entities.values(), self._drawn.links)
             return
         self._read.follow_names()
         self._put_items(self._new_items)
@@ -164,21 +164,21 @@ class Index:
         now = store.mark(db, self.owner)
         unsaved = self._own.catch_up(db, self.mark, now)
         if self._spellings.changed:
-            self._start_again(self._drawn.entities.values(), self._drawn.links)
+            self._rebuild(self._drawn.entities.values(), self._drawn.links)
         else:
             self._read.follow_names()
-            if self.library.known.changed:
-                self.library.changed()
+            if self.corpus.known.changed:
+                self.corpus.changed()
             self._settle()
         self.mark = now
         return unsaved
 
-    def _start_again(self, entities: Collection[DrawnEntity], links: Iterable[DrawnLink]) -> None:
+    def _rebuild(self, entities: Collection[DrawnEntity], links: Iterable[DrawnLink]) -> None:
         """With the texts as they were read."""
         self._drawn.withdraw()
         self._network.clear()
-        self._read = ItemPart(self._network, self.library)
-        self._drawn = CogneePart(self._network, self.library.known, self._spellings)
+        self._read = ItemPart(self._network, self.corpus)
+        self._drawn = CogneePart(self._network, self.corpus.known, self._spellings)
         self._drawn.draw(entities, links)
         self._put_items(self.items.values())
         self._own.put_again()
@@ -188,7 +188,7 @@ class Index:
         for text in items:
             self._read.put(text)
         self._new_items, self._has_lost_items = [], False
-        self.library.changed()
+        self.corpus.changed()
 
     def _settle(self) -> None:
         self._network.settle()

@@ -2,16 +2,16 @@
 
 from msgspec import Struct
 
-from gateway.graph.library import Library, StoredText
+from gateway.graph.corpus import Corpus, StoredText
+from gateway.graph.elements import Link, Node
 from gateway.graph.network import Network
-from gateway.graph.parts import Link, Node
 from gateway.text.extractor import VALUE_TYPES, Confidence, Name
 
 # Looking a member up in its enum is slow, and these are used for every name of every text.
 _CANDIDATE, _NAME = Confidence.CANDIDATE, Confidence.NAME
 
 
-class _Given(Struct, gc=False):
+class _Contribution(Struct, gc=False):
     """What one item has put in."""
 
     names: tuple[Name, ...]
@@ -20,9 +20,9 @@ class _Given(Struct, gc=False):
 
 
 class ItemPart:
-    def __init__(self, network: Network, library: Library) -> None:
-        self._network, self._library = network, library
-        self._given: dict[StoredText, _Given] = {}
+    def __init__(self, network: Network, corpus: Corpus) -> None:
+        self._network, self._corpus = network, corpus
+        self._contributions: dict[StoredText, _Contribution] = {}
         self._waiting: dict[str, list[StoredText]] = {}  # where a key's meaning decides a link
 
     def put(self, text: StoredText) -> None:
@@ -65,11 +65,11 @@ class ItemPart:
                 else:
                     node.names = [name]
                 given.append(name)
-        self._given[text] = _Given(tuple(given), tuple(links), tuple(listed))
+        self._contributions[text] = _Contribution(tuple(given), tuple(links), tuple(listed))
 
     def follow_names(self) -> None:
         """Puts in again each item with a name that may now mean something else."""
-        changed = self._library.known.changed & self._waiting.keys()
+        changed = self._corpus.known.changed & self._waiting.keys()
         again = {text for key in changed for text in self._waiting.pop(key)}
         for text in sorted(again, key=lambda text: text.first):
             self._take_out(text)
@@ -81,18 +81,18 @@ class ItemPart:
             waiting = self._waiting.setdefault(key, [])
             if not waiting or waiting[-1] is not text:
                 waiting.append(text)
-        return self._library.known.meant(name)
+        return self._corpus.known.meant(name)
 
     def _node(self, key: str, name: Name) -> Node:
         """A link may lead to a page that names its subject nowhere but in its file's name."""
         if key == name.key:
             return self._network.node(key, name.label)
-        node = self._network.node(key, label := self._library.label(key))
+        node = self._network.node(key, label := self._corpus.label(key))
         node.fallback_label = label
         return node
 
     def _take_out(self, text: StoredText) -> None:
-        given = self._given.pop(text)
+        given = self._contributions.pop(text)
         for name in given.names:
             (self._network.node(name.key, name.label).names or []).remove(name)
         for link in given.listed:

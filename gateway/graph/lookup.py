@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gateway.documents.paths import PATH
+from gateway.graph.elements import Node
 from gateway.graph.index import Index
-from gateway.graph.parts import Node
 from gateway.text import lexicon
 from gateway.text.extractor import DOCUMENT, Confidence, named
 from gateway.text.labels import label_of
@@ -27,7 +27,7 @@ def match(index: Index, label_or_id: str) -> Match:
     """By id, by any spelling, as a short name, and last by a part of a longer name."""
     if node := index.with_id(label_or_id):
         return Match([node])
-    known, key, words = index.library.known, name_key(label_or_id), fold(label_or_id).split()
+    known, key, words = index.corpus.known, name_key(label_or_id), fold(label_or_id).split()
     if nodes := index.named(label_or_id):
         # A word that is only met as a part of longer names means one of those.
         is_idle = not (nodes[0].links or nodes[0].facts)
@@ -55,8 +55,8 @@ def _entities(index: Index, keys: Iterable[str]) -> list[Node]:
 
 def _linked_as(index: Index, key: str) -> Iterable[str]:
     """The documents that links with this text lead to."""
-    names = (name for text in index.library.texts_naming(key) for name in text.reading.names)
-    return (index.library.known.meant(name) for name in names if name.key == key and name.refs)
+    names = (name for text in index.corpus.texts_naming(key) for name in text.reading.names)
+    return (index.corpus.known.meant(name) for name in names if name.key == key and name.refs)
 
 
 def _by_path(index: Index, words: list[str]) -> Iterable[str]:
@@ -64,14 +64,14 @@ def _by_path(index: Index, words: list[str]) -> Iterable[str]:
     *name, kind = words or [""]
     paths = "".join(words), *(f"{folder}/{''.join(name)}" for folder in (kind, f"{kind}s"))
     page = named("", Confidence.NONE, refs=tuple(PATH + path for path in paths))
-    yield index.library.known.meant(page)
+    yield index.corpus.known.meant(page)
 
 
 def _having(index: Index, key: str, folded: str) -> list[Node]:
     """A title that only mentions the name counts for less than a thing that bears it."""
     found = [
         node
-        for node in _entities(index, [node.key for node in index.spelt() if key in node.key])
+        for node in _entities(index, [node.key for node in index.every_node() if key in node.key])
         if any(f" {folded} " in f" {fold(label)} " for label in node.spellings)
     ]
     return [node for node in found if node.type != DOCUMENT] or found

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from gateway.documents.known_names import KnownNames
-from gateway.graph.parts import Link, Node, is_declared
+from gateway.graph.elements import Link, Node, is_declared
 from gateway.text.names import name_key, normalise
 
 

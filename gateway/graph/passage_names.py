@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from gateway.documents.reading import Sentence
-from gateway.graph.library import Library, StoredText
+from gateway.graph.corpus import Corpus, StoredText
 from gateway.graph.word_index import LONGEST_ENDING, SHORTEST_STEM
 from gateway.text import lexicon
 from gateway.text.extractor import VALUE_TYPES
@@ -24,19 +24,19 @@ Mentions = dict[str, int]
 
 
 class PassageNames:
-    def __init__(self, library: Library) -> None:
-        self._library = library
-        self._version = library.version
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._version = corpus.version
         self._found: dict[int, Mentions] = {}
         self.phrases: dict[str, str] = {}  # how each recurring run of words is written, by its key
 
     def of(self, number: int) -> Mentions:
-        library = self._library
-        if self._version != library.version or len(self._found) > _REMEMBERED:
-            self._version, self._found, self.phrases = library.version, {}, {}
+        corpus = self._corpus
+        if self._version != corpus.version or len(self._found) > _REMEMBERED:
+            self._version, self._found, self.phrases = corpus.version, {}, {}
         if (mentions := self._found.get(number)) is None:
             mentions = self._found[number] = {}
-            stored, passage = library.passage(number)
+            stored, passage = corpus.passage(number)
             for place, sentence in enumerate(passage.sentences):
                 keys = [*self._read(stored, sentence), *self._known(sentence.words.split())]
                 if passage.kind != "code" and not is_english(
@@ -45,18 +45,18 @@ class PassageNames:
                     runs = self._recurring(number, sentence.words.split())
                     # A word in capitals or katakana may be only a part of the name.
                     keys = [key for key in keys if not any(key in run for run in runs)] + [*runs]
-                for key in map(library.known.canonical, keys):
+                for key in map(corpus.known.canonical, keys):
                     mentions[key] = mentions.get(key, 0) | 1 << place
         return mentions
 
     def _read(self, stored: StoredText, sentence: Sentence) -> Iterator[str]:
         for name in (stored.reading.names[at] for at in sentence.names):
-            if name.type not in VALUE_TYPES and (key := self._library.known.meant(name)):
+            if name.type not in VALUE_TYPES and (key := self._corpus.known.meant(name)):
                 yield key
 
     def _known(self, words: list[str]) -> Iterator[str]:
         """The longest at each place. A common word alone counts only if a text is about it."""
-        known, start = self._library.known, 0
+        known, start = self._corpus.known, 0
         keys = known.keys
         while start < len(words):
             run = words[start]
@@ -77,7 +77,7 @@ class PassageNames:
 
     def _stem(self, run: str) -> str:
         """The known name of which this is the plural, or another case."""
-        keys = self._library.known.keys
+        keys = self._corpus.known.keys
         if run.isascii():
             return run[:-1] if run[-1] == "s" and run[:-1] in keys else ""
         stems = (run[:-cut] for cut in range(1, LONGEST_ENDING + 1) if not is_unspaced(run[-1]))
@@ -85,7 +85,7 @@ class PassageNames:
 
     def _recurring(self, number: int, words: list[str]) -> set[str]:
         """With no rules for the language, a name is a rare run of words that others have too."""
-        index = self._library.words
+        index = self._corpus.words
         runs: list[tuple[int, int]] = []
         open_runs: dict[int, tuple[int, int]] = {}  # by the other passage
         pairs = [word + following for word, following in pairwise([*words, ""])]

@@ -9,10 +9,10 @@ from gateway.cognee.replies import Dataset
 from gateway.envelope import Answer, DrawnBy, Origin, Out
 from gateway.errors import Ambiguous, NotFound
 from gateway.graph import lookup
+from gateway.graph.elements import Link, Node, is_declared, sources_of
 from gateway.graph.explanations import Explanation
 from gateway.graph.grounding import Support
 from gateway.graph.index import Index
-from gateway.graph.parts import Link, Node, is_declared, sources_of
 from gateway.graph.schemas import (
     ChainStep,
     EntityCandidate,

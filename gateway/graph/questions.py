@@ -3,8 +3,8 @@
 import re
 
 from gateway.graph import lookup
+from gateway.graph.elements import Node
 from gateway.graph.index import Index
-from gateway.graph.parts import Node
 from gateway.text.names import nearest
 
 _LONGEST_NAME = 12

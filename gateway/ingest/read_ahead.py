@@ -8,7 +8,7 @@ from sqlite3 import Connection
 
 from gateway.cognee.graph import as_chunked
 from gateway.errors import StorageFailed
-from gateway.graph.readings import reading_of
+from gateway.graph.saved_readings import reading_of
 from gateway.ingest.outcome import Outcome
 from gateway.store import readings, sources
 from gateway.store.database import Database

@@ -49,7 +49,7 @@ async def check(call: Call, request: CheckInput) -> Answer[CheckResult]:
 
     def answer(presenter: Presenter) -> Answer[CheckResult]:
         grounding = presenter.grounding(presenter.index.checker.check(*claim))
-        call.report.checked("passages", stored=len(presenter.index.library))
+        call.report.checked("passages", stored=len(presenter.index.corpus))
         return presenter.answer(CheckResult(grounding=grounding), _REASONS[grounding.status])
 
     return await call.graphs.read(request, answer)

@@ -16,12 +16,12 @@ from gateway.graph.cited_chains import (
     find_chain,
     find_explanation,
 )
-from gateway.graph.excerpts import Excerpt, overview
+from gateway.graph.elements import Link
 from gateway.graph.grounding import STRENGTH
 from gateway.graph.inputs import Fresh
-from gateway.graph.parts import Link
 from gateway.graph.presenter import Presenter
 from gateway.graph.schemas import GraphEdge, GraphNode, GroundedEdge
+from gateway.graph.subgraphs import Subgraph, overview
 from gateway.inputs import InDataset
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
@@ -78,7 +78,7 @@ def _answer(presenter: Presenter, request: GraphInput) -> Answer[GraphResult]:
         find = find_explanation if request.mentions else find_chain
         found = find(presenter, request.link_from, request.link_to, request)
     if request.link_from and request.limit is None:
-        shown = Excerpt(found.nodes, found.links)
+        shown = Subgraph(found.nodes, found.links)
     else:
         shown = overview(index, limit, limit, [n for n in found.nodes if n.id in index.nodes])
     weak, complete = None, True

@@ -9,7 +9,7 @@ from pydantic_core import from_json
 
 from gateway.envelope import Answer, Shape, one_of
 from gateway.gate.action import Action
-from gateway.graph import recording
+from gateway.graph import fact_writer
 from gateway.graph.inputs import (
     EntityType,
     InGraph,
@@ -49,7 +49,7 @@ class GraphEntitiesInput(InGraph):
     @property
     def fact(self) -> store.Fact:
         properties = self.properties if isinstance(self.properties, dict) else {}
-        return recording.entity_fact(self.name, self.entity_type, properties, self.source or "")
+        return fact_writer.entity_fact(self.name, self.entity_type, properties, self.source or "")
 
 
 class GraphEntitiesResult(Shape):
@@ -74,7 +74,7 @@ async def add_entity(call: Call, request: GraphEntitiesInput) -> Answer[GraphEnt
 
     def write(db: Connection, owner: store.Owner) -> bool:
         known = bool(store.of_entity(db, owner, fact.key))
-        recording.declare(db, owner, [fact])
+        fact_writer.declare(db, owner, [fact])
         return known
 
     def answer(presenter: Presenter, known: bool) -> Answer[GraphEntitiesResult]:

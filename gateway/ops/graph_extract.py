@@ -11,10 +11,10 @@ from gateway.documents.formats import read_text
 from gateway.envelope import DRY_RUN, Answer, Origin, Shape
 from gateway.gate.action import Action
 from gateway.gate.schemas import GateWould
-from gateway.graph import recording
+from gateway.graph import fact_writer
 from gateway.graph.inputs import InGraph, LongText
 from gateway.graph.presenter import Presenter
-from gateway.graph.readings import sealed
+from gateway.graph.saved_readings import sealed
 from gateway.inputs import DryRun, Label
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
@@ -74,8 +74,8 @@ async def extract_and_store(call: Call, request: GraphExtractInput) -> Answer[Gr
         )
 
     def write(db: Connection, owner: Owner) -> bool:
-        changed = recording.store_extraction(db, owner, request.source, found, request.content)
-        recording.store_reading(db, owner, request.source, request.content, reading)
+        changed = fact_writer.store_extraction(db, owner, request.source, found, request.content)
+        fact_writer.store_reading(db, owner, request.source, request.content, reading)
         return changed
 
     def answer(presenter: Presenter, changed: bool) -> Answer[GraphExtractResult]:

@@ -9,9 +9,9 @@ from gateway.envelope import DRY_RUN, Answer, Shape
 from gateway.errors import Invalid, NoTarget, NotFound
 from gateway.gate.action import Action
 from gateway.gate.schemas import GateWould
+from gateway.graph.elements import Link, Node, is_declared
 from gateway.graph.index import Index
 from gateway.graph.inputs import InGraph
-from gateway.graph.parts import Link, Node, is_declared
 from gateway.graph.presenter import Presenter
 from gateway.inputs import DryRun, Label, Reason
 from gateway.ops.call import Call
@@ -144,7 +144,7 @@ def _loss(facts: list[Fact]) -> GraphForgetCounts:
 def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> GraphForgetReceipt:
     parts = (fact for fact in _distinct(facts) if fact.kind != "text")
     passages = index.checker.passages_naming(request.name) if request.name else []
-    naming = (index.library.passage(number)[0] for number in passages)
+    naming = (index.corpus.passage(number)[0] for number in passages)
     return GraphForgetReceipt(
         **dict(_loss(facts)),
         still_in_graph=sum(_is_still_given(index, fact) for fact in parts),

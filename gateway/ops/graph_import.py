@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from gateway.envelope import OK, Answer, Envelope, Shape
 from gateway.errors import NoText
 from gateway.gate.action import Action
-from gateway.graph import export_format, recording
+from gateway.graph import export_format, fact_writer
 from gateway.graph.export_format import GraphEntityRecord, GraphRelationshipRecord, GraphTextRecord
 from gateway.graph.inputs import InGraph
 from gateway.graph.presenter import Presenter
@@ -78,7 +78,7 @@ async def import_graph(call: Call, request: GraphImportInput) -> Answer[GraphImp
     facts = await asyncio.to_thread(request.facts)
 
     def write(db: Connection, owner: Owner) -> None:
-        recording.declare(db, owner, facts)
+        fact_writer.declare(db, owner, facts)
 
     def answer(presenter: Presenter, _: None) -> Answer[GraphImportResult]:
         result = GraphImportResult(

@@ -6,10 +6,10 @@ from pydantic import Field
 
 from gateway.envelope import Answer, Shape, added_later
 from gateway.graph import lookup, questions
-from gateway.graph.excerpts import neighbourhood
 from gateway.graph.inputs import ReadingGraph
 from gateway.graph.presenter import Presenter
 from gateway.graph.schemas import GraphEntity, GraphRelationship, JoinedNames
+from gateway.graph.subgraphs import neighbourhood
 from gateway.inputs import Label, Limit, NotBlank
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation

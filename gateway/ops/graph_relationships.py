@@ -7,7 +7,7 @@ from pydantic import Field
 
 from gateway.envelope import Answer, Shape, one_of
 from gateway.gate.action import Action
-from gateway.graph import recording
+from gateway.graph import fact_writer
 from gateway.graph.inputs import (
     InGraph,
     Name,
@@ -56,12 +56,14 @@ async def add_relationship(
     The same link again updates its weight. Nothing is sent to Cognee.
     """
     names, relation = (request.from_entity, request.to_entity), request.relationship
-    facts = recording.link_facts(names[0], relation, names[1], request.weight, request.source or "")
+    facts = fact_writer.link_facts(
+        names[0], relation, names[1], request.weight, request.source or ""
+    )
     keys = facts[-1].key, facts[-1].target
 
     def write(db: Connection, owner: store.Owner) -> bool:
         known = bool(store.of_link(db, owner, keys[0], relation, keys[1]))
-        recording.declare(db, owner, facts)
+        fact_writer.declare(db, owner, facts)
         return known
 
     def answer(presenter: Presenter, known: bool) -> Answer[GraphRelationshipsResult]:

@@ -5,8 +5,8 @@ from collections import Counter
 from pydantic import Field
 
 from gateway.envelope import Answer, Shape
+from gateway.graph.elements import sources_of
 from gateway.graph.inputs import ReadingGraph
-from gateway.graph.parts import sources_of
 from gateway.graph.presenter import Presenter
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation

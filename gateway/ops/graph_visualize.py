@@ -4,10 +4,10 @@ from pydantic import Field
 
 from gateway.envelope import Answer, Shape
 from gateway.graph.drawing import Arrow, Box, Format, Look, draw
-from gateway.graph.excerpts import neighbourhood, overview
+from gateway.graph.elements import Link
 from gateway.graph.inputs import ReadingGraph
-from gateway.graph.parts import Link
 from gateway.graph.presenter import Presenter
+from gateway.graph.subgraphs import neighbourhood, overview
 from gateway.inputs import Label, Limit
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation

@@ -16,7 +16,7 @@ from gateway.conversation.schemas import MemoryStatus
 from gateway.documents.extraction import Extraction, extract
 from gateway.envelope import Answer, Shape, Timestamp
 from gateway.errors import Invalid, NotFound
-from gateway.graph.recording import store_extraction
+from gateway.graph.fact_writer import store_extraction
 from gateway.inputs import Label
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation

@@ -1,6 +1,6 @@
 """The gateway's part of each graph, as facts that each belong to one source.
 
-`gateway.graph.recording` turns declarations and extractions into facts.
+`gateway.graph.fact_writer` turns declarations and extractions into facts.
 """
 
 from collections.abc import Iterable

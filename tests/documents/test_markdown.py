@@ -372,7 +372,7 @@ def test_the_title_of_a_page_that_was_not_added_is_no_entity():
 def test_words_in_a_forms_braces_can_be_found_but_state_nothing():
     text = "# Heron\n\n{{ It depends on the Kafka cluster }}\n\nIt needs Redis {{ printf a b c }}."
     assert stated(text) == {"Heron depends_on Redis"}
-    assert index_of(text).library.passages_with("kafkacluster")
+    assert index_of(text).corpus.passages_with("kafkacluster")
 
 
 def test_a_template_tag_names_nothing():

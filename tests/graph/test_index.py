@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gateway.documents.extraction import extract
-from gateway.graph import recording
+from gateway.graph import fact_writer
 from gateway.graph.cognee_part import DrawnEntity, DrawnLink
+from gateway.graph.elements import sources_of
 from gateway.graph.index import Index
-from gateway.graph.parts import sources_of
 from gateway.store import graph as store
 from gateway.store.migrations import migrate
 from tests.support.texts import stored
@@ -44,17 +44,17 @@ def picture(index):
     links = sorted((x.start, x.end, x.weight, index.support(x).status) for x in index.links())
     assert len(links) == index.link_count
     assert all(x in index.nodes[x.end].links for x in index.links())
-    return nodes, links, index.link_count, len(index.library)
+    return nodes, links, index.link_count, len(index.corpus)
 
 
 def apply(db, kind, *given):
     if kind == "entity":
-        recording.declare(db, OWNER, [recording.entity_fact(*given)])
+        fact_writer.declare(db, OWNER, [fact_writer.entity_fact(*given)])
     elif kind == "link":
-        recording.declare(db, OWNER, recording.link_facts(*given))
+        fact_writer.declare(db, OWNER, fact_writer.link_facts(*given))
     elif kind == "text":
         text = f"{given[0]} owns {given[1]}."
-        recording.store_extraction(db, OWNER, given[2], extract(text), text)
+        fact_writer.store_extraction(db, OWNER, given[2], extract(text), text)
     elif kind == "forget":
         store.delete(db, OWNER, store.of_source(db, OWNER, *given))
     elif kind == "drop":
@@ -182,4 +182,4 @@ def test_drawing_more_gives_what_drawing_it_all_does(history, whole):
     afresh.hold_items([stored(*text) for text in texts])
     afresh.draw(list(entities.values()), links)
     assert picture(following) == picture(afresh)
-    assert following.library.known.keys == afresh.library.known.keys
+    assert following.corpus.known.keys == afresh.corpus.known.keys

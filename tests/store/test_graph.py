@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from gateway.documents.extraction import extract
-from gateway.graph.recording import store_extraction
+from gateway.graph.fact_writer import store_extraction
 from gateway.store import graph
 from gateway.store.database import Database
 from gateway.store.graph import Owner

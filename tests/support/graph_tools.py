@@ -2,13 +2,13 @@
 
 import pytest
 
-from gateway.graph import readings
+from gateway.graph import saved_readings
 
 
 @pytest.fixture
 def texts_read(monkeypatch):
-    read, real = [], readings.read_text
-    monkeypatch.setattr(readings, "read_text", lambda t, s: read.append(t) or real(t, s))
+    read, real = [], saved_readings.read_text
+    monkeypatch.setattr(saved_readings, "read_text", lambda t, s: read.append(t) or real(t, s))
     return read
 
 

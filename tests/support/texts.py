@@ -1,7 +1,7 @@
 from gateway.documents.formats import read_text
+from gateway.graph.corpus import Corpus, StoredText
 from gateway.graph.grounding import Checker
 from gateway.graph.index import Index
-from gateway.graph.library import Library, StoredText
 from gateway.store.graph import Owner
 
 
@@ -10,10 +10,10 @@ def stored(text, source=None, item_id=None):
 
 
 def checker_of(*texts):
-    library = Library()
+    corpus = Corpus()
     for text in texts:
-        library.add(stored(text))
-    return Checker(library)
+        corpus.add(stored(text))
+    return Checker(corpus)
 
 
 def index_of(*texts):

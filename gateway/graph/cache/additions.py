@@ -14,8 +14,8 @@ from gateway.cognee.neighbourhood import SEEDS_A_CALL, sort_neighbourhoods
 from gateway.cognee.replies import Dataset
 from gateway.errors import CogneeReply, CogneeStatus
 from gateway.graph.cache.item_texts import read_items
-from gateway.graph.cache.loading import Baseline, Loaded, drawing_of
-from gateway.graph.cache.signals import Signal, has_only_grown, still_holds
+from gateway.graph.cache.loading import Baseline, IndexUpdate, drawing_of
+from gateway.graph.cache.versions import GraphVersion, has_only_grown, still_holds
 from gateway.graph.index import Index
 from gateway.store import sources
 from gateway.store.database import Database
@@ -31,18 +31,18 @@ async def load_additions(
     dataset: Dataset,
     index: Index,
     baseline: Baseline,
-    signal: Signal,
-) -> Loaded | None:
+    version: GraphVersion,
+) -> IndexUpdate | None:
     """None if there is any doubt that the result would be what the whole graph gives."""
     with suppress(CogneeStatus, CogneeReply):  # the viewer's route may differ in another release
         if (
-            await has_only_grown(cognee, dataset, baseline.signal, signal)
+            await has_only_grown(cognee, dataset, baseline.version, version)
             and await database.read(lambda db: _keeps_sources(db, dataset, index))
             and await cognee.isolation(dataset, fresh=True)
             and (part := await _fetch(cognee, dataset, index, baseline))
         ):
             return await _confirm(
-                database, cognee, dataset, index, part, replace(baseline, signal=signal)
+                database, cognee, dataset, index, part, replace(baseline, version=version)
             )
     return None
 
@@ -76,7 +76,7 @@ async def _confirm(
     index: Index,
     part: Graph,
     baseline: Baseline,
-) -> Loaded | None:
+) -> IndexUpdate | None:
     entities, links = drawing_of(part, baseline.drawn_by == "pattern_extracted")
     held = [(old, new) for new in entities if (old := index.drawn_entities.get(new.id))]
     new_nodes = part.node_count - len(held) - len(part.shared & baseline.shared_nodes)
@@ -85,7 +85,7 @@ async def _confirm(
         # Whether the rules drew an entity decides which of its older links count.
         any(old.by_rule != new.by_rule for old, new in held)
         or await cognee.nodes_when_built(dataset) != node_count
-        or not await still_holds(cognee, dataset, baseline.signal)
+        or not await still_holds(cognee, dataset, baseline.version)
     ):
         return None
     texts = await read_items(database, cognee, dataset, part, {}, None)
@@ -95,4 +95,4 @@ async def _confirm(
         index.draw_more(entities, links)
 
     shared = baseline.shared_nodes | part.shared
-    return Loaded(draw, baseline=replace(baseline, node_count=node_count, shared_nodes=shared))
+    return IndexUpdate(draw, baseline=replace(baseline, node_count=node_count, shared_nodes=shared))

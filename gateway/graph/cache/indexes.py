@@ -15,9 +15,9 @@ from gateway.cognee.replies import Dataset
 from gateway.envelope import DrawnBy
 from gateway.errors import StorageFailed, UpstreamError
 from gateway.graph.cache.additions import load_additions
-from gateway.graph.cache.collector import full_collections_deferred
-from gateway.graph.cache.loading import Baseline, Loaded, load
-from gateway.graph.cache.signals import Signal, read_signal
+from gateway.graph.cache.garbage_collection import full_collections_deferred
+from gateway.graph.cache.loading import Baseline, IndexUpdate, load
+from gateway.graph.cache.versions import GraphVersion, read_version
 from gateway.graph.index import Index
 from gateway.metrics import Metrics
 from gateway.report import Report
@@ -49,9 +49,9 @@ class LockedIndex:
 
         return await self._use(run)
 
-    async def redraw(self, loaded: Loaded) -> None:
-        await self._use(full_collections_deferred()(loaded.draw))
-        self.shared = loaded.shared
+    async def apply(self, update: IndexUpdate) -> None:
+        await self._use(full_collections_deferred()(update.apply))
+        self.shared = update.shared
 
     async def _use(self, work: Callable[[Index], T]) -> T:
         def run() -> T:
@@ -87,7 +87,7 @@ class _Epoch(NamedTuple):
 class _Entry:
     graph: LockedIndex | None = None
     epoch: _Epoch | None = None
-    signal: Signal | None = None
+    version: GraphVersion | None = None
     baseline: Baseline | None = None
     checked_at: float = float("-inf")  # when the last check began, since a change may follow that
     loaded_at: float = 0
@@ -155,7 +155,7 @@ class GraphCache:
         epoch, state = self._epoch(dataset.name, cognee.token), "hit"
 
         def usable() -> bool:
-            building = entry.signal is not None and entry.signal.building
+            building = entry.version is not None and entry.version.building
             bound = 0 if fresh or building else self._cache_seconds
             current = entry.epoch in (epoch, self._epoch(dataset.name, cognee.token))
             return current and entry.checked_at > asked_at - bound
@@ -168,7 +168,7 @@ class GraphCache:
                     state = await self._refresh(cognee, dataset, entry)
         assert entry.graph is not None
         self._metrics.cache_lookups.labels("graph", "miss" if state == "loaded" else "hit").inc()
-        if entry.signal and entry.signal.building:
+        if entry.version and entry.version.building:
             report.warn("Cognee is building this dataset, so its graph may be partial.")
         now = time.monotonic()
         report.checked(
@@ -176,7 +176,7 @@ class GraphCache:
             state=state,
             age_ms=round((now - entry.checked_at) * 1000),
             loaded_ms_ago=round((now - entry.loaded_at) * 1000),
-            checked_by=entry.signal.kind if entry.signal else "graph",
+            checked_by=entry.version.kind if entry.version else "graph",
         )
         return entry.graph
 
@@ -202,23 +202,27 @@ class GraphCache:
     async def _refresh(self, cognee: Cognee, dataset: Dataset, entry: _Entry) -> str:
         epoch, began = self._epoch(dataset.name, cognee.token), time.monotonic()
         try:
-            # Where datasets share a graph, no signal of one dataset tells that it is unchanged.
+            # Where datasets share a graph, no version of one dataset tells that it is unchanged.
             shared = entry.graph is not None and entry.graph.shared
-            # The signal is read first, so that a change during the load shows at the next check.
-            signal = None if shared else await read_signal(cognee, dataset)
-            if signal and not signal.building and (entry.signal, entry.epoch) == (signal, epoch):
+            # The version is read first, so that a change during the load shows at the next check.
+            version = None if shared else await read_version(cognee, dataset)
+            if (
+                version
+                and not version.building
+                and (entry.version, entry.epoch) == (version, epoch)
+            ):
                 entry.checked_at = began
                 return "revalidated"
             entry.graph = entry.graph or LockedIndex(Index(Owner("dataset", dataset.name)))
             baseline = entry.baseline if entry.epoch and entry.epoch.token == epoch.token else None
             graph, entry.epoch = entry.graph, None
-            loaded = await self._load(cognee, dataset, graph.index, baseline, signal)
+            update = await self._load(cognee, dataset, graph.index, baseline, version)
         except UpstreamError as error:
             entry.failure = time.monotonic(), copy.copy(error)
             raise
-        await graph.redraw(loaded)
-        entry.epoch, entry.baseline = epoch, loaded.baseline
-        entry.signal = None if loaded.shared else signal
+        await graph.apply(update)
+        entry.epoch, entry.baseline = epoch, update.baseline
+        entry.version = None if update.shared else version
         entry.checked_at = entry.loaded_at = began
         return "loaded"
 
@@ -228,17 +232,17 @@ class GraphCache:
         dataset: Dataset,
         index: Index,
         baseline: Baseline | None,
-        signal: Signal | None,
-    ) -> Loaded:
+        version: GraphVersion | None,
+    ) -> IndexUpdate:
         """Only the new items if that is safe, and else the whole graph."""
         database, drawn_by = self._database, self.drawn_by()
         if (
             baseline
-            and signal
+            and version
             and baseline.drawn_by == drawn_by
-            and (added := await load_additions(database, cognee, dataset, index, baseline, signal))
+            and (added := await load_additions(database, cognee, dataset, index, baseline, version))
         ):
             return added
-        loaded = await load(database, cognee, dataset, index.items, signal, drawn_by)
-        await self._on_load(cognee, dataset, loaded.item_ids)
-        return loaded
+        update = await load(database, cognee, dataset, index.items, version, drawn_by)
+        await self._on_load(cognee, dataset, update.item_ids)
+        return update

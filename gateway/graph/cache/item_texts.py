@@ -9,9 +9,9 @@ from gateway.cognee.client import Cognee
 from gateway.cognee.graph import Chunk, Graph
 from gateway.cognee.replies import Dataset
 from gateway.errors import StorageFailed
-from gateway.graph.cache.collector import full_collections_deferred
-from gateway.graph.library import StoredText
-from gateway.graph.readings import Repeats, reading_of
+from gateway.graph.cache.garbage_collection import full_collections_deferred
+from gateway.graph.corpus import StoredText
+from gateway.graph.saved_readings import Interner, reading_of
 from gateway.store import readings, sources
 from gateway.store.database import Database
 
@@ -70,13 +70,13 @@ def _read(
             found[item_id] = stored
         else:
             unread[item_id] = text, source
-    ids, repeats = list(unread), Repeats()
+    ids, interner = list(unread), Interner()
     for batch in (ids[at : at + _AT_ONCE] for at in range(0, len(ids), _AT_ONCE)):
         saved, unsaved = readings.of_items(db, dataset_id, batch), dict[str, bytes]()
         for item_id in batch:
             text, source = unread[item_id]
             reading, body = reading_of(text, source, saved.get(item_id))
-            found[item_id] = StoredText(text, repeats.share(reading), source, item_id)
+            found[item_id] = StoredText(text, interner.intern(reading), source, item_id)
             unsaved |= {item_id: body} if body else {}
         if unsaved:
             # A full disk costs only the time to read them again.

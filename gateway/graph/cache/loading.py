@@ -8,11 +8,11 @@ from gateway.cognee.client import Cognee
 from gateway.cognee.graph import Edge, Graph
 from gateway.cognee.replies import Dataset
 from gateway.graph.cache.item_texts import read_items
-from gateway.graph.cache.signals import Signal, still_holds
+from gateway.graph.cache.versions import GraphVersion, still_holds
 from gateway.graph.cognee_part import DrawnEntity, DrawnLink
+from gateway.graph.corpus import StoredText
 from gateway.graph.grounding import Checker
 from gateway.graph.index import Index
-from gateway.graph.library import StoredText
 from gateway.store.database import Database
 
 # Below this, Cognee gives the whole graph sooner than it answers the calls for a part.
@@ -23,15 +23,15 @@ _NODES_OF_A_LARGE_GRAPH = 5000
 class Baseline:
     """A large graph as it stood at rest, to which later items can be added."""
 
-    signal: Signal
+    version: GraphVersion
     node_count: int
     shared_nodes: frozenset[str]
     drawn_by: str
 
 
 @dataclass(frozen=True, slots=True)
-class Loaded:
-    draw: Callable[[Index], None]  # brings an index up to date with it
+class IndexUpdate:
+    apply: Callable[[Index], None]  # brings an index up to date with it
     shared: bool = False  # Cognee keeps one graph for all datasets; this is the dataset's part
     baseline: Baseline | None = None
     item_ids: frozenset[str] = frozenset()  # all the items, if the whole graph was fetched
@@ -42,24 +42,24 @@ async def load(
     cognee: Cognee,
     dataset: Dataset,
     held: Mapping[str, StoredText],
-    signal: Signal | None,
+    version: GraphVersion | None,
     drawn_by: str,
-) -> Loaded:
+) -> IndexUpdate:
     """`held` is what was loaded before. Of that, only an item that has changed is read again."""
     isolated = await cognee.isolation(dataset, fresh=True)  # Cognee may have been restarted
     baseline = None
     by_rule = drawn_by == "pattern_extracted"
     graph = await cognee.sorted_graph(dataset, described_only=by_rule and bool(isolated))
     is_large = graph.node_count >= _NODES_OF_A_LARGE_GRAPH
-    if isolated and is_large and signal and await still_holds(cognee, dataset, signal):
-        baseline = Baseline(signal, graph.node_count, frozenset(graph.shared), drawn_by)
+    if isolated and is_large and version and await still_holds(cognee, dataset, version):
+        baseline = Baseline(version, graph.node_count, frozenset(graph.shared), drawn_by)
     own = None if isolated else await cognee.items(dataset)
     if isolated is None and own is not None:
         isolated = all(chunk.item_id in own for chunk in graph.chunks.values())
     own = None if isolated else own
     texts = await read_items(database, cognee, dataset, graph, held, own)
     item_ids = frozenset(text.item_id or "" for text in texts)
-    return Loaded(partial(_draw, graph, texts, own, by_rule), not isolated, baseline, item_ids)
+    return IndexUpdate(partial(_draw, graph, texts, own, by_rule), not isolated, baseline, item_ids)
 
 
 def drawing_of(graph: Graph, bundled: bool) -> tuple[list[DrawnEntity], list[DrawnLink]]:

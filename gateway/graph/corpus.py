@@ -27,7 +27,7 @@ class StoredText(Struct, gc=False, eq=False):
     item_id: str | None = None
     # Where each of Cognee's chunks begins, and its id.
     chunks: list[tuple[int, str]] = []
-    first: int = 0  # the number that the library gave its first passage
+    first: int = 0  # the number that the corpus gave its first passage
     # These are made on first use.
     denials: dict[int, list[tuple[str, str]]] | None = None
     statements_by_key: dict[str, list[Statement]] | None = None
@@ -56,7 +56,7 @@ class StoredText(Struct, gc=False, eq=False):
         return self.denials.get(number - self.first, [])
 
     def passages_naming(self, key: str) -> list[int]:
-        """By the library's numbers. A passage may name a thing without having its words: "it"."""
+        """By the corpus's numbers. A passage may name a thing without having its words: "it"."""
         if self.passages_by_key is None:
             names = self.reading.names
             self.passages_by_key = {}
@@ -67,14 +67,14 @@ class StoredText(Struct, gc=False, eq=False):
         return self.passages_by_key.get(key, [])
 
 
-class Library:
+class Corpus:
     """Passages are numbered in order, so those of one text are neighbours."""
 
     def __init__(self) -> None:
         self.known = KnownNames()
         self.version = 0  # moves on with every change
         self._texts: dict[StoredText, None] = {}
-        self._holders: list[StoredText | None] = []  # of each passage
+        self._passage_texts: list[StoredText | None] = []  # of each passage
         self._by_key: dict[str, list[StoredText]] = defaultdict(list)
         self._found: dict[str, list[int]] = {}
         self._words = WordIndex()
@@ -94,8 +94,8 @@ class Library:
     @property
     def words(self) -> WordIndex:
         """Filled on first use: a chain of stated links needs none of it."""
-        while (number := self._indexed) < len(self._holders):
-            if stored := self._holders[number]:
+        while (number := self._indexed) < len(self._passage_texts):
+            if stored := self._passage_texts[number]:
                 sentences = stored.reading.passages[number - stored.first].sentences
                 self._words.add(number, " ".join([one.words for one in sentences]))
             self._indexed += 1
@@ -118,7 +118,7 @@ class Library:
             self.known.add(stored.reading, -1)
             keys |= _keys(stored.reading)
             count = len(stored.reading.passages)
-            self._holders[stored.first : stored.first + count] = [None] * count
+            self._passage_texts[stored.first : stored.first + count] = [None] * count
             self._removed_passages += count
             self.changed()
         for key in keys:
@@ -126,8 +126,8 @@ class Library:
             if not self._by_key[key]:
                 del self._by_key[key]
         # Until then, a removed passage's words stay in the index and lead nowhere.
-        if 2 * self._removed_passages > len(self._holders):
-            self._words, self._holders = WordIndex(), []
+        if 2 * self._removed_passages > len(self._passage_texts):
+            self._words, self._passage_texts = WordIndex(), []
             self._indexed = self._removed_passages = 0
             for stored in self._texts:
                 self._number(stored)
@@ -136,16 +136,16 @@ class Library:
         self.version += 1
         self._found.clear()
 
-    def holder(self, number: int) -> StoredText | None:
-        return self._holders[number]
+    def text_of(self, number: int) -> StoredText | None:
+        return self._passage_texts[number]
 
     def passage(self, number: int) -> tuple[StoredText, Passage]:
-        stored = self._holders[number]
+        stored = self._passage_texts[number]
         assert stored is not None
         return stored, stored.reading.passages[number - stored.first]
 
     def every_passage(self) -> list[int]:
-        return [number for number, stored in enumerate(self._holders) if stored]
+        return [number for number, stored in enumerate(self._passage_texts) if stored]
 
     def above(self, number: int) -> Iterator[int]:
         """The lead-ins, list items and headings that a passage stands under, nearest first."""
@@ -178,16 +178,16 @@ class Library:
     @property
     def is_large(self) -> bool:
         """Whether searching it for the words of every name on a chain's way would be slow."""
-        return len(self._holders) > _MANY_PASSAGES
+        return len(self._passage_texts) > _MANY_PASSAGES
 
     def passages_with(self, key: str) -> list[int]:
         """Those that have its words, however they are spaced, or that name it in another way."""
         if (found := self._found.get(key)) is None:
             numbers = self.passages_naming([key])
             for spelt in () if key.startswith(PATH) else self.words.inflections(key):
-                numbers.update(filter(self.holder, self.words.having(spelt)))
+                numbers.update(filter(self.text_of, self.words.having(spelt)))
                 for number in self.words.candidates(spelt) - numbers:
-                    if self._holders[number] and any(
+                    if self._passage_texts[number] and any(
                         has_phrase(one.words, spelt) for one in self.passage(number)[1].sentences
                     ):
                         numbers.add(number)
@@ -198,8 +198,8 @@ class Library:
         return sorted(set[int]().union(*map(self.passages_with, keys)))
 
     def _number(self, stored: StoredText) -> None:
-        stored.first, stored.passages_by_key = len(self._holders), None
-        self._holders += [stored] * len(stored.reading.passages)
+        stored.first, stored.passages_by_key = len(self._passage_texts), None
+        self._passage_texts += [stored] * len(stored.reading.passages)
 
 
 def _keys(reading: Reading) -> set[str]:

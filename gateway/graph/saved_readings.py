@@ -23,14 +23,14 @@ _LIBRARIES = ("lemminflect", "markdown-it-py", "pyyaml")
 _DECODER = msgspec.msgpack.Decoder(Reading)
 
 
-class Repeats:
+class Interner:
     """Most names and wordings recur from text to text, and one copy of each will do."""
 
     def __init__(self) -> None:
         self._names: dict[Name, Name] = {}
         self._words: dict[str, str] = {}
 
-    def share(self, reading: Reading) -> Reading:
+    def intern(self, reading: Reading) -> Reading:
         name, word = self._names.setdefault, self._words.setdefault
         reading.names = list(map(name, reading.names, reading.names))
         for statement in reading.statements:

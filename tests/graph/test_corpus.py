@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gateway.graph.corpus import Corpus
 from gateway.graph.grounding import Checker
-from gateway.graph.library import Library
 from gateway.graph.word_index import has_phrase
 from gateway.text.names import name_key
 from tests.support.texts import checker_of, stored
@@ -24,27 +24,27 @@ texts = st.lists(sentences | st.text(max_size=8), min_size=1, max_size=4).map(""
 @settings(deadline=None, max_examples=200, derandomize=True)
 @given(st.lists(texts, max_size=5), names)
 def test_the_word_index_misses_no_passage_that_has_a_name(written, name):
-    library, key = Library(), name_key(name)
+    corpus, key = Corpus(), name_key(name)
     for text in written:
-        library.add(stored(text))
+        corpus.add(stored(text))
     having = {
         number
-        for number in library.every_passage()
-        if any(has_phrase(one.words, key) for one in library.passage(number)[1].sentences)
+        for number in corpus.every_passage()
+        if any(has_phrase(one.words, key) for one in corpus.passage(number)[1].sentences)
     }
-    assert having <= set(library.passages_with(key))
+    assert having <= set(corpus.passages_with(key))
 
 
 def test_a_later_denial_counts_until_it_is_removed():
-    library, denial = Library(), stored("Ada no longer owns the queue. It is old.\n\nVery old.")
-    checker = Checker(library)
-    library.add(stored("Ada owns the queue."))
+    corpus, denial = Corpus(), stored("Ada no longer owns the queue. It is old.\n\nVery old.")
+    checker = Checker(corpus)
+    corpus.add(stored("Ada owns the queue."))
     assert checker.check("Ada", "owns", "queue").status == "stated"
-    library.add(denial)
+    corpus.add(denial)
     assert checker.check("Ada", "owns", "queue").status == "negated"
-    library.remove([denial])
+    corpus.remove([denial])
     assert checker.check("Ada", "owns", "queue").status == "stated"
-    assert library.passages_with("old") == []
+    assert corpus.passages_with("old") == []
 
 
 def test_names_in_hundreds_of_texts_still_find_the_one_denial():

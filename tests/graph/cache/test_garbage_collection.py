@@ -1,6 +1,6 @@
 import gc
 
-from gateway.graph.cache.collector import full_collections_deferred
+from gateway.graph.cache.garbage_collection import full_collections_deferred
 from gateway.graph.cognee_part import DrawnEntity, DrawnLink
 from gateway.graph.index import Index
 from gateway.store.graph import Owner

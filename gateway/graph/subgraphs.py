@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+from gateway.graph.elements import Link, Node
 from gateway.graph.index import Index
-from gateway.graph.parts import Link, Node
 
 
 @dataclass
-class Excerpt:
+class Subgraph:
     nodes: list[Node]
     links: list[Link]
     truncated: bool = False
@@ -18,12 +18,12 @@ class Excerpt:
     capped: list[Node] = field(default_factory=list)  # hubs of which only some links were followed
 
 
-def overview(index: Index, max_nodes: int, max_links: int, first: Sequence[Node] = ()) -> Excerpt:
+def overview(index: Index, max_nodes: int, max_links: int, first: Sequence[Node] = ()) -> Subgraph:
     """The best connected entities, after `first`."""
     busiest = heapq.nlargest(max_nodes, index.nodes.values(), key=lambda node: len(node.links))
     nodes = list(dict.fromkeys((*first, *busiest)))[:max_nodes]
     links = _links_among(nodes, max_links, ())
-    return Excerpt(nodes, links, len(nodes) < len(index.nodes) or len(links) < index.link_count)
+    return Subgraph(nodes, links, len(nodes) < len(index.nodes) or len(links) < index.link_count)
 
 
 def neighbourhood(
@@ -35,10 +35,10 @@ def neighbourhood(
     max_links: int,
     per_hub: int,
     relations: Collection[str] = (),
-) -> Excerpt:
+) -> Subgraph:
     """Breadth-first, in either direction, over `relations` or else all."""
     nodes = list(roots[:max_nodes])
-    found = Excerpt(nodes, [], len(roots) > max_nodes, {node.id: 0 for node in nodes})
+    found = Subgraph(nodes, [], len(roots) > max_nodes, {node.id: 0 for node in nodes})
     for node in nodes:
         if (depth := found.depths[node.id]) == max_depth:
             break

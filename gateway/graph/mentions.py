@@ -12,10 +12,10 @@ from typing import NamedTuple
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from gateway.documents.reading import NOTHING
+from gateway.graph.corpus import StoredText
+from gateway.graph.elements import Link, Node
 from gateway.graph.grounding import Support, quoting
 from gateway.graph.index import Index
-from gateway.graph.library import StoredText
-from gateway.graph.parts import Link, Node
 from gateway.graph.passage_names import Mentions
 from gateway.graph.word_index import has_phrase
 from gateway.text import lexicon
@@ -50,18 +50,18 @@ class Step(NamedTuple):
 
 
 def entity_end(index: Index, node: Node, typed: str) -> End:
-    library = index.library
-    keys = {*library.known.same_as(node.name_key)}
+    corpus = index.corpus
+    keys = {*corpus.known.same_as(node.name_key)}
     keys |= set() if index.with_id(typed) else {name_key(typed)}
-    passages = library.passages_with_any(keys) or index.checker.passages_naming(node.label)
+    passages = corpus.passages_with_any(keys) or index.checker.passages_naming(node.label)
     return End(node, frozenset(keys), passages)
 
 
 def phrase_end(index: Index, phrase: str) -> End | None:
     """None if no text has it, even loosely."""
-    key, library = name_key(phrase), index.library
-    keys = frozenset(library.known.same_as(key))
-    passages = library.passages_with_any(keys) or library.passages_with(key.removesuffix("s"))
+    key, corpus = name_key(phrase), index.corpus
+    keys = frozenset(corpus.known.same_as(key))
+    passages = corpus.passages_with_any(keys) or corpus.passages_with(key.removesuffix("s"))
     passages = passages or index.checker.passages_naming(phrase)
     return End(phrase_node(key, phrase.strip()), keys, passages) if passages else None
 
@@ -71,23 +71,23 @@ def scattered_end(index: Index, phrase: str) -> End | None:
 
     They may be in any form. The text must have them all, if only in its source's name.
     """
-    library = index.library
+    corpus = index.corpus
     words = [word for word in fold(phrase).split() if not is_function_word(word)]
     # Whoever types "the DNS incident" need not know that its report says "outage".
     stems = set(map(_stem, words[:-1] if words[1:] and words[-1] in _KINDS else words))
     held: dict[int, set[str]] = {}
     for stem in stems:
-        for form in library.words.beginning(stem):
-            for number in filter(library.holder, library.words.having(form)):
+        for form in corpus.words.beginning(stem):
+            for number in filter(corpus.text_of, corpus.words.having(form)):
                 held.setdefault(number, set()).add(stem)
     missing: dict[StoredText, set[str]] = {}
     for number, found in held.items():
-        text = library.passage(number)[0]
+        text = corpus.passage(number)[0]
         if text not in missing:
             source = f" {fold(text.source or '')}"
             missing[text] = {one for one in stems if f" {one}" not in source}
         missing[text] -= found
-    counts = {n: len(found) for n, found in held.items() if not missing[library.passage(n)[0]]}
+    counts = {n: len(found) for n, found in held.items() if not missing[corpus.passage(n)[0]]}
     most = max(counts.values(), default=0)
     if not most or 2 * most < len(stems):
         return None
@@ -106,11 +106,11 @@ def phrase_node(key: str, label: str) -> Node:
     return Node(f"{_PHRASE}:{key}", key, [], [], (label,), _PHRASE, by_rule=True)
 
 
-class Passages:
-    """A library's passages as one search sees them: with its two ends among their names."""
+class MentionSteps:
+    """A corpus's passages as one search sees them: with its two ends among their names."""
 
     def __init__(self, index: Index, ends: Mapping[str, End], *, heed_denials: bool) -> None:
-        self._index, self._library = index, index.library
+        self._index, self._corpus = index, index.corpus
         self._ends = ends
         self._end_of = {key: name for name, end in ends.items() for key in end.keys}
         self._at_ends = {name: set(end.passages) for name, end in ends.items()}
@@ -123,39 +123,39 @@ class Passages:
 
     def steps_from(self, key: str, most: int) -> Iterator[tuple[str, Step]]:
         """From up to `most` passages that have the name, and as many that stand under it."""
-        library, end = self._library, self._ends.get(key)
-        keys = end.keys if end else library.known.same_as(key)
-        search = library.passages_naming if library.is_large else library.passages_with_any
+        corpus, end = self._corpus, self._ends.get(key)
+        keys = end.keys if end else corpus.known.same_as(key)
+        search = corpus.passages_naming if corpus.is_large else corpus.passages_with_any
         numbers = self._likeliest(end.passages if end else sorted(search(keys)), most)
         for number in numbers:
             yield from self._beside(key, number)
         under = dict.fromkeys(self._about(keys, most), NOTHING)
-        under |= {n: above for above in numbers for n in islice(library.below(above), most)}
+        under |= {n: above for above in numbers for n in islice(corpus.below(above), most)}
         for number in self._likeliest(list(under), most):
             step = self._under(under[number], number)
             yield from ((other, step) for other in self._names(number))
 
     def quoted(self, step: Step) -> Support:
-        passage = self._library.passage(step.passage)[1]
-        first = passage if step.lead_in == NOTHING else self._library.passage(step.lead_in)[1]
-        return quoting(self._library, "co_mentioned", step.passage, first.start, passage.end)
+        passage = self._corpus.passage(step.passage)[1]
+        first = passage if step.lead_in == NOTHING else self._corpus.passage(step.lead_in)[1]
+        return quoting(self._corpus, "co_mentioned", step.passage, first.start, passage.end)
 
     def _likeliest(self, numbers: list[int], most: int) -> list[int]:
         """Of too many passages, those that have an end, and then those in a text that has one."""
         if len(numbers) <= most:
             return numbers
-        holder = self._library.holder
+        text_of = self._corpus.text_of
         rarer = min(self._at_ends.values(), key=len)
-        texts = set(map(holder, rarer))
+        texts = set(map(text_of, rarer))
         start, goal = self._at_ends.values()
 
         def nearness(number: int) -> int:
-            return (number in start) + (number in goal) + (holder(number) in texts)
+            return (number in start) + (number in goal) + (text_of(number) in texts)
 
         return sorted(numbers, key=nearness, reverse=True)[:most]
 
     def _beside(self, key: str, number: int) -> Iterator[tuple[str, Step]]:
-        stored = self._library.passage(number)[0]
+        stored = self._corpus.passage(number)[0]
         names, extra = self._names(number), self._extra(number)
         ours = names.get(key, 0)
         denials = stored.denials_in(number) if self._heed_denials else ()
@@ -165,7 +165,7 @@ class Passages:
             # A passage that denies a link is no reason to join its ends.
             if not denied or {key, other} not in denied:
                 yield other, near if ours & theirs else far
-        context = [(above, list(self._names(above))) for above in self._library.above(number)]
+        context = [(above, list(self._names(above))) for above in self._corpus.above(number)]
         if (subject := stored.reading.subject) != NOTHING:
             context.append((NOTHING, [self._known_as(stored.reading.names[subject].key)]))
         for above, others in context:
@@ -179,7 +179,7 @@ class Passages:
 
     def _nearby(self, number: int) -> Iterator[int]:
         """The prose around a passage, in its section, that one quote can hold with it."""
-        stored, passage = self._library.passage(number)
+        stored, passage = self._corpus.passage(number)
         passages, place = stored.reading.passages, number - stored.first
         for others in (range(place - 1, -1, -1), range(place + 1, len(passages))):
             for other in others if passage.kind == "prose" else ():
@@ -191,9 +191,7 @@ class Passages:
 
     def _about(self, keys: Collection[str], most: int) -> Iterator[int]:
         """The passages of the texts whose subject it is."""
-        for text in (
-            text for key in keys for text in self._library.texts_naming(key)[:_MOST_TEXTS]
-        ):
+        for text in (text for key in keys for text in self._corpus.texts_naming(key)[:_MOST_TEXTS]):
             reading = text.reading
             if reading.subject != NOTHING and reading.names[reading.subject].key in keys:
                 yield from range(text.first, text.first + min(len(reading.passages), most))
@@ -201,17 +199,17 @@ class Passages:
     def _under(self, above: int, number: int) -> Step:
         """A lead-in or a list item is quoted with what it introduces, and a heading is not."""
         if above != NOTHING:
-            parent, passage = (self._library.passage(one)[1] for one in (above, number))
+            parent, passage = (self._corpus.passage(one)[1] for one in (above, number))
             if parent.kind == "prose" and passage.end - parent.start <= _LONGEST_QUOTE:
                 return Step(PASSAGE + self._extra(number), None, number, above)
         return Step(SECTION + self._extra(number), None, number)
 
     def _extra(self, number: int) -> float:
         crowd = math.log2(max(len(self._names(number)) / _UNCROWDED, 1))
-        return _CROWD * crowd + _CODE * (self._library.passage(number)[1].kind == "code")
+        return _CROWD * crowd + _CODE * (self._corpus.passage(number)[1].kind == "code")
 
     def _known_as(self, key: str) -> str:
-        return self._end_of.get(key) or self._library.known.canonical(key)
+        return self._end_of.get(key) or self._corpus.known.canonical(key)
 
     def _names(self, number: int) -> Mentions:
         if (mentions := self._mentions.get(number)) is None:
@@ -221,7 +219,7 @@ class Passages:
                 mentions[key] = mentions.get(key, 0) | bits
             for name, end in self._ends.items():
                 if number in self._at_ends[name] and name not in mentions:
-                    sentences = self._library.passage(number)[1].sentences
+                    sentences = self._corpus.passage(number)[1].sentences
                     mentions[name] = sum(
                         any(has_phrase(one.words, key) for key in end.keys) << place
                         for place, one in enumerate(sentences)

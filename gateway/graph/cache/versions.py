@@ -13,7 +13,7 @@ _FIRST_PAGE, _LONGEST_PAGE = 20, 500
 
 
 @dataclass(frozen=True, slots=True)
-class Signal:
+class GraphVersion:
     """Equal for as long as the graph is the same."""
 
     kind: str
@@ -28,20 +28,22 @@ class Signal:
         return bool(builds) and builds[0].is_complete and not self.building
 
 
-async def read_signal(cognee: Cognee, dataset: Dataset) -> Signal:
-    if signal := await _newest_activity(cognee, dataset):
-        return signal
+async def read_version(cognee: Cognee, dataset: Dataset) -> GraphVersion:
+    if version := await _newest_activity(cognee, dataset):
+        return version
     items = await cognee.items(dataset)
     listing = "".join(sorted(f"{item.id} {item.updated_at}\n" for item in items.values()))
-    return Signal("item_digest", hashlib.sha256(listing.encode()).hexdigest())
+    return GraphVersion("item_digest", hashlib.sha256(listing.encode()).hexdigest())
 
 
-async def still_holds(cognee: Cognee, dataset: Dataset, signal: Signal) -> bool:
-    """Whether the graph has been at rest since the signal was read."""
-    return signal.is_at_rest and await _newest_activity(cognee, dataset) == signal
+async def still_holds(cognee: Cognee, dataset: Dataset, version: GraphVersion) -> bool:
+    """Whether the graph has been at rest since the version was read."""
+    return version.is_at_rest and await _newest_activity(cognee, dataset) == version
 
 
-async def has_only_grown(cognee: Cognee, dataset: Dataset, then: Signal, now: Signal) -> bool:
+async def has_only_grown(
+    cognee: Cognee, dataset: Dataset, then: GraphVersion, now: GraphVersion
+) -> bool:
     """Whether the log shows nothing but adds and builds between the two."""
     if not now.is_at_rest:
         return False
@@ -51,7 +53,7 @@ async def has_only_grown(cognee: Cognee, dataset: Dataset, then: Signal, now: Si
     return last in changes and all(one.only_adds for one in changes[: changes.index(last)])
 
 
-async def _newest_activity(cognee: Cognee, dataset: Dataset) -> Signal | None:
+async def _newest_activity(cognee: Cognee, dataset: Dataset) -> GraphVersion | None:
     if not (await cognee.known()).health.logs_every_change:
         return None
     for limit, offset in ((_FIRST_PAGE, 0), (_LONGEST_PAGE, _FIRST_PAGE)):
@@ -63,7 +65,9 @@ async def _newest_activity(cognee: Cognee, dataset: Dataset) -> Signal | None:
             return None
         if changes := tuple(row for row in rows if row.is_change):
             newest = changes[0]
-            return Signal("activity", f"{newest.id} {newest.status}", newest.is_running, changes)
+            return GraphVersion(
+                "activity", f"{newest.id} {newest.status}", newest.is_running, changes
+            )
         if len(rows) < limit:
             break
     return None

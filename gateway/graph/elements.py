@@ -101,7 +101,7 @@ class Node(Struct, gc=False, eq=False):
         if self.spelling is None:
             declared = _declared(self.facts)
             typed = next((fact.name for fact in declared if fact.entity_type), None)
-            self.spelling = typed or self._face()._own_label()
+            self.spelling = typed or self._label_node()._own_label()
         return self.spelling
 
     @property
@@ -119,7 +119,7 @@ class Node(Struct, gc=False, eq=False):
         """The latest declared, else the first that says more than "concept"."""
         if declared := _types(_declared(self.facts)):
             return declared[-1]
-        return self._face()._own_type()
+        return self._label_node()._own_type()
 
     @property
     def properties(self) -> dict[str, object]:
@@ -136,7 +136,7 @@ class Node(Struct, gc=False, eq=False):
             self.dated = looks or self.type in VALUE_TYPES
         return self.dated
 
-    def _face(self) -> "Node":
+    def _label_node(self) -> "Node":
         """Whose label it goes by: a person's fullest name, and else the name that is most used."""
         if not self.joined or self._own_type() == "person":
             return self
