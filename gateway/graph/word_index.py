@@ -88,17 +88,20 @@ class WordIndex:
 
     def _words_of(self, key: str) -> list[tuple[int, int, Sequence[int]]]:
         """Each known word that is part of some way to cut the key, with its place and passages."""
-        postings, words, reached = self._postings, [], {0}
+        postings, words, reached, after_a_word = self._postings, [], {0}, {0}
         for start in range(len(key)):
             if start not in reached:
                 continue
-            # Nearly every letter is a word somewhere, and inside a name it is nearly never one.
-            shortest = 2 if 0 < start < len(key) - 1 and "a" <= key[start] <= "z" else 1
+            # Nearly every letter is a word somewhere, so inside a name only one at a time counts.
+            is_inner_letter = start < len(key) - 1 and "a" <= key[start] <= "z"
+            shortest = 2 if is_inner_letter and start not in after_a_word else 1
             for end in range(start + shortest, len(key) + 1):
                 if key[start:end] in postings:
                     after = end + (key[end : end + 1] == ".")  # the gap between two numbers
                     words.append((start, after, postings[key[start:end]]))
                     reached.add(after)
+                    if end - start > 1:
+                        after_a_word.add(after)
         finishing, useful = {len(key)}, list[tuple[int, int, Sequence[int]]]()
         for start, end, numbers in reversed(words):
             if end in finishing:

@@ -56,3 +56,9 @@ def test_names_in_hundreds_of_texts_still_find_the_one_denial():
 def test_names_far_apart_in_one_text_are_not_mentioned_together():
     checker = checker_of(f"Ada left.\n\n{'It rained all day. ' * 200}\n\nAtlas is old.")
     assert checker.check("Ada", "owns", "Atlas").status == "not_found"
+
+
+def test_a_phrase_with_a_single_letter_inside_is_found():
+    corpus = Corpus()
+    corpus.add(stored("they sell a vitamin b complex there"))
+    assert corpus.passages_with(name_key("vitamin B complex")) == [0]
