@@ -1,4 +1,4 @@
-"""What `chain` and `draw` share: asking about a graph that may not be the one that was meant."""
+"""What the graph commands share: asking about a graph that may not be the one that was meant."""
 
 from contextlib import suppress
 
@@ -12,17 +12,22 @@ def ask_graph(remote: Remote, route: str, **fields: object) -> Reply:
     try:
         return remote.post(f"/v1/graph/{route}", **fields)
     except Refused as refusal:
-        if refusal.status == Exit.NOT_FOUND:
-            refusal.notes += dataset_hint(remote, refusal.reply)
-            if refusal.reply.evidence("graph_scope").get("why") == "no_cognee":
-                refusal.status = Exit.UNREACHABLE  # the entity may well be in Cognee's part
+        refusal.notes += dataset_hint(remote, refusal.reply)
+        if refusal.status == Exit.NOT_FOUND and lacks_cognee(refusal.reply):
+            refusal.status = Exit.UNREACHABLE
         raise
 
 
+def lacks_cognee(reply: Reply) -> bool:
+    """If so, what was not found may well be in Cognee's part."""
+    return reply.evidence("graph_scope").get("why") == "no_cognee"
+
+
 def dataset_hint(remote: Remote, reply: Reply) -> tuple[str, ...]:
-    if reply.evidence("graph_scope").get("why") == "no_dataset":
+    names = reply.evidence("datasets").get("names", [])
+    if not names and reply.evidence("graph_scope").get("why") == "no_dataset":
         with suppress(Failure):
             listed = remote.get("/v1/datasets", limit=_SHOWN_DATASETS).result["datasets"]
-            if names := ", ".join(dataset["name"] for dataset in listed):
-                return (f"Choose a dataset with --dataset: {names}",)
-    return ()
+            names = [dataset["name"] for dataset in listed]
+    shown = ", ".join(names[:_SHOWN_DATASETS])
+    return (f"Choose a dataset with --dataset: {shown}",) if names else ()

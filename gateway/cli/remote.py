@@ -27,6 +27,7 @@ _ARGUMENTS = {
     "`top_k`": "--top-k",
     "`max_nodes`": "--max-nodes",
     "result.candidates": "these",
+    " Set `dataset` to one that the `datasets` evidence names.": "",
 }
 _BY_CODE = {
     errors.NotFound.code: Exit.NOT_FOUND,

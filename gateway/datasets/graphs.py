@@ -5,14 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from sqlite3 import Connection
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gateway.caller import Caller
 from gateway.cognee.failures import TokenRefused, UnknownId
 from gateway.cognee.replies import Dataset
 from gateway.cognee.upstream import ISOLATION_OFF
 from gateway.datasets.scope import MEMORY_DATASET, Datasets
-from gateway.errors import Invalid, NotFound, Refusal, UpstreamError
+from gateway.envelope import Answer, Out
+from gateway.errors import Forbidden, Invalid, NotFound, Refusal, UpstreamError
 from gateway.gate.action import Action
 from gateway.graph.cache.indexes import GraphCache, LockedIndex
 from gateway.graph.index import Index
@@ -21,6 +22,7 @@ from gateway.graph.presenter import Presenter
 from gateway.inputs import InDataset
 from gateway.permit import Kind
 from gateway.report import Report
+from gateway.store import graph as store
 from gateway.store.database import Database
 from gateway.store.graph import Owner
 
@@ -28,6 +30,8 @@ T = TypeVar("T")
 Written = TypeVar("Written")
 
 DEFAULT_DATASET = "main"
+
+_NO_DEFAULT = f"No dataset was given, and this client has none named `{DEFAULT_DATASET}`."
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,9 +100,18 @@ class Graphs:
             report.warn(f"{ISOLATION_OFF} Only what this dataset's own items support is shown.")
         return self._open(graph, dataset)
 
-    async def read(self, request: ReadingGraph, use: Callable[[Presenter], T]) -> T:
+    async def owner_to_read(self, request: InGraph) -> Owner:
+        try:
+            return await self.owner_of(request)
+        except Forbidden as refusal:
+            await self.name_other_datasets(request, refusal)
+            raise
+
+    async def read(
+        self, request: ReadingGraph, use: Callable[[Presenter], Answer[Out]]
+    ) -> Answer[Out]:
         """With no Cognee to ask, it reads the gateway's part alone. One that fails is refused."""
-        owner = await self.owner_of(request)
+        owner = await self.owner_to_read(request)
         try:
             view = await self._find(request, owner, request.fresh)
         except UpstreamError as error:
@@ -108,7 +121,25 @@ class Graphs:
                 raise
             else:
                 view = self._without_cognee(owner, "no_cognee", "no Cognee answers")
-        return await view.read(use)
+        if view.dataset or store.mark(self._database.connection, owner).graph_id:
+            return await view.read(use)
+        try:
+            answer = await view.read(use)
+        except NotFound as refusal:
+            await self.name_other_datasets(request, refusal)
+            raise
+        await self.name_other_datasets(request, answer)
+        return answer
+
+    async def name_other_datasets(self, request: InGraph, outcome: Answer[Any] | Refusal) -> None:
+        """For a read that fell to `main`, if there is none. The outcome keeps its code, since a
+        program may well begin by reading an empty graph."""
+        if request.names_a_dataset or request.user:
+            return
+        names = await self._datasets.usable_names()
+        if names and DEFAULT_DATASET not in names:
+            outcome.reason = _NO_DEFAULT
+            self._datasets.offer(names, outcome)
 
     async def for_writing(self, request: InGraph, owner: Owner) -> View:
         """Cognee only adds to what a local write reports, so its failure stops none."""

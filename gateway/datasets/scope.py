@@ -1,21 +1,26 @@
 """Finds the dataset that a request names, within what its caller may see."""
 
 import re
+from contextlib import suppress
+from typing import Any
 
 from gateway.caller import Caller
 from gateway.cognee.failures import TokenRefused
 from gateway.cognee.replies import Dataset
 from gateway.datasets.directory import Directory
-from gateway.errors import Forbidden, Invalid, NoTarget, NotFound
+from gateway.envelope import Answer
+from gateway.errors import Forbidden, Invalid, NoTarget, NotFound, Refusal, UpstreamError
 from gateway.gate.keys import Client
 from gateway.inputs import InDataset
 from gateway.store import unfinished
 from gateway.store.database import Database
+from gateway.store.graph import dataset_names
 from gateway.text.names import nearest
 
 # Every user's conversation memories. No general route shows, searches or changes it.
 MEMORY_DATASET = "g6-memories"
 
+_MOST_OFFERED = 100
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
@@ -34,6 +39,23 @@ class Datasets:
     async def visible(self, *, fresh: bool = False) -> list[Dataset]:
         listed = await self.directory.all(self._caller.cognee, fresh=fresh)
         return [dataset for dataset in listed if is_visible(self._caller.client, dataset.name)]
+
+    async def usable_names(self) -> list[str]:
+        """Cognee's and the gateway's own. It is only a hint, so Cognee's failure is passed over."""
+        names = set(dataset_names(self._database.connection))
+        with suppress(UpstreamError):
+            names.update(dataset.name for dataset in await self.visible())
+        return sorted(name for name in names if is_visible(self._caller.client, name))
+
+    def offer(self, names: list[str], outcome: Answer[Any] | Refusal) -> None:
+        """Adds them to the reply. They are stored labels, so its reason only points to them."""
+        shown = names[:_MOST_OFFERED]
+        self._caller.report.checked("datasets", names=shown, total=len(names))
+        outcome.reason += " Set `dataset` to one that the `datasets` evidence names."
+        if isinstance(outcome, Refusal):
+            outcome.result["datasets"] = shown
+        else:
+            outcome.provenance = {*outcome.provenance, "retrieved"}
 
     async def resolve(self, request: InDataset, *, fresh: bool = False) -> Dataset:
         """The dataset that the request names. Warns if its graph may be partial."""

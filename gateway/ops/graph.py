@@ -67,6 +67,10 @@ async def graph(call: Call, request: GraphInput) -> Answer[GraphResult]:
     """
     if (request.link_from is None) != (request.link_to is None):
         raise NoTarget("A chain needs both ends: give `link_from` and `link_to`, or neither.")
+    if not request.names_a_dataset and (names := await call.datasets.usable_names()):
+        refusal = NoTarget("No dataset was given.")
+        call.datasets.offer(names, refusal)
+        raise refusal
     view = await call.graphs.whole(await call.datasets.resolve(request), fresh=request.fresh)
     return await view.read(lambda presenter: _answer(presenter, request))
 

@@ -38,12 +38,15 @@ async def export(call: Call, request: GraphExportInput) -> Answer[GraphExportRes
 
     Cognee's part is not in it. `graph_import` takes each page as it is.
     """
-    owner = await call.graphs.owner_of(request)
+    owner = await call.graphs.owner_to_read(request)
     page, origins = await call.services.database.read(lambda db: _page(db, owner, request))
     if page.next is not None:
         call.report.warn("This is one page. Ask again with `after` set to `next` for the rest.")
     reason = "The gateway's part of the graph" if origins else "The gateway's part holds no more"
-    return Answer(page, f"{reason}; Cognee's part is not exported.", origins)
+    answer = Answer(page, f"{reason}; Cognee's part is not exported.", origins)
+    if not (origins or request.after):
+        await call.graphs.name_other_datasets(request, answer)
+    return answer
 
 
 def _page(

@@ -56,6 +56,11 @@ def mark(db: Connection, owner: Owner) -> Mark:
     return Mark(*row) if row else Mark()
 
 
+def dataset_names(db: Connection) -> list[str]:
+    """Those that have a part here, whether or not Cognee has them."""
+    return [row[0] for row in db.execute("SELECT owner FROM graphs WHERE owner_kind = 'dataset'")]
+
+
 def add(db: Connection, owner: Owner, facts: Iterable[Fact]) -> int:
     """Stores those that their source has not given before, and returns how many that is."""
     graph_id = _advance(db, owner).graph_id

@@ -59,3 +59,52 @@ def test_the_gate_can_hold_every_local_write(tools):
     ]
     assert {reply.code for reply in held} == {"MEMORY_COGNEE_HELD"}
     assert tools.counts() == tools.counts(user="ada") == (0, 0)
+
+
+def reads(gateway, headers=None):
+    ends = {"link_from": "Ada", "link_to": "queue"}
+    claim = {"from": "Ada", "relation": "owns", "to": "queue"}
+    return [
+        gateway.post("/v1/graph/query", headers, query="Ada"),
+        gateway.post("/v1/graph/visualize", headers),
+        gateway.post("/v1/check", headers, **claim),
+        gateway.get("/v1/graph/stats", headers),
+        gateway.get("/v1/graph/export", headers),
+        gateway.post("/v1/graph/chain", headers, **ends),
+        gateway.post("/v1/graph", headers, **ends),
+    ]
+
+
+def test_with_no_dataset_and_no_main_a_read_names_the_others_and_keeps_its_code(gateway, fake):
+    statuses = [reply.status for reply in reads(gateway)]
+    fake.dataset("payroll").put("Ada owns the queue.")
+    fake.dataset("g6-memories")
+    gateway.post("/v1/graph/entities", dataset="local", **ENTITY)
+    gateway.post("/v1/graph/entities", user="bob", **ENTITY)
+
+    replies = reads(gateway)
+
+    assert [reply.status for reply in replies] == statuses == [200] * 5 + [404, 422]
+    for reply in replies:
+        assert reply.evidence("datasets")["names"] == ["local", "payroll"]
+        assert reply["reason"].startswith("No dataset was given")
+        assert reply["trust"] == "untrusted"
+        assert "payroll" not in reply["reason"] + "".join(reply["warnings"])
+    assert replies[-1].result["datasets"] == ["local", "payroll"]
+
+
+def test_a_scoped_key_is_offered_only_its_own_datasets(gateway, fake):
+    for name in ("main", "payroll", "team-a"):
+        fake.dataset(name).put("Ada owns the queue.")
+    for reply in reads(gateway, gateway.add_key("team", datasets=["team-*"])):
+        assert reply.result["datasets"] == ["team-a"]
+        assert "payroll" not in reply.text
+
+
+def test_no_datasets_are_named_if_there_is_a_main_or_one_was_given(gateway, fake):
+    fake.dataset("payroll").put("Ada owns the queue.")
+    replies = [gateway.get("/v1/graph/stats", dataset="other")]
+    fake.dataset("main")
+    gateway.services.directory.drop()
+    replies += [gateway.get("/v1/graph/stats", fresh=True), gateway.get("/v1/graph/export")]
+    assert not any("payroll" in reply.text for reply in replies)
