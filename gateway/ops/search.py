@@ -20,7 +20,7 @@ from gateway.gate.schemas import GateWould, WouldSend, would_send
 from gateway.inputs import DryRun, InDataset, NotBlank
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
-from gateway.retrieval.hits import SearchHit, attribute_hits
+from gateway.retrieval.hits import SearchHit, attribute_hits, count_wordless
 
 MAX_TOP_K = 100
 SEARCH_TYPES = (*PLAIN_TYPES, *COMPLETION_TYPES)
@@ -104,6 +104,11 @@ async def search(call: Call, request: SearchInput) -> Answer[SearchResult]:
     hits = await attribute_hits(db, call.cognee, call.report, kind, origin, datasets, found)
     hits = hits[: request.top_k]
     call.report.checked("search", search_type=kind, datasets=len(datasets), hits=len(hits))
+    if kind == "CHUNKS_LEXICAL" and (wordless := count_wordless(request.query, hits)):
+        call.report.warn(
+            f"Hits that share no word with the query: {wordless} of {len(hits)}. This search "
+            "needs whole words, with spaces between them. Try `ask`, which reads any script."
+        )
     if not hits:
         return Answer(SearchResult(hits=[]), "No hits; that does not prove that a fact is absent.")
     reason = (

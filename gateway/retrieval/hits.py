@@ -1,5 +1,6 @@
 """Ties each of Cognee's hits to its dataset, item and source."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
@@ -13,6 +14,7 @@ from gateway.cognee.upstream import ISOLATION_OFF
 from gateway.envelope import Origin, Provenance, Shape, Trust
 from gateway.report import Report
 from gateway.store import sources
+from gateway.text.lexicon import FUNCTION_WORDS
 
 
 class Citation(Shape):
@@ -88,6 +90,20 @@ async def attribute_hits(
             )
         )
     return hits
+
+
+def count_wordless(query: str, hits: Sequence[SearchHit]) -> int:
+    """How many have no telling word of the query. Cognee's lexical search fills up with such hits.
+
+    A word is what Cognee takes for one, which in Chinese is all between two punctuation marks.
+    """
+    words = _words(query)
+    telling = words - FUNCTION_WORDS or words
+    return sum(telling.isdisjoint(_words(hit.text)) for hit in hits)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
 
 
 async def _sort_shared(

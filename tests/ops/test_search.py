@@ -111,3 +111,15 @@ def test_with_isolation_off_a_rule_about_any_dataset_holds_an_answer(fake, gatew
     gateway.write_policy('[[rule]]\ndataset = "hr"\ndecision = "block"\n')
     reply = search(gateway, dataset="ours", search_type="RAG_COMPLETION", dry_run=False)
     assert reply.code == "MEMORY_COGNEE_HELD"
+
+
+@pytest.mark.parametrize(
+    ("query", "wordless"),
+    [("备用钥匙在哪里", "2 of 2"), ("Where is the KEY?", "1 of 2"), ("key 会议在三楼", None)],
+)
+def test_lexical_hits_that_share_no_word_point_to_ask(gateway, fake, query, wordless):
+    fake.dataset("notes").put("The spare key is here. 备用钥匙放在前台。")
+    fake.dataset("notes").put("It is the plan. 会议在三楼。")
+    reply = gateway.post("/v1/search", query=query, search_type="chunks_lexical")
+    assert reply.warns(f"{wordless}. ") == reply.warns("`ask`") == bool(wordless)
+    assert not gateway.post("/v1/search", query=query).warns("`ask`")
