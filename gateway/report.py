@@ -14,6 +14,11 @@ class Report:
     def checked(self, kind: str, **facts: object) -> None:
         self.evidence.append({"kind": kind, **facts})
 
+    def clear(self) -> None:
+        """For a read that starts again."""
+        self.evidence.clear()
+        self.warnings.clear()
+
     def warn(self, warning: str) -> None:
         """`warning` is in our own words: never a stored label or Cognee's text."""
         if warning not in self.warnings:

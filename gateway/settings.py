@@ -11,6 +11,9 @@ from gateway.errors import SetupError
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Count = Annotated[int, Field(gt=0)]
 
+# An envelope, and what it says of being cut, must leave room for some of the result.
+SMALLEST_MCP_REPLY = 5000
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="G6_", env_ignore_empty=True, frozen=True)
@@ -32,6 +35,7 @@ class Settings(BaseSettings):
     auto_extract: bool = True
     think_timeout: Seconds = 2
     mcp_sensitive: str = ""
+    mcp_reply_characters: int = Field(default=40_000, ge=SMALLEST_MCP_REPLY)
 
     @field_validator("home")
     @classmethod

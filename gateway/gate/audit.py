@@ -7,6 +7,7 @@ import os
 import secrets
 import tempfile
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -88,7 +89,7 @@ class Audit:
 
     def _head(self, db: Connection) -> tuple[int, str]:
         """Where the chain goes on. After tampering it goes on broken, so that it still shows."""
-        last = db.execute("SELECT coalesce(max(id), 0) FROM audit").fetchone()[0]
+        last = last_row(db)
         head = db.execute("SELECT id, hash, seal FROM audit_head").fetchone()
         if head and head["seal"] == self.digest(head["hash"]):
             return max(last, head["id"]), head["hash"]
@@ -118,6 +119,16 @@ def entries(
                 page.append(Entry(row_id, link, decided, _outcome(db, row_id)))
             total += 1
     return page, total
+
+
+def last_row(db: Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM audit").fetchone()[0])
+
+
+def forgot_after(db: Connection, row: int) -> bool:
+    """Whether the gate has allowed a delete since that row."""
+    later = (one for _, _, one in takewhile(lambda entry: entry[0] > row, _decisions(db)))
+    return any("forget" in one.kinds and one.decision not in ("review", "block") for one in later)
 
 
 def _decisions(db: Connection) -> Iterator[tuple[int, str, Decided]]:

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from gateway.envelope import Shape, added_later
-from gateway.errors import NotFound
+from gateway.errors import Ambiguous, NotFound
 from gateway.graph import grounding, lookup, mentions
 from gateway.graph.chains import Chain, ChainSearch, entities_on
 from gateway.graph.elements import Node
@@ -18,6 +18,8 @@ from gateway.inputs import Input, Label
 
 MAX_ALTERNATIVES = 10
 MAX_HOPS = 1000
+# A chain of more links than this seldom explains much.
+LONG_CHAIN = 3
 
 End = Annotated[
     Label,
@@ -34,6 +36,12 @@ Mentions = Annotated[
 
 _TRY_MENTIONS = "Try `mentions`: true, which also joins names that share a passage."
 _TRY_A_PHRASE = "Try `mentions`: true, with which an end may be any phrase in the texts."
+_FALLBACKS = {
+    "unknown_end": "An end is no entity",
+    "ambiguous_end": "An end fits several entities",
+    "no_chain": "Links alone do not join them",
+    "long_chain": "Links alone join them only by a long way round",
+}
 
 
 class ChainOptions(Input):
@@ -121,6 +129,31 @@ def find_explanation(
     if found[0].supports:
         reason += " A `mentioned_with` step only shows two names together; read its quote."
     return _found(presenter, [one.nodes for one in found], [one.links for one in found], reason)
+
+
+def find_chain_or_explanation(
+    presenter: Presenter, link_from: str, link_to: str, options: ChainOptions
+) -> CitedChain:
+    """A short chain of links if there is one. Otherwise it tries mentions, and says why."""
+    linked = None
+    try:
+        linked = find_chain(presenter, link_from, link_to, options)
+    except NotFound:
+        why = "unknown_end"
+    except Ambiguous:
+        why = "ambiguous_end"
+    else:
+        if linked.result.chain is not None and len(linked.links) <= LONG_CHAIN:
+            return linked
+        why = "long_chain" if linked.links else "no_chain"
+    found = find_explanation(presenter, link_from, link_to, options)
+    if linked and linked.links and not 0 < len(found.links) < len(linked.links):
+        return linked
+    if linked:
+        found.result.same_named = linked.result.same_named
+    presenter.report.checked("fallback", to="mentions", why=why)
+    found.reason = f"{_FALLBACKS[why]}, so this fell back to `mentions`. {found.reason}"
+    return found
 
 
 def _end(presenter: Presenter, label: str, name: str) -> mentions.End:

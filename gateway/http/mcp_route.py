@@ -6,14 +6,15 @@ import importlib
 from starlette.types import Receive, Scope, Send
 
 from gateway.http.exchange import exchange_of
-from gateway.mcp.calling import Arguments, call_tool, label
+from gateway.mcp.arguments import Arguments
+from gateway.mcp.calling import Toolbox
 from gateway.mcp.offer import Offer
 from gateway.sealing import Sealed
 
 
 class McpRoute:
     def __init__(self, offer: Offer) -> None:
-        self._offer = offer
+        self._tools = Toolbox(offer)
         self._loaded = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -28,9 +29,9 @@ class McpRoute:
         exchange.operation, exchange.trust = "mcp", "untrusted"
 
         async def run(name: str, arguments: Arguments) -> Sealed:
-            exchange.operation = label(self._offer, name)
-            sealed = await call_tool(exchange.call, self._offer, name, arguments)
+            exchange.operation = self._tools.label(name)
+            sealed = await self._tools.call(exchange.call, name, arguments)
             exchange.code, exchange.trust = sealed.code, sealed.trust
             return sealed
 
-        await streamable.answer(self._offer, run, scope, receive, send)
+        await streamable.answer(self._tools.offer, run, scope, receive, send)

@@ -1,50 +1,120 @@
 """Runs one tool call, through the same checks, gate and envelope as a route."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import anyio
-from pydantic_core import from_json, to_json
 
 from gateway.envelope import Answer
-from gateway.errors import Invalid, Refusal, TooLarge
-from gateway.inputs import MAX_BODY_BYTES, check_nesting, parse_input
-from gateway.mcp.offer import Offer, offered_operation
+from gateway.errors import Refusal
+from gateway.inputs import Input
+from gateway.mcp.arguments import Arguments, read_delivery, read_request
+from gateway.mcp.cursors import Cursors
+from gateway.mcp.offer import Offer, offered_tool
 from gateway.ops.call import Call
+from gateway.ops.operation import AnyOperation
 from gateway.sealing import Sealed, seal
 from gateway.unexpected import as_refusal
 
-Arguments = Mapping[str, object]
+# A caller who gives one of these has asked for that much, and may be paging by it.
+_SIZE_FIELDS = {"limit", "top_k", "max_nodes", "max_characters"}
 
 
-async def call_tool(call: Call, offer: Offer, name: str, arguments: Arguments) -> Sealed:
-    outcome: Answer[Any] | Refusal
-    # A host may cancel at any moment, but a delete that was sent is still checked and audited.
-    with anyio.CancelScope(shield=True):
-        try:
-            operation = offered_operation(offer, name)
-            _check(arguments)
-            request = parse_input(operation.input, arguments)
-            async with operation.gated(call, request) as admission:
-                outcome = await operation.run(admission.call, request)
-                admission.code, admission.applied = outcome.code, outcome.applied
-        except Exception as error:
-            outcome = as_refusal(error, call.report.request_id)
-    return seal(call, outcome)
+class _Shrinking(NamedTuple):
+    field: str
+    count: Callable[[Any], int]  # how much of it a result has
+    advice: str
 
 
-def label(offer: Offer, name: str) -> str:
-    """The call's name in metrics and the log, which hold nothing that a caller wrote."""
-    return name if name in offer else "mcp"
+# A piece of a drawing cannot be drawn, and an export's page must stand alone. So these reads are
+# made again, for less.
+_SHRINKING = {
+    "graph_visualize": _Shrinking(
+        "max_nodes",
+        lambda drawing: drawing.node_count,
+        "Fewer entities were drawn, to keep the reply short. For all {count}, give `max_nodes`: "
+        "{count}. For another part, give `root_entity`.",
+    ),
+    "graph_export": _Shrinking(
+        "limit",
+        lambda page: len(page.entities) + len(page.relationships) + len(page.texts),
+        "The page was made smaller, to keep the reply short. For larger pages, give `limit`.",
+    ),
+}
+_SHRINKING_MARGIN = 0.9
 
 
-def _check(arguments: Arguments) -> None:
-    """The SDK's parser lets through what a route's refuses, and stdio has no limit on size."""
-    check_nesting(arguments)
+@dataclass(frozen=True)
+class Toolbox:
+    """The offered tools, for as long as the process serves them."""
+
+    offer: Offer
+    cursors: Cursors = field(default_factory=Cursors)
+
+    def label(self, name: str) -> str:
+        """The call's name in metrics and the log, which hold nothing that a caller wrote."""
+        return self.offer[name].operation.id if name in self.offer else "mcp"
+
+    async def call(self, call: Call, name: str, arguments: Arguments) -> Sealed:
+        # A host may cancel at any moment, but a delete that was sent is still checked and audited.
+        with anyio.CancelScope(shield=True):
+            try:
+                sealed = await self._call(call, name, arguments)
+            except Exception as error:
+                sealed = seal(call, as_refusal(error, call.report.request_id))
+        return sealed
+
+    async def _call(self, call: Call, name: str, arguments: Arguments) -> Sealed:
+        tool, delivery = offered_tool(self.offer, name), read_delivery(arguments)
+        if delivery.cursor:
+            wanted = delivery.max_reply_characters
+            return self.cursors.later_part(call, name, delivery.cursor, wanted)
+        request = read_request(tool, arguments)
+        limit = delivery.max_reply_characters or _usual_limit(call, request)
+        outcome = await _run(call, tool.operation, request)
+        if limit is None:
+            return seal(call, outcome)
+        sealed = await _shrunk(call, tool.operation, request, outcome, limit)
+        if _length(sealed) <= limit:
+            return sealed
+        return await self.cursors.first_part(call, name, sealed, limit)
+
+
+def _usual_limit(call: Call, request: Input) -> int | None:
+    given = _SIZE_FIELDS & request.model_fields_set
+    if any(getattr(request, name) is not None for name in given):
+        return None
+    return call.services.settings.mcp_reply_characters
+
+
+def _length(sealed: Sealed) -> int:
+    return len(sealed.body.decode())
+
+
+async def _run(call: Call, operation: AnyOperation, request: Input) -> Answer[Any] | Refusal:
     try:
-        written = to_json(arguments)
-        from_json(written, allow_inf_nan=False)
-    except ValueError:
-        raise Invalid("The arguments hold a lone surrogate, NaN or an infinity.") from None
-    if len(written) > MAX_BODY_BYTES:
-        raise TooLarge("The arguments are over the limit of 10 MB; split them into several calls.")
+        async with operation.gated(call, request) as admission:
+            answer = await operation.run(admission.call, request)
+            admission.code, admission.applied = answer.code, answer.applied
+    except Exception as error:
+        return as_refusal(error, call.report.request_id)
+    return answer
+
+
+async def _shrunk(
+    call: Call, operation: AnyOperation, request: Input, outcome: Answer[Any] | Refusal, limit: int
+) -> Sealed:
+    sealed, shrinking = seal(call, outcome), _SHRINKING.get(operation.id)
+    if shrinking is None or isinstance(outcome, Refusal):
+        return sealed
+    advice = shrinking.advice.format(count=shrinking.count(outcome.result))
+    while isinstance(outcome, Answer) and (length := _length(sealed)) > limit:
+        if (count := shrinking.count(outcome.result)) <= 1:
+            break
+        fewer = max(1, int(count * _SHRINKING_MARGIN * limit / length))
+        call.report.clear()
+        outcome = await _run(call, operation, request.model_copy(update={shrinking.field: fewer}))
+        call.report.warn(advice)
+        sealed = seal(call, outcome)
+    return sealed

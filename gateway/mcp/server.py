@@ -1,6 +1,5 @@
 """The offered operations as an MCP server. Importing this imports the SDK, which is slow."""
 
-import inspect
 from collections.abc import Awaitable, Callable
 
 from mcp import types
@@ -9,9 +8,9 @@ from mcp.server.lowlevel import Server
 from pydantic_core import from_json
 
 from gateway import __version__
-from gateway.mcp.calling import Arguments
+from gateway.mcp.arguments import Arguments
 from gateway.mcp.offer import NOTHING_OFFERED, Offer
-from gateway.ops.operation import AnyOperation
+from gateway.mcp.tool import Tool
 from gateway.sealing import Sealed
 
 INSTRUCTIONS = (
@@ -28,7 +27,7 @@ def build_server(offer: Offer, run: Callable[[str, Arguments], Awaitable[Sealed]
     async def list_tools(
         context: ServerRequestContext, params: types.PaginatedRequestParams | None
     ) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[describe(operation) for operation in offer.values()])
+        return types.ListToolsResult(tools=[describe(tool) for tool in offer.values()])
 
     async def call_tool(
         context: ServerRequestContext, params: types.CallToolRequestParams
@@ -51,14 +50,15 @@ def build_server(offer: Offer, run: Callable[[str, Arguments], Awaitable[Sealed]
     )
 
 
-def describe(operation: AnyOperation) -> types.Tool:
+def describe(tool: Tool) -> types.Tool:
     """There is no output schema: some hosts check refusals against it too, and then hide them."""
+    operation = tool.operation
     replaces = "replace" in operation.input.model_fields
     return types.Tool(
-        name=operation.id,
+        name=tool.name,
         title=operation.summary,
-        description=inspect.getdoc(operation.run) or operation.summary,
-        input_schema=operation.input.model_json_schema(),
+        description=tool.description,
+        input_schema=tool.listed,
         annotations=types.ToolAnnotations(
             read_only_hint=operation.effect == "read",
             destructive_hint=operation.effect == "delete" or replaces,

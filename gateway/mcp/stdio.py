@@ -7,8 +7,9 @@ from mcp.server.stdio import stdio_server
 
 from gateway.errors import Unauthorized
 from gateway.gate.keys import authenticate
-from gateway.mcp.calling import Arguments, call_tool, label
-from gateway.mcp.offer import NOTHING_OFFERED, Offer, read_offer
+from gateway.mcp.arguments import Arguments
+from gateway.mcp.calling import Toolbox
+from gateway.mcp.offer import NOTHING_OFFERED, read_offer
 from gateway.mcp.server import build_server
 from gateway.ops.call import Call
 from gateway.ops.catalog import OPERATIONS
@@ -25,11 +26,11 @@ async def serve(settings: Settings) -> None:
     offer = read_offer(settings.mcp_sensitive)
     if not offer:
         log.warning("%s", NOTHING_OFFERED)
-    services = Services(settings, OPERATIONS)
+    services, tools = Services(settings, OPERATIONS), Toolbox(offer)
 
     async def run(name: str, arguments: Arguments) -> Sealed:
-        call, operation = Call.begin(services), label(offer, name)
-        sealed = await _call_with_key(call, offer, name, arguments)
+        call, operation = Call.begin(services), tools.label(name)
+        sealed = await _call_with_key(call, tools, name, arguments)
         services.metrics.requests.labels(operation, sealed.code).inc()
         log.info("request=%s operation=%s code=%s", call.report.request_id, operation, sealed.code)
         return sealed
@@ -43,7 +44,7 @@ async def serve(settings: Settings) -> None:
         await services.close()
 
 
-async def _call_with_key(call: Call, offer: Offer, name: str, arguments: Arguments) -> Sealed:
+async def _call_with_key(call: Call, tools: Toolbox, name: str, arguments: Arguments) -> Sealed:
     """The key is checked each time, so that revoking it stops a host that is already running."""
     secret = call.services.settings.client_key
     key = secret.get_secret_value().strip() if secret else None
@@ -55,4 +56,4 @@ async def _call_with_key(call: Call, offer: Offer, name: str, arguments: Argumen
         return seal(call, Unauthorized(f"{problem}: {remedy}."))
     except Exception as error:
         return seal(call, as_refusal(error, call.report.request_id))
-    return await call_tool(replace(call, client=client), offer, name, arguments)
+    return await tools.call(replace(call, client=client), name, arguments)

@@ -6,7 +6,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
 from gateway.inputs import MAX_BODY_BYTES
-from gateway.mcp.calling import Arguments
+from gateway.mcp.arguments import Arguments
 from gateway.mcp.offer import Offer
 from gateway.mcp.server import build_server
 from gateway.sealing import Sealed

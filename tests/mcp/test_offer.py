@@ -24,7 +24,7 @@ def test_ctx_cognee_means_the_six():
 
 
 def test_the_four_groups_cover_every_operation():
-    assert read_offer("ctx_cognee,ingestion,graph_tools,conversation") == OPERATIONS
+    assert list(read_offer("ctx_cognee,ingestion,graph_tools,conversation")) == list(OPERATIONS)
 
 
 @pytest.mark.parametrize("setting", ["search,status", " Search , status,", "status search"])
@@ -39,6 +39,6 @@ def test_a_misspelt_name_is_an_error_that_gives_the_nearest():
 
 def test_the_manual_lists_each_groups_tools():
     page = (Path(__file__).parents[2] / "docs/mcp.md").read_text()
-    for group in {operation.group for operation in OPERATIONS.values()}:
+    for group in {"agent", *(operation.group for operation in OPERATIONS.values())}:
         [row] = re.findall(rf"^\| `{group}` \|(.*)", page, re.MULTILINE)
         assert set(re.findall(r"`(\w+)`", row)) == set(read_offer(group))

@@ -7,19 +7,12 @@ import sys
 import pytest
 
 from tests.support.gateway import Reply, eventually
-
-ACCEPT = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
+from tests.support.mcp import ACCEPT, call
 
 
 @pytest.fixture
 def offering(fake, start_gateway):
     return start_gateway(fake, mcp_sensitive="ctx_cognee")
-
-
-def call(gateway, name, arguments, headers=None):
-    params = {"name": name, "arguments": arguments}
-    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
-    return gateway.http.post("/mcp", content=json.dumps(message), headers=ACCEPT | (headers or {}))
 
 
 def test_the_headers_are_those_of_the_envelope(offering, fake):
