@@ -97,7 +97,9 @@ class Connection:
             return httpx.Request(
                 request.method, url, headers=headers, data=body.fields, files=body.files
             )
-        return httpx.Request(request.method, url, headers=headers, content=body)
+        # Given a stream, httpx leaves Host and Content-Length to the transport, which is quicker.
+        stream = httpx.ByteStream(body or b"")
+        return httpx.Request(request.method, url, headers=headers, stream=stream)
 
     async def _read(self, response: httpx.Response) -> bytes:
         """The body as it was sent: a small compressed one could unpack to any size."""

@@ -30,7 +30,7 @@ class LoopbackTransport(httpx.AsyncBaseTransport):
             response = await self._open().request(
                 request.method,
                 URL(str(request.url), encoded=True),
-                data=(request.content or None) if in_memory else request.stream,
+                data=(request.read() or None) if in_memory else request.stream,
                 headers=[(name.decode(), value.decode()) for name, value in request.headers.raw],
                 allow_redirects=False,
             )
