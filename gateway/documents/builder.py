@@ -115,9 +115,10 @@ class Builder:
 
     def add_claim(self, claim: Claim, start: int, end: int, *, listed: bool = False) -> None:
         """The last passage makes this claim, in the words from `start` to `end`."""
-        subject, wording, target, mood, link = claim
+        subject, wording, target, mood, link, is_a_guess = claim
         ends = self._place(subject), self._place(target)
         relation = (relation_name(wording) or _UNWORDED) if link and mood == "fact" else ""
+        mood = "unsure" if is_a_guess else mood
         self.link_count += bool(relation and wording)
         self._statements.append(
             Statement(

@@ -32,6 +32,7 @@ class KnownNames:
         self._capitalised: Counts = {}  # those of them that only a first capital shows
         self._phrases: Counts = {}  # how often each compound of common nouns is used
         self._people: Counts = {}
+        self._places: Counts = {}  # those that somebody lives or was born in
         self._declared: Counts = {}
         self._typed: Counts = {}  # the keys declared with a type, alone and with that type after
         self._pointed_at: dict[str, Counts] = {}
@@ -58,6 +59,9 @@ class KnownNames:
             _counted(self.keys, key, times)
             if recurred != (self._phrases.get(key, 0) > 1):
                 self.changed.add(key)
+        for statement in reading.statements:
+            if statement.wording in lexicon.RESIDING:
+                self._count(self._places, reading.names[statement.target].key, times)
         for key, place in reading.aliases:
             self._point(self._aliases, key, reading.names[place].key, times)
             _counted(self.keys, key, times)
@@ -159,7 +163,8 @@ class KnownNames:
         # A surname may be a town's name too, unless a text shows that it is somebody's.
         if key in self._fuller_people and key in self._people:
             return list(self._fuller_people[key])
-        if key not in self._named:
+        # The town Frankfurt is not the Frankfurt cluster.
+        if key not in self._named or key in self._places:
             return []
         if singulars := [one for one in self._plurals.get(key, ()) if one in self._named]:
             return singulars
@@ -212,6 +217,8 @@ def _without_kind(key: str, label: str) -> str:
     short = key.removesuffix(next(kind for kind in _KINDS if key.endswith(kind)))
     if label.endswith("DB") and " " not in label:
         return ""  # DocumentDB is no document
+    if " " not in label and not key.endswith("service") and not lexicon.is_ordinary(short):
+        return ""  # `kafka-app` is somebody's own, and only named for Kafka
     is_one_word = " " not in label and lexicon.is_ordinary(key)  # "observer" is no server
     return short if len(short) >= _SHORTEST_SHORT_NAME and not is_one_word else ""
 
@@ -253,5 +260,7 @@ def _product(label: str) -> str:
 @lru_cache(maxsize=4096)
 def _parts_of_a_name(label: str) -> set[str]:
     words = label.partition(",")[0].split()
-    ends = (words[0], words[-1]) if "of" not in words and not label.startswith("Mrs") else ()
+    # "Lady Berg" and "Mrs Berg" are not the Berg of another text.
+    is_titled = len(words) == 2 and words[0].lower() in RANKS
+    ends = () if is_titled or "of" in words else (words[0], words[-1])
     return {name_key(word) for word in ends if len(word) >= _SHORTEST_SHORT_NAME}

@@ -33,7 +33,6 @@ _TASK = re.compile(r"\[([ xX])\]\s+")
 _SENTENCE_LIKE = re.compile(r"[A-Z][a-z]*\s|.*[.:]\s*\Z", re.DOTALL)
 _DEFINITION = re.compile(r"(?!This|It|Here|There)(\S+(?: [A-Z]\S*){0,3}) is (?:an?|the) ")
 _WORDS_OF_AN_ASIDE = 2
-_PLURAL = re.compile(r"[^aiosu]s\Z")
 _HOLDING = ("status", "context", "background")
 # A directive of reStructuredText, or a session in a terminal.
 _NOT_PROSE = re.compile(r"\.\. |\$ |Traceback \(")
@@ -188,9 +187,10 @@ class _Reader:
         if subject.confidence == Confidence.SUBJECT:
             for key in self._location.keys_of_section(line.text):
                 builder.add_alias(key, subject)
-            is_named = builder.extractor.is_proper(subject.label) and not _PLURAL.search(line.text)
-            if (outer.field or line.links or is_named) and ": " not in line.text:
+            if (outer.field or line.links) and ": " not in line.text:
                 self._prose.lists(outer, subject, span)
+            elif outer.subject and not outer.tentative:
+                builder.add_weak_link(outer.subject, subject, span)
         if line.text.count(" ") > subject.label.count(" ") + _WORDS_OF_AN_ASIDE:
             # "Ada (treasurer): moved the books to Xero".
             self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)

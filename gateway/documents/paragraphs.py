@@ -5,10 +5,11 @@ from dataclasses import replace
 from gateway.documents.builder import Scope
 from gateway.documents.inline import words_seen
 from gateway.documents.prose import LABELLED, Prose, if_added, is_a_cited_title
-from gateway.text.extractor import UNTYPED, Confidence, Context, Field, Line, Name, named
+from gateway.text.extractor import DOCUMENT, UNTYPED, Confidence, Context, Field, Line, Name, named
 from gateway.text.sentences import LONGEST_SENTENCE, Span
 
 _LONGEST_LEAD_IN = 200
+_USES_OF_A_CAPTION = 3
 
 
 class Paragraphs:
@@ -80,26 +81,35 @@ class Paragraphs:
         self._builder.add_names([subject])
         bare = label._replace(text=label.text.partition(" (")[0])
         if not self._entry(label, span, scope) and not self._completes(bare, span, scope):
-            # A list under "We do not use:" is no list of what is had.
-            found = self._extractor.sentence(scope.lead_in[1], Context()) if scope.lead_in else None
-            asserted = found is None or found.is_asserted
-            is_entry = asserted and (labelled is None or bool(labelled[2])) and line.text[-1] != "!"
-            # Code in lower case is a file or a command.
-            is_entry &= not (label.text[0] == "`" and subject.label[0].islower())
-            if subject.refs or (is_entry and self._extractor.is_proper(subject.label)):
-                self._prose.lists(scope, subject, self._with_lead_in(span, scope))
+            is_entry = (labelled is None or bool(labelled[2])) and line.text[-1] != "!"
+            # Code is a file, a command or a setting.
+            self._list(subject, span, scope, is_entry=is_entry and label.text[0] != "`")
         inner = replace(inner.about(subject), section=(*scope.section, subject.label))
         if rest:
             links = {text: keys for text, keys in line.links.items() if text != label.text}
             self._prose.sentence(rest._replace(links=links), span, inner)
         return inner
 
+    def _list(self, name: Name, span: Span, scope: Scope, *, is_entry: bool) -> None:
+        """A thing lists its parts, but what a report lists may be options or examples."""
+        # A list under "We do not use:" is no list of what is had.
+        found = self._extractor.sentence(scope.lead_in[1], Context()) if scope.lead_in else None
+        is_entry &= (found is None or found.is_asserted) and self._extractor.is_proper(name.label)
+        if scope.subject is None or scope.tentative:
+            return
+        if name.refs or (is_entry and scope.subject.type != DOCUMENT):
+            self._prose.lists(scope, name, self._with_lead_in(span, scope))
+        elif is_entry:
+            self._builder.add_weak_link(scope.subject, name, span)
+
     def _names_a_thing(self, label: Name, rest: Line) -> bool:
         """As "Night Watch: guards the gate" does. "Family Profile: old money" has a caption."""
         extractor = self._extractor
         is_telling = label.type != UNTYPED or extractor.is_proper(label.label)
         is_kind = extractor.is_kind(label.label.rpartition(" ")[2])
-        return is_telling or is_kind or extractor.is_predicate(rest.text.split()[0])
+        is_a_form = self._builder.text.count(f"{label.label}:") >= _USES_OF_A_CAPTION
+        is_a_subject = extractor.is_predicate(rest.text.split()[0]) and not is_a_form
+        return is_telling or is_kind or is_a_subject
 
     def _is_label(self, field: Field, label: Line) -> bool:
         """ "Owner" and "Tools" are labels; "Billing" and `ledger-db` are things."""

@@ -90,8 +90,7 @@ class Prose:
             self._links(line, span, scope, but=linked)
         for name in (one for one in found.involved if one.label not in linked and not one.refs):
             # A report's summary says what it involves. Elsewhere that is a guess.
-            is_alone = line.text.partition(" (")[0] == name.label  # one of a list of options
-            if scope.subject and scope.sums_up and scope.subject.type == DOCUMENT and not is_alone:
+            if scope.subject and scope.sums_up and scope.subject.type == DOCUMENT:
                 self.builder.add_claim(_INVOLVES.claim(scope.subject, name), span.start, span.end)
             elif scope.subject and scope.section and not is_title:
                 self.builder.add_weak_link(scope.subject, name, span)

@@ -186,8 +186,12 @@ def _subject_columns(
         return keys[column] not in _NAME_HEADERS, not is_kind(keys[column]), relational
 
     best = min(named, key=rank, default=None)
-    # Whoever is named beside an event in a timeline is not what the row is about.
-    return [] if best is None or (best and all(rank(best))) else [best]
+    if not best:
+        return named[:1]
+    # A row is not about whoever is named beside its event, nor about a value that rows share.
+    cells = [row[best].text for row in sample if best < len(row)]
+    *is_no_key, relational = rank(best)
+    return [] if all(is_no_key) and (relational or len(set(cells)) < len(cells)) else [best]
 
 
 def _subject(prose: Prose, cells: list[Line]) -> Name | None:

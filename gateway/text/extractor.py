@@ -66,6 +66,7 @@ class Claim(NamedTuple):
     target: Name
     mood: Mood = "fact"
     link: bool = True  # worth a link in a graph; the others only serve to check claims
+    is_a_guess: bool = False  # an end may be another thing, so its link is not stated
 
 
 class ParsedSentence(NamedTuple):

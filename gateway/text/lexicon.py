@@ -18,6 +18,7 @@ from gateway.text.english.words.nouns import (
     VAGUE,
 )
 from gateway.text.english.words.people import HONORIFICS, RANKS
+from gateway.text.english.words.wordings import RESIDING
 
 __all__ = [
     "CLASSIFIERS",
@@ -31,6 +32,7 @@ __all__ = [
     "KNOWN_VERBS",
     "RANKS",
     "REPORTED",
+    "RESIDING",
     "SITES",
     "TECHNICAL",
     "VAGUE",

@@ -7,6 +7,7 @@ from gateway.graph.grounding import check_against
 from gateway.text.names import normalise
 from gateway.text.sentences import LONGEST_SENTENCE
 from gateway.text.vocabulary import RELATION_WORDING, TYPE_PREFIXES
+from tests.support.texts import stated, tied
 
 NOTE = """\
 # Billing service
@@ -167,6 +168,20 @@ def test_prose_gives_links_named_from_its_wording(text, expected):
 )
 def test_a_pronoun_or_short_name_resolves_to_its_subject(text, last):
     assert links(text)[-1] == last
+
+
+@pytest.mark.parametrize(
+    "text", ["Atlas uses Heron. It needs Redis.", "Atlas depends on Heron and it needs Redis."]
+)
+def test_a_pronoun_that_fits_two_things_states_nothing(text):
+    assert "Atlas depends_on Redis" in tied(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["# Atlas\n\nAtlas uses Heron. It needs Redis.", "Atlas is old. It needs Redis."]
+)
+def test_a_pronoun_for_the_topic_or_the_only_thing_named_is_sure(text):
+    assert "Atlas depends_on Redis" in stated(text)
 
 
 def test_a_time_is_no_part_of_a_name():

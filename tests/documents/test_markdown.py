@@ -89,6 +89,7 @@ def test_front_matter_that_is_no_valid_yaml_is_read_line_by_line():
         ("# Heron\n\n| | |\n|-|-|\n| Owner | Ada |\n| Runs on | Nomad |",
          {"Ada owns Heron", "Heron runs_on Nomad"}),
         ("| Service | Owner |\n|-|-|\n| Billing | TBD |\n| ~~Search~~ | Bob |", set()),
+        ("| Day | Weather | Crew |\n|-|-|-|\n| 1 | Fog | Ada |\n| 2 | Fog | Bob |", set()),
         ("| 服务 | 负责人 |\n|-|-|\n| 账单服务 | 张伟 |", {"账单服务 has_负责人 张伟"}),
     ],
 )  # fmt: skip
@@ -317,6 +318,36 @@ def test_a_title_is_tied_once_to_each_part_of_its_text_that_no_link_reaches(text
 )  # fmt: skip
 def test_a_post_has_its_holder_and_its_duties(text, expected):
     assert stated(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
+        ("# Why we moved house\n\n- Pickfords", "Why we moved house related_to Pickfords"),
+        ("# Heron\n\n## Zapier\n\nIt is old.", "Heron related_to Zapier"),
+        ("---\ntitle: Heron\ntags: [Kubernetes]\n---\n", "Heron related_to Kubernetes"),
+    ],
+)
+def test_a_bare_entry_or_a_tag_is_only_a_weak_link(text, link):
+    assert (stated(text), tied(text)) == (set(), {link})
+
+
+def test_a_caption_that_recurs_is_no_subject():
+    text = "# Clubs\n\n" + "- Club Profile: founded by Ada Berg\n" * 3
+    assert "Club Profile" not in entities(text)
+
+
+@pytest.mark.parametrize("doubt", ["Planned", "No longer needed", "Not yet", "Next year", "Maybe"])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "# Heron\n\n## {}\n\nHeron needs Redis.",
+        "# Heron\n\n## Dependencies\n\n- Redis: {}",
+        "| Service | Depends on | Notes |\n|-|-|-|\n| Heron | Redis | {} |",
+    ],
+)
+def test_a_doubt_counts_in_a_heading_a_remark_and_a_cell_alike(layout, doubt):
+    assert stated(layout.format(doubt)) == set()
 
 
 def test_a_post_joins_its_holder_to_the_section_about_it():

@@ -41,6 +41,8 @@ def test_two_spellings_of_one_thing_join_two_texts(one, other):
         ("C", "C++"),
         ("DocumentDB", "Document"),
         ("Adams", "Adam"),
+        ("`kafka-app`", "Kafka"),
+        ("Lady Berg", "Dr. Berg"),
         ("Mr. Smith", "Mrs. Smith"),
         ("`#ledger-db`", "`ledger-db`"),
         ("Alex Berg", "Alex Lund"),
@@ -150,6 +152,11 @@ def test_two_records_with_one_title_are_kept_apart_by_their_numbers():
 )
 def test_a_surname_does_not_join_a_person_to_a_place_or_a_product(texts, start, goal):
     assert way(index_of(*texts), start, goal) is None
+
+
+def test_a_town_that_somebody_was_born_in_is_not_the_cluster_named_for_it():
+    index = index_of("Ada Berg was born in Frankfurt.", "Atlas runs on the Frankfurt cluster.")
+    assert way(index, "Ada Berg", "Atlas") is None
 
 
 def test_no_chain_passes_through_a_post_that_no_section_is_about():

@@ -12,6 +12,7 @@ _CALENDAR = frozenset({*MONTHS, *WEEKDAYS, "feb", "apr", "aug", "sep", "sept", "
 _PREDICATES = frozenset({"responsible for", "part of", "dependent on", "according to", "due to"})
 
 _STARTING = verbs.CEASING | verbs.CONTINUING | {"try"}
+_DIRECTING = verbs.RELATIONAL | verbs.PLACING
 _LINKING = verbs.RELATIONAL | verbs.STEWARDING
 
 
@@ -132,7 +133,7 @@ def _opens_as_verb(word: str, ahead: list[Token]) -> bool:
         is_order = form == "base" and (word in verbs.PLAIN or (word in KNOWN_VERBS and is_odd))
         return is_order or word in verbs.PLACING or inflected(word).base in _LINKING
     listed = word in KNOWN_VERBS or (dictionary.is_only_verb(word) and len(run) < 2)
-    if form == "base" and after.tag != "word" and word in verbs.RELATIONAL | verbs.PLACING:
+    if form == "base" and after.tag != "word" and word in _DIRECTING:
         # "Use AWS hosted Redis": what looks like its own verb describes the object.
         ahead = list(takewhile(lambda token: inflected(token.low).form != "past", ahead))
     return listed and not _has_own_verb(ahead)

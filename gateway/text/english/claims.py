@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from gateway.text.english import dictionary
+from gateway.text.english import dictionary, doubt
 from gateway.text.english.mentions import Mention, Statement
 from gateway.text.english.name_confidence import (
     confidence_of,
@@ -34,9 +34,6 @@ from gateway.text.names import fold
 _FOLDERS = re.compile(r".*[:/#]")
 _STEM = 5
 _ABBREVIATION = re.compile(r"[A-Z]{1,3}")
-_RULED_OUT = re.compile(
-    r"\bun(?:affected|related|involved)\b|\bruled out\b|\A(?:Never|Do not|Don.t) "
-)
 
 
 def parsed_sentence(
@@ -50,7 +47,7 @@ def parsed_sentence(
     names = (_name(mention, line) for mention in mentions)
     stands_alone = mood == "fact" and not uses_lead_in
     asserted = stands_alone and not collector.is_doubtful
-    involves = stands_alone and not (collector.rules_out or _RULED_OUT.search(line.text))
+    involves = stands_alone and not (collector.rules_out or doubt.rules_out(line.text))
     involved = [one for one in mentions if involves and (is_proper(one) or is_system(one))]
     return ParsedSentence(
         [name for name in names if name.confidence > Confidence.CANDIDATE],
@@ -68,14 +65,7 @@ def parsed_sentence(
 
 def values_of(mentions: list[Mention], line: Line, *, plain: bool) -> list[Name]:
     names = [_value(mention, line, plain) for mention in mentions]
-    if not all(name.confidence for name in names):
-        return []
-    if 2 * sum(name.confidence >= Confidence.NAME for name in names) <= len(names):
-        return names
-    # Among names, "Dental" is one too.
-    return [
-        replace(one, confidence=Confidence.NAME) if one.label[0].isupper() else one for one in names
-    ]
+    return names if all(name.confidence for name in names) else []
 
 
 def _name(mention: Mention, line: Line, *, vouched: bool = False) -> Name:
@@ -121,7 +111,9 @@ def _value(mention: Mention, line: Line, plain: bool) -> Name:
     elif dictionary.is_ordinary(low):
         if "-" in low and low == mention.name and dictionary.is_noun(low.rpartition("-")[2]):
             confidence = Confidence.NAME  # an identifier: "fluent-bit"
-        elif "ADJ" in dictionary.classes(low) or mention.kind == "term":
+        elif (
+            "ADJ" in dictionary.classes(low) or dictionary.is_plural(low) or mention.kind == "term"
+        ):
             confidence = Confidence.CANDIDATE
     return replace(name, confidence=confidence)
 
@@ -139,7 +131,8 @@ def _claims(statement: Statement, line: Line) -> list[Claim]:
     target = _end(statement, statement.target, line, statement.vouches[1])
     link = statement.link and bool(subject.confidence and target.confidence)
     if is_worded:
-        return [Claim(subject, statement.wording, target, statement.mood, link)]
+        is_a_guess = statement.subject.ambiguous or statement.target.ambiguous
+        return [Claim(subject, statement.wording, target, statement.mood, link, is_a_guess)]
     link &= target.confidence >= Confidence.NAME or is_system(ends[1])
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
 
@@ -155,9 +148,6 @@ def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> N
         and name.confidence == Confidence.CANDIDATE
     ):
         return replace(name, confidence=Confidence.COMMON) if len(mention.words) <= 1 else name
-    is_of_nouns = is_compound(mention) and "ADJ" not in dictionary.classes(mention.words[0])
-    if name.confidence == Confidence.CANDIDATE and statement.is_plain and is_of_nouns:
-        return replace(name, confidence=Confidence.COMMON)
     if statement.wording == HAS_ROLE and mention is statement.target:
         return replace(name, confidence=Confidence.COMMON)
     is_causal = "cause" in statement.wording or statement.wording == "located on"

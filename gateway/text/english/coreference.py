@@ -90,6 +90,7 @@ class Referents:
         topic = self.topic
         if mention.kind == "pronoun":
             mention.referent = self._antecedent(mention.name, [one.meant for one in subjects])
+            mention.ambiguous = not subjects and self._has_a_rival(mention)
         elif topic and mention.name.lower() == topic.name.lower() and not mention.entity_type:
             mention.referent = topic
         elif mention.kind == "name":
@@ -162,8 +163,6 @@ class Referents:
         steward = verb in verbs.STEWARDING and subject.kind == "name" and target.kind == "term"
         if human or (steward and subject is not self.topic):
             self._focus(target.meant)
-        elif verb in ("own", "manage") and subject is not self.topic and not self.in_article:
-            self._thing = self._earlier_thing = None  # "Acme owns Mill Field. It..." may be either
 
     def mark_person(self, mention: Mention) -> None:
         if mention.kind != "name":
@@ -248,6 +247,12 @@ class Referents:
         # In "Atlas uses Redis. Hermes calls it" it may be either, so it is neither.
         rivalled = subjects and self._earlier_object not in (None, thing)
         return None if rivalled and thing not in (topic, self._object) else thing
+
+    def _has_a_rival(self, pronoun: Mention) -> bool:
+        """Whether "it" could be the last object too. A text keeps to its topic, though."""
+        rival, meant = self._object, pronoun.referent
+        is_open = pronoun.name in ("it", "its") and meant not in (rival, self.topic)
+        return is_open and rival is not None and is_entity(rival)
 
     def _is_about_person(self) -> bool:
         return self.topic is not None and self.is_person(self.topic)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gateway.text.acronyms import definitions
 from gateway.text.dates import is_date
-from gateway.text.english import dictionary, titles
+from gateway.text.english import dictionary, doubt, titles
 from gateway.text.english.capitals import settle_capitals
 from gateway.text.english.claims import parsed_sentence, values_of
 from gateway.text.english.clauses import read_clauses
@@ -17,7 +17,6 @@ from gateway.text.english.fields import field_of, read_values
 from gateway.text.english.fragments import complete, is_reported, supply_is
 from gateway.text.english.lead_sentences import read_lead_sentence
 from gateway.text.english.mentions import Mention
-from gateway.text.english.moods import casts_doubt, mood_of
 from gateway.text.english.name_confidence import is_office, is_proper
 from gateway.text.english.statements import Collector
 from gateway.text.english.tagging import mark_verbs
@@ -66,7 +65,7 @@ class EnglishExtractor:
         title = titles.trimmed(line.text)
         if not title or len(title) > _LONGEST_HEADING:
             return Heading(is_sentence=True)
-        tentative = titles.is_tentative(title, of_a_page=is_title)
+        tentative = doubt.is_tentative(title, of_a_page=is_title)
         sums_up = titles.sums_up(title) and not is_title
         if not is_title and (field := field_of(title)) and field.relational and title.endswith("s"):
             return Heading()
@@ -99,11 +98,13 @@ class EnglishExtractor:
             cased = titles.in_sentence_case(line.text, body)
             line = line._replace(text=cased[:1].upper() + cased[1:])
         tokens = self._tagged(line)
-        mood = mood_of(line.text, tokens, context.tentative or line.struck)
+        mood = doubt.mood_of(line.text, tokens, context.tentative or line.struck)
         completed = None
         if context.lead_in:
             opening = self._tagged(context.lead_in)
-            mood = mood_of(context.lead_in.text, opening, mood != "fact" or is_reported(opening))
+            mood = doubt.mood_of(
+                context.lead_in.text, opening, mood != "fact" or is_reported(opening)
+            )
             completed = complete(opening, tokens)
         units = gather(completed or tokens)
         self._referents.next_sentence(is_first=self._opening)
@@ -121,7 +122,7 @@ class EnglishExtractor:
         cased = titles.in_sentence_case(title, self._text.replace(line.text, ""))
         marked = [named(label) for label in marked_names(cased) if not is_date(label)]
         # "Kubernetes", in "Use kubernetes", is a name if the dataset knows it as one.
-        unknown = (word for word in cased.split() if word.isalnum() and word.islower())
+        unknown = (word for word in cased.split() if word.isalpha() and word.islower())
         plain = [
             named(word, Confidence.CANDIDATE)
             for word in unknown
@@ -161,10 +162,10 @@ class EnglishExtractor:
         return not is_phrase and is_proper(Mention(label, "name"))
 
     def is_not_current(self, status: str) -> bool:
-        return status.lower().strip(" .") in grammar.NOT_CURRENT
+        return doubt.is_not_current(status)
 
     def casts_doubt(self, remark: str) -> bool:
-        return casts_doubt(remark)
+        return doubt.casts_doubt(remark)
 
     def is_kind(self, label: str) -> bool:
         low = label.lower()

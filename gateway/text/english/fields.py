@@ -1,23 +1,22 @@
 """Labels and their values, as in a table, in front matter, or in the line "Owner: Ada"."""
 
 import re
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from gateway.text.english import dictionary
+from gateway.text.english.doubt import has_doubt
 from gateway.text.english.inflection import inflected, present, singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.naming import text_of
 from gateway.text.english.phrases import NOMINAL, read_phrase
 from gateway.text.english.tokens import Token, at
 from gateway.text.english.words import grammar, nouns, people, verbs, wordings
-from gateway.text.extractor import Field
+from gateway.text.extractor import UNWORDED, Field
 from gateway.text.relations import relation_name, sense
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\WA-Z_]*")
 _LONGEST_LABEL = 4
 _LONGEST_VALUE = 6
-# In brackets after a name, these say that it is not so yet, or no longer.
-_NOT_NOW = ("left", "until", "candidate", "nominated", "pending")
 _ROLES = verbs.AGENTS.keys() | people.RELATIVES | people.POSITIONS | nouns.ROLES
 
 
@@ -49,7 +48,7 @@ def field_of(label: str) -> Field | None:
         return None
     if len(words) > 1 and dictionary.is_only_verb(words[0]) and form != "past":
         return None  # a step of an instruction: "Install tools"
-    return Field(" ".join(["has", *words[:-1], head]))
+    return Field(UNWORDED if head in wordings.CLASSIFYING else " ".join(["has", *words[:-1], head]))
 
 
 def _is_finite(word: str) -> bool:
@@ -89,9 +88,7 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
         tokens = tokens[1:]
     if at(tokens, 0).low == "current" and len(tokens) > 1:
         tokens = tokens[1:]
-    if any(token.tag == "not" or token.low in grammar.DOUBTS for token in tokens):
-        return []
-    if any(one.tag == "(" and next_.low in _NOT_NOW for one, next_ in pairwise(tokens)):
+    if has_doubt(tokens):
         return []
     kept, depth = [], 0
     for token in takewhile(lambda token: token.low not in ("-", "–", "—", ":", "via"), tokens):

@@ -8,8 +8,6 @@ from gateway.text.english.tokens import Token
 from gateway.text.english.words import grammar, nouns, people
 from gateway.text.extractor import Mood, Name
 
-_WORDS_OF_A_VERB = 3
-
 Kind = Literal["name", "term", "date", "pronoun", "number"]
 
 
@@ -35,6 +33,8 @@ class Mention:
     count: str = ""
     # What a pronoun, a short name or "the company" stands for.
     referent: "Mention | None" = None
+    # Another thing could be meant as well: "it" after "Atlas uses Heron".
+    ambiguous: bool = False
     # Its capital may only mark the start of the sentence.
     doubtful: bool = False
     # Only part of a longer description: "a copy" in "a copy of the ledger".
@@ -74,11 +74,6 @@ class Statement(NamedTuple):
     # For the subject and the target: whether the wording makes an entity of a plain noun.
     vouches: tuple[bool, bool] = (False, False)
     sure: bool = True
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether little more than a verb stands between its ends."""
-        return self.wording.count(" ") < _WORDS_OF_A_VERB
 
 
 def weaker(first: Mood, second: Mood) -> Mood:

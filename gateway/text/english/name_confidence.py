@@ -15,7 +15,10 @@ from gateway.text.names import may_be_name, name_key
 # A number, a version, or an abbreviation that everybody uses.
 _UNTELLING = re.compile(rf"[#v]?\d[\d.]*|(?:{'|'.join(nouns.GENERIC_ACRONYMS)})s?")
 _LONGEST_COMPOUND, _LONGEST_SHORTHAND = 3, 4
+_PARTICULAR = nouns.TECHNICAL | nouns.PLACES
+_CALENDAR = MONTHS + WEEKDAYS
 _DEFINITE = frozenset({"the", "our", "my"})
+_WHOLE = _DEFINITE | {""}
 
 
 def confidence_of(mention: Mention, *, vouched: bool = False) -> Confidence:
@@ -40,7 +43,7 @@ def confidence_of(mention: Mention, *, vouched: bool = False) -> Confidence:
             return Confidence.COMMON
     if opens_with_a_name(mention) and not mention.partial:
         return Confidence.COMMON  # "a CSI driver"
-    whole = not mention.partial and mention.determiner in ("", *_DEFINITE)
+    whole = not mention.partial and mention.determiner in _WHOLE
     return Confidence.CANDIDATE if whole else Confidence.NONE
 
 
@@ -99,7 +102,7 @@ def _is_particular(compound: Mention) -> bool:
     first = compound.words[0]
     is_adjective = "ADJ" in dictionary.classes(first) and not first.endswith("ing")
     described = (is_adjective or dictionary.is_only_verb(first)) and compound.name.islower()
-    described &= not first.endswith("ing") and compound.head not in nouns.TECHNICAL | nouns.PLACES
+    described &= not first.endswith("ing") and compound.head not in _PARTICULAR
     return not described and compound.determiner not in ("a", "an")
 
 
@@ -151,7 +154,7 @@ def is_proper(mention: Mention) -> bool:
     words = mention.name.split()
     if mention.kind != "name" or mention.mood != "fact" or confidence_of(mention) < Confidence.NAME:
         return False
-    if mention.name.lower() in MONTHS + WEEKDAYS:
+    if mention.name.lower() in _CALENDAR:
         return False
     if not words[0][0].isalpha() or evident_type(mention.name) == "file" or "/" in mention.name:
         return False

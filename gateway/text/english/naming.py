@@ -6,7 +6,7 @@ from gateway.text.english import dictionary
 from gateway.text.english.inflection import singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.tokens import Token
-from gateway.text.english.words import grammar, nouns, people, places
+from gateway.text.english.words import doubts, grammar, nouns, people, places
 
 _PROPER = frozenset({"name", "literal"})
 
@@ -24,9 +24,6 @@ def classify(run: list[Token]) -> Mention:
     measured = len(run) == 2 and run[0].tag == "number" and run[1].low in nouns.UNITS
     if measured or not any(token.tag in _PROPER for token in run[split:]):
         return Mention(text_of(run), "number")
-    # "Mrs Smith" must not be taken for the Mr Smith of the same text.
-    if len(run) == split + 2 and run[split].low.rstrip(".") == "mrs":
-        return Mention(text_of(run[split:]), "name", entity_type="person")
     split += _title_size(run[split:])
     mention = _proper(run[split:])
     if split:
@@ -95,7 +92,7 @@ def as_term(run: list[Token]) -> Mention:
             mention.determiner = "several"
             mention.count = run[0].text if run[0].text[0].isdigit() else ""
         run = run[1:]
-    if run[0].low in grammar.FORMER:
+    if run[0].low in doubts.FORMER:
         mention.mood = "unsure"
     mention.name, mention.words = text_of(run), tuple([token.low for token in run])
     if proper := [token for token in run[:-1] if token.tag in _PROPER]:
@@ -113,7 +110,7 @@ def _is_passing(token: Token, after: Token) -> bool:
     if token.tag == "word" and is_name and token.low.endswith(("ed", "ing")):
         # "The updated Helm chart".
         return (
-            not dictionary.classes(token.low).keys() <= {"NOUN"} and token.low not in grammar.FORMER
+            not dictionary.classes(token.low).keys() <= {"NOUN"} and token.low not in doubts.FORMER
         )
     return token.low in grammar.PASSING_ADJECTIVES and "word" in (token.tag, after.tag)
 

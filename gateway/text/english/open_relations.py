@@ -4,65 +4,63 @@ Which word a name deep in a sentence belongs to is a guess. But "Atlas exports n
 Prometheus" is true as far as it goes, whatever belongs to what, so the relation keeps those words.
 """
 
+from collections.abc import Iterator
+
 from gateway.text.english import dictionary
 from gateway.text.english.inflection import is_an_action, participle
 from gateway.text.english.mentions import Mention
-from gateway.text.english.name_confidence import (
-    confidence_of,
-    is_coined,
-    is_proper,
-    is_role,
-    opens_with_a_name,
-)
-from gateway.text.english.relation_phrases import (
-    UNASSERTING,
-    as_written,
-    is_asserted,
-    last_words,
-    relation_phrases,
-)
+from gateway.text.english.name_confidence import confidence_of, is_coined, is_proper, is_role
 from gateway.text.english.statements import Collector
-from gateway.text.english.units import Group, Unit, tag_of, word_of
+from gateway.text.english.tokens import Token
+from gateway.text.english.units import Group, Unit, acts, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import as_used, done_to, vouches
-from gateway.text.english.words import nouns
+from gateway.text.english.words import grammar, nouns, verbs
 from gateway.text.extractor import DOCUMENT, Confidence
+
+# The further a phrase stands from its verb, the more often it belongs to something else.
+_MOST_WORDS, _MOST_WORDS_TO_A_COMPOUND = 10, 5
+_WORDS_OF_A_PHRASE = 3
+_EXCLUDING = grammar.LOOSE_PREPOSITIONS | {"without", "except", "because of", "between"}
+_EXCLUDING |= {"until", "before", "after", "during", "since"}
 
 
 def link_along_predicates(units: list[Unit], collector: Collector) -> None:
     for index, verb in enumerate(units):
         if not isinstance(verb, Verb) or verb.subjects is None:
             continue
-        if verb.sure and verb.base not in UNASSERTING:
+        if verb.sure and verb.base not in verbs.UNASSERTING:
             is_another_time = verb.word in ("used", "going") and not verb.passive  # "used to call"
             if (verb.mood == "fact" or verb.modal) and not is_another_time:
                 _from_subject(verb, verb.subjects, units[index + 1 :], collector)
                 _from_owner(verb, verb.subjects, units, index, collector)
-            _from_object(verb, verb.subjects, units[index + 1 :], collector)
+            if verb.mood == "fact" or verb.intended:
+                _from_object(verb, verb.subjects, units[index + 1 :], collector)
 
 
-def link_phrases(units: list[Unit], collector: Collector) -> None:
+def link_actions(units: list[Unit], collector: Collector) -> None:
     """What nouns say without a verb: "the migration of Atlas to Kafka"."""
     for index, (action, _, thing) in enumerate(zip(units, units[1:], units[2:], strict=False)):
-        if isinstance(action, list) and isinstance(thing, list) and is_asserted(action):
+        if isinstance(action, list) and isinstance(thing, list) and _is_asserted(action):
             head, rest = action[-1].head, units[index + 3 :]
             if word_of(units, index + 1) == "of" and is_an_action(head) and _goes_on(rest):
-                _link_first_name(collector, _named(thing), [head], rest)
-    # Under "Gandi", the line "Registration of acme.org" tells what Gandi does.
+                _link(collector, _named(thing), [head], rest)
+
+
+def link_caption(units: list[Unit], collector: Collector) -> None:
+    """Under "Gandi", the line "Registration of acme.org" tells what Gandi is or does."""
     topic, first = _topic(collector), units[0] if units else None
-    is_plain = isinstance(first, list) and _is_plain(first[0]) and first[0].kind != "pronoun"
-    has_a_clause = any(
-        isinstance(unit, Verb) and unit.tensed and tag_of(units, index - 1) != "relative"
-        for index, unit in enumerate(units)
-    )
-    if topic and is_plain and not has_a_clause and tag_of(units, 1) in ("preposition", "relative"):
-        _link_first_name(collector, [topic], [], units)
+    if topic is None or not isinstance(first, list) or tag_of(units, 1) != "preposition":
+        return
+    defines = is_an_action(first[0].head) or (first[0].determiner == "the" and _is_plain(first[0]))
+    if defines and not any(acts(units, index) for index in range(len(units))):
+        _link(collector, [topic], [], units)
 
 
 def _from_subject(verb: Verb, subjects: Group, rest: list[Unit], collector: Collector) -> None:
     topic = _topic(collector)
     if subjects:
-        words = as_written(verb) if verb.modal or verb.base == "be" else as_used(verb)
+        words = _as_written(verb) if verb.modal or verb.base == "be" else as_used(verb)
         # The object of a plain verb is the grammar's to link, or to leave.
         _link(collector, subjects, words.split(), rest, but=None if verb.modal else rest[:1])
     elif topic and verb.form == "base" and is_role(topic.name):
@@ -74,19 +72,21 @@ def _from_owner(
     verb: Verb, subjects: Group, units: list[Unit], index: int, collector: Collector
 ) -> None:
     """ "The chart for Atlas is in S3" tells of Atlas, and so does "the chart is" under "Atlas"."""
-    phrases = _phrases_before(units, index)
+    start, phrases = _phrases_before(units, index)
     if len(subjects) != 1 or phrases[:1] != subjects or not _is_plain(subject := subjects[0]):
         return
     is_one_word = " " not in subject.name and not dictionary.is_plural(subject.name.lower())
     if is_one_word and vouches(verb, subjects) and confidence_of(subject, vouched=True):
         return  # "the ledger needs Redis" is about the ledger
-    owners = [subject.owner.meant] if subject.owner else []
-    inner = _named([one.modifier or one for one in (*owners, *phrases[1:])])
-    # Not "a meeting is planned", nor "sent when the user is deleted".
-    is_ours = tag_of(units, 0) != "verb" and subject.determiner not in ("a", "an")
-    if not subject.modifier and (owner := inner[0] if inner else is_ours and _topic(collector)):
-        words = [*last_words(subject), *as_written(verb).split()]
-        _link_first_name(collector, [owner], words, units[index + 1 :])
+    candidates = [subject.owner, *phrases[1:]] if subject.owner else phrases[1:]
+    owners = _named([one.modifier or one for one in candidates])[:1]
+    # A topic has the thing whose state a sentence opens with, but not "a meeting" or one that acts.
+    is_a_state = verb.passive or verb.base == "be"
+    is_its_own = is_a_state and not start and subject.determiner not in ("a", "an")
+    if not owners and is_its_own and (topic := _topic(collector)):
+        owners = [topic]
+    words = [*_last_words(subject), *_as_written(verb).split()]
+    _link(collector, owners, words, units[index + 1 :])
 
 
 def _from_object(verb: Verb, subjects: Group, rest: list[Unit], collector: Collector) -> None:
@@ -97,12 +97,12 @@ def _from_object(verb: Verb, subjects: Group, rest: list[Unit], collector: Colle
     has_agent &= verb.base != "use" and not verb.intended
     if has_agent or verb.passive or verb.base in ("be", "have"):
         return
-    if verb.intended or (verb.is_order and verb.mood == "fact" and not verb.decided):
-        words = f"to be {participle(verb.base)}{verb.particle}".split()
+    if verb.intended or (verb.is_order and not verb.decided):
+        words = f"to be {participle(verb.base)}{verb.particle}"
         # What a step acts on is mostly a part that only that step names: "the root config file".
-        names = [one for one in _named(rest[0]) if one.meant.kind == "name" or not one.modifier]
-        _link_first_name(collector, names, words, rest[1:])
-    elif verb.mood == "fact":
+        names = [one for one in _named(rest[0]) if one.meant.kind == "name"]
+        _link(collector, names, words.split(), rest[1:])
+    else:
         _link(collector, _named(rest[0]), done_to(verb).split(), rest[1:])
 
 
@@ -113,22 +113,70 @@ def _link(
     rest: list[Unit],
     but: list[Unit] | None = None,
 ) -> None:
-    is_past_a_name = False  # after which a phrase in lower case adds little
-    for wording, group in relation_phrases(words, rest) if subjects else ():
-        things = (_thing(one) or _particular(one) for one in group)
-        targets = [one for one in things if one and (one.kind == "name" or not is_past_a_name)]
+    """Only as far as the first proper name, since what follows that may tell of it."""
+    reach = _MOST_WORDS
+    for wording, group in _relation_phrases(words, rest) if subjects else ():
+        length = len(wording.split())
+        things = [thing for one in group if (thing := _thing(one))] if length <= reach else []
+        targets = [
+            one for one in things if _is_named(one.meant) or length <= _MOST_WORDS_TO_A_COMPOUND
+        ]
         if targets and group not in (but or ()):
             collector.add_open_relation(subjects, wording, targets)
-        is_past_a_name |= any(one.kind == "name" for one in targets)
+        if any(one.kind == "name" for one in targets):
+            reach = length  # "in Oslo and in Bergen" goes no further
 
 
-def _link_first_name(
-    collector: Collector, subjects: Group, words: list[str], rest: list[Unit]
-) -> None:
-    for wording, group in relation_phrases(words, rest) if subjects else ():
-        if targets := _named([thing for one in group if (thing := _thing(one))]):
-            collector.add_open_relation(subjects, wording, targets)
+def _relation_phrases(start: list[str], rest: list[Unit]) -> Iterator[tuple[str, Group]]:
+    """Each list of phrases in `rest` while it stays asserted, with the words that lead to it."""
+    words = [*start]
+    stem = len(words)  # how many of them a further "and in Oslo" goes on from
+    for index, unit in enumerate(rest):
+        if not _leads_on(rest, index, words):
             return
+        before = tag_of(rest, index - 1)
+        if isinstance(unit, Verb):
+            words += _as_written(unit).split()
+        elif isinstance(unit, list):
+            if words and before != "group":
+                # In "uses A to store B and C to run it", C goes with A.
+                is_parallel = "to" in words and word_of(rest, index + 1) in ("to", "as")
+                yield " ".join(words), unit[:1] if is_parallel else unit
+            words += _last_words(unit[0])
+        elif unit.tag not in ("and", ","):
+            words = words[:stem] if before == "and" else words
+            stem = len(words)
+            words.append(unit.low)
+
+
+def _leads_on(rest: list[Unit], index: int, words: list[str]) -> bool:
+    unit, before = rest[index], tag_of(rest, index - 1)
+    if isinstance(unit, Verb):
+        return _is_dependent(unit, before, tag_of(rest, index + 1))
+    if isinstance(unit, Token):
+        if unit.tag == "relative":
+            return before == "group" and acts(rest, index + 1)
+        if unit.tag == ",":
+            # As in "failed, breaking Atlas".
+            verb = rest[index + 1] if index + 1 < len(rest) else None
+            return isinstance(verb, Verb) and verb.form == "ing" and not verb.tensed
+        if unit.low == "and":
+            is_repeated = tag_of(rest, index + 1) == "preposition"
+            return before == "group" and is_repeated and word_of(rest, index + 1) in words
+        return unit.tag == "preposition" and unit.low not in _EXCLUDING
+    # Before a verb with a tense, it is the subject of another clause.
+    is_subject = tag_of(rest, index + 1) == "verb" and not _leads_on(rest, index + 1, words)
+    is_a_time = unit[0].kind in ("date", "number") and before != "preposition"
+    return _is_asserted(unit) and not (is_subject or is_a_time)
+
+
+def _is_dependent(verb: Verb, before: str, after: str) -> bool:
+    if verb.base in verbs.UNASSERTING or verb.mood == "denied":
+        return False
+    if before == "relative":
+        return verb.mood == "fact"
+    is_participle = after == "preposition" or verb.base in verbs.CALLING
+    return not verb.tensed and (verb.form != "past" or is_participle)
 
 
 def _goes_on(rest: list[Unit]) -> bool:
@@ -138,15 +186,26 @@ def _goes_on(rest: list[Unit]) -> bool:
     return tag_of(rest, 0) == "preposition" and word_of(rest, 0) != "of"
 
 
-def _phrases_before(units: list[Unit], index: int) -> list[Mention]:
-    """Those of a subject such as "a copy of the script for Atlas"."""
+def _phrases_before(units: list[Unit], index: int) -> tuple[int, list[Mention]]:
+    """Where a subject such as "a copy of the script for Atlas" begins, and its phrases."""
     phrases: list[Mention] = []
-    while index > 0 and isinstance(group := units[index - 1], list) and is_asserted(group):
+    while index > 0 and isinstance(group := units[index - 1], list) and _is_asserted(group):
         phrases.insert(0, group[0])
         if word_of(units, index - 2) not in ("of", "for", "to", "in", "on", "from", "at", "by"):
             break
         index -= 2 + (tag_of(units, index - 3) == "verb" and tag_of(units, index - 4) == "group")
-    return phrases
+    return index - 1, phrases
+
+
+def _as_written(verb: Verb) -> str:
+    is_perfect = verb.passive and verb.first in grammar.HAVE
+    helpers = [verb.modal, "be" * verb.passive] if verb.modal else [verb.first, "been" * is_perfect]
+    return " ".join(dict.fromkeys(filter(None, (*helpers, verb.word)))) + verb.particle
+
+
+def _last_words(phrase: Mention) -> list[str]:
+    is_a_term = phrase.kind == "term"
+    return [*phrase.words[-_WORDS_OF_A_PHRASE:]] if is_a_term else phrase.name.lower().split()
 
 
 def _thing(phrase: Mention) -> Mention | None:
@@ -155,35 +214,33 @@ def _thing(phrase: Mention) -> Mention | None:
     is_one_of_it &= phrase.head in nouns.TECHNICAL or phrase.head in nouns.HOLDERS
     if is_one_of_it and phrase.modifier and is_proper(phrase.modifier):
         return phrase.modifier
-    return phrase if _is_named(phrase.meant) else None
-
-
-def _particular(phrase: Mention) -> Mention | None:
-    """A phrase in lower case that the dataset may know as a thing."""
-    is_definite = phrase.determiner in ("the", "our") or not dictionary.is_ordinary(phrase.head)
-    return phrase if phrase.kind == "term" and is_definite and not phrase.partial else None
+    # The dataset may know "the metal shop" as a thing.
+    is_definite = phrase.kind == "term" and phrase.determiner in ("the", "our")
+    is_a_compound = is_definite and len(phrase.words) > 1 and not phrase.partial
+    return phrase if is_a_compound or _is_named(phrase.meant) else None
 
 
 def _named(group: Group) -> Group:
-    return [one for one in group if is_asserted([one]) and _is_named(one.meant)]
+    return [one for one in group if _is_asserted([one]) and _is_named(one.meant)]
+
+
+def _is_asserted(group: Group) -> bool:
+    return not any(one.mood != "fact" or one.alternative for one in group)
 
 
 def _is_named(phrase: Mention) -> bool:
     is_sure = phrase.kind in ("name", "term") and confidence_of(phrase) >= Confidence.NAME
-    return is_sure or is_coined(phrase) or opens_with_a_name(phrase)
+    return is_sure or is_coined(phrase)
 
 
 def _is_plain(subject: Mention) -> bool:
-    """Whether it names nothing by itself: "we", "the password"."""
+    """Whether it names nothing by itself: "the password"."""
     is_anothers = subject.determiner in ("other", "another", "some", "many", "most", "few")
-    if subject.referent or subject.given or subject.mood != "fact" or is_anothers:
+    if subject.referent or subject.modifier or subject.mood != "fact" or is_anothers:
         return False
-    if subject.kind == "pronoun":
-        return subject.name == "we"
     if subject.kind == "name":
         return confidence_of(subject) < Confidence.COMMON
-    first = subject.words[0] if subject.words and not subject.determiner else ""
-    return subject.kind == "term" and not (_is_named(subject) or dictionary.is_only_verb(first))
+    return subject.kind == "term" and not _is_named(subject)
 
 
 def _topic(collector: Collector) -> Mention | None:

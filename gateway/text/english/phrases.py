@@ -8,7 +8,7 @@ from gateway.text.english.long_names import joint_size
 from gateway.text.english.mentions import Mention, is_entity
 from gateway.text.english.naming import as_term, classify, name_start, text_of
 from gateway.text.english.tokens import VERBAL, Token, at
-from gateway.text.english.words import grammar, nouns, people, places
+from gateway.text.english.words import doubts, grammar, nouns, people, places
 from gateway.text.vocabulary import TYPE_PREFIXES
 
 NOMINAL = frozenset({"word", "name", "literal", "number", "date"})
@@ -126,7 +126,7 @@ def _name_before_its_kind(run: list[Token], *, indefinite: bool) -> list[Token]:
     is_kind = kind in nouns.KINDS or kind in nouns.IDENTIFIED
     if not rest or run[-1].tag != "word" or not (is_kind or kind in _OF_A_PRODUCT):
         return []
-    if any(token.low in grammar.FORMER or token.low == "old" for token in described):
+    if any(token.low in doubts.FORMER or token.low == "old" for token in described):
         return []
     if rest[0].tag == "literal" and len(rest) <= 2:
         return rest[:1] if is_kind else []

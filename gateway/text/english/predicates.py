@@ -99,7 +99,9 @@ class Clause:
             elif complement.name.lower() in places.NATIONALITIES:
                 self.collector.add(self.subjects, "has nationality", [complement], mood)
             elif subject and subject.kind == complement.kind == "name":
-                self.collector.sure &= wording != "is" or not complement.words
+                self.collector.sure &= wording != "is" or not (
+                    complement.words or complement.determiner in ("a", "an")
+                )
                 self.collector.add(self.subjects, wording, [complement], mood)
 
     def _describe(self, description: Mention, mood: Mood) -> None:

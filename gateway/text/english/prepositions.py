@@ -13,7 +13,6 @@ from gateway.text.extractor import UNWORDED, Mood
 from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
 
-_PLACING = {"in": "located in", "at": "located in", "on": "located on"}
 _PLACES = nouns.TECHNICAL | nouns.PLACES | nouns.ORGANISATIONS
 
 
@@ -65,16 +64,13 @@ def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
             subject.words = target.words
         subject.owner, subject.partial = target.owner or target, True
     elif target.kind != "date" and is_entity(noun):
-        placed = preposition in _PLACING and not clause.collector.referents.is_person(noun.meant)
+        placed = preposition in ("in", "at") and not clause.collector.referents.is_person(
+            noun.meant
+        )
         is_a_name = noun.kind == "name" and (not noun.doubtful or is_proper(noun))
-        clause.collector.sure = target.kind == "name" and (is_a_name or is_institution(noun))
-        wording = _PLACING[preposition] if placed else UNWORDED
-        if (
-            preposition == "for"
-            and noun is subject
-            and not clause.collector.referents.is_person(noun)
-        ):
-            wording, clause.collector.sure = "is for", target.kind == "name"
+        is_sure = noun is subject and (is_a_name or is_institution(noun))
+        clause.collector.sure = is_sure and target.kind == "name"
+        wording = "located in" if placed else UNWORDED
         clause.collector.add([noun], wording, group, clause.mood)
 
 
@@ -224,6 +220,8 @@ def _complete_through(
         _name_roles(clause, preposition, group, mood)
     else:
         wording = " ".join(filter(None, (word, clause.preposition, noun.words[-1], preposition)))
+        # After "of", a phrase in common words is mostly the rest of the noun's description.
+        collector.sure &= preposition != "of" or group[0].kind == "name" or wording in verbs.TENDING
         collector.add(subjects, wording, group, mood, vouched=wording in verbs.TENDING)
         if not clause.preposition and verb.base in verbs.RELATIONAL and preposition != "of":
             # "Stores invoices in Postgres" is one link, and also states `stores_in`.

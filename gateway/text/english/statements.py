@@ -15,13 +15,14 @@ from gateway.text.english.weak_links import (
     tie_to_title,
     under_short_names,
 )
-from gateway.text.english.words import people, places, verbs
-from gateway.text.extractor import DOCUMENT, HAS_ROLE, Mood
+from gateway.text.english.words import nouns, people, places, verbs
+from gateway.text.extractor import DOCUMENT, HAS_ROLE, UNWORDED, Mood
 from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
 
 # Two long lists would otherwise give a statement for every pair.
 _MOST_IN_A_SENTENCE = 200
+_KINDS = nouns.KINDS | nouns.IDENTIFIED
 
 
 @dataclass(slots=True)
@@ -80,13 +81,14 @@ class Collector:
         self, subjects: list[Mention], wording: str, targets: list[Mention]
     ) -> None:
         """Links those that nothing has yet said anything sure about."""
-        said = (d for d in self._drafts if d.sure and d.wording and d.link and d.mood == "fact")
-        joined = [
-            {self._speaker(one, draft.wording).meant for one in (*draft.subjects, *draft.targets)}
-            for draft in said
-        ]
         subject = subjects[0].meant
-        if new := [one for one in targets if not any({subject, one.meant} <= j for j in joined)]:
+        joined: set[Mention] = set()
+        for draft in self._drafts:
+            if draft.sure and draft.wording and draft.link and draft.mood == "fact":
+                speakers = (self._speaker(one, draft.wording) for one in draft.subjects)
+                ends = [one.meant for one in (*speakers, *draft.targets)]
+                joined.update(ends if subject in ends else ())
+        if new := [one for one in targets if one.meant not in joined]:
             self._drafts.append(_Draft(subjects, wording, new, "fact", False, link=True, sure=True))
 
     @property
@@ -203,7 +205,9 @@ class Collector:
         self.add(subjects, "is a", kinds, mood, link=False)
         self.add_holder(subjects, description, mood)
         owner = description.owner or (description.modifier if _is_position(description) else None)
-        if owner:
+        if owner and description.kind == "name" and description.head in _KINDS:
+            self.add(subjects, UNWORDED, [owner], mood)  # "Acme's Redis instance"
+        elif owner:
             self.add(subjects, f"{role_words(description)} of", [owner], mood)
 
     def _add_nationality(self, subjects: list[Mention], description: Mention, mood: Mood) -> None:
@@ -248,9 +252,7 @@ def _settle(draft: _Draft, subject: Mention, target: Mention, *, garbled: bool) 
     meant = subject.meant
     telling = len(meant.words) > 1 or meant.head.endswith(("er", "or"))
     compound = telling and meant.determiner in ("the", "our") and not meant.describes_person
-    # What a named thing acts on is worth an entity too, if it has two words: "session IDs".
-    acted_on = meant.kind == "name" and len(target.words) > 1 and " " not in draft.wording
-    vouches = draft.vouched or compound, draft.vouched or acted_on
+    vouches = draft.vouched or compound, draft.vouched
     sure = any(is_entity(end) or is_compound(end) for end in (subject, target))
     link = draft.link and (sure or _joins_plain_nouns(meant, draft.wording))
     return Statement(

@@ -11,6 +11,7 @@ from gateway.text.vocabulary import TYPE_PREFIXES
 _OBJECT_STARTS = frozenset({"determiner", "name", "literal", "possessive", "pronoun"})
 _NOUN_ENDS = frozenset({"word", "name", "literal", ")", "date", "number"})
 _NOUN_OPENERS = frozenset({"determiner", "possessive", "'s"})
+_IN_A_PHRASE = _NOUN_ENDS | _NOUN_OPENERS
 _CLAUSE_OPENERS = frozenset({";", ":", "subordinator", "relative", "other", "-"})
 _CONTROLLING = verbs.UNCERTAIN | verbs.CONTINUING | verbs.CEASING | {"need", "use", "decide", "try"}
 _THINGS = nouns.TECHNICAL | nouns.RUNNING
@@ -83,7 +84,7 @@ def _mark_conjunctions(tokens: list[Token]) -> None:
 
 def _opens_a_clause(tokens: list[Token], index: int) -> bool:
     """ "As Atlas uses Redis", but not "such as Atlas" or "as the owner"."""
-    rest = (token for token in tokens[index + 1 :] if token.tag not in _NOUN_ENDS | _NOUN_OPENERS)
+    rest = (token for token in tokens[index + 1 :] if token.tag not in _IN_A_PHRASE)
     verb = next(rest, EDGE)
     if tokens[index].low == "after":
         # "After the move Atlas is slow" has only one clause.

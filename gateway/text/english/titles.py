@@ -1,4 +1,4 @@
-"""Headings: which of them name the subject of the text beneath, and which mark it as tentative."""
+"""Headings: which of them name the subject of the text beneath."""
 
 import re
 
@@ -21,15 +21,10 @@ _TRIMMINGS = re.compile(r"\s*\([a-z\d][^()]*\)\Z|\s*\([^()]* [a-z]+\)\Z|`|[\s:]+
 _EMOJI = regex.compile(r"[\p{Emoji_Presentation}\u2600-\u27bf\u200d\ufe0f]|:[a-z_]+:")
 # A section's heading may go on to explain itself: "Billing - the invoices".
 _EXPLAINED = re.compile(r"\s?[-–—]\s|:\s|\s\(")
-# What stands under these is wished for, forbidden or past.
-_NOT_SO = re.compile(
-    r"\A(?:do not|don['’]t|never|not|missing|old|former|previous|future)\b"
-    r"|\Abefore\Z|\b(?:out of scope|ruled out|to have|coming soon)\Z",
-    re.IGNORECASE,
-)
 _LONGEST_HEADING = 5
 _PARTS = nouns.SECTIONS | nouns.DOCUMENT_KINDS
 _PAGE_PARTS = nouns.PARTS | nouns.DOCUMENT_KINDS
+_NEVER_FIRST, _NEVER_WITHIN = grammar.FUNCTION_WORDS - {"the"}, grammar.FUNCTION_WORDS - {"of"}
 _THINGS = nouns.TECHNICAL | nouns.STAND_INS
 
 
@@ -39,20 +34,6 @@ def trimmed(heading: str) -> str:
 
 def without_explanation(heading: str) -> str:
     return _EXPLAINED.split(heading)[0]
-
-
-def is_tentative(title: str, *, of_a_page: bool) -> bool:
-    """As "Open questions", "Ideas for May", "Option 2" and "Proposal: one queue" are."""
-    first, second, *_ = *title.lower().split(), "", ""
-    leads = first.endswith(":") or second in grammar.PREPOSITIONS or title.count(" ") < 2
-    leads |= len(second.rstrip(":.")) == 1
-    closes = title.count(" ") < 2 or not title.istitle()
-    is_a_name = of_a_page or (first == "old" and title.istitle())  # "Old Town"
-    if _NOT_SO.search(title) and not is_a_name:
-        return True
-    return (leads and first.rstrip(":") in grammar.TENTATIVE_HEADINGS) or (
-        closes and title.lower().rpartition(" ")[2] in grammar.TENTATIVE_HEADINGS
-    )
 
 
 def is_section(title: str, *, of_a_page: bool = False) -> bool:
@@ -102,12 +83,12 @@ def subject_of_section(heading: str, under: str) -> tuple[Mention, Confidence] |
         return Mention(title, "name"), Confidence.SUBJECT
     if _is_sentence(title):
         return None
-    if words[0].lower() in grammar.FUNCTION_WORDS - {"the"} or _opens_with_a_verb(words):
+    if words[0].lower() in _NEVER_FIRST or _opens_with_a_verb(words):
         return None
     if phrase := _typed_phrase(title):
         return phrase, Confidence.SUBJECT
     last = words[-1].lower()
-    if last in nouns.SECTIONS or any(word in grammar.FUNCTION_WORDS - {"of"} for word in words):
+    if last in nouns.SECTIONS or not _NEVER_WITHIN.isdisjoint(words):
         return None
     if not dictionary.is_ordinary(last):
         # "Stats" and "Healthcheck" may be words that the dictionary lacks, and "Redis" a name.

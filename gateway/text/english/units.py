@@ -1,5 +1,6 @@
 """Gathers a sentence's tokens into lists of noun phrases, verb groups and the words between."""
 
+from gateway.text.english.doubt import has_doubt
 from gateway.text.english.mentions import Mention
 from gateway.text.english.phrases import NOMINAL, read_phrase
 from gateway.text.english.tokens import Token, at
@@ -72,9 +73,8 @@ def _lift_brackets(tokens: list[Token]) -> tuple[list[Token], dict[int, list[Tok
 def _attach(mention: Mention, bracket: list[Token]) -> None:
     mention.brackets.append(bracket)
     # "Calls Redis (planned)", "(not any more)".
-    doubted = any(token.tag == "not" or token.low in grammar.DOUBTS for token in bracket)
     names = any(token.tag == "name" or token.low in ("known", "called") for token in bracket[1:])
-    if doubted and len(bracket) <= 4 and not names:
+    if len(bracket) <= 4 and not names and has_doubt(bracket):
         mention.mood = "unsure"
 
 

@@ -118,18 +118,6 @@ PASSING_ADJECTIVES = words("""
     good bad great nice simple various different certain particular entirely only first last next
     more less new second third
 """)
-FORMER = words("former previous ex would-be future proposed planned potential possible alleged")
-# Headings under which sentences are plans or questions, not facts.
-TENTATIVE_HEADINGS = words("""
-    todo to-do proposal proposals proposed idea ideas wishlist questions alternatives options
-    hypothesis hypotheses rejected myths myth question option plan plans goal goals rumour rumor
-    roadmap non-goals rfc backlog considered planned removed risks nominations deprecated
-""")
-# As a status, or in brackets after a name, these say that it is not so, or not yet, or no longer.
-NOT_CURRENT = FORMER | words("""
-    rejected withdrawn abandoned declined superseded removed retired decommissioned cancelled
-    canceled dropped resigned unused
-""")
 
 FUNCTION_WORDS = (
     DETERMINERS | POSSESSIVES | PRONOUNS | PREPOSITIONS | COORDINATORS | BE | HAVE | DO
@@ -142,5 +130,3 @@ LOOSE_PREPOSITIONS = words("despite like per vs versus unlike than throughout")
 # Contractions typed without their apostrophe.
 UNMARKED_NEGATIONS = words("doesnt dont didnt isnt arent wasnt werent hasnt havent cant wont")
 PARTICLES = words("up down out")
-# In an aside after a name, any of these keeps it from being asserted.
-DOUBTS = HEDGES | NOT_CURRENT | FAINT_ADVERBS | {"?"}

@@ -127,7 +127,7 @@ REMARKS = words("""
 # Under these headings a decision record says what was decided.
 DECIDED = words("decision decisions consequences resolution outcome")
 # What a heading that ends in one of these names, its document is about.
-SUMMING_UP = words("summary overview happened cause factor trigger impact resolution decision")
+SUMMING_UP = words("summary overview happened cause trigger impact")
 # What a report is about, so that "the outage" is its title.
 REPORTED = words("incident outage decision adr")
 # A title with one of these is a report's.

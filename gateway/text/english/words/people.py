@@ -4,11 +4,12 @@ from gateway.text.english.words import words
 
 # Left out of the name, so that "Dr. Okafor" and "Okafor" are one entity.
 HONORIFICS = words("""
-    mr mrs ms miss dr prof professor president senator governor mayor chancellor minister commander
+    mr ms miss dr prof professor president senator governor mayor chancellor minister commander
     captain colonel lieutenant sergeant judge executive ceo cto cfo coo
 """)
 # Kept in the name, which may go on with "of": "Duchess of Parma".
 RANKS = words("""
+    mrs mrs.
     king queen prince princess duke duchess earl count countess baron baroness lord lady sir dame
     emperor empress archduke archduchess marquess marquis margrave viscount viscountess elector
     landgrave sultan tsar pope bishop archbishop saint

@@ -104,6 +104,8 @@ CONTINUING = words("continue begin start keep manage go come")
 # After a noun, the "-ing" of these tells its state and is no part of its name: "hub working".
 GOING_ON = words("work run fail respond crash start go come wait")
 CEASING = words("stop cease fail refuse avoid quit")
+# After these the rest of the sentence is not asserted, or tells of something else.
+UNASSERTING = UNCERTAIN | CEASING | words("try do modal see refer mean rule")
 
 # "The founder of X" says what "founded X" says.
 AGENTS = pairs("""

@@ -26,6 +26,12 @@ MUTUAL = ("married", "sibling of")
 # Forms of the standard wording that mostly mean something else: "published a novel".
 EVERYDAY = ("published", "fired", "connects to", "manager of", "managers of")
 
+# Only a place can follow these.
+RESIDING = frozenset({"born in", "died in", "buried in", "lives in", "lived in", "grew up in"})
+
+# These sort a page among others, and would join it to each of them.
+CLASSIFYING = ("tag", "category", "keyword", "label")
+
 # Labels whose noun stands for a relation.
 LABELS = {
     "dependency": "depends on",
