@@ -24,7 +24,7 @@ _ABSENT: dict[str, type[Invalid]] = {
     **dict.fromkeys(("text", "texts", "content", "input", "output"), NoText),
     **dict.fromkeys(("dataset", "dataset_id", "item_id", "user", "name"), NoTarget),
     **dict.fromkeys(("link_from", "link_to", "from", "to", "from_entity", "to_entity"), NoTarget),
-    "query": NoQuery,
+    **dict.fromkeys(("query", "question"), NoQuery),
     "reason": NoReason,
 }
 _SHOWN_PROBLEMS = 10

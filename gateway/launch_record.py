@@ -16,9 +16,18 @@ class LaunchedModels(BaseModel):
     writes_answers: bool = Field(description="Whether completion searches have a language model.")
 
 
+class LaunchedEmbedder(BaseModel):
+    """Where the bundled embedding model listens, on 127.0.0.1."""
+
+    model: str  # with its revision, since vectors of two revisions do not match
+    port: int
+    key: str = Field(repr=False)
+
+
 class LaunchRecord(BaseModel):
     cognee_url: str
     models: LaunchedModels
+    embedder: LaunchedEmbedder | None = None
 
 
 def read_launch_record(path: Path) -> LaunchRecord | None:

@@ -20,8 +20,11 @@ from gateway.graph.cache.indexes import GraphCache
 from gateway.ingest.queue import Queue
 from gateway.ingest.worker import Worker
 from gateway.keyfile import read_key_file
-from gateway.launch_record import LaunchedModels, read_launch_record
+from gateway.launch_record import LaunchedEmbedder, LaunchedModels, LaunchRecord, read_launch_record
 from gateway.metrics import Metrics
+from gateway.retrieval.embedder import Embedder
+from gateway.retrieval.meaning import MeaningFinder
+from gateway.retrieval.retriever import Retriever
 from gateway.settings import Settings
 from gateway.store import job_texts
 from gateway.store.database import Database
@@ -47,6 +50,9 @@ class Services:
             generation=self.locks.generation,
             on_load=partial(prune_items, self.database),
         )
+        self.embedder = Embedder(self._launched_embedder)
+        self.retriever = Retriever(self.database, self.embedder)
+        self.meaning = MeaningFinder(self.embedder, self.gate, settings.think_timeout)
         self.queue = Queue(self.database, self.gate.audit, settings.queue_limit)
         self.worker = Worker(
             database=self.database,
@@ -54,6 +60,7 @@ class Services:
             upstream=self.upstream,
             directory=self.directory,
             locks=self.locks,
+            embedder=self.embedder,
             process_id=self.queue.process_id,
             build_timeout=settings.build_timeout,
             policies={MEMORY_DATASET: MemoryPolicy(self.directory)},
@@ -76,9 +83,8 @@ class Services:
     @property
     def models(self) -> LaunchedModels | None:
         """The models that `up` started, if this Cognee is the one that it started."""
-        record = self._launch.current()
-        same = record and same_server(record.cognee_url, self.settings.cognee_url)
-        return record.models if record and same else None
+        record = self._launched()
+        return record.models if record else None
 
     def drawn_by(self) -> DrawnBy:
         models = self.models
@@ -89,5 +95,17 @@ class Services:
 
     async def close(self) -> None:
         await self.worker.stop()
+        await self.retriever.stop()
+        await self.embedder.close()
         await self.upstream.connection.close()
         self.database.close()
+
+    def _launched(self) -> LaunchRecord | None:
+        record = self._launch.current()
+        return (
+            record if record and same_server(record.cognee_url, self.settings.cognee_url) else None
+        )
+
+    def _launched_embedder(self) -> LaunchedEmbedder | None:
+        record = self._launched()
+        return record.embedder if record else None

@@ -22,6 +22,7 @@ from gateway.settings import Settings, load_settings
 
 NOTES = Path(__file__).with_name("demo_notes")
 DATASET, START, END = "demo", "Priya Raman", "Nordlicht Hosting"
+QUESTION = "Who operates the cluster that ledger-db runs on?"
 
 
 class Grounding(BaseModel):
@@ -38,6 +39,12 @@ class Step(BaseModel):
     grounding: Grounding
 
 
+class Passage(BaseModel):
+    quote: str
+    source: str | None
+    via: str | None
+
+
 class Item(BaseModel):
     sha256: str | None
 
@@ -46,6 +53,7 @@ class Result(BaseModel):
     items: list[Item] = []
     new_items: int | None = None
     chain: list[Step] | None = None
+    passages: list[Passage] = []
 
 
 class Envelope(BaseModel):
@@ -55,7 +63,8 @@ class Envelope(BaseModel):
 
 
 def tour(url: str) -> None:
-    question: dict[str, JsonValue] = {"dataset": DATASET, "link_from": START, "link_to": END}
+    ends: dict[str, JsonValue] = {"dataset": DATASET, "link_from": START, "link_to": END}
+    asked: dict[str, JsonValue] = {"dataset": DATASET, "question": QUESTION, "max_characters": 250}
     key = os.environ.get("G6_CLIENT_KEY", "").strip()
     headers = {"Authorization": f"Bearer {key}"} if key else {}
     with httpx.Client(base_url=url, headers=headers, timeout=None, trust_env=False) as client:
@@ -68,7 +77,8 @@ def tour(url: str) -> None:
                 is_new = hashlib.sha256(text.encode()).hexdigest() not in held
                 added = is_new and post(client, "/v1/add", {**body, "dry_run": False}).new_items
                 progress.say(f"{'Added' if added else 'Already there:'} {source}")
-        chain = post(client, "/v1/graph", question).chain
+        chain = post(client, "/v1/graph", ends).chain
+        passages = post(client, "/v1/ask", asked).passages
     if not chain:
         raise SetupError(f"The graph holds no chain from {START} to {END}.")
 
@@ -80,8 +90,14 @@ def tour(url: str) -> None:
         if quote:
             print(safe(f'      "{" ".join(quote.split())}"'))
         print(safe(f"      ({status} in {origin}{under})" if quote else f"      ({status})"))
+    print(f"\n{QUESTION}\n")
+    for passage in passages:
+        print(safe(f'  "{" ".join(passage.quote.split())}"'))
+        print(safe(f"      ({passage.source}{f', via {passage.via}' if passage.via else ''})"))
     option = ' -H "Authorization: Bearer $G6_CLIENT_KEY"' if key else ""
-    print(f"\nAsk again:\n\n  curl{option} {url}/v1/graph -d {shlex.quote(json.dumps(question))}\n")
+    print("\nAsk again:\n")
+    for route, body in (("graph", ends), ("ask", asked)):
+        print(f"  curl{option} {url}/v1/{route} -d {shlex.quote(json.dumps(body))}\n")
 
 
 def held_hashes(client: httpx.Client) -> set[str | None]:

@@ -9,6 +9,7 @@ from gateway import __version__
 from gateway.cli import (
     add,
     approvals,
+    ask,
     audit,
     chain,
     datasets,
@@ -61,6 +62,7 @@ app.command()(login.login)
 app.command()(status.status)
 app.command()(datasets.datasets)
 app.command()(add.add)
+app.command()(ask.ask)
 app.command()(search.search)
 app.command()(chain.chain)
 app.command()(draw.draw)

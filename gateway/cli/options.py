@@ -6,6 +6,9 @@ import typer
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 Dataset = Annotated[str, typer.Option("--dataset", "-d", metavar="NAME", help="The dataset.")]
+OnlyDataset = Annotated[
+    str | None, typer.Option("--dataset", "-d", metavar="NAME", help="Only this dataset.")
+]
 GraphDataset = Annotated[
     str | None,
     typer.Option("--dataset", "-d", metavar="NAME", help="The dataset.  [default: main]"),

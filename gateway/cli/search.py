@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gateway.cli.exits import Exit
-from gateway.cli.options import AsJson
+from gateway.cli.options import AsJson, OnlyDataset
 from gateway.cli.previews import gate_preview
 from gateway.cli.reporting import reported
 from gateway.cli.terminal import count, note, passage, say
@@ -19,9 +19,7 @@ _SHOWN_CHARACTERS = 600
 @reported
 def search(
     query: Annotated[list[str], typer.Argument(metavar="QUERY...", help="What to look for.")],
-    dataset: Annotated[
-        str | None, typer.Option("--dataset", "-d", metavar="NAME", help="Only this dataset.")
-    ] = None,
+    dataset: OnlyDataset = None,
     search_type: Annotated[
         str,
         typer.Option(

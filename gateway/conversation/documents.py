@@ -13,10 +13,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from gateway.conversation.terms import index_terms
 from gateway.store.word_index import Document
 from gateway.text.dates import WEEKDAYS
 from gateway.text.lexicon import KNOWN_VERBS
+from gateway.text.terms import index_terms
 
 # Terms that no text can give, for what is known of the input and of the output as a whole.
 SPEAKER = "@"  # before each term of a label, as in an imported transcript's "Ada: Good morning"

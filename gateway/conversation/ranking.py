@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from gateway.conversation.documents import SPEAKER, SUBSTANCE, SUBSTANCE_STEP, TELLS_TIME
 from gateway.conversation.periods import asks_when, periods
-from gateway.conversation.terms import query_terms
 from gateway.conversation.thesaurus import related_terms
 from gateway.store.word_index import ENTRY, Reader
 from gateway.text.dates import Day
+from gateway.text.terms import query_terms
 
 Scores = NDArray[np.float32]  # a search is mostly passes over these, so their size is its time
 Flags = NDArray[np.bool_]

@@ -1,6 +1,6 @@
 """Asks Cognee which of a user's memories are nearest in meaning. It never fails a request."""
 
-import asyncio
+from functools import partial
 
 from gateway.caller import Caller
 from gateway.cognee.client import Cognee
@@ -8,19 +8,17 @@ from gateway.cognee.search import Hit
 from gateway.conversation.recall import LIMIT
 from gateway.datasets.directory import Directory
 from gateway.datasets.scope import MEMORY_DATASET
-from gateway.envelope import OK
-from gateway.errors import CogneeTimeout, NotFound, Refusal
+from gateway.errors import NotFound
 from gateway.gate.action import Action
-from gateway.gate.gate import Gate, report_verdict
+from gateway.gate.gate import Gate
 from gateway.inputs import Input
 from gateway.permit import Permit
-from gateway.report import Report
+from gateway.retrieval.gated_search import QUERY_CHARACTERS, SearchSkipped, gated_search
 from gateway.store import memories
 from gateway.store.database import Database
 from gateway.store.memories import Memory
 from gateway.store.users import User
 
-_QUERY_CHARACTERS = 2000  # embedding models read little more
 _CHUNKS = 3 * LIMIT  # a long memory is several chunks
 _CHECKS = ("each hit is a memory that the gateway holds for this user",)
 _LEFT_OUT = "Memories were matched by their words alone, not by meaning."
@@ -42,29 +40,13 @@ class SemanticSearch:
         action = Action("search", (MEMORY_DATASET,), (text,), _CHECKS)
         report = caller.report
         declared = caller.declaration("think", [action], request.body_for_gate())
+        search = partial(self._search, caller.cognee, user, text[:QUERY_CHARACTERS])
         try:
-            verdict = await self._gate.ask(declared)
-        except Refusal as refusal:
-            return _without(report, "failed", refusal.reason)
-        report_verdict(report, declared, verdict)
-        if not verdict.allows:
-            return _without(report, "held", f"The gate held the query. {verdict.explained}")
-
-        code, seconds = OK, self._timeout
-        try:
-            async with asyncio.timeout(seconds):
-                hits = await self._search(
-                    caller.cognee, verdict.permit, user, text[:_QUERY_CHARACTERS]
-                )
-        except TimeoutError:
-            code = CogneeTimeout.code
-            return _without(report, "late", f"Cognee took over {seconds:g} s (G6_THINK_TIMEOUT).")
-        except Refusal as refusal:
-            code = refusal.code
-            return _without(report, "failed", refusal.reason)
-        finally:
-            await self._gate.conclude(verdict.audit_id or 0, code, "no")
-
+            hits = await gated_search(self._gate, report, declared, self._timeout, search)
+        except SearchSkipped as skipped:
+            report.checked("memory_search", state=skipped.state, hits=0)
+            report.warn(f"{_LEFT_OUT} {skipped.why}")
+            return []
         db = self._database.connection
         found: dict[str, tuple[Memory, float | None]] = {}
         for hit in sorted(hits, key=lambda hit: hit.score or 0):
@@ -74,7 +56,7 @@ class SemanticSearch:
         return list(found.values())[:LIMIT]
 
     async def _search(
-        self, cognee: Cognee, permit: Permit | None, user: User, query: str
+        self, cognee: Cognee, user: User, query: str, permit: Permit | None
     ) -> list[Hit]:
         dataset = await self._directory.named(cognee, MEMORY_DATASET)
         if dataset is None:
@@ -85,9 +67,3 @@ class SemanticSearch:
         hits = [hit for part in found for hit in part.hits]
         await cognee.locate(dataset, "CHUNKS", hits)
         return hits
-
-
-def _without(report: Report, state: str, why: str) -> list[tuple[Memory, float | None]]:
-    report.checked("memory_search", state=state, hits=0)
-    report.warn(f"{_LEFT_OUT} {why}")
-    return []

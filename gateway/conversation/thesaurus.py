@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from gateway.conversation.terms import index_terms
+from gateway.text.terms import index_terms
 
 _ALIKE = """
     child children kid; mother mom mum; father dad; grandmother grandma; grandfather grandpa;

@@ -11,7 +11,7 @@ from gateway.caller import Caller
 from gateway.cognee.failures import TokenRefused, UnknownId
 from gateway.cognee.replies import Dataset
 from gateway.cognee.upstream import ISOLATION_OFF
-from gateway.datasets.scope import MEMORY_DATASET, Datasets
+from gateway.datasets.scope import MEMORY_DATASET, Datasets, is_visible
 from gateway.envelope import Answer, Out
 from gateway.errors import Forbidden, Invalid, NotFound, Refusal, UpstreamError
 from gateway.gate.action import Action
@@ -25,6 +25,7 @@ from gateway.report import Report
 from gateway.store import graph as store
 from gateway.store.database import Database
 from gateway.store.graph import Owner
+from gateway.text.names import nearest
 
 T = TypeVar("T")
 Written = TypeVar("Written")
@@ -112,15 +113,7 @@ class Graphs:
     ) -> Answer[Out]:
         """With no Cognee to ask, it reads the gateway's part alone. One that fails is refused."""
         owner = await self.owner_to_read(request)
-        try:
-            view = await self._find(request, owner, request.fresh)
-        except UpstreamError as error:
-            if isinstance(error, TokenRefused) and not self._caller.cognee.token:
-                view = self._without_cognee(owner, "no_token", "Cognee wants a token")
-            elif error.delivered:
-                raise
-            else:
-                view = self._without_cognee(owner, "no_cognee", "no Cognee answers")
+        view = await self._with_any_of_cognee(request, owner, request.fresh)
         if view.dataset or store.mark(self._database.connection, owner).graph_id:
             return await view.read(use)
         try:
@@ -130,6 +123,43 @@ class Graphs:
             raise
         await self.name_other_datasets(request, answer)
         return answer
+
+    async def all_for(self, request: InDataset) -> list[View]:
+        """The dataset that a request names, or else all that the caller may read.
+
+        With no Cognee to ask, it gives the gateway's parts alone, if there are any.
+        """
+        datasets, only = self._datasets, None
+        if request.names_a_dataset:
+            only = await datasets.name_of(request)
+        own = set(store.dataset_names(self._database.connection))
+        own = {name for name in own if is_visible(self._caller.client, name)}
+        if only in own:
+            owner = Owner("dataset", only)
+            return [
+                await self._with_any_of_cognee(
+                    InGraph(dataset=request.dataset, dataset_id=request.dataset_id), owner, False
+                )
+            ]
+        if only:
+            try:
+                return [await self.whole(await datasets.resolve(request), fresh=False)]
+            except NotFound as refusal:
+                refusal.result["nearest"] = nearest(only, await datasets.usable_names())
+                raise
+        views = []
+        try:
+            for dataset in await datasets.visible():
+                datasets.warn_if_partial(dataset.name)
+                with suppress(NotFound):  # it was deleted meanwhile
+                    views.append(await self.whole(dataset, fresh=False))
+        except UpstreamError as error:
+            if not own:
+                raise
+            self._report_only_ours(*self._why_absent(error))
+            views = []
+        own -= {view.graph.index.owner.name for view in views}
+        return views + [self._open(self._cache.local(Owner("dataset", n))) for n in sorted(own)]
 
     async def name_other_datasets(self, request: InGraph, outcome: Answer[Any] | Refusal) -> None:
         """For a read that fell to `main`, if there is none. The outcome keeps its code, since a
@@ -161,6 +191,20 @@ class Graphs:
         view = await self.for_writing(request, owner)
         return await view.read(lambda presenter: use(presenter, written))
 
+    async def _with_any_of_cognee(self, request: InGraph, owner: Owner, fresh: bool) -> View:
+        try:
+            return await self._find(request, owner, fresh)
+        except UpstreamError as error:
+            return self._without_cognee(owner, *self._why_absent(error))
+
+    def _why_absent(self, error: UpstreamError) -> tuple[str, str]:
+        """Raises the error again if there is a Cognee, and it failed."""
+        if isinstance(error, TokenRefused) and not self._caller.cognee.token:
+            return "no_token", "Cognee wants a token"
+        if error.delivered:
+            raise error
+        return "no_cognee", "no Cognee answers"
+
     async def _find(self, request: InGraph, owner: Owner, fresh: bool) -> View:
         if owner.kind == "user":
             return self._open(self._cache.local(owner))
@@ -178,9 +222,12 @@ class Graphs:
         return self._without_cognee(owner, "no_dataset", "Cognee has no such dataset")
 
     def _without_cognee(self, owner: Owner, why: str, because: str) -> View:
+        self._report_only_ours(why, because)
+        return self._open(self._cache.local(owner))
+
+    def _report_only_ours(self, why: str, because: str) -> None:
         self._caller.report.checked("graph_scope", state="gateway_only", why=why)
         self._caller.report.warn(f"This shows only the gateway's part of the graph: {because}.")
-        return self._open(self._cache.local(owner))
 
     def _open(self, graph: LockedIndex, dataset: Dataset | None = None) -> View:
         return View(self._cache, self._database, self._caller.report, graph, dataset)

@@ -27,6 +27,7 @@ class StoredText(Struct, gc=False, eq=False):
     item_id: str | None = None
     # Where each of Cognee's chunks begins, and its id.
     chunks: list[tuple[int, str]] = []
+    fact_id: int = 0  # of a text that the gateway keeps
     first: int = 0  # the number that the corpus gave its first passage
     # These are made on first use.
     denials: dict[int, list[tuple[str, str]]] | None = None

@@ -28,6 +28,7 @@ class Index:
         self.owner = owner
         self.mark = Mark()
         self.dangling = 0
+        self.bytes_beside = 0  # what others keep for as long as this lives
         self.corpus = Corpus()
         self.checker = Checker(self.corpus)
         self.passage_names = PassageNames(self.corpus)
@@ -64,7 +65,7 @@ class Index:
         """About how many bytes it takes."""
         parts = len(self.nodes) * _BYTES_A_NODE + self.link_count * _BYTES_A_LINK
         held = len(self._own.facts) * _BYTES_A_FACT + self.corpus.size + self.checker.size
-        return _BYTES_EMPTY + parts + held
+        return _BYTES_EMPTY + parts + held + self.bytes_beside
 
     def entity(self, key: str) -> Node | None:
         """The entity that has this key, or that the texts show it to stand for."""

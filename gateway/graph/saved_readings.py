@@ -57,8 +57,12 @@ def sealed(reading: Reading, text: str, source: str | None) -> bytes:
 
 
 def _masked(data: bytes, text: str, source: str | None) -> bytes:
-    seed = _rules() + f"{source or ''}\0{text}".encode(errors="surrogatepass")
-    stream = hashlib.shake_256(seed).digest(len(data))
+    return masked(data, _rules(), f"{source or ''}\0{text}")
+
+
+def masked(data: bytes, salt: bytes, text: str) -> bytes:
+    """Masking it again with the same salt and text gives the data back."""
+    stream = hashlib.shake_256(salt + text.encode(errors="surrogatepass")).digest(len(data))
     import numpy  # here, so that start-up does not wait for it
 
     return bytes(numpy.frombuffer(data, "u1") ^ numpy.frombuffer(stream, "u1"))

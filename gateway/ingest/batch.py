@@ -1,6 +1,5 @@
 """Sends a dataset's next queued texts: uploads them, builds once, and records each outcome."""
 
-import asyncio
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from sqlite3 import Connection
@@ -17,8 +16,9 @@ from gateway.errors import Applied, CogneeStatus, NotBuilt, Refusal, UpstreamErr
 from gateway.ingest.destination import Destination, not_built
 from gateway.ingest.outcome import Outcome
 from gateway.ingest.permits import JobPermits
-from gateway.ingest.read_ahead import read_texts, save_readings
+from gateway.ingest.read_ahead import ReadAhead
 from gateway.permit import Permit
+from gateway.retrieval.embedder import Embedder
 from gateway.store import job_texts, jobs, sources, unfinished
 from gateway.store.database import Database
 from gateway.store.job_texts import Queued
@@ -95,7 +95,7 @@ class Batch:
         self._kept: set[str] = set()  # hashes of the texts that have been recorded as added
         self._absent: set[str] = set()  # hashes of failed texts shown to have left nothing
 
-    async def run(self, seconds: float, *, read_ahead: bool) -> bool:
+    async def run(self, seconds: float, embedder: Embedder, *, read_ahead: bool) -> bool:
         """False if Cognee was out of reach, so that the rest should wait a little.
 
         Finding a bad text can take many builds. What is unsent after `seconds` stays queued, so
@@ -114,14 +114,12 @@ class Batch:
         parts = {t.sha256: _Part(t.sha256, job.node_set, t.text) for job, t in self._picked}
         # A text that was there before has been read, or will be.
         new = (text for _, text in self._picked if read_ahead and text.sha256 in self._ours)
-        reading = asyncio.create_task(read_texts(new))
-        try:
+        with ReadAhead(new, embedder) as ahead:
             outcomes = await self._send(list(parts.values()))
-            bodies = await reading if any(one.added for one in outcomes.values()) else {}
-        finally:
-            reading.cancel()
+            if any(outcome.added for outcome in outcomes.values()):
+                await ahead.finish_reading()
         await database.write(lambda db: self._record(db, outcomes, attempted=True))
-        await save_readings(database, bodies, outcomes)
+        await ahead.save(database, outcomes)
         if dataset := self._destination.dataset:
             added = (outcome.item_id or "" for outcome in outcomes.values())
             await prune_items(database, self._cognee, dataset, {*self._before.items, *added})

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from gateway.datasets.schemas import ItemRef
-from gateway.envelope import Shape, Timestamp, one_of
+from gateway.envelope import Shape, Timestamp, added_later, one_of
 from gateway.ingest.outcome import Outcome, load_replaced
 from gateway.store import job_texts, jobs
 
@@ -56,6 +56,7 @@ class Job(Shape):
     progress: JobProgress
     texts: list[TextOutcome] | None = Field(description="Given by `GET /v1/jobs/{id}`.")
     replaced: list[ReplacedItem]
+    held: bool = added_later(False, "Whether it is the gate that keeps it waiting.")
 
 
 class JobResult(Shape):
@@ -76,6 +77,7 @@ def show_job(db: Connection, job: jobs.Job, page: tuple[int, int] | None = None)
         progress=JobProgress(total=sum(counts.values()), **states),
         texts=[_text(text) for text in job_texts.recorded(db, job.seq, *page)] if page else None,
         replaced=show_replaced(job),
+        held=job.hold is not None,
     )
 
 

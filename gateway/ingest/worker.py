@@ -20,6 +20,7 @@ from gateway.ingest.destination import Destination
 from gateway.ingest.permits import JobPermits
 from gateway.ingest.recovery import recover
 from gateway.permit import Permit
+from gateway.retrieval.embedder import Embedder
 from gateway.store import job_texts, jobs, unfinished
 from gateway.store.database import Database
 from gateway.store.jobs import Job
@@ -65,6 +66,7 @@ class Worker:
         upstream: Upstream,
         directory: Directory,
         locks: DatasetLocks,
+        embedder: Embedder,
         process_id: str,
         build_timeout: float,
         policies: Mapping[str, SendPolicy],
@@ -74,6 +76,7 @@ class Worker:
         self._upstream = upstream
         self._directory = directory
         self._locks = locks
+        self._embedder = embedder
         self._permits = JobPermits(gate, database, process_id)
         self._build_timeout = build_timeout
         self._policies = policies
@@ -175,7 +178,9 @@ class Worker:
             moved = False
             if picked:
                 batch = Batch(database, destination, picked, permit)
-                moved = await batch.run(self._build_timeout, read_ahead=policy.read_ahead)
+                moved = await batch.run(
+                    self._build_timeout, self._embedder, read_ahead=policy.read_ahead
+                )
                 await database.scrub()
             for job in jobs.open_jobs(db, dataset):
                 if not job_texts.has_queued(db, job.seq):

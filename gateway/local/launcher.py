@@ -14,8 +14,8 @@ import httpx
 from gateway.cognee.accounts import Accounts
 from gateway.cognee.address import Address, local_address
 from gateway.errors import SetupError, UpstreamError
-from gateway.launch_record import LaunchRecord, read_launch_record
-from gateway.local import inherited
+from gateway.launch_record import LaunchedEmbedder, LaunchRecord, read_launch_record
+from gateway.local import inherited, model_files
 from gateway.local.children import Child
 from gateway.local.cognee_environment import check_overrides, cognee_environment
 from gateway.local.credentials import load_credentials
@@ -125,9 +125,9 @@ class Launcher:
             return int(listener.getsockname()[1])
 
     def _spawn_cognee(self, listener: socket.socket, lock: int, models_port: int) -> None:
-        self._announce_models()
-        self._say(f"Starting Cognee {COGNEE_VERSION} at {self.address.url}")
         credentials = load_credentials(self.layout.secrets)
+        self._announce_models(models_port, credentials.models_key)
+        self._say(f"Starting Cognee {COGNEE_VERSION} at {self.address.url}")
         child = Child(
             "Cognee",
             [self.runtime.python, "-I", _COGNEE_SERVER, str(listener.fileno())],
@@ -140,7 +140,7 @@ class Launcher:
         )
         self.children.append(self._stack.enter_context(child))
 
-    def _announce_models(self) -> None:
+    def _announce_models(self, port: int, key: str) -> None:
         models = self.choice.describe()
         self._say(f"Links: {models.extraction}. Embeddings: {models.embeddings}")
         last_run = self.layout.cognee / "last-launch.json"
@@ -152,8 +152,11 @@ class Launcher:
             )
         record = LaunchRecord(cognee_url=self._settings.cognee_url, models=models)
         self._stack.callback(self.layout.record.unlink, missing_ok=True)
-        for path in (self.layout.record, last_run):
-            write_private(path, record.model_dump_json().encode())
+        write_private(last_run, record.model_dump_json().encode())
+        if not self.choice.own_embeddings:
+            model = f"{model_files.REPOSITORY}@{model_files.REVISION}"
+            record.embedder = LaunchedEmbedder(model=model, port=port, key=key)
+        write_private(self.layout.record, record.model_dump_json().encode())
 
     # A request waits in the listening socket's queue until the child serves it or dies.
 

@@ -54,7 +54,7 @@ class ChatRequest(BaseModel):
         return self.response_format is not None and '"source_node_id"' in schema
 
 
-class OnlyCognee:
+class KeyRequired:
     """Lets in only the holder of the key, and never a web page."""
 
     def __init__(self, app: ASGIApp, key: str) -> None:
@@ -68,7 +68,7 @@ class OnlyCognee:
         if "origin" in headers or "sec-fetch-site" in headers:
             answer = _refusal(403, "The bundled models do not answer browsers.")
         elif scope["path"] != "/health" and not hmac.compare_digest(given, self._expected):
-            answer = _refusal(401, "The bundled models answer only the Cognee started with them.")
+            answer = _refusal(401, "The bundled models answer only what was started with them.")
         await answer(scope, receive, send)
 
 
@@ -110,7 +110,7 @@ def create_provider(key: str, embed: Callable[[list[str]], Vectors] | None) -> A
             }
         )
 
-    return OnlyCognee(app, key)
+    return KeyRequired(app, key)
 
 
 def _wire(vector: Vectors, packed: bool) -> object:

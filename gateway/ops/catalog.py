@@ -19,6 +19,7 @@ _IDS = (
     "items_get",
     "datasets_forget",
     "audit",
+    "ask",
     "graph_chain",
     "check",
     "graph_entities",

@@ -1,4 +1,4 @@
-"""The saved reading of each of Cognee's items, and of each text in the gateway's part."""
+"""The saved reading and vectors of each of Cognee's items, and of each of the gateway's texts."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping
@@ -21,15 +21,42 @@ def of_text(db: Connection, fact_id: int) -> bytes | None:
 
 def save_items(db: Connection, dataset_id: str, bodies: Mapping[str, bytes]) -> None:
     rows = ((dataset_id, item_id, body) for item_id, body in bodies.items())
-    db.executemany("INSERT OR REPLACE INTO item_readings VALUES (?, ?, ?)", rows)
+    db.executemany(
+        "INSERT INTO item_readings (dataset_id, item_id, body) VALUES (?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET body = excluded.body",
+        rows,
+    )
 
 
 def save_texts(db: Connection, bodies: Mapping[int, bytes]) -> None:
     """A text that was forgotten while it was being read gets none."""
     db.executemany(
-        "INSERT OR REPLACE INTO text_readings SELECT id, ? FROM graph_facts WHERE id = ?",
+        "INSERT INTO text_readings (fact_id, body) SELECT id, ? FROM graph_facts WHERE id = ?"
+        " ON CONFLICT DO UPDATE SET body = excluded.body",
         ((body, fact_id) for fact_id, body in bodies.items()),
     )
+
+
+# Which text: one of Cognee's, by its dataset's id and its own, or the gateway's, by its fact's.
+TextKey = tuple[str, str] | tuple[int]
+
+
+def vectors_of(db: Connection, key: TextKey) -> bytes | None:
+    table, where = _place(key)
+    row = db.execute(f"SELECT vectors FROM {table} WHERE {where}", key).fetchone()
+    return row[0] if row else None
+
+
+def save_vectors(db: Connection, key: TextKey, vectors: bytes) -> None:
+    """A text that has no saved reading, as when it was just forgotten, gets none."""
+    table, where = _place(key)
+    db.execute(f"UPDATE {table} SET vectors = ? WHERE {where}", (vectors, *key))
+
+
+def _place(key: TextKey) -> tuple[str, str]:
+    if len(key) == 1:
+        return "text_readings", "fact_id = ?"
+    return "item_readings", "dataset_id = ? AND item_id = ?"
 
 
 def item_ids(db: Connection, dataset_id: str) -> set[str]:

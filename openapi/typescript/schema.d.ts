@@ -265,6 +265,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/ask": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find the passages that answer a question
+         * @description Gives the stored passages that best answer a question, word for word and best first.
+         *
+         *     It ranks passages by words and by meaning, and follows the names in the best ones into other
+         *     texts. No model writes anything, and conversation memories are never searched.
+         */
+        post: operations["ask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/graph/chain": {
         parameters: {
             query?: never;
@@ -717,6 +740,57 @@ export interface components {
         AlternativeChain: {
             chain: components["schemas"]["ChainStep"][];
             chain_grounding: string | null;
+        };
+        AskInput: {
+            /** @description The dataset's name. If none, all that the client may read. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description In plain words. */
+            question: string;
+            /**
+             * @description Of all the quotes.
+             * @default 4000
+             */
+            max_characters?: number;
+        };
+        /** @description A `stated` link of the graph, which one of the passages states. */
+        AskLink: {
+            from: string;
+            relation: string;
+            to: string;
+            from_id: string;
+            to_id: string;
+            /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
+            provenance: string;
+            /** @description That passage's place in `passages`, from 0. */
+            passage: number;
+        };
+        AskPassage: {
+            /** @description Verbatim stored text. */
+            quote: string;
+            /** @description Where the text came from. */
+            source: string | null;
+            /** @description The headings, table header or record it is under. */
+            section: string | null;
+            dataset: string;
+            /** @description `GET /v1/items/{id}` gives its text. Null for an extracted or imported text. */
+            item_id: string | null;
+            /** @description The name that led here from an earlier passage, or null. */
+            via: string | null;
+        };
+        AskResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["AskResult"];
+        };
+        AskResult: {
+            /** @description Best first. */
+            passages: components["schemas"]["AskPassage"][];
+            /** @description About a name in the question, or in a `via`. */
+            links: components["schemas"]["AskLink"][];
+            /** @description The question's telling words that no text has. */
+            unmatched: string[];
+            /** @description Whether a passage was left out or cut, for want of room. */
+            truncated: boolean;
         };
         AuditEntry: {
             id: number;
@@ -1643,6 +1717,11 @@ export interface components {
             /** @description Given by `GET /v1/jobs/{id}`. */
             texts: components["schemas"]["TextOutcome"][] | null;
             replaced: components["schemas"]["ReplacedItem"][];
+            /**
+             * @description Whether it is the gate that keeps it waiting.
+             * @default false
+             */
+            held?: boolean;
         };
         JobInput: {
             /** @description The dataset's name. */
@@ -2376,7 +2455,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "76206658b4f82b3a"
+                     *       "request_id": "768b291efbbf7a65"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2459,7 +2538,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ded946c70ad7104b"
+                     *       "request_id": "3daac8dcc2a288e1"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2565,7 +2644,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "78cc49327fd9a795"
+                     *       "request_id": "dc2dbbae113168da"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2595,10 +2674,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "f0758a22-5d3a-4d83-b2ce-8d09c9f5e5bf",
+                     *           "id": "7e9a160d-6d59-4593-a30c-bb3c6ec3e29c",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798196061121,
+                     *           "created_at": 1798226653902,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -2609,7 +2688,8 @@ export interface operations {
                      *             "cancelled": 0
                      *           },
                      *           "texts": null,
-                     *           "replaced": []
+                     *           "replaced": [],
+                     *           "held": false
                      *         },
                      *         "would": null,
                      *         "gate_would": null
@@ -2633,7 +2713,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "14c8933783d29b9c"
+                     *       "request_id": "d10e9177174a985f"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2698,7 +2778,7 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "3438a008-3b62-5c51-9b53-34321181a70f",
+                     *               "chunk_id": "11517cfb-848b-57a5-ab48-9eeb8f7c1818",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
@@ -2711,9 +2791,9 @@ export interface operations {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "dd59adda-545e-5211-9c81-91e557c39628",
+                     *               "chunk_id": "54da4d06-4ad2-5139-9b0a-eaab2949802e",
                      *               "chunk_index": 0,
-                     *               "item_id": "24a4d9ab-3fa0-4e9e-903d-c90df0b20dfb"
+                     *               "item_id": "74b7f0ea-34e0-4c2f-90ab-c5b5486b039d"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
@@ -2739,7 +2819,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "c01085ddf17bf03c"
+                     *       "request_id": "526c9ddc23d44a8c"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -2813,7 +2893,7 @@ export interface operations {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "3438a008-3b62-5c51-9b53-34321181a70f",
+                     *               "chunk_id": "11517cfb-848b-57a5-ab48-9eeb8f7c1818",
                      *               "source": "team.md",
                      *               "section": null
                      *             },
@@ -2829,8 +2909,8 @@ export interface operations {
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "24a4d9ab-3fa0-4e9e-903d-c90df0b20dfb",
-                     *               "chunk_id": "dd59adda-545e-5211-9c81-91e557c39628",
+                     *               "item_id": "74b7f0ea-34e0-4c2f-90ab-c5b5486b039d",
+                     *               "chunk_id": "54da4d06-4ad2-5139-9b0a-eaab2949802e",
                      *               "source": "billing.md",
                      *               "section": null
                      *             },
@@ -2895,8 +2975,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 11,
-                     *           "loaded_ms_ago": 11,
+                     *           "age_ms": 42,
+                     *           "loaded_ms_ago": 42,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -2911,7 +2991,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a16e95354dd9040a"
+                     *       "request_id": "0ba1265ab0e6ad65"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -2994,7 +3074,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "24a4d9ab-3fa0-4e9e-903d-c90df0b20dfb"
+                     *                 "74b7f0ea-34e0-4c2f-90ab-c5b5486b039d"
                      *               ]
                      *             }
                      *           ],
@@ -3023,7 +3103,7 @@ export interface operations {
                      *           "why": "A delete cannot be undone.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 25,
+                     *           "audit_id": 27,
                      *           "verification": [
                      *             "the listing afterwards lacks the item",
                      *             "the graph is read before and after"
@@ -3038,7 +3118,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "75be17ef0b6a2c7f"
+                     *       "request_id": "bc59f2369b159434"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
@@ -3102,8 +3182,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798196061207,
-                     *             "closed_at": 1798196061288,
+                     *             "created_at": 1798226654035,
+                     *             "closed_at": 1798226654227,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3113,14 +3193,15 @@ export interface operations {
                      *               "cancelled": 0
                      *             },
                      *             "texts": null,
-                     *             "replaced": []
+                     *             "replaced": [],
+                     *             "held": false
                      *           },
                      *           {
-                     *             "id": "f0758a22-5d3a-4d83-b2ce-8d09c9f5e5bf",
+                     *             "id": "7e9a160d-6d59-4593-a30c-bb3c6ec3e29c",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798196061121,
-                     *             "closed_at": 1798196061191,
+                     *             "created_at": 1798226653902,
+                     *             "closed_at": 1798226653980,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3130,7 +3211,8 @@ export interface operations {
                      *               "cancelled": 0
                      *             },
                      *             "texts": null,
-                     *             "replaced": []
+                     *             "replaced": [],
+                     *             "held": false
                      *           }
                      *         ],
                      *         "total": 2
@@ -3139,7 +3221,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "be19b99b0f0ec400"
+                     *       "request_id": "9fe1f8aca81fc842"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3234,7 +3316,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "6edd4d1120370571"
+                     *       "request_id": "3a05de7ba28dfd33"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3263,7 +3345,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798196061207,
+                     *           "created_at": 1798226654035,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3274,7 +3356,8 @@ export interface operations {
                      *             "cancelled": 0
                      *           },
                      *           "texts": null,
-                     *           "replaced": []
+                     *           "replaced": [],
+                     *           "held": false
                      *         },
                      *         "would": null,
                      *         "gate_would": null
@@ -3298,7 +3381,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "69a209de3b655815"
+                     *       "request_id": "3e84ec77145cd337"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3364,8 +3447,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798196061207,
-                     *           "closed_at": 1798196061288,
+                     *           "created_at": 1798226654035,
+                     *           "closed_at": 1798226654227,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3383,7 +3466,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "24a4d9ab-3fa0-4e9e-903d-c90df0b20dfb",
+                     *                 "id": "74b7f0ea-34e0-4c2f-90ab-c5b5486b039d",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -3393,14 +3476,15 @@ export interface operations {
                      *               "upstream_error": null
                      *             }
                      *           ],
-                     *           "replaced": []
+                     *           "replaced": [],
+                     *           "held": false
                      *         }
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "9d7552c2fd4595df"
+                     *       "request_id": "ed3353147339fbaf"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -3460,8 +3544,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798196061207,
-                     *           "closed_at": 1798196061288,
+                     *           "created_at": 1798226654035,
+                     *           "closed_at": 1798226654227,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3471,14 +3555,15 @@ export interface operations {
                      *             "cancelled": 0
                      *           },
                      *           "texts": null,
-                     *           "replaced": []
+                     *           "replaced": [],
+                     *           "held": false
                      *         }
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "f69171f6f0cf02bb"
+                     *       "request_id": "7106268f2d300ce3"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
@@ -3563,7 +3648,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "fdfecb8632edbf0e"
+                     *       "request_id": "355277154bfdea76"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -3655,14 +3740,14 @@ export interface operations {
                      *           "why": "A person approved this request.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 29,
+                     *           "audit_id": 31,
                      *           "verification": [
                      *             "the list of datasets afterwards lacks it"
                      *           ]
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "f5af5c98baab15c1"
+                     *       "request_id": "3bfff16a2e5d1f2f"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -3732,57 +3817,57 @@ export interface operations {
                      *         "entries": [
                      *           {
                      *             "id": 20,
-                     *             "timestamp": 1798196061400,
-                     *             "request_id": "cfab9c9480fba233",
+                     *             "timestamp": 1798226654552,
+                     *             "request_id": "b77e926faade5e52",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "c0abee9d997185ce1a2b6c781bd90b6d9bfe98db46f4e773d86d4d976b74d3c6",
+                     *             "digest": "25ce55b603023828c9c852831f1017bbfc1b6a4cca3231a892840ca359ffb3cb",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
                      *             "gate_code": "G6_E_KEY_FILE_APPROVED",
                      *             "rule": null,
                      *             "approval_id": null,
-                     *             "outcome": null,
-                     *             "applied": null,
-                     *             "hash": "eeb3fa2db32984ef96449d43ced380c216db39109d36c8107f2aac512ad56dcf"
+                     *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
+                     *             "applied": "yes",
+                     *             "hash": "04ceeac50100983a5939f4e56513682dca264e48b658c4d4d7c21cbf45dcd2ab"
                      *           },
                      *           {
                      *             "id": 19,
-                     *             "timestamp": 1798196061389,
-                     *             "request_id": "8977dcc250d71347",
+                     *             "timestamp": 1798226654510,
+                     *             "request_id": "2b3c1a7dfa69d4af",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "ec9a9e106fdfc63e48a146bd7d0c8d1b460e3528b1aeae28828fd1d7dd7cc423",
+                     *             "digest": "9129d4d8eedd8ad210c1d51b5bba6828dee142ceef78c97fa8a01633158329a5",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
                      *             "gate_code": "G6_E_KEY_FILE_APPROVED",
                      *             "rule": null,
                      *             "approval_id": null,
-                     *             "outcome": null,
-                     *             "applied": null,
-                     *             "hash": "6c66a79a0baa9a0fd16864303a826c7a1613c09e9c75e7d49adf74fb1ce2444d"
+                     *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
+                     *             "applied": "yes",
+                     *             "hash": "ffca53517fa81755dcf875a4e900038d46a7165deb2e61b39d216b86a668a016"
                      *           },
                      *           {
                      *             "id": 17,
-                     *             "timestamp": 1798196061374,
-                     *             "request_id": "d2a1e424977da2f2",
+                     *             "timestamp": 1798226654458,
+                     *             "request_id": "a310627d0bc4ba6c",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "b791936b77507a0bc500f9a128e526e9a04214ffbe4b8762f4c1d3e7e91a516c",
+                     *             "digest": "afc1bea991265a9f013618ee41f4c7d2ed050c566b56d9197a2116c93763ed97",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3791,19 +3876,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "00d9148a4cd21c2a0f8af1dc6835b81f6affcba53bcf702e127e2f7283b05572"
+                     *             "hash": "97c461e41ea5a533922deef7609f78114673cf16a3d4e3825f99425e00c57c1d"
                      *           },
                      *           {
                      *             "id": 15,
-                     *             "timestamp": 1798196061347,
-                     *             "request_id": "98534bffb78fa0da",
+                     *             "timestamp": 1798226654394,
+                     *             "request_id": "7e009b4ec6a72721",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "56f41c70497363d41b9488be02dedc5a4139c0fe2bc68d6f8547ef85c7122797",
+                     *             "digest": "a3b4b3d433504bb709664bd74ca2d621be0367ee6c06ca616c64969fcb215302",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3812,19 +3897,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "b2227c8134172adee83bf0f2ffe8e69288e000f58ffc046c6d8e5590a23b7793"
+                     *             "hash": "105e95448ad851f94584a8750fa7d75d8d6632216eddfe7f1271135156f59081"
                      *           },
                      *           {
                      *             "id": 13,
-                     *             "timestamp": 1798196061337,
-                     *             "request_id": "dba07e574828638c",
+                     *             "timestamp": 1798226654338,
+                     *             "request_id": "97d1372a773b612f",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "8d974c215eeb6eb06ad01086b40443c6e869a8d1020cc25e3009520fb55316dc",
+                     *             "digest": "4efdc7dd5aa256f02a220df391d7693f8cc75b7e7a6c7315a9002d08d98d8e6d",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3833,19 +3918,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "6def1aac68aea044324f8d91eb0ab1ff22dcb21397ce6fde51f77ef7dc8acf86"
+                     *             "hash": "b5cac7c55fa8d92787776fc2249e6a202b6613fc1f2b5126d7b0ac2c5195baec"
                      *           },
                      *           {
                      *             "id": 11,
-                     *             "timestamp": 1798196061324,
-                     *             "request_id": "e62d7682be708043",
+                     *             "timestamp": 1798226654287,
+                     *             "request_id": "6a0dad42a063596b",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "10b7b58097c62c6475f0224d9a0d1b13db2a7ada2b5372e269da4f56a7a476af",
+                     *             "digest": "f6c3efb637c724c336f2c3acb59147eb390ca6f0270a62c8d77092483faef10a",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3854,19 +3939,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "d0e963856135e9b26670aad0010f257e0469abffeb2495e7e6d3341c54636b85"
+                     *             "hash": "210cc404035898e8e2ffc401b39b4de6a640d566a4ad1dd5ca7ee5a4f2d14e92"
                      *           },
                      *           {
                      *             "id": 8,
-                     *             "timestamp": 1798196061206,
-                     *             "request_id": "69a209de3b655815",
+                     *             "timestamp": 1798226654032,
+                     *             "request_id": "3e84ec77145cd337",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "42f978e2785328264bfcca155648051e635236ac91f271edbf66a23b7d116c1f",
+                     *             "digest": "f55f2a1813a6b775ab0364dcfe1c3aa5e9854433777e2d9f4ce1fb22cf6b5bb1",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3875,19 +3960,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "c64af15cc37dafaa12ec3730bd89d856da42048543a3e0fa90ead9e47a997afb"
+                     *             "hash": "eb0abfc790c41365c1b0341517ded13f1b18abf55c24f99a285c0125a69c36eb"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798196061120,
-                     *             "request_id": "14c8933783d29b9c",
+                     *             "timestamp": 1798226653901,
+                     *             "request_id": "d10e9177174a985f",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "4cd6917a94454057edbc5e224bebb5cc4abdf65751d53aa2fbd0a042a3526581",
+                     *             "digest": "e01c478ad23bf77bafa8a526823bfc1c58fbb523930f42c261badf985a559d8b",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3896,19 +3981,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "de1de7388d58f59e84fa012d8e7c2b8e00b35e3f04d626813bd0ad04cfa67667"
+                     *             "hash": "8e4e6de1a23d6960faa50a6747ac2e68e4e441a0777c6bae6d6bcba18b96a4fd"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798196061041,
-                     *             "request_id": "78cc49327fd9a795",
+                     *             "timestamp": 1798226653807,
+                     *             "request_id": "dc2dbbae113168da",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "8cc04a0aebef94dd3d0aadc35fa5ee3ed3bbfa401825e35322403486e9cdd8d5",
+                     *             "digest": "cf3f883d909c31e6ccfa293d9ab633bbcd527db420b2814d97cd9e03543fefee",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3917,19 +4002,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "db7882d1d39711011b03facf8c39ed46931bf465732ec9813c4b31f214647316"
+                     *             "hash": "a2e911b07ebd001b79cf0fa05debe73ef76c7980277648f4c58d60f5d9e3c4ef"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798196060947,
-                     *             "request_id": "fa65d89553bcd5f5",
+                     *             "timestamp": 1798226652927,
+                     *             "request_id": "073dbdb46e7e4a0f",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "1aa6bcc5d4d09a41712a3b547e7c8f3a8a362dfad05eac303ba5b4cca787de47",
+                     *             "digest": "376a63139f6011fcb7b74939ff30a90188cbee50114070392512b09ae2a25194",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3938,7 +4023,7 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "9e04f3c377ab220d623aa833f457ca0964aa2e4e6a41c4ee7cf8cd6367d0d0d2"
+                     *             "hash": "a757af71e934c27e83ab33a5eaf7a6ccb6fdb98e80ba3aca15873d32af963b05"
                      *           }
                      *         ],
                      *         "total": 10
@@ -3947,10 +4032,151 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "860b3d116861ddf0"
+                     *       "request_id": "bc644aec2902f177"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            405: components["responses"]["MethodNotAllowed"];
+            408: components["responses"]["RequestTimeout"];
+            409: components["responses"]["Conflict"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Invalid"];
+            429: components["responses"]["TooManyRequests"];
+            500: components["responses"]["InternalServerError"];
+            502: components["responses"]["BadGateway"];
+            503: components["responses"]["ServiceUnavailable"];
+            504: components["responses"]["GatewayTimeout"];
+            507: components["responses"]["InsufficientStorage"];
+        };
+    };
+    ask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "question": "Who maintains the billing service?",
+                 *       "dataset": "notes"
+                 *     }
+                 */
+                "application/json": components["schemas"]["AskInput"];
+            };
+        };
+        responses: {
+            /** @description The answer, or what a dry run found. */
+            200: {
+                headers: {
+                    "G6-Trust": components["headers"]["G6-Trust"];
+                    "G6-Request-Id": components["headers"]["G6-Request-Id"];
+                    "Server-Timing": components["headers"]["Server-Timing"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "completion_state": "qualified-draft",
+                     *       "code": "G6_OK",
+                     *       "reason": "These are the passages nearest to the question; read them to see if they answer it.",
+                     *       "trust": "untrusted",
+                     *       "provenance": [
+                     *         "model_generated",
+                     *         "retrieved"
+                     *       ],
+                     *       "result": {
+                     *         "passages": [
+                     *           {
+                     *             "quote": "Ada Lovelace maintains the billing service.",
+                     *             "source": "team.md",
+                     *             "section": null,
+                     *             "dataset": "notes",
+                     *             "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
+                     *             "via": null
+                     *           },
+                     *           {
+                     *             "quote": "The billing service depends on the ledger database.",
+                     *             "source": "billing.md",
+                     *             "section": null,
+                     *             "dataset": "notes",
+                     *             "item_id": "74b7f0ea-34e0-4c2f-90ab-c5b5486b039d",
+                     *             "via": null
+                     *           }
+                     *         ],
+                     *         "links": [
+                     *           {
+                     *             "from": "ada lovelace",
+                     *             "relation": "maintains",
+                     *             "to": "billing service",
+                     *             "from_id": "f43038da-71a1-56a1-ab44-4cd7531db4b6",
+                     *             "to_id": "3cb7a95b-ebfa-594f-afc7-d96c4cfc892b",
+                     *             "provenance": "model_generated",
+                     *             "passage": 0
+                     *           },
+                     *           {
+                     *             "from": "billing service",
+                     *             "relation": "depends_on",
+                     *             "to": "ledger database",
+                     *             "from_id": "3cb7a95b-ebfa-594f-afc7-d96c4cfc892b",
+                     *             "to_id": "812e126d-fc98-5e7f-9859-f0bd71dd209c",
+                     *             "provenance": "model_generated",
+                     *             "passage": 1
+                     *           }
+                     *         ],
+                     *         "unmatched": [],
+                     *         "truncated": false
+                     *       },
+                     *       "applied": "no",
+                     *       "retryable": false,
+                     *       "evidence": [
+                     *         {
+                     *           "kind": "sign_in",
+                     *           "state": "token_sent"
+                     *         },
+                     *         {
+                     *           "kind": "graph_cache",
+                     *           "state": "hit",
+                     *           "age_ms": 653,
+                     *           "loaded_ms_ago": 653,
+                     *           "checked_by": "activity"
+                     *         },
+                     *         {
+                     *           "kind": "action_gate",
+                     *           "decision": "allow",
+                     *           "code": "G6_E_KEY_FILE_APPROVED",
+                     *           "why": "The token in the key file approves it.",
+                     *           "rule": null,
+                     *           "dry_run": false,
+                     *           "audit_id": 23,
+                     *           "verification": [
+                     *             "only the order of the hits is used; every quote is from the stored text"
+                     *           ]
+                     *         },
+                     *         {
+                     *           "kind": "ranking",
+                     *           "used": [
+                     *             "words",
+                     *             "cognee_search"
+                     *           ],
+                     *           "without_meaning": null,
+                     *           "datasets": 1,
+                     *           "passages": 2,
+                     *           "vectors_missing": 0
+                     *         }
+                     *       ],
+                     *       "warnings": [],
+                     *       "request_id": "b7419d805cb988f3"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AskResponse"];
                 };
             };
             401: components["responses"]["Unauthorized"];
@@ -4068,7 +4294,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "dd661288b7f001ca"
+                     *       "request_id": "2c5db16969cc5c4f"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -4143,7 +4369,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "c117644b8bf24edc"
+                     *       "request_id": "e87ddc6ac0f7fbc4"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -4240,7 +4466,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "e62d7682be708043"
+                     *       "request_id": "6a0dad42a063596b"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -4339,7 +4565,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "dba07e574828638c"
+                     *       "request_id": "97d1372a773b612f"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -4452,7 +4678,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "98534bffb78fa0da"
+                     *       "request_id": "7e009b4ec6a72721"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -4629,7 +4855,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "1123cfa36a94cbba"
+                     *       "request_id": "b4160ef516392b88"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -4714,7 +4940,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "413d387b01ff4edd"
+                     *       "request_id": "7ad36ae01f38a5ec"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -4801,13 +5027,13 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 370,
-                     *           "loaded_ms_ago": 370,
+                     *           "age_ms": 811,
+                     *           "loaded_ms_ago": 811,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ffda17ffe36d92a9"
+                     *       "request_id": "1274b2a55474f0b7"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -4893,7 +5119,7 @@ export interface operations {
                      *           "why": "Only the gateway's own database changes.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 31,
+                     *           "audit_id": 33,
                      *           "verification": []
                      *         },
                      *         {
@@ -4906,7 +5132,7 @@ export interface operations {
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "f27f06a250a0cb35"
+                     *       "request_id": "902867c90acd65cd"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -5058,7 +5284,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "c2acc2408fd9951a"
+                     *       "request_id": "ed4d9f0aa162c6eb"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -5155,7 +5381,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "d2a1e424977da2f2"
+                     *       "request_id": "a310627d0bc4ba6c"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
@@ -5220,8 +5446,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
-                     *               "timestamp": 1798196061384,
+                     *               "id": "a2187aea-4969-434f-8294-253fcf3a2697",
+                     *               "timestamp": 1798226654497,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5233,8 +5459,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
-                     *               "timestamp": 1798196061384,
+                     *               "id": "a2187aea-4969-434f-8294-253fcf3a2697",
+                     *               "timestamp": 1798226654497,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5246,8 +5472,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "297fe960-e105-4909-857a-94fb4016d48d",
-                     *               "timestamp": 1798196061384,
+                     *               "id": "7dff5897-62c1-4476-bc39-be077d35a6a0",
+                     *               "timestamp": 1798226654497,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -5259,8 +5485,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "a19674b3-89a5-4bbe-852d-5b089731e903",
-                     *               "timestamp": 1798196061399,
+                     *               "id": "fa3194c1-d9af-4508-bc95-e57697a4ebde",
+                     *               "timestamp": 1798226654552,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -5280,14 +5506,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798196061384
+                     *             "last_seen": 1798226654497
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 37.93
+                     *         "processing_time_ms": 113.41
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -5303,7 +5529,7 @@ export interface operations {
                      *           "why": "The token in the key file approves it.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 23,
+                     *           "audit_id": 25,
                      *           "verification": [
                      *             "each hit is a memory that the gateway holds for this user"
                      *           ]
@@ -5315,7 +5541,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "7b81dbe37ee05240"
+                     *       "request_id": "99adead494e1d1cd"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -5382,10 +5608,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
-                     *         "memory_id": "297fe960-e105-4909-857a-94fb4016d48d",
+                     *         "interaction_id": "a2187aea-4969-434f-8294-253fcf3a2697",
+                     *         "memory_id": "7dff5897-62c1-4476-bc39-be077d35a6a0",
                      *         "user": "ada",
-                     *         "timestamp": 1798196061384,
+                     *         "timestamp": 1798226654497,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -5414,7 +5640,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "8977dcc250d71347"
+                     *       "request_id": "2b3c1a7dfa69d4af"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -5472,7 +5698,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
+                     *         "interaction_id": "a2187aea-4969-434f-8294-253fcf3a2697",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -5495,7 +5721,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "6acc900a57cb31c5"
+                     *       "request_id": "c6788eda3af2025a"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -5557,8 +5783,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "a19674b3-89a5-4bbe-852d-5b089731e903",
-                     *             "timestamp": 1798196061399,
+                     *             "id": "fa3194c1-d9af-4508-bc95-e57697a4ebde",
+                     *             "timestamp": 1798226654552,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5573,8 +5799,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "297fe960-e105-4909-857a-94fb4016d48d",
-                     *             "timestamp": 1798196061384,
+                     *             "id": "7dff5897-62c1-4476-bc39-be077d35a6a0",
+                     *             "timestamp": 1798226654497,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5582,7 +5808,7 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
+                     *             "interaction_id": "a2187aea-4969-434f-8294-253fcf3a2697",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -5595,7 +5821,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "db58e98e771c64cd"
+                     *       "request_id": "194b8e288da377c5"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -5657,7 +5883,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "a19674b3-89a5-4bbe-852d-5b089731e903",
+                     *         "memory_id": "fa3194c1-d9af-4508-bc95-e57697a4ebde",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -5683,7 +5909,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "cfab9c9480fba233"
+                     *       "request_id": "b77e926faade5e52"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -5781,7 +6007,7 @@ export interface operations {
                      *           "why": "A delete cannot be undone.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 33,
+                     *           "audit_id": 35,
                      *           "verification": [
                      *             "the rows, their index entries and their links were deleted in one transaction",
                      *             "the database file was rewritten without them, and its write-ahead log emptied",
@@ -5792,7 +6018,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "541b6267e6b403f9"
+                     *       "request_id": "6fed88127973f3ee"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -5851,8 +6077,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
-                     *             "timestamp": 1798196061384,
+                     *             "id": "a2187aea-4969-434f-8294-253fcf3a2697",
+                     *             "timestamp": 1798226654497,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -5866,8 +6092,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "297fe960-e105-4909-857a-94fb4016d48d",
-                     *             "timestamp": 1798196061384,
+                     *             "id": "7dff5897-62c1-4476-bc39-be077d35a6a0",
+                     *             "timestamp": 1798226654497,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5875,15 +6101,15 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "5a9f6ae0-035e-4778-bddc-6fedaa9dc0fe",
+                     *             "interaction_id": "a2187aea-4969-434f-8294-253fcf3a2697",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "a19674b3-89a5-4bbe-852d-5b089731e903",
-                     *             "timestamp": 1798196061399,
+                     *             "id": "fa3194c1-d9af-4508-bc95-e57697a4ebde",
+                     *             "timestamp": 1798226654552,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5903,7 +6129,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "51763d38830490e0"
+                     *       "request_id": "d372bb7b53a8ca0a"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -5957,7 +6183,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "84c457ad0af55285"
+                     *       "request_id": "4155cd366b1a6f05"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];

@@ -10,11 +10,12 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from gateway.conversation import documents, reindex, terms
+from gateway.conversation import documents, reindex
 from gateway.conversation.documents import document, index_version
 from gateway.store import interactions, users, word_index
 from gateway.store.database import Database
 from gateway.store.interactions import Interaction
+from gateway.text import terms
 from gateway.text.lexicon import KNOWN_VERBS
 from tests.support import talk
 from tests.support.gateway import gateway_process, gateway_thread
@@ -25,7 +26,7 @@ def change(monkeypatch):
     """Changes the rules within a `with` block, as another release would."""
 
     def clear_caches():
-        for cached in (terms._term, documents._time_terms, index_version):
+        for cached in (terms.word_term, documents._time_terms, index_version):
             cached.cache_clear()
 
     @contextmanager

@@ -14,7 +14,6 @@ from gateway.cli.remote import Json, Refused, Remote, Reply, Unreachable
 from gateway.gate.judge import CREDENTIAL
 
 _POLL_SECONDS = 0.3
-_GATE_HOLDS = "The gate holds"  # how ops/ingest/clearance.py begins a held job's `waiting`
 
 
 class Sender:
@@ -73,8 +72,7 @@ class Sender:
                     moved_at, settled = time.monotonic(), _settled(job)
                 elif time.monotonic() - moved_at > self._patience:
                     _record(batch, self._job(job_id, None))
-                    held = job["waiting"].startswith(_GATE_HOLDS)
-                    raise Failure(job["waiting"], Exit.HELD if held else Exit.UNREACHABLE)
+                    raise Failure(job["waiting"], Exit.HELD if job["held"] else Exit.UNREACHABLE)
                 time.sleep(_POLL_SECONDS)
             _record(batch, self._job(job_id, None))
             done += len(batch)

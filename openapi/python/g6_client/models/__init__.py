@@ -5,6 +5,11 @@ from .add_input import AddInput
 from .add_response import AddResponse
 from .add_result import AddResult
 from .alternative_chain import AlternativeChain
+from .ask_input import AskInput
+from .ask_link import AskLink
+from .ask_passage import AskPassage
+from .ask_response import AskResponse
+from .ask_result import AskResult
 from .audit_decision import AuditDecision
 from .audit_entry import AuditEntry
 from .audit_response import AuditResponse
@@ -167,6 +172,11 @@ __all__ = (
     "AddResponse",
     "AddResult",
     "AlternativeChain",
+    "AskInput",
+    "AskLink",
+    "AskPassage",
+    "AskResponse",
+    "AskResult",
     "AuditDecision",
     "AuditEntry",
     "AuditResponse",

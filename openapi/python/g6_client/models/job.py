@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
     from ..models.job_progress import JobProgress
     from ..models.replaced_item import ReplacedItem
@@ -30,6 +32,7 @@ class Job:
         progress (JobProgress):
         texts (list[TextOutcome] | None): Given by `GET /v1/jobs/{id}`.
         replaced (list[ReplacedItem]):
+        held (bool | Unset): Whether it is the gate that keeps it waiting. Default: False.
     """
 
     id: str
@@ -41,6 +44,7 @@ class Job:
     progress: JobProgress
     texts: list[TextOutcome] | None
     replaced: list[ReplacedItem]
+    held: bool | Unset = False
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -75,6 +79,8 @@ class Job:
             replaced_item = replaced_item_data.to_dict()
             replaced.append(replaced_item)
 
+        held = self.held
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -90,6 +96,8 @@ class Job:
                 "replaced": replaced,
             }
         )
+        if held is not UNSET:
+            field_dict["held"] = held
 
         return field_dict
 
@@ -151,6 +159,8 @@ class Job:
 
             replaced.append(replaced_item)
 
+        held = d.pop("held", UNSET)
+
         job = cls(
             id=id,
             state=state,
@@ -161,6 +171,7 @@ class Job:
             progress=progress,
             texts=texts,
             replaced=replaced,
+            held=held,
         )
 
         job.additional_properties = d

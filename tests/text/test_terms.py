@@ -1,6 +1,6 @@
 import pytest
 
-from gateway.conversation.terms import index_terms, query_terms
+from gateway.text.terms import index_terms, query_terms
 
 
 @pytest.mark.parametrize(

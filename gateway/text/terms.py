@@ -46,7 +46,7 @@ def _terms(text: str) -> Iterator[tuple[str, bool]]:
     folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
     for run, word in _TOKEN.findall(folded if folded.isascii() else _IGNORED.sub("", folded)):
         if word:
-            yield _term(word[:_LONGEST])
+            yield word_term(word[:_LONGEST])
             continue
         # Without a dictionary, overlapping pairs of characters stand in for words.
         yield from ((run[n : n + 2], False) for n in range(max(len(run) - 1, 1)))
@@ -55,7 +55,8 @@ def _terms(text: str) -> Iterator[tuple[str, bool]]:
 
 
 @lru_cache(maxsize=20_000)
-def _term(word: str) -> tuple[str, bool]:
+def word_term(word: str) -> tuple[str, bool]:
+    """A lower-case word's stem, and whether it is too common to tell anything."""
     word = _CLITIC.sub("", word) or word
     verb = KNOWN_VERBS.get(word)  # a stemmer cannot get from "bought" to "buy"
     script = unicodedata.name(word[0], "").partition(" ")[0]

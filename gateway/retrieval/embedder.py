@@ -1,0 +1,63 @@
+"""Calls the embedding model that `up` started on this machine."""
+
+import base64
+from collections.abc import Callable, Sequence
+
+import httpx
+import msgspec
+
+from gateway.errors import GatewayError
+from gateway.launch_record import LaunchedEmbedder
+
+DIMENSIONS = 384
+_SECONDS = 60
+
+
+class EmbedderFailed(GatewayError):
+    pass
+
+
+class _Embedding(msgspec.Struct):
+    embedding: str
+
+
+class _Reply(msgspec.Struct):
+    data: list[_Embedding]
+
+
+class Embedder:
+    def __init__(self, launched: Callable[[], LaunchedEmbedder | None]) -> None:
+        self._launched = launched
+        self._http: httpx.AsyncClient | None = None
+
+    @property
+    def model(self) -> str | None:
+        """None if `up` has started none."""
+        launched = self._launched()
+        return launched.model if launched else None
+
+    async def embed(self, texts: Sequence[str]) -> list[bytes]:
+        """A unit vector for each text, as little-endian 32-bit floats."""
+        if (launched := self._launched()) is None:
+            raise EmbedderFailed
+        # It is plain HTTP, so loading certificates would only cost time.
+        self._http = self._http or httpx.AsyncClient(
+            timeout=_SECONDS, trust_env=False, verify=False
+        )
+        try:
+            response = await self._http.post(
+                f"http://127.0.0.1:{launched.port}/v1/embeddings",
+                json={"model": launched.model, "input": texts, "encoding_format": "base64"},
+                headers={"Authorization": f"Bearer {launched.key}"},
+            )
+            reply = msgspec.json.decode(response.raise_for_status().content, type=_Reply)
+            vectors = [base64.b64decode(one.embedding) for one in reply.data]
+        except (httpx.HTTPError, ValueError, msgspec.DecodeError) as error:
+            raise EmbedderFailed from error
+        if len(vectors) != len(texts) or any(len(one) != 4 * DIMENSIONS for one in vectors):
+            raise EmbedderFailed
+        return vectors
+
+    async def close(self) -> None:
+        if self._http:
+            await self._http.aclose()

@@ -1,0 +1,108 @@
+"""Turns chosen snippets into the quotes of an answer, within its budget of characters."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from gateway.graph.corpus import StoredText
+from gateway.graph.elements import Link
+from gateway.graph.index import Index
+from gateway.graph.presenter import Presenter
+from gateway.graph.schemas import GraphEdge
+from gateway.retrieval.snippets import Snippet, are_neighbours
+
+# With less room than this left, looking for a snippet that fits is not worth the time.
+_SHORTEST_QUOTE = 40
+_MOST_SKIPPED = 3
+_MOST_LINKS = 20
+
+
+@dataclass(slots=True)
+class Excerpt:
+    stored: StoredText
+    start: int
+    end: int
+    section: str
+    score: float
+    via: str | None
+    dataset: str = ""
+    source: str | None = None
+    links: list[GraphEdge] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, stored: StoredText, snippet: Snippet, score: float, via: str | None) -> "Excerpt":
+        return cls(stored, snippet.start, snippet.end, snippet.section, score, via)
+
+    @property
+    def quote(self) -> str:
+        return self.stored.text[self.start : self.end]
+
+    def __len__(self) -> int:
+        return self.end - self.start
+
+
+def within(excerpts: Iterable[Excerpt], characters: int) -> tuple[list[Excerpt], bool]:
+    """The first that fit, and whether any was left out or cut. Neighbours become one quote."""
+    kept: list[Excerpt] = []
+    skipped = 0
+    for excerpt in excerpts:
+        room = characters - sum(map(len, kept))
+        near = [one for one in kept if _touch(one, excerpt)]
+        start, end = (
+            min(one.start for one in (excerpt, *near)),
+            max(one.end for one in (excerpt, *near)),
+        )
+        if end - start - sum(map(len, near)) > room:
+            skipped += 1
+            if not kept:
+                return [_cut(excerpt, room)], True
+            if room < _SHORTEST_QUOTE or skipped > _MOST_SKIPPED:
+                break
+        elif near:
+            near[0].start, near[0].end = start, end
+            kept = [one for one in kept if not any(one is other for other in near[1:])]
+        else:
+            kept.append(excerpt)
+    return kept, skipped > 0
+
+
+def cite(presenter: Presenter, excerpts: list[Excerpt], names: set[str]) -> None:
+    """Fills in where each is from, and the links that it states about one of these names."""
+    seen: set[Link] = set()
+    for excerpt in excerpts:
+        stored = excerpt.stored
+        excerpt.dataset = presenter.index.owner.name
+        excerpt.source = presenter.item_source(stored.item_id) if stored.item_id else stored.source
+        for link in _links_in(presenter.index, excerpt, names):
+            if link not in seen and len(seen) < _MOST_LINKS:
+                seen.add(link)
+                if presenter.index.support(link).status == "stated":
+                    excerpt.links.append(presenter.edge(link))
+
+
+def _links_in(index: Index, excerpt: Excerpt, names: set[str]) -> Iterator[Link]:
+    reading, known = excerpt.stored.reading, index.corpus.known
+    for said in reading.statements:
+        if (
+            said.relation
+            and said.mood == "fact"
+            and excerpt.start <= said.start < said.end <= excerpt.end
+        ):
+            keys = [known.meant(reading.names[at]) for at in (said.subject, said.target)]
+            start, end = map(index.entity, keys)
+            is_wanted = any(not names.isdisjoint(known.same_as(key)) for key in keys)
+            if is_wanted and start and end and (link := index.link(start, said.relation, end)):
+                yield link
+
+
+def _touch(one: Excerpt, other: Excerpt) -> bool:
+    first, second = sorted((one, other), key=lambda excerpt: excerpt.start)
+    same_place = one.stored is other.stored and one.section == other.section
+    return same_place and are_neighbours(one.stored.text, first.end, second.start)
+
+
+def _cut(excerpt: Excerpt, characters: int) -> Excerpt:
+    """At a space, if there is one in its second half."""
+    space = excerpt.quote.rfind(" ", characters // 2, characters + 1)
+    excerpt.end = excerpt.start + (space if space > 0 else characters)
+    excerpt.links = []
+    return excerpt

@@ -1,0 +1,144 @@
+"""Follows the names in a chosen snippet into other texts."""
+
+from collections.abc import Iterator
+from itertools import accumulate, islice
+from math import log
+
+import numpy as np
+import regex
+
+from gateway.graph.index import Index
+from gateway.retrieval.matching import Matches
+from gateway.retrieval.question import Question
+from gateway.retrieval.snippet_index import Numbers, Scores, SnippetIndex, titles_of
+
+# How a snippet can be tied to one that was chosen.
+KINDS = (
+    "titled",  # its text's title is named there; the first title that is named counts most
+    "titled_opening",  # the same, and it opens that text
+    "titled_near",  # that title follows a word of the question: "directed by X"
+    "shares_name",
+    "shares_name_near",
+    "names_title",  # it names the chosen snippet's own title
+    "completes",  # it shares a name, and has words of the question that the chosen one lacks
+)
+
+_MOST_NAMES, _MOST_NAMESAKES, _MOST_OF_A_TEXT = 30, 5, 40
+_COMMON_NAME = 150  # a name in more snippets than this leads nowhere in particular
+_NEAR_WORDS, _NEAR_DECAY = 5, 0.8
+_ALIKE_LETTERS = 5
+# Two texts that share these mostly share an ending. Two Chinese characters may well be a name.
+_TWO_SYLLABLES = regex.compile(r"[\p{Hangul}\p{Hiragana}]{2}")
+
+
+class Hops:
+    """`strengths` has a row for each kind of tie, and a column for each snippet."""
+
+    def __init__(
+        self,
+        graph: Index,
+        index: SnippetIndex,
+        question: Question,
+        matches: Matches,
+        weights: Scores,
+    ) -> None:
+        self.strengths = np.zeros((len(KINDS), len(index.snippets)), dtype=np.float32)
+        self._graph, self._index, self._matches, self._weights = graph, index, matches, weights
+        self._asked = question.name_keys
+        self._beginnings = {term[:_ALIKE_LETTERS] for term in question.terms}
+        self._ties: list[tuple[float, str, Numbers]] = []
+
+    def via(self, number: int) -> str | None:
+        """The name that ties a snippet most strongly to those chosen so far."""
+        ties = ((strength, name) for strength, name, numbers in self._ties if number in numbers)
+        return max(ties, default=(0, None))[1]
+
+    def follow(self, number: int, trust: float) -> Iterator[Numbers]:
+        """Records the ties of a chosen snippet, and gives the snippets that they lead to."""
+        stored, snippet = self._index.text_of(number), self._index.snippets[number]
+        words = self._index.words(number).split()
+        own = titles_of(stored)
+        names: dict[str, int] = {}
+        for place in range(snippet.first, snippet.last + 1):
+            names |= self._graph.passage_names.of(stored.first + place)
+        same_as = self._graph.corpus.known.same_as
+        keys = [
+            key
+            for key in islice(names, _MOST_NAMES)
+            if own.keys().isdisjoint(same_as(key)) and not _TWO_SYLLABLES.fullmatch(key)
+        ]
+        nearness = self._nearness(words)
+        yield from self._to_titles(words, keys, own, nearness, trust)
+        together, starts = "".join(words), list(accumulate(map(len, words), initial=0))
+        for key in (*(key for key in keys if self._asked.isdisjoint(same_as(key))), *own):
+            numbers = self._mentioning(key, self._index.spans[stored])
+            if not len(numbers):
+                continue
+            strength = trust * (1 - log(len(numbers)) / log(2 * _COMMON_NAME))
+            table = self._matches.table
+            gained = self._weights @ np.maximum(table[:, numbers] - table[:, [number]], 0)
+            self._raise("completes", numbers, strength * gained)
+            self._raise("names_title" if key in own else "shares_name", numbers, strength)
+            if key not in own and (at := together.find(key)) >= 0:
+                near = nearness[int(np.searchsorted(starts, at))]
+                self._raise("shares_name_near", numbers, strength * near)
+            self._ties.append((strength, own.get(key) or self._graph.corpus.label(key), numbers))
+            yield numbers
+
+    def _to_titles(
+        self,
+        words: list[str],
+        keys: list[str],
+        own: dict[str, str],
+        nearness: list[float],
+        trust: float,
+    ) -> Iterator[Numbers]:
+        index = self._index
+        titles = {
+            key: (self._rarity(words[start:end]), nearness[start])
+            for start, end, key in index.titles_in(words)
+        }
+        # A link leads to a text whatever its words are.
+        together = "".join(words)
+        for spellings in map(self._graph.corpus.known.same_as, keys):
+            if not any(
+                key in titles or key in together for key in spellings if key in index.titled
+            ):
+                titles |= {key: (1, 0) for key in spellings if key in index.titled}
+        others = (key for key in titles if key not in own and key not in self._asked)
+        for order, key in enumerate(islice(others, _MOST_NAMES), 1):
+            rarity, near = titles[key]
+            strength = trust * rarity / len(index.titled[key]) ** 0.5
+            for stored in index.titled[key][:_MOST_NAMESAKES]:
+                numbers = np.array(index.spans[stored][:_MOST_OF_A_TEXT])
+                self._raise("titled", numbers, strength / order)
+                self._raise("titled_opening", numbers[:1], strength)
+                self._raise("titled_near", numbers, strength * near)
+                self._ties.append((strength, titles_of(stored)[key], numbers))
+                yield numbers
+
+    def _mentioning(self, key: str, but: range) -> Numbers:
+        corpus = self._graph.corpus
+        passages = corpus.passages_with_any({key, *corpus.known.same_as(key)})
+        if len(passages) > 4 * _COMMON_NAME:  # too many to be worth counting as snippets
+            passages = []
+        numbers = {n for n in self._index.holding(corpus, passages) if n not in but}
+        return np.array(sorted(numbers) if len(numbers) <= _COMMON_NAME else [], dtype=np.intp)
+
+    def _nearness(self, words: list[str]) -> list[float]:
+        """For each place among the words, how closely it follows a word of the question."""
+        nearness, since = [0.0], _NEAR_WORDS
+        for term in self._index.terms(" ".join(words))[: len(words)]:
+            since = 0 if term[:_ALIKE_LETTERS] in self._beginnings else since + 1
+            nearness.append(_NEAR_DECAY**since if since < _NEAR_WORDS else 0)
+        return nearness
+
+    def _rarity(self, words: list[str]) -> float:
+        """From 0 to 1. A title that is a common word is seldom what a sentence means by it."""
+        size = len(self._index.snippets)
+        uses = (max(self._index.uses(term), 1) for term in self._index.terms(" ".join(words)))
+        return min(max(sum(log((size + 1) / count) for count in uses) / log(size + 1), 0), 1)
+
+    def _raise(self, kind: str, numbers: Numbers, strength: float | Scores) -> None:
+        row = self.strengths[KINDS.index(kind)]
+        row[numbers] = np.maximum(row[numbers], strength)

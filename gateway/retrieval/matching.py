@@ -1,0 +1,89 @@
+"""How well each snippet has each of a question's terms."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+import numpy as np
+
+from gateway.retrieval.question import Question
+from gateway.retrieval.snippet_index import Numbers, Scores, SnippetIndex
+from gateway.text.names import is_unspaced
+from gateway.text.terms import word_term
+
+# BM25's constants: how soon repeats stop counting, and how much a snippet's length counts.
+_SATURATION, _LENGTH_SHARE, _USUAL_LENGTH = 0.6, 0.4, 40
+# A word that only begins like the term: "directed" for "director", `cartservice` for "cart".
+_PARTIAL = 0.6
+_SHORTEST_PREFIX, _SHORTEST_STEM, _MOST_LONGER = 4, 5, 20
+_IN_A_HEADING = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """Of all snippets, and of those with each term. Those of several graphs add up."""
+
+    snippets: int
+    having: Scores
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(self.snippets + other.snippets, self.having + other.having)
+
+    def found(self, question: Question) -> set[str]:
+        return {term for term, count in zip(question.terms, self.having, strict=True) if count}
+
+    @property
+    def rarity(self) -> Scores:
+        """BM25's inverse document frequency."""
+        return np.log1p((self.snippets - self.having + 0.5) / (self.having + 0.5))
+
+
+class Matches:
+    """`table` has a row for each term and a column for each snippet, from 0 to 1.
+
+    A term counts in the snippet itself, in the headings above it and in its source's name.
+    """
+
+    def __init__(self, index: SnippetIndex, question: Question) -> None:
+        size, terms = len(index.snippets), question.terms
+        self.table = np.zeros((len(terms), size), dtype=np.float32)
+        joined = _joined(index, question)
+        for row, term in zip(self.table, terms, strict=True):
+            forms = [(term, 1.0), *joined.get(term, ()), *_partial(index, term)]
+            numbers, counts = _summed([(index.in_body(one), share) for one, share in forms])
+            damping = 1 - _LENGTH_SHARE + _LENGTH_SHARE * index.lengths[numbers] / _USUAL_LENGTH
+            row[numbers] = counts / (counts + _SATURATION * damping)
+            for form, share in forms:
+                under = index.in_headings(form)
+                row[under] += (1 - row[under]) * share * _IN_A_HEADING
+        having = np.count_nonzero(self.table, axis=1).astype(np.float32)
+        self.counts = Counts(int(index.alive.sum()), having)
+
+
+def _summed(lists: list[tuple[Numbers, float]]) -> tuple[Numbers, Scores]:
+    numbers = np.concatenate([one for one, _ in lists])
+    shares = np.repeat([share for _, share in lists], [len(one) for one, _ in lists])
+    counts = np.bincount(numbers, shares)
+    found = np.flatnonzero(counts)
+    return found, counts[found].astype(np.float32)
+
+
+def _partial(index: SnippetIndex, term: str) -> Iterator[tuple[str, float]]:
+    if len(term) < _SHORTEST_PREFIX or not term.isalpha() or is_unspaced(term):
+        return
+    yield from ((longer, _PARTIAL) for longer in islice(index.beginning(term), _MOST_LONGER))
+    shorter = (term[:end] for end in range(_SHORTEST_STEM, len(term)))
+    yield from ((one, _PARTIAL) for one in shorter if index.has(one))
+
+
+def _joined(index: SnippetIndex, question: Question) -> dict[str, list[tuple[str, float]]]:
+    """`loadgenerator` in a text has both words of "load generator"."""
+    found: dict[str, list[tuple[str, float]]] = {}
+    for one, following in pairwise(question.words):
+        if one.is_telling and following.is_telling and not is_unspaced(one.folded):
+            together = word_term(one.folded + following.folded)[0]
+            for form in (together, *islice(index.beginning(together), _MOST_LONGER)):
+                if index.has(form):
+                    found.setdefault(one.term, []).append((form, 1.0))
+                    found.setdefault(following.term, []).append((form, 1.0))
+    return found

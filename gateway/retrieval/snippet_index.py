@@ -1,0 +1,193 @@
+"""An inverted index of a graph's snippets, which follows the graph's texts as they come and go."""
+
+from array import array
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import PurePosixPath
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gateway.documents.reading import NOTHING
+from gateway.graph.corpus import Corpus, StoredText
+from gateway.retrieval.question import terms_of
+from gateway.retrieval.snippets import Snippet, snippets_of, words_of
+from gateway.text.names import fold
+from gateway.text.terms import word_term
+
+Numbers = NDArray[np.intp]
+Scores = NDArray[np.float32]
+
+_SORTED_IN_PLACE = 1000
+_LONGEST_TITLE = 14  # in words
+# Rough, and measured with tracemalloc.
+_BYTES_A_SNIPPET, _BYTES_A_TERM = 700, 300
+
+
+class _Stems(dict[str, str]):
+    def __missing__(self, word: str) -> str:
+        self[word] = stem = word_term(word)[0]
+        return stem
+
+
+class SnippetIndex:
+    """Snippets are numbered in order, so those of one text are neighbours."""
+
+    def __init__(self) -> None:
+        self._clear()
+
+    def _clear(self) -> None:
+        self.snippets: list[Snippet] = []
+        self.texts: list[StoredText | None] = []  # None once it is removed
+        self.spans: dict[StoredText, range] = {}  # the numbers of each text's snippets
+        self.titled: dict[str, list[StoredText]] = defaultdict(list)  # by the title's key
+        self._body: dict[str, array[int]] = defaultdict(partial(array, "I"))  # once for each use
+        self._headings: dict[str, array[int]] = defaultdict(partial(array, "I"))
+        self._sorted: list[str] = []
+        self._stems = _Stems()
+        self._columns = array("I")  # four for each snippet: see `_load_columns`
+        self._removed: list[range] = []
+        self.version = -1
+
+    def follow(self, corpus: Corpus) -> None:
+        if self.version == corpus.version:
+            return
+        for stored in self.spans.keys() - set(corpus):
+            self._remove(stored)
+        if 2 * sum(map(len, self._removed)) > len(self.snippets):
+            self._clear()
+        for stored in corpus:
+            if stored not in self.spans:
+                self._add(stored)
+        self._load_columns()
+        self.version = corpus.version
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it takes."""
+        return len(self.snippets) * _BYTES_A_SNIPPET + len(self._body) * _BYTES_A_TERM
+
+    def text_of(self, number: int) -> StoredText:
+        stored = self.texts[int(self.text_numbers[number])]
+        assert stored is not None
+        return stored
+
+    def in_body(self, term: str) -> Numbers:
+        """The snippets that have the term, each as often as it has it."""
+        return self._live(self._body.get(term, ()))
+
+    def in_headings(self, term: str) -> Numbers:
+        """The snippets whose section or source has it."""
+        return self._live(self._headings.get(term, ()))
+
+    def uses(self, term: str) -> int:
+        return len(self._body.get(term, ()))
+
+    def titles_in(self, words: list[str]) -> Iterator[tuple[int, int, str]]:
+        """Each longest run of these folded words that is a title: its start, end and key."""
+        reached = 0
+        for start in range(len(words)):
+            run, found = "", None
+            for end, word in enumerate(words[start : start + _LONGEST_TITLE], start + 1):
+                run += word
+                if run in self.titled:
+                    found = start, end, run
+            if found and found[1] > reached:
+                reached = found[1]
+                yield found
+
+    def has(self, term: str) -> bool:
+        return term in self._body
+
+    def beginning(self, prefix: str) -> Iterator[str]:
+        """The longer terms that begin so."""
+        new = list(islice(reversed(self._body), len(self._body) - len(self._sorted)))
+        if len(new) > _SORTED_IN_PLACE:
+            self._sorted = sorted(self._sorted + new)
+        else:
+            for term in new:
+                insort(self._sorted, term)
+        for at in range(bisect_left(self._sorted, prefix), len(self._sorted)):
+            if not self._sorted[at].startswith(prefix):
+                return
+            if self._sorted[at] != prefix:
+                yield self._sorted[at]
+
+    def holding(self, corpus: Corpus, passages: Iterable[int]) -> list[int]:
+        """The snippets of these passages, which are by the corpus's numbers."""
+        found = []
+        for number in passages:
+            if (stored := corpus.text_of(number)) and (span := self.spans[stored]):
+                place = number - stored.first
+                at = bisect_left(self.snippets, place, span.start, span.stop, key=lambda s: s.last)
+                found.append(min(at, span.stop - 1))
+        return found
+
+    def words(self, number: int) -> str:
+        """What a reader sees of it, folded."""
+        return words_of(self.text_of(number).reading, self.snippets[number])
+
+    def terms(self, folded: str) -> list[str]:
+        words = folded.split()
+        return [self._stems[word] for word in words] if folded.isascii() else terms_of(words)
+
+    def _add(self, stored: StoredText) -> None:
+        snippets, start = snippets_of(stored.text, stored.reading), len(self.snippets)
+        self.spans[stored] = range(start, start + len(snippets))
+        if not snippets:
+            return
+        for key in titles_of(stored):
+            self.titled[key].append(stored)
+        source = fold(PurePosixPath(stored.source or "").stem)
+        headings: dict[str, set[str]] = {}
+        for number, snippet in enumerate(snippets, start):
+            terms = self.terms(words_of(stored.reading, snippet))
+            for term in terms:
+                self._body[term].append(number)
+            if snippet.section not in headings:
+                headings[snippet.section] = set(self.terms(f"{source} {fold(snippet.section)}"))
+            for term in headings[snippet.section]:
+                self._headings[term].append(number)
+                self._body.setdefault(term, array("I"))  # so that it is in the vocabulary
+            is_code = stored.reading.passages[snippet.first].kind == "code"
+            self._columns.extend((len(self.texts), number - start, len(terms), is_code))
+        self.snippets += snippets
+        self.texts.append(stored)
+
+    def _remove(self, stored: StoredText) -> None:
+        """Its terms stay, and lead nowhere, until half of the snippets are gone."""
+        if not (span := self.spans.pop(stored)):
+            return
+        self._removed.append(span)
+        self.texts[self._columns[4 * span.start]] = None
+        for key in titles_of(stored):
+            self.titled[key].remove(stored)
+            if not self.titled[key]:
+                del self.titled[key]
+
+    def _load_columns(self) -> None:
+        columns = np.array(self._columns, dtype=np.intp).reshape(-1, 4).T.copy()
+        self.text_numbers, self.places, self.lengths, self.is_code = columns
+        self.text_sizes = np.bincount(self.text_numbers, minlength=len(self.texts))
+        self.alive = np.ones(len(self.snippets), dtype=bool)
+        for span in self._removed:
+            self.alive[span.start : span.stop] = False
+
+    def _live(self, postings: Iterable[int]) -> Numbers:
+        numbers = np.array(postings, dtype=np.intp)
+        return numbers[self.alive[numbers]] if self._removed else numbers
+
+
+def titles_of(stored: StoredText) -> dict[str, str]:
+    """What the whole text is about, and its first heading, each by its key."""
+    reading, titles = stored.reading, []
+    if reading.passages and (opening := reading.passages[0]).kind == "heading":
+        titles.append(stored.text[opening.start : opening.end])
+    if reading.subject != NOTHING:
+        titles.append(reading.names[reading.subject].label)
+    # People leave out what only tells namesakes apart: "Heron (service)", "Leeds, England".
+    titles += [titles[-1].partition(mark)[0] for mark in (" (", ", ") if titles]
+    return {key: title for title in titles if (key := fold(title).replace(" ", ""))}

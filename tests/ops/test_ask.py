@@ -1,0 +1,197 @@
+import pytest
+
+from gateway.datasets.scope import MEMORY_DATASET
+from tests.support.talk import remember, settled
+
+NOTES = {
+    "hosting.md": "# Hosting\n\nThe Kestrel service runs in Leeds.",
+    "team.md": "# Team\n\n- Priya Raman maintains Kestrel.\n\n# Lunch\n\nWe eat at noon.",
+    "heron.md": "Heron runs in Dublin.",
+    "wren.md": "Wren is a queue for nightly reports.",
+    "budget.md": "The budget is agreed each March.",
+}
+KEY = "The spare key to the server room is kept in the red tin behind reception."
+
+
+def give(gateway, notes, dataset="notes"):
+    texts = [{"text": text, "source": source} for source, text in notes.items()]
+    assert gateway.post("/v1/graph/import", dataset=dataset, texts=texts).code == "OK"
+
+
+def ask(gateway, question, headers=None, **fields):
+    return gateway.post("/v1/ask", headers, question=question, **fields)
+
+
+def sources(reply):
+    return [passage["source"] for passage in reply.result["passages"]]
+
+
+@pytest.fixture
+def notes(lone_gateway):
+    give(lone_gateway, NOTES)
+    return lone_gateway
+
+
+def test_a_name_leads_to_a_text_that_shares_no_word_with_the_question(notes):
+    reply = ask(notes, "who looks after the service in Leeds?")
+    first, second = reply.result["passages"]
+    assert (first["source"], first["section"], first["via"]) == ("hosting.md", "Hosting", None)
+    assert (second["source"], second["dataset"], second["item_id"]) == ("team.md", "notes", None)
+    assert "Kestrel" in second["via"] and "noon" not in second["quote"]
+    assert all(one["quote"] in NOTES[one["source"]] for one in (first, second))
+    assert (reply["trust"], reply["provenance"]) == ("untrusted", ["retrieved"])
+    assert reply.evidence("ranking")["used"] == ["words"]
+
+
+@pytest.mark.parametrize(
+    ("question", "unmatched"),
+    [
+        ("Who maintains Zorblax?", ["Zorblax"]),
+        ("who maintains zorblax", ["zorblax"]),
+        ("How do I bake sourdough bread at noon?", ["bake", "sourdough", "bread"]),
+        ("量子计算", ["量子计算"]),
+    ],
+)
+def test_a_question_about_something_else_gets_no_passage(notes, question, unmatched):
+    reply = ask(notes, question)
+    assert (reply.result["passages"], reply.result["unmatched"]) == ([], unmatched)
+    assert "`unmatched`" in reply["reason"]
+
+
+def test_a_partial_match_says_what_is_missing(notes):
+    reply = ask(notes, "Does Heron run on Zorblax?")
+    assert (sources(reply)[0], reply.result["unmatched"]) == ("heron.md", ["Zorblax"])
+    assert "only a part" in reply["reason"]
+
+
+def test_one_sentence_in_a_long_note_comes_first(notes):
+    filler = [f"In week {n} the team went over its plans and moved on." for n in range(100)]
+    short = ["The server is old.", "The room is cold.", "A key result is due.", "Keep a spare."]
+    long = " ".join([*filler[:60], KEY, *filler[60:]])
+    give(notes, {"long.md": long} | {f"{n}.md": text for n, text in enumerate(short)})
+    best = ask(notes, "Where is the spare key to the server room kept?").result["passages"][0]
+    assert KEY in best["quote"] and len(best["quote"]) < 600
+
+
+@pytest.mark.parametrize(
+    ("texts", "question"),
+    [
+        (["王芳负责维护订单数据库。", "食堂中午十二点开门。"], "谁维护订单数据库？"),
+        (
+            ["田中さんは請求サービスを管理しています。", "会議は月曜日です。"],
+            "請求サービスは誰が管理していますか？",
+        ),
+        (
+            ["결제 서비스는 서울에서 운영됩니다.", "점심은 정오입니다."],
+            "결제 서비스는 어디에서 운영되나요?",
+        ),
+        (["Анна отвечает за базу заказов.", "Обед в полдень."], "Кто отвечает за базы заказов?"),
+        (["Jörg betreut die Datenbank.", "Das Essen ist um zwölf."], "Wer betreut die Datenbank?"),
+    ],
+)
+def test_any_script_works(lone_gateway, texts, question):
+    give(lone_gateway, dict(zip("ab", texts, strict=True)))
+    assert [one["quote"] for one in ask(lone_gateway, question).result["passages"]] == texts[:1]
+
+
+def test_words_find_an_identifier_that_joins_them(notes):
+    give(notes, {"a.yaml": "name: loadgenerator\nreplicas: 3\n"})
+    assert sources(ask(notes, "how many replicas has the load generator"))[0] == "a.yaml"
+
+
+def test_a_comment_is_never_quoted(notes):
+    give(
+        notes,
+        {"a.md": "Plover is fast.\n\n<!-- x -->\n\nPlover is small.\n\n<!-- Plover is awful. -->"},
+    )
+    assert not any("<!--" in one["quote"] for one in ask(notes, "Plover").result["passages"])
+
+
+@pytest.mark.parametrize("limit", [1, 20, 60])
+def test_the_quotes_fit_in_max_characters(notes, limit):
+    result = ask(notes, "Who maintains Kestrel in Leeds?", max_characters=limit).result
+    assert 0 < sum(len(one["quote"]) for one in result["passages"]) <= limit
+    assert result["truncated"]
+    assert not ask(notes, "Who maintains Kestrel in Leeds?").result["truncated"]
+
+
+def test_the_same_passage_in_two_texts_is_given_once(notes):
+    give(notes, {"copy.md": NOTES["heron.md"]})
+    assert len(sources(ask(notes, "Where is Heron?"))) == 1
+
+
+def test_a_forgotten_text_is_not_quoted_and_its_words_are_unmatched(notes):
+    for source in ("heron.md", "wren.md", "budget.md", "team.md"):
+        assert ask(notes, NOTES[source]).result["passages"]
+        asked = {"dataset": "notes", "source": source, "reason": "Old.", "dry_run": False}
+        assert notes.post("/v1/graph/forget", **asked).code == "OK"
+        assert source not in sources(ask(notes, NOTES[source]))
+    assert ask(notes, "Dublin").result["unmatched"] == ["Dublin"]
+    assert sources(ask(notes, "Leeds")) == ["hosting.md"]
+
+
+def test_with_no_dataset_all_that_the_key_may_read_are_ranked_together(notes):
+    give(notes, {"pay.md": "Heron costs ninety euros.", "misc.md": "Dublin is rainy."}, "secret")
+    everything = ask(notes, "What does Heron cost?")
+    assert [one["dataset"] for one in everything.result["passages"]] == ["secret", "notes"]
+    key = notes.add_key("team", datasets=["notes"], read_only=True)
+    scoped = ask(notes, "What does Heron cost?", key)
+    assert (sources(scoped), scoped.result["unmatched"]) == (["heron.md"], ["cost"])
+    assert ask(notes, "Heron", key, dataset="secret").status == 403
+
+
+def test_conversations_and_memories_never_show(gateway):
+    gateway.add("Heron runs in Dublin.")
+    remember(gateway, "Zebulon maintains Heron.")
+    gateway.post("/v1/graph/extract", user="ada", content="Zebulon owns Heron.")
+    settled(gateway)
+    reply = ask(gateway, "Does Zebulon maintain Heron?")
+    assert "Zebulon" in reply.result["unmatched"]
+    assert all(one["dataset"] == "notes" for one in reply.result["passages"])
+    assert ask(gateway, "Heron", dataset=MEMORY_DATASET).status == 403
+
+
+def test_cognees_items_come_with_their_ids_and_the_links_that_they_state(gateway):
+    item = gateway.add("Priya Raman maintains Kestrel.", source="team.md").result["item"]
+    gateway.add("Heron depends on Redis.", source="heron.md")
+    reply = ask(gateway, "Who maintains Kestrel?", dataset="notes")
+    (found,), (link,) = reply.result["passages"], reply.result["links"]
+    assert (found["item_id"], found["source"]) == (item["id"], "team.md")
+    assert (link["from"].lower(), link["relation"], link["passage"]) == (
+        "priya raman",
+        "maintains",
+        0,
+    )
+    assert reply.evidence("ranking")["used"] == ["words", "cognee_search"]
+
+
+@pytest.mark.parametrize("decision", ["block", "review"])
+def test_a_question_that_the_gate_holds_is_not_sent_and_is_still_answered(gateway, fake, decision):
+    gateway.add("Heron runs in Dublin.", source="heron.md")
+    gateway.write_policy(f'[[rule]]\noperation = "search"\ndecision = "{decision}"\n')
+    reply = ask(gateway, "Where does Heron run?")
+    assert (sources(reply), reply.evidence("ranking")["without_meaning"]) == (["heron.md"], "held")
+    assert reply.warns("words alone")
+    assert not any(b"Heron run?" in call.body for call in fake.seen)
+
+
+def test_an_unknown_dataset_is_refused_with_the_nearest(gateway):
+    give(gateway, NOTES, "handbook")
+    reply = ask(gateway, "Heron", dataset="handbok")
+    assert (reply.code, reply.result["nearest"]) == ("MEMORY_NOT_FOUND", ["handbook"])
+
+
+def test_with_cognee_down_and_no_text_here_it_says_so(lone_gateway):
+    for fields in ({}, {"dataset": "notes"}):
+        assert ask(lone_gateway, "Heron", **fields).code == "OUTSIDE_PROGRAM_MISSING"
+
+
+@pytest.mark.parametrize(
+    "question", ["?!", "the", "\U0001f600", "a " * 999, "' OR 1=1 --", "\u0301"]
+)
+def test_an_odd_question_is_answered(notes, question):
+    assert ask(notes, question).code == "OK"
+
+
+def test_a_blank_question_is_refused(notes):
+    assert ask(notes, " ").code == "MEMORY_NO_QUERY"
