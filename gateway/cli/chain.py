@@ -1,6 +1,5 @@
 """`chain`: how two entities are linked, with the sentence behind each link."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from math import inf
@@ -8,27 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from gateway.cli.citations import MENTIONED_WITH, describe_grounding, show_quote, status_span
 from gateway.cli.exits import Exit, Failure
 from gateway.cli.options import AsJson, GraphDataset, GraphUser
 from gateway.cli.reporting import reported
-from gateway.cli.terminal import count, glyph, note, passage, say
+from gateway.cli.terminal import count, glyph, note, say
 
 if TYPE_CHECKING:
     from gateway.cli.remote import Json, Reply
 
-# For each status: its colour, and what it means for one link.
-_GROUNDING = {
-    "stated": ("green", ""),
-    "co_mentioned": ("yellow", "both are named, but not this relation"),
-    "not_found": ("red", "no stored passage names both"),
-    "negated": ("bold red", "the text denies this link"),
-}
-_ORIGINS = {
-    "model_generated": "drawn by a model",
-    "pattern_extracted": "extracted by rule",
-    "declared": "declared by a caller",
-}
-_MENTIONED_WITH = "mentioned_with"
 # A chain of more links than this seldom explains much.
 _LONG = 3
 _NO_LINKS = "No chain of links joins them. These passages mention them with the same names:"
@@ -139,8 +126,8 @@ def _show_chain(found: "Json") -> None:
     say()
     alike = all(step["grounding"]["status"] == weakest for step in steps)
     lead = "," if len(steps) == 1 else ", all" if alike else "; the weakest is"
-    noun = "step" if any(step["relation"] == _MENTIONED_WITH for step in steps) else "link"
-    say(f"{count(len(steps), noun)}{lead} ", _status(weakest), ".")
+    noun = "step" if any(step["relation"] == MENTIONED_WITH for step in steps) else "link"
+    say(f"{count(len(steps), noun)}{lead} ", status_span(weakest), ".")
 
 
 def _show_link(step: "Json") -> None:
@@ -150,7 +137,7 @@ def _show_link(step: "Json") -> None:
         (f"  {glyph(symbol, plain)}  ", "dim") for symbol, plain in zip("│▲▼", "|^v", strict=True)
     )
     forwards = step["followed"] == "as written"
-    is_mention = step["relation"] == _MENTIONED_WITH
+    is_mention = step["relation"] == MENTIONED_WITH
     if is_mention:
         rail = down = (f"  {glyph('┊', ':')}  ", "dim")
         say(rail, (relation, "yellow"))
@@ -158,28 +145,8 @@ def _show_link(step: "Json") -> None:
         say(rail, (relation, "bold cyan"))
     else:
         say(up, f"{step['from']} ", (relation, "bold cyan"), f" {step['to']}")
-    if grounding["quote"]:
-        # A table pads its cells with spaces.
-        quote = re.sub(r"(?<=\S) {3,}", " ", grounding["quote"].strip())
-        quoted = f"{glyph('“', chr(34))}{quote}{glyph('”', chr(34))}"
-        passage(quoted, rail, style="italic")
-    place = grounding["source"] or (grounding["item_id"] and f"item {grounding['item_id']}")
-    meaning = _GROUNDING.get(grounding["status"], ("", ""))[1]
-    origin = _ORIGINS.get(step["provenance"], step["provenance"])
-    if is_mention:
-        meaning, origin = "", "no link; read the quote"
-    say(
-        down if forwards else rail,
-        _status(grounding["status"]),
-        *((" in ", (place, "magenta")) if place else ()),
-        *((", under ", (section, "magenta")) if (section := grounding.get("section")) else ()),
-        f": {meaning}" if meaning else "",
-        (f" ({origin})", "dim"),
-    )
-
-
-def _status(status: str) -> tuple[str, str]:
-    return status.replace("_", " "), _GROUNDING.get(status, ("", ""))[0]
+    show_quote(grounding, rail)
+    say(down if forwards else rail, *describe_grounding(step))
 
 
 def _ends(step: "Json") -> tuple[str, str]:

@@ -19,6 +19,7 @@ from gateway.cli import (
     keys,
     login,
     mcp,
+    query,
     reporting,
     search,
     serve,
@@ -65,6 +66,7 @@ app.command()(add.add)
 app.command()(ask.ask)
 app.command()(search.search)
 app.command()(chain.chain)
+app.command()(query.query)
 app.command()(draw.draw)
 app.command()(forget.forget)
 app.command()(doctor.doctor)

@@ -24,6 +24,8 @@ _ARGUMENTS = {
     "`root_entity`": "--root",
     "`search_type`": "--type",
     "`mentions`: true": "--mentions",
+    "`max_depth`": "--max-depth",
+    "`limit`": "--limit",
     "`top_k`": "--top-k",
     "`max_nodes`": "--max-nodes",
     "result.candidates": "these",

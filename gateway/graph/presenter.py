@@ -8,7 +8,7 @@ from typing import Literal
 from gateway.cognee.replies import Dataset
 from gateway.envelope import Answer, DrawnBy, Origin, Out
 from gateway.errors import Ambiguous, NotFound
-from gateway.graph import lookup
+from gateway.graph import directions, lookup
 from gateway.graph.elements import Link, Node, is_declared, sources_of
 from gateway.graph.explanations import Explanation
 from gateway.graph.grounding import Support
@@ -148,7 +148,8 @@ class Presenter:
     def relationship(self, link: Link) -> GraphRelationship:
         source = next(iter(sources_of(link)), None)
         rest = {"relationship": link.relation, "weight": link.weight, "source": source}
-        return GraphRelationship.model_validate(self._grounded(link) | rest)
+        meaning = directions.meaning(self.index, link)._asdict()
+        return GraphRelationship.model_validate(self._grounded(link) | rest | meaning)
 
     def support(self, link: Link) -> Support:
         self._checked[self.origin(link)] += 1

@@ -1,11 +1,16 @@
-"""Which entities a question names."""
+"""Which entities a question names, and which of their links it asks for."""
 
 import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from gateway.graph import lookup
+from gateway.graph.directions import Selection
 from gateway.graph.elements import Node
 from gateway.graph.index import Index
+from gateway.text import asking
 from gateway.text.names import nearest
+from gateway.text.relation_kinds import Kind
 
 _LONGEST_NAME = 12
 _SUGGESTIONS = 5
@@ -18,6 +23,55 @@ _FRAMING = frozenset(
     in is it list me my of on or our related show tell that the this to us was we were what when
     where which who why with you""".split()  # noqa: SIM905
 )
+_PRONOUNS = frozenset({"it", "its", "this", "that", "them", "this one"})
+_LISTING = re.compile(r",? (?:and|or) |, ")
+_DETERMINER = re.compile(r"\A(?:an?|our|my|your) ", re.IGNORECASE)
+_CIRCUMSTANCE = re.compile(r" (?:in|at) (?!.*\b(?:and|that|which|who)\b).+")
+
+
+class Intent(NamedTuple):
+    entities: list[Node]
+    kind: Kind
+    way: asking.Way
+
+
+def intent_of(index: Index, question: str, given: Sequence[Node] = ()) -> Intent | None:
+    """None unless it is clear. With `given`, the question must be about those entities."""
+    clear = list(_intents(index, question, given))
+    same = [one for one in clear if one.entities == clear[0].entities]
+
+    def has_links(intent: Intent) -> bool:
+        selection = Selection(index, intent.way, [intent.kind])
+        return any(selection.follows(node, x) for node in intent.entities for x in node.links)
+
+    return next(filter(has_links, same), same[0]) if same else None
+
+
+def _intents(index: Index, question: str, given: Sequence[Node]) -> Iterator[Intent]:
+    """A name as it stands comes before one that needs a guess."""
+    asked = list(asking.readings(question))
+    for find in (_named, _guessed_name, _listed_names):
+        for name, kind, way in asked:
+            entities = list(given) if name.lower() in _PRONOUNS else find(index, name)
+            if entities and (not given or set(entities) & set(given)):
+                yield Intent(list(given) or entities, kind, way)
+
+
+def _listed_names(index: Index, names: str) -> list[Node]:
+    found = [_named(index, name) or _guessed_name(index, name) for name in _LISTING.split(names)]
+    return list(dict.fromkeys(node for nodes in found for node in nodes)) if all(found) else []
+
+
+def _guessed_name(index: Index, name: str) -> list[Node]:
+    """A short name or a part of one, perhaps before something like "in production"."""
+    for spelling in dict.fromkeys((name, _CIRCUMSTANCE.sub("", name))):
+        bare = _DETERMINER.sub("", spelling.strip(_EDGES))
+        if (
+            bare.lower() not in _FRAMING
+            and 0 < len(nodes := lookup.find(index, bare)) <= _SUGGESTIONS
+        ):
+            return nodes
+    return []
 
 
 def entities_named(index: Index, question: str) -> list[Node]:

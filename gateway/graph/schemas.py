@@ -6,7 +6,9 @@ from pydantic import Field
 
 from gateway.envelope import Provenance, Shape, added_later, one_of
 from gateway.graph.grounding import STRENGTH
+from gateway.text.relation_kinds import KINDS
 
+KIND_VALUES = one_of(*KINDS).description
 Status = Annotated[str, one_of(*STRENGTH, about="What the text says, not what is true.")]
 
 
@@ -79,3 +81,7 @@ class GraphRelationship(Shape):
     source: str | None = Field(description="The first source that declared it or was extracted.")
     provenance: Provenance
     grounding: Grounding
+    kind: str = added_later("other", KIND_VALUES)
+    inverse: bool = added_later(
+        False, "Whether it is worded against its kind's direction, as `used_by` and `hosts` are."
+    )

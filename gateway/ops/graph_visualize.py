@@ -7,7 +7,7 @@ from gateway.graph.drawing import Arrow, Box, Format, Look, draw
 from gateway.graph.elements import Link
 from gateway.graph.inputs import ReadingGraph
 from gateway.graph.presenter import Presenter
-from gateway.graph.subgraphs import neighbourhood, overview
+from gateway.graph.subgraphs import neighbourhood, paired_overview, without_strays
 from gateway.inputs import Label, Limit
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
@@ -45,7 +45,7 @@ def _answer(presenter: Presenter, request: GraphVisualizeInput) -> Answer[GraphV
     size = request.max_nodes
     max_links = MAX_MERMAID_LINKS if request.format == "mermaid" else MAX_LINKS
     if request.root_entity is None:
-        shown = overview(presenter.index, size, max_links)
+        shown = paired_overview(presenter.index, size, max_links)
     else:
         roots = presenter.all_named(request.root_entity, "root_entity")
         shown = neighbourhood(
@@ -56,6 +56,7 @@ def _answer(presenter: Presenter, request: GraphVisualizeInput) -> Answer[GraphV
             max_links=max_links,
             per_hub=size,
         )
+    shown = without_strays(shown)
     boxes = [Box(node.id, node.label, node.type, presenter.origin(node)) for node in shown.nodes]
     result = GraphVisualizeResult(
         format=request.format,

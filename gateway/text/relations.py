@@ -29,7 +29,7 @@ class Sense(NamedTuple):
     reverse: bool = False
 
 
-def _literal_sense(label: str) -> Sense:
+def literal_sense(label: str) -> Sense:
     words = [word.lower() for word in _WORD.findall(label[:_LONGEST_LABEL])]
     words = [word for word in words if word not in _IGNORED]
     linking = len(words) > 1 and words[0] in grammar.BE
@@ -66,9 +66,9 @@ def _is_role(words: list[str], having: bool) -> bool:
 def _synonyms() -> dict[str, Sense]:
     table = {}
     for first, *others in wordings.SYNONYMS:
-        usual = _literal_sense(first)
+        usual = literal_sense(first)
         for other in others:
-            spelt = _literal_sense(other.removeprefix("~"))
+            spelt = literal_sense(other.removeprefix("~"))
             table[spelt.key] = Sense(usual.key, usual.reverse ^ spelt.reverse ^ (other[0] == "~"))
     return table
 
@@ -76,7 +76,7 @@ def _synonyms() -> dict[str, Sense]:
 @lru_cache(maxsize=4096)
 def sense(label: str) -> Sense:
     """Equal for `dependsOn`, "depended upon" and `requires`."""
-    literal = _literal_sense(label)
+    literal = literal_sense(label)
     usual = _synonyms().get(literal.key)
     return Sense(usual.key, usual.reverse ^ literal.reverse) if usual else literal
 
@@ -84,7 +84,7 @@ def sense(label: str) -> Sense:
 @cache
 def _standard() -> dict[Sense, str]:
     return {
-        _literal_sense(wording): relation
+        literal_sense(wording): relation
         for relation, listed in RELATION_WORDING.items()
         for wording in listed
     }
@@ -101,7 +101,7 @@ def _covered() -> dict[str, frozenset[str]]:
 @lru_cache(maxsize=4096)
 def relation_name(wording: str) -> str:
     """The standard relation that `wording` signals, or else the wording in snake_case."""
-    standard = None if wording in wordings.EVERYDAY else _standard().get(_literal_sense(wording))
+    standard = None if wording in wordings.EVERYDAY else _standard().get(literal_sense(wording))
     return standard or "_".join(re.findall(r"[^\W_]+", wording))
 
 

@@ -410,9 +410,10 @@ export interface paths {
         put?: never;
         /**
          * Show what is related to an entity
-         * @description Gives everything within `max_depth` links of the entities named in a question.
+         * @description Gives what is within `max_depth` links of the entities named in a question.
          *
-         *     Links are followed either way, and each comes with what the stored texts say about it.
+         *     A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
+         *     Otherwise all links are followed either way. Each comes with what the texts say about it.
          */
         post: operations["graph_query"];
         delete?: never;
@@ -1426,6 +1427,10 @@ export interface components {
              * @default 200
              */
             limit?: number;
+            /** @description `out` gives what it depends on, owns, causes, is part of or replaces, and `in` the reverse, however a link is worded. If none, the question decides, or `both`. */
+            direction?: ("out" | "in" | "both") | null;
+            /** @description Follow only these kinds of link; all if empty. If none, the question decides. */
+            kinds?: ("dependency" | "ownership" | "cause" | "part" | "replacement" | "other")[] | null;
         };
         GraphQueryResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["GraphQueryResult"];
@@ -1449,6 +1454,21 @@ export interface components {
              * @default []
              */
             joined_names?: components["schemas"]["JoinedNames"][];
+            /**
+             * @description The direction that was followed.
+             * @default both
+             */
+            direction?: string;
+            /**
+             * @description The kinds of link that were followed; empty for all.
+             * @default []
+             */
+            kinds?: string[];
+            /**
+             * @description Which of `kinds`, `direction` and `max_depth` were read from the question.
+             * @default []
+             */
+            from_question?: string[];
         };
         GraphRelationship: {
             from: string;
@@ -1462,6 +1482,16 @@ export interface components {
             /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
             provenance: string;
             grounding: components["schemas"]["Grounding"];
+            /**
+             * @description One of `dependency`, `ownership`, `cause`, `part`, `replacement`, `other`; more may be added.
+             * @default other
+             */
+            kind?: string;
+            /**
+             * @description Whether it is worded against its kind's direction, as `used_by` and `hosts` are.
+             * @default false
+             */
+            inverse?: boolean;
         };
         /** @description What one source says of a link. */
         GraphRelationshipRecord: {
@@ -2455,7 +2485,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "768b291efbbf7a65"
+                     *       "request_id": "520e20cacf2a8e33"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2538,7 +2568,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "3daac8dcc2a288e1"
+                     *       "request_id": "54943a5d2123d341"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2644,7 +2674,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "dc2dbbae113168da"
+                     *       "request_id": "48c0a78c161bf741"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2674,10 +2704,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "7e9a160d-6d59-4593-a30c-bb3c6ec3e29c",
+                     *           "id": "7dfab918-3dda-4441-b101-357dece75cb5",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798226653902,
+                     *           "created_at": 1798226886210,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -2713,7 +2743,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "d10e9177174a985f"
+                     *       "request_id": "cc1924ffccef4a1e"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2778,7 +2808,7 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "11517cfb-848b-57a5-ab48-9eeb8f7c1818",
+                     *               "chunk_id": "fe00d017-592f-54e5-87d9-1348bedc67ce",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
@@ -2791,9 +2821,9 @@ export interface operations {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "54da4d06-4ad2-5139-9b0a-eaab2949802e",
+                     *               "chunk_id": "40198e35-973a-5168-ad9b-cd1e732fa50d",
                      *               "chunk_index": 0,
-                     *               "item_id": "74b7f0ea-34e0-4c2f-90ab-c5b5486b039d"
+                     *               "item_id": "e93bbf15-ce36-4192-8751-5b4dba4880da"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
@@ -2819,7 +2849,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "526c9ddc23d44a8c"
+                     *       "request_id": "7890fcc99c7e3d77"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -2893,7 +2923,7 @@ export interface operations {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "11517cfb-848b-57a5-ab48-9eeb8f7c1818",
+                     *               "chunk_id": "fe00d017-592f-54e5-87d9-1348bedc67ce",
                      *               "source": "team.md",
                      *               "section": null
                      *             },
@@ -2909,8 +2939,8 @@ export interface operations {
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "74b7f0ea-34e0-4c2f-90ab-c5b5486b039d",
-                     *               "chunk_id": "54da4d06-4ad2-5139-9b0a-eaab2949802e",
+                     *               "item_id": "e93bbf15-ce36-4192-8751-5b4dba4880da",
+                     *               "chunk_id": "40198e35-973a-5168-ad9b-cd1e732fa50d",
                      *               "source": "billing.md",
                      *               "section": null
                      *             },
@@ -2975,8 +3005,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 42,
-                     *           "loaded_ms_ago": 42,
+                     *           "age_ms": 50,
+                     *           "loaded_ms_ago": 50,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -2991,7 +3021,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "0ba1265ab0e6ad65"
+                     *       "request_id": "7a0d1e0e739a0019"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -3074,7 +3104,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "74b7f0ea-34e0-4c2f-90ab-c5b5486b039d"
+                     *                 "e93bbf15-ce36-4192-8751-5b4dba4880da"
                      *               ]
                      *             }
                      *           ],
@@ -3118,7 +3148,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "bc59f2369b159434"
+                     *       "request_id": "ab8f4ee29dc1a3f4"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
@@ -3182,8 +3212,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798226654035,
-                     *             "closed_at": 1798226654227,
+                     *             "created_at": 1798226886406,
+                     *             "closed_at": 1798226886558,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3197,11 +3227,11 @@ export interface operations {
                      *             "held": false
                      *           },
                      *           {
-                     *             "id": "7e9a160d-6d59-4593-a30c-bb3c6ec3e29c",
+                     *             "id": "7dfab918-3dda-4441-b101-357dece75cb5",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798226653902,
-                     *             "closed_at": 1798226653980,
+                     *             "created_at": 1798226886210,
+                     *             "closed_at": 1798226886341,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3221,7 +3251,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "9fe1f8aca81fc842"
+                     *       "request_id": "3f7479b6f648ec87"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3316,7 +3346,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "3a05de7ba28dfd33"
+                     *       "request_id": "328d6543e0919d92"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3345,7 +3375,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798226654035,
+                     *           "created_at": 1798226886406,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3381,7 +3411,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "3e84ec77145cd337"
+                     *       "request_id": "cf638073c94ab31f"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3447,8 +3477,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798226654035,
-                     *           "closed_at": 1798226654227,
+                     *           "created_at": 1798226886406,
+                     *           "closed_at": 1798226886558,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3466,7 +3496,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "74b7f0ea-34e0-4c2f-90ab-c5b5486b039d",
+                     *                 "id": "e93bbf15-ce36-4192-8751-5b4dba4880da",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -3484,7 +3514,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "ed3353147339fbaf"
+                     *       "request_id": "0e84dee24265d2fc"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -3544,8 +3574,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798226654035,
-                     *           "closed_at": 1798226654227,
+                     *           "created_at": 1798226886406,
+                     *           "closed_at": 1798226886558,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3563,7 +3593,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "7106268f2d300ce3"
+                     *       "request_id": "53ce7d76dcc59127"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
@@ -3648,7 +3678,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "355277154bfdea76"
+                     *       "request_id": "c00643d48cc83cee"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -3747,7 +3777,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "3bfff16a2e5d1f2f"
+                     *       "request_id": "2a7b3ff4951d6b42"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -3817,15 +3847,15 @@ export interface operations {
                      *         "entries": [
                      *           {
                      *             "id": 20,
-                     *             "timestamp": 1798226654552,
-                     *             "request_id": "b77e926faade5e52",
+                     *             "timestamp": 1798226886774,
+                     *             "request_id": "a1a1829b4c06b525",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "25ce55b603023828c9c852831f1017bbfc1b6a4cca3231a892840ca359ffb3cb",
+                     *             "digest": "de0ddb936707964083be39c0e7b3c3cec52a55e68d236a6972e46d8b474406ea",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3834,19 +3864,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "04ceeac50100983a5939f4e56513682dca264e48b658c4d4d7c21cbf45dcd2ab"
+                     *             "hash": "2332b8d8eecd8ee1d39c167ae0757f06598e3a971a666fdfa6651d12e94bbe16"
                      *           },
                      *           {
                      *             "id": 19,
-                     *             "timestamp": 1798226654510,
-                     *             "request_id": "2b3c1a7dfa69d4af",
+                     *             "timestamp": 1798226886748,
+                     *             "request_id": "c3885c5782a8a252",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "9129d4d8eedd8ad210c1d51b5bba6828dee142ceef78c97fa8a01633158329a5",
+                     *             "digest": "6f3a152ade86cf38ff647d9054ab2d20008e037b72d803501a0e0c81a0341d4f",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3855,19 +3885,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "ffca53517fa81755dcf875a4e900038d46a7165deb2e61b39d216b86a668a016"
+                     *             "hash": "d0887553adac0b9068ec379256f62cbcb6d1946a8a9d91a891ebfc871cc6cacf"
                      *           },
                      *           {
                      *             "id": 17,
-                     *             "timestamp": 1798226654458,
-                     *             "request_id": "a310627d0bc4ba6c",
+                     *             "timestamp": 1798226886710,
+                     *             "request_id": "99ac072625e419d4",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "afc1bea991265a9f013618ee41f4c7d2ed050c566b56d9197a2116c93763ed97",
+                     *             "digest": "ee482c76abc162aab489635fee7cf94c28a352a9c8fd3cfb217a244da231e7f0",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3876,19 +3906,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "97c461e41ea5a533922deef7609f78114673cf16a3d4e3825f99425e00c57c1d"
+                     *             "hash": "66bbe198f5c768769aa9405ba563804f201f3e9e0acb83e2353c32fe32c8b6ab"
                      *           },
                      *           {
                      *             "id": 15,
-                     *             "timestamp": 1798226654394,
-                     *             "request_id": "7e009b4ec6a72721",
+                     *             "timestamp": 1798226886672,
+                     *             "request_id": "f757d9f2e77efd2e",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "a3b4b3d433504bb709664bd74ca2d621be0367ee6c06ca616c64969fcb215302",
+                     *             "digest": "e72158dbde5bbc405b29282e1e2c76b4587a3eb122c5e10353d5d7f562a45b5a",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3897,19 +3927,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "105e95448ad851f94584a8750fa7d75d8d6632216eddfe7f1271135156f59081"
+                     *             "hash": "53fbc488de6d4a952a52820b7a8d6f1025ddcd1f598edeb9dd33a8eeb4031d5f"
                      *           },
                      *           {
                      *             "id": 13,
-                     *             "timestamp": 1798226654338,
-                     *             "request_id": "97d1372a773b612f",
+                     *             "timestamp": 1798226886651,
+                     *             "request_id": "abe9947048701ff6",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "4efdc7dd5aa256f02a220df391d7693f8cc75b7e7a6c7315a9002d08d98d8e6d",
+                     *             "digest": "bdd7f74797d6233914c602946d49c55153f244b9f48f685d6f41aa04fd1f4531",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3918,19 +3948,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "b5cac7c55fa8d92787776fc2249e6a202b6613fc1f2b5126d7b0ac2c5195baec"
+                     *             "hash": "3a9151409cadc8a650e304ec6dc55cb00928e766099501746c74f709e4813c64"
                      *           },
                      *           {
                      *             "id": 11,
-                     *             "timestamp": 1798226654287,
-                     *             "request_id": "6a0dad42a063596b",
+                     *             "timestamp": 1798226886618,
+                     *             "request_id": "3069da2a2046a250",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "f6c3efb637c724c336f2c3acb59147eb390ca6f0270a62c8d77092483faef10a",
+                     *             "digest": "fc212ee5e4ae67486f5ad0e40643d7c056e0305ebb620f178ff760d0513b9c24",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3939,19 +3969,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "210cc404035898e8e2ffc401b39b4de6a640d566a4ad1dd5ca7ee5a4f2d14e92"
+                     *             "hash": "c5de52586fcc50da02618cda4e5f66fc5d32a824f5158b75f41432894f9433ee"
                      *           },
                      *           {
                      *             "id": 8,
-                     *             "timestamp": 1798226654032,
-                     *             "request_id": "3e84ec77145cd337",
+                     *             "timestamp": 1798226886394,
+                     *             "request_id": "cf638073c94ab31f",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "f55f2a1813a6b775ab0364dcfe1c3aa5e9854433777e2d9f4ce1fb22cf6b5bb1",
+                     *             "digest": "d94874413d17fffdfd7151f0f4b5bfa81940de7c992d24ee1476185976e9a331",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3960,19 +3990,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "eb0abfc790c41365c1b0341517ded13f1b18abf55c24f99a285c0125a69c36eb"
+                     *             "hash": "cd8a15f8046283eb8abc08d7ca508d86ddb173c95f0ba9e9f3fe7922b0f22d22"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798226653901,
-                     *             "request_id": "d10e9177174a985f",
+                     *             "timestamp": 1798226886206,
+                     *             "request_id": "cc1924ffccef4a1e",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "e01c478ad23bf77bafa8a526823bfc1c58fbb523930f42c261badf985a559d8b",
+                     *             "digest": "4f334f2f330c92fa84fc65fa5cbd3c2c0eaa1819bd523e60331f58eb1c51b561",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3981,19 +4011,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "8e4e6de1a23d6960faa50a6747ac2e68e4e441a0777c6bae6d6bcba18b96a4fd"
+                     *             "hash": "76131f897309b282a2c8451cd57dd714d24d2ac90080b2f09077c42b36574d66"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798226653807,
-                     *             "request_id": "dc2dbbae113168da",
+                     *             "timestamp": 1798226886031,
+                     *             "request_id": "48c0a78c161bf741",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "cf3f883d909c31e6ccfa293d9ab633bbcd527db420b2814d97cd9e03543fefee",
+                     *             "digest": "ef6ef05b44f91d870f91e32b2f0a2f325e34b36bdf04d3c53668adf256304881",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4002,19 +4032,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "a2e911b07ebd001b79cf0fa05debe73ef76c7980277648f4c58d60f5d9e3c4ef"
+                     *             "hash": "73600a5a377d15a5ecabd14648d01e5314b0cb9a91a9737603319857d55a845d"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798226652927,
-                     *             "request_id": "073dbdb46e7e4a0f",
+                     *             "timestamp": 1798226884987,
+                     *             "request_id": "edcbff87de1aa06e",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "376a63139f6011fcb7b74939ff30a90188cbee50114070392512b09ae2a25194",
+                     *             "digest": "adb6d19c26d5c8e3700adaeef5a042f3e30c377fce8aa3952ac2426818afeb07",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4023,7 +4053,7 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "a757af71e934c27e83ab33a5eaf7a6ccb6fdb98e80ba3aca15873d32af963b05"
+                     *             "hash": "344ca4865a6c4391c51e94e3420f6feb197fc2eb625e6197534edfcdc58216eb"
                      *           }
                      *         ],
                      *         "total": 10
@@ -4032,7 +4062,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "bc644aec2902f177"
+                     *       "request_id": "022e335d7585377f"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
@@ -4107,7 +4137,7 @@ export interface operations {
                      *             "source": "billing.md",
                      *             "section": null,
                      *             "dataset": "notes",
-                     *             "item_id": "74b7f0ea-34e0-4c2f-90ab-c5b5486b039d",
+                     *             "item_id": "e93bbf15-ce36-4192-8751-5b4dba4880da",
                      *             "via": null
                      *           }
                      *         ],
@@ -4144,8 +4174,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 653,
-                     *           "loaded_ms_ago": 653,
+                     *           "age_ms": 468,
+                     *           "loaded_ms_ago": 468,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -4173,7 +4203,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "b7419d805cb988f3"
+                     *       "request_id": "be796a4f0dde987c"
                      *     }
                      */
                     "application/json": components["schemas"]["AskResponse"];
@@ -4294,7 +4324,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "2c5db16969cc5c4f"
+                     *       "request_id": "9d5b7f52d333df8a"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -4369,7 +4399,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "e87ddc6ac0f7fbc4"
+                     *       "request_id": "0e56e0704016b82a"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -4466,7 +4496,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "6a0dad42a063596b"
+                     *       "request_id": "3069da2a2046a250"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -4565,7 +4595,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "97d1372a773b612f"
+                     *       "request_id": "abe9947048701ff6"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -4678,7 +4708,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "7e009b4ec6a72721"
+                     *       "request_id": "f757d9f2e77efd2e"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -4792,7 +4822,9 @@ export interface operations {
                      *               "chunk_id": null,
                      *               "source": null,
                      *               "section": null
-                     *             }
+                     *             },
+                     *             "kind": "dependency",
+                     *             "inverse": false
                      *           },
                      *           {
                      *             "from": "Ada Lovelace",
@@ -4810,7 +4842,9 @@ export interface operations {
                      *               "chunk_id": null,
                      *               "source": "team.md",
                      *               "section": null
-                     *             }
+                     *             },
+                     *             "kind": "ownership",
+                     *             "inverse": false
                      *           },
                      *           {
                      *             "from": "Ada Lovelace",
@@ -4828,14 +4862,19 @@ export interface operations {
                      *               "chunk_id": null,
                      *               "source": "team.md",
                      *               "section": null
-                     *             }
+                     *             },
+                     *             "kind": "ownership",
+                     *             "inverse": false
                      *           }
                      *         ],
                      *         "summary": "Found 3 entities and 3 relationships to a depth of 2.",
                      *         "truncated": false,
                      *         "capped_hubs": [],
                      *         "suggestions": [],
-                     *         "joined_names": []
+                     *         "joined_names": [],
+                     *         "direction": "both",
+                     *         "kinds": [],
+                     *         "from_question": []
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -4855,7 +4894,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "b4160ef516392b88"
+                     *       "request_id": "dbaede3e9a3cad7f"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -4940,7 +4979,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "7ad36ae01f38a5ec"
+                     *       "request_id": "be7d740444bb25ec"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -5027,13 +5066,13 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 811,
-                     *           "loaded_ms_ago": 811,
+                     *           "age_ms": 600,
+                     *           "loaded_ms_ago": 600,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "1274b2a55474f0b7"
+                     *       "request_id": "11cc0285e21fbb73"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -5132,7 +5171,7 @@ export interface operations {
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "902867c90acd65cd"
+                     *       "request_id": "2256bd99cbc8e7ee"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -5284,7 +5323,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "ed4d9f0aa162c6eb"
+                     *       "request_id": "60b8de7bccbe98a0"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -5381,7 +5420,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "a310627d0bc4ba6c"
+                     *       "request_id": "99ac072625e419d4"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
@@ -5446,8 +5485,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "a2187aea-4969-434f-8294-253fcf3a2697",
-                     *               "timestamp": 1798226654497,
+                     *               "id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
+                     *               "timestamp": 1798226886739,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5459,8 +5498,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "a2187aea-4969-434f-8294-253fcf3a2697",
-                     *               "timestamp": 1798226654497,
+                     *               "id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
+                     *               "timestamp": 1798226886739,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5472,8 +5511,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "7dff5897-62c1-4476-bc39-be077d35a6a0",
-                     *               "timestamp": 1798226654497,
+                     *               "id": "383e128c-34f1-4904-98c7-63915c71eca0",
+                     *               "timestamp": 1798226886739,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -5485,8 +5524,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "fa3194c1-d9af-4508-bc95-e57697a4ebde",
-                     *               "timestamp": 1798226654552,
+                     *               "id": "605668c4-913b-4cfa-8698-f58246df2001",
+                     *               "timestamp": 1798226886770,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -5506,14 +5545,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798226654497
+                     *             "last_seen": 1798226886739
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 113.41
+                     *         "processing_time_ms": 50.72
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -5541,7 +5580,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "99adead494e1d1cd"
+                     *       "request_id": "d903abee1e4166bc"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -5608,10 +5647,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "a2187aea-4969-434f-8294-253fcf3a2697",
-                     *         "memory_id": "7dff5897-62c1-4476-bc39-be077d35a6a0",
+                     *         "interaction_id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
+                     *         "memory_id": "383e128c-34f1-4904-98c7-63915c71eca0",
                      *         "user": "ada",
-                     *         "timestamp": 1798226654497,
+                     *         "timestamp": 1798226886739,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -5640,7 +5679,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "2b3c1a7dfa69d4af"
+                     *       "request_id": "c3885c5782a8a252"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -5698,7 +5737,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "a2187aea-4969-434f-8294-253fcf3a2697",
+                     *         "interaction_id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -5721,7 +5760,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "c6788eda3af2025a"
+                     *       "request_id": "225302eaf53c8676"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -5783,8 +5822,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "fa3194c1-d9af-4508-bc95-e57697a4ebde",
-                     *             "timestamp": 1798226654552,
+                     *             "id": "605668c4-913b-4cfa-8698-f58246df2001",
+                     *             "timestamp": 1798226886770,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5799,8 +5838,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "7dff5897-62c1-4476-bc39-be077d35a6a0",
-                     *             "timestamp": 1798226654497,
+                     *             "id": "383e128c-34f1-4904-98c7-63915c71eca0",
+                     *             "timestamp": 1798226886739,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5808,7 +5847,7 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "a2187aea-4969-434f-8294-253fcf3a2697",
+                     *             "interaction_id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -5821,7 +5860,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "194b8e288da377c5"
+                     *       "request_id": "a65587f1fa40f8b2"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -5883,7 +5922,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "fa3194c1-d9af-4508-bc95-e57697a4ebde",
+                     *         "memory_id": "605668c4-913b-4cfa-8698-f58246df2001",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -5909,7 +5948,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "b77e926faade5e52"
+                     *       "request_id": "a1a1829b4c06b525"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -6018,7 +6057,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "6fed88127973f3ee"
+                     *       "request_id": "f16d499073a345c2"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -6077,8 +6116,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "a2187aea-4969-434f-8294-253fcf3a2697",
-                     *             "timestamp": 1798226654497,
+                     *             "id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
+                     *             "timestamp": 1798226886739,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -6092,8 +6131,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "7dff5897-62c1-4476-bc39-be077d35a6a0",
-                     *             "timestamp": 1798226654497,
+                     *             "id": "383e128c-34f1-4904-98c7-63915c71eca0",
+                     *             "timestamp": 1798226886739,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -6101,15 +6140,15 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "a2187aea-4969-434f-8294-253fcf3a2697",
+                     *             "interaction_id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "fa3194c1-d9af-4508-bc95-e57697a4ebde",
-                     *             "timestamp": 1798226654552,
+                     *             "id": "605668c4-913b-4cfa-8698-f58246df2001",
+                     *             "timestamp": 1798226886770,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -6129,7 +6168,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "d372bb7b53a8ca0a"
+                     *       "request_id": "588a3e5eab64188d"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -6183,7 +6222,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "4155cd366b1a6f05"
+                     *       "request_id": "45034a15aaf05dc2"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];

@@ -1,4 +1,6 @@
 import json
+import re
+from itertools import combinations
 
 
 def test_drawn_declared_and_unsupported_links_look_different(gateway, fake):
@@ -17,3 +19,34 @@ def test_a_drawing_grows_outwards_from_its_root_with_each_link_once(tools):
     assert (edges, result["truncated"]) == (["ab", "ba", "bb", "bc"], True)
     assert tools.call("visualize", root_entity="x").result["truncated"] is False
     assert tools.call("visualize", root_entity="nobody").code == "MEMORY_NOT_FOUND"
+
+
+def drawn(tools, links, **fields):
+    records = [{"from_entity": a, "relationship": "owns", "to_entity": b} for a, b in links]
+    tools.call("import", relationships=records)
+    content = tools.call("visualize", **fields).result["content"]
+    joined = {name for pair in re.findall(r"(n\d+) ==>.* (n\d+)", content) for name in pair}
+    boxes = dict(re.findall(r'(n\d+)\["(.*)"\]', content))
+    assert boxes.keys() == joined
+    return list(boxes.values())
+
+
+def test_when_links_are_cut_each_entity_keeps_the_one_that_reached_it(tools):
+    near = [f"near{n}" for n in range(40)]
+    links = [("root", one) for one in near] + list(combinations(near, 2)) + [(near[-1], "far")]
+    assert len(drawn(tools, links, root_entity="root")) == 42
+
+
+def test_an_entity_that_no_drawn_link_reaches_is_left_out(tools):
+    links = [("root", f"leaf{n}") for n in range(600)]
+    assert len(drawn(tools, links, root_entity="root", max_nodes=1000)) == 501
+
+
+def test_a_name_that_fits_many_draws_none_of_them_alone(tools):
+    links = [(f"{colour} rack", f"disk{n}") for n, colour in enumerate(("red", "blue", "pink"))]
+    assert drawn(tools, links, root_entity="rack", max_nodes=4) == ["red rack", "disk0"]
+
+
+def test_a_hub_in_an_overview_comes_with_a_neighbour(tools):
+    links = [(f"hub{hub}", f"leaf{hub}x{n}") for hub in range(5) for n in range(3)]
+    assert len(drawn(tools, links, max_nodes=4)) == 4

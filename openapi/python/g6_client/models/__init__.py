@@ -78,6 +78,8 @@ from .graph_node import GraphNode
 from .graph_query_entity import GraphQueryEntity
 from .graph_query_entity_properties import GraphQueryEntityProperties
 from .graph_query_input import GraphQueryInput
+from .graph_query_input_direction_type_0 import GraphQueryInputDirectionType0
+from .graph_query_input_kinds_type_0_item import GraphQueryInputKindsType0Item
 from .graph_query_response import GraphQueryResponse
 from .graph_query_result import GraphQueryResult
 from .graph_relationship import GraphRelationship
@@ -245,6 +247,8 @@ __all__ = (
     "GraphQueryEntity",
     "GraphQueryEntityProperties",
     "GraphQueryInput",
+    "GraphQueryInputDirectionType0",
+    "GraphQueryInputKindsType0Item",
     "GraphQueryResponse",
     "GraphQueryResult",
     "GraphRelationship",

@@ -6,6 +6,8 @@ from typing import Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 
+from ..models.graph_query_input_direction_type_0 import GraphQueryInputDirectionType0
+from ..models.graph_query_input_kinds_type_0_item import GraphQueryInputKindsType0Item
 from ..types import UNSET, Unset
 
 T = TypeVar("T", bound="GraphQueryInput")
@@ -24,6 +26,10 @@ class GraphQueryInput:
         max_depth (int | None | Unset): In links; `G6_DEFAULT_MAX_DEPTH` (2) if none.
         relationship_filter (list[str] | None | str | Unset): Follow only these: a list, or a comma-separated string.
         limit (int | Unset): The most entries to give. Default: 200.
+        direction (GraphQueryInputDirectionType0 | None | Unset): `out` gives what it depends on, owns, causes, is part
+            of or replaces, and `in` the reverse, however a link is worded. If none, the question decides, or `both`.
+        kinds (list[GraphQueryInputKindsType0Item] | None | Unset): Follow only these kinds of link; all if empty. If
+            none, the question decides.
     """
 
     query: str
@@ -35,6 +41,8 @@ class GraphQueryInput:
     max_depth: int | None | Unset = UNSET
     relationship_filter: list[str] | None | str | Unset = UNSET
     limit: int | Unset = 200
+    direction: GraphQueryInputDirectionType0 | None | Unset = UNSET
+    kinds: list[GraphQueryInputKindsType0Item] | None | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         query = self.query
@@ -82,6 +90,26 @@ class GraphQueryInput:
 
         limit = self.limit
 
+        direction: None | str | Unset
+        if isinstance(self.direction, Unset):
+            direction = UNSET
+        elif isinstance(self.direction, GraphQueryInputDirectionType0):
+            direction = self.direction.value
+        else:
+            direction = self.direction
+
+        kinds: list[str] | None | Unset
+        if isinstance(self.kinds, Unset):
+            kinds = UNSET
+        elif isinstance(self.kinds, list):
+            kinds = []
+            for kinds_type_0_item_data in self.kinds:
+                kinds_type_0_item = kinds_type_0_item_data.value
+                kinds.append(kinds_type_0_item)
+
+        else:
+            kinds = self.kinds
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -105,6 +133,10 @@ class GraphQueryInput:
             field_dict["relationship_filter"] = relationship_filter
         if limit is not UNSET:
             field_dict["limit"] = limit
+        if direction is not UNSET:
+            field_dict["direction"] = direction
+        if kinds is not UNSET:
+            field_dict["kinds"] = kinds
 
         return field_dict
 
@@ -179,6 +211,45 @@ class GraphQueryInput:
 
         limit = d.pop("limit", UNSET)
 
+        def _parse_direction(data: object) -> GraphQueryInputDirectionType0 | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, str):
+                    raise TypeError()
+                direction_type_0 = GraphQueryInputDirectionType0(data)
+
+                return direction_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(GraphQueryInputDirectionType0 | None | Unset, data)
+
+        direction = _parse_direction(d.pop("direction", UNSET))
+
+        def _parse_kinds(data: object) -> list[GraphQueryInputKindsType0Item] | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, list):
+                    raise TypeError()
+                kinds_type_0 = []
+                _kinds_type_0 = data
+                for kinds_type_0_item_data in _kinds_type_0:
+                    kinds_type_0_item = GraphQueryInputKindsType0Item(kinds_type_0_item_data)
+
+                    kinds_type_0.append(kinds_type_0_item)
+
+                return kinds_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(list[GraphQueryInputKindsType0Item] | None | Unset, data)
+
+        kinds = _parse_kinds(d.pop("kinds", UNSET))
+
         graph_query_input = cls(
             query=query,
             dataset=dataset,
@@ -189,6 +260,8 @@ class GraphQueryInput:
             max_depth=max_depth,
             relationship_filter=relationship_filter,
             limit=limit,
+            direction=direction,
+            kinds=kinds,
         )
 
         return graph_query_input

@@ -32,6 +32,9 @@ class GraphQueryResult:
         capped_hubs (list[str]): Entities whose links were not all followed.
         suggestions (list[str]): The nearest names, when nothing matched.
         joined_names (list[JoinedNames] | Unset): The entities that go by more than one name.
+        direction (str | Unset): The direction that was followed. Default: 'both'.
+        kinds (list[str] | Unset): The kinds of link that were followed; empty for all.
+        from_question (list[str] | Unset): Which of `kinds`, `direction` and `max_depth` were read from the question.
     """
 
     query: str
@@ -44,6 +47,9 @@ class GraphQueryResult:
     capped_hubs: list[str]
     suggestions: list[str]
     joined_names: list[JoinedNames] | Unset = UNSET
+    direction: str | Unset = "both"
+    kinds: list[str] | Unset = UNSET
+    from_question: list[str] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -78,6 +84,16 @@ class GraphQueryResult:
                 joined_names_item = joined_names_item_data.to_dict()
                 joined_names.append(joined_names_item)
 
+        direction = self.direction
+
+        kinds: list[str] | Unset = UNSET
+        if not isinstance(self.kinds, Unset):
+            kinds = self.kinds
+
+        from_question: list[str] | Unset = UNSET
+        if not isinstance(self.from_question, Unset):
+            from_question = self.from_question
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -95,6 +111,12 @@ class GraphQueryResult:
         )
         if joined_names is not UNSET:
             field_dict["joined_names"] = joined_names
+        if direction is not UNSET:
+            field_dict["direction"] = direction
+        if kinds is not UNSET:
+            field_dict["kinds"] = kinds
+        if from_question is not UNSET:
+            field_dict["from_question"] = from_question
 
         return field_dict
 
@@ -142,6 +164,12 @@ class GraphQueryResult:
 
                 joined_names.append(joined_names_item)
 
+        direction = d.pop("direction", UNSET)
+
+        kinds = cast(list[str], d.pop("kinds", UNSET))
+
+        from_question = cast(list[str], d.pop("from_question", UNSET))
+
         graph_query_result = cls(
             query=query,
             matched_entities=matched_entities,
@@ -153,6 +181,9 @@ class GraphQueryResult:
             capped_hubs=capped_hubs,
             suggestions=suggestions,
             joined_names=joined_names,
+            direction=direction,
+            kinds=kinds,
+            from_question=from_question,
         )
 
         graph_query_result.additional_properties = d

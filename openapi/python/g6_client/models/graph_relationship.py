@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
     from ..models.grounding import Grounding
 
@@ -27,6 +29,10 @@ class GraphRelationship:
         source (None | str): The first source that declared it or was extracted.
         provenance (str): One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added.
         grounding (Grounding):
+        kind (str | Unset): One of `dependency`, `ownership`, `cause`, `part`, `replacement`, `other`; more may be
+            added. Default: 'other'.
+        inverse (bool | Unset): Whether it is worded against its kind's direction, as `used_by` and `hosts` are.
+            Default: False.
     """
 
     from_: str
@@ -38,6 +44,8 @@ class GraphRelationship:
     source: None | str
     provenance: str
     grounding: Grounding
+    kind: str | Unset = "other"
+    inverse: bool | Unset = False
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -60,6 +68,10 @@ class GraphRelationship:
 
         grounding = self.grounding.to_dict()
 
+        kind = self.kind
+
+        inverse = self.inverse
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -75,6 +87,10 @@ class GraphRelationship:
                 "grounding": grounding,
             }
         )
+        if kind is not UNSET:
+            field_dict["kind"] = kind
+        if inverse is not UNSET:
+            field_dict["inverse"] = inverse
 
         return field_dict
 
@@ -106,6 +122,10 @@ class GraphRelationship:
 
         grounding = Grounding.from_dict(d.pop("grounding"))
 
+        kind = d.pop("kind", UNSET)
+
+        inverse = d.pop("inverse", UNSET)
+
         graph_relationship = cls(
             from_=from_,
             to=to,
@@ -116,6 +136,8 @@ class GraphRelationship:
             source=source,
             provenance=provenance,
             grounding=grounding,
+            kind=kind,
+            inverse=inverse,
         )
 
         graph_relationship.additional_properties = d

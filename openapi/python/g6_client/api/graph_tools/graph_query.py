@@ -133,9 +133,10 @@ def sync_detailed(
 ) -> Response[GraphQueryResponse | Refusal]:
     """Show what is related to an entity
 
-     Gives everything within `max_depth` links of the entities named in a question.
+     Gives what is within `max_depth` links of the entities named in a question.
 
-    Links are followed either way, and each comes with what the stored texts say about it.
+    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
+    Otherwise all links are followed either way. Each comes with what the texts say about it.
 
     Args:
         body (GraphQueryInput):
@@ -166,9 +167,10 @@ def sync(
 ) -> GraphQueryResponse | Refusal | None:
     """Show what is related to an entity
 
-     Gives everything within `max_depth` links of the entities named in a question.
+     Gives what is within `max_depth` links of the entities named in a question.
 
-    Links are followed either way, and each comes with what the stored texts say about it.
+    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
+    Otherwise all links are followed either way. Each comes with what the texts say about it.
 
     Args:
         body (GraphQueryInput):
@@ -194,9 +196,10 @@ async def asyncio_detailed(
 ) -> Response[GraphQueryResponse | Refusal]:
     """Show what is related to an entity
 
-     Gives everything within `max_depth` links of the entities named in a question.
+     Gives what is within `max_depth` links of the entities named in a question.
 
-    Links are followed either way, and each comes with what the stored texts say about it.
+    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
+    Otherwise all links are followed either way. Each comes with what the texts say about it.
 
     Args:
         body (GraphQueryInput):
@@ -225,9 +228,10 @@ async def asyncio(
 ) -> GraphQueryResponse | Refusal | None:
     """Show what is related to an entity
 
-     Gives everything within `max_depth` links of the entities named in a question.
+     Gives what is within `max_depth` links of the entities named in a question.
 
-    Links are followed either way, and each comes with what the stored texts say about it.
+    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
+    Otherwise all links are followed either way. Each comes with what the texts say about it.
 
     Args:
         body (GraphQueryInput):
