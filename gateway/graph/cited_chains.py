@@ -10,7 +10,7 @@ from gateway.envelope import Shape, added_later
 from gateway.errors import Ambiguous, NotFound
 from gateway.graph import grounding, lookup, mentions
 from gateway.graph.chains import Chain, ChainSearch, entities_on
-from gateway.graph.elements import Node
+from gateway.graph.elements import Link, Node, is_declared
 from gateway.graph.explanations import Explanation, ExplanationSearch
 from gateway.graph.presenter import Presenter
 from gateway.graph.schemas import ChainStep, EntityCandidate, JoinedNames, Status
@@ -40,7 +40,7 @@ _FALLBACKS = {
     "unknown_end": "An end is no entity",
     "ambiguous_end": "An end fits several entities",
     "no_chain": "Links alone do not join them",
-    "long_chain": "Links alone join them only by a long way round",
+    "weak_chain": "Links alone join them only loosely",
 }
 
 
@@ -134,7 +134,7 @@ def find_explanation(
 def find_chain_or_explanation(
     presenter: Presenter, link_from: str, link_to: str, options: ChainOptions
 ) -> CitedChain:
-    """A short chain of links if there is one. Otherwise it tries mentions, and says why."""
+    """A short, firm chain of links if there is one. Otherwise it tries mentions, and says why."""
     linked = None
     try:
         linked = find_chain(presenter, link_from, link_to, options)
@@ -143,17 +143,25 @@ def find_chain_or_explanation(
     except Ambiguous:
         why = "ambiguous_end"
     else:
-        if linked.result.chain is not None and len(linked.links) <= LONG_CHAIN:
+        if linked.result.chain is None:
+            why = "no_chain"
+        elif len(linked.links) > LONG_CHAIN or any(map(_is_loose, linked.links)):
+            why = "weak_chain"
+        else:
             return linked
-        why = "long_chain" if linked.links else "no_chain"
     found = find_explanation(presenter, link_from, link_to, options)
-    if linked and linked.links and not 0 < len(found.links) < len(linked.links):
+    if linked and linked.links and found.links in ([], linked.links):
         return linked
     if linked:
         found.result.same_named = linked.result.same_named
     presenter.report.checked("fallback", to="mentions", why=why)
     found.reason = f"{_FALLBACKS[why]}, so this fell back to `mentions`. {found.reason}"
     return found
+
+
+def _is_loose(link: Link) -> bool:
+    """Whether the rules drew it from no more than a listing, or two names in one sentence."""
+    return link.is_listing or (link.relation == "related_to" and not is_declared(link))
 
 
 def _end(presenter: Presenter, label: str, name: str) -> mentions.End:

@@ -58,6 +58,20 @@ async def _chain(call: Call, request: graph_chain.GraphChainInput) -> Answer[Gra
 
 _GRAPH = "The dataset; `main` if left out."
 _TOOLS = (
+    AgentTool(
+        "ask",
+        OPERATIONS["ask"],
+        "Use first, for any question about what is stored, in any language. Gives the few "
+        "passages that bear on it, word for word and best first, each with its source. It follows "
+        "names from one text to another, so ask the whole question at once. It writes no answer: "
+        "read the quotes. `unmatched` has the question's words that no text has.",
+        {
+            "question": "In plain words.",
+            "dataset": "All that you may read, if left out.",
+            "max_characters": "Of all the quotes. Raise it if `truncated` is true.",
+        },
+        required=("question",),
+    ),
     # It has a name of its own, so that `graph_chain` keeps to links when both are offered.
     AgentTool(
         "chain",
@@ -85,6 +99,9 @@ _TOOLS = (
             "query": "A question that names the thing, or its name alone for all its links.",
             "dataset": _GRAPH,
             "max_depth": "How many links away to go.",
+            "kinds": "Follow only these, in place of what the question implies.",
+            "direction": "`out`: what it depends on, owns, causes, is part of or replaces. "
+            "`in`: the reverse.",
         },
         required=("query",),
     ),

@@ -18,7 +18,7 @@ from gateway.sealing import Sealed, seal
 from gateway.unexpected import as_refusal
 
 # A caller who gives one of these has asked for that much, and may be paging by it.
-_SIZE_FIELDS = {"limit", "top_k", "max_nodes", "max_characters"}
+_SIZE_FIELDS = {"limit", "top_k", "max_nodes"}
 
 
 class _Shrinking(NamedTuple):
@@ -82,10 +82,11 @@ class Toolbox:
 
 
 def _usual_limit(call: Call, request: Input) -> int | None:
-    given = _SIZE_FIELDS & request.model_fields_set
-    if any(getattr(request, name) is not None for name in given):
+    given = {name: getattr(request, name) for name in request.model_fields_set}
+    if any(given.get(name) is not None for name in _SIZE_FIELDS):
         return None
-    return call.services.settings.mcp_reply_characters
+    usual = call.services.settings.mcp_reply_characters
+    return None if given.get("max_characters", 0) > usual else usual
 
 
 def _length(sealed: Sealed) -> int:

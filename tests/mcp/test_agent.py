@@ -37,6 +37,7 @@ def test_an_agent_adds_follows_the_job_opens_the_citation_and_forgets(fake, star
     job = use(host, "add", text=text, dataset="notes", wait=False, dry_run=False).result["job"]
     host.finished(job["id"])
     assert use(host, "jobs_get", id=job["id"]).result["job"]["state"] == "done"
+    assert use(host, "ask", question="Who owns Redis?").result["passages"][0]["quote"] == text
     [dataset] = use(host, "chain", **ENDS).result["datasets"]
     chain = use(host, "chain", dataset=dataset, **ENDS)
     assert "fallback" not in chain.evidence
@@ -61,7 +62,7 @@ def test_the_chain_falls_back_to_mentions_and_says_so(host, fake, end, why):
     assert not use(host, "chain", **ends, mentions=False).result.get("chain")
 
 
-def test_a_long_chain_of_links_gives_way_only_to_a_shorter_explanation(host, fake):
+def test_a_long_chain_of_links_gives_way_only_to_a_better_explanation(host, fake):
     names = ["Ada Lovelace", "Kafka", "Postgres", "Nginx", "Redis"]
     for start, end in pairwise(names):
         fake.dataset("main").put(f"{start} depends on {end}.")
@@ -70,7 +71,7 @@ def test_a_long_chain_of_links_gives_way_only_to_a_shorter_explanation(host, fak
 
     fake.dataset("main").put("Ada Lovelace, Redis and a broken heater: what a night.")
     reply = use(host, "chain", **ENDS, fresh=True)
-    assert (len(reply.result["chain"]), reply.evidence["fallback"]["why"]) == (1, "long_chain")
+    assert (len(reply.result["chain"]), reply.evidence["fallback"]["why"]) == (1, "weak_chain")
 
 
 def test_an_end_that_no_text_has_is_refused_with_the_nearest_names(host, fake):

@@ -104,7 +104,9 @@ def test_a_users_history_comes_in_parts(host):
         history["interactions"]
         == (host.get("/v1/conversations/export", user="ada").result["interactions"])
     )
-    context = result_of(all_parts(host, "think", user="ada", input="Question"))["context"]
+    thinking = {"user": "ada", "input": "Question"}
+    assert len(use(host, "think", **thinking, max_characters=90_000).text) > LIMIT
+    context = result_of(all_parts(host, "think", **thinking))["context"]
     assert len(context["recent_interactions"]) == 3
 
 
