@@ -42,7 +42,12 @@ def query(
     ] = None,
     kinds: Annotated[
         list[Kind] | None,
-        typer.Option("--kind", "--kinds", help="Follow only links of this kind. May be repeated."),
+        typer.Option(
+            "--kind",
+            "--kinds",
+            metavar="KIND",
+            help=f"Follow only links of this kind: {', '.join(Kind)}. May be repeated.",
+        ),
     ] = None,
     max_depth: Annotated[int | None, typer.Option(min=0, help="How many links away to go.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="The most entities to show.")] = None,

@@ -144,7 +144,8 @@ def _answer(
         max_depth=plan.depth,
         max_nodes=request.limit,
         max_links=request.limit * _LINKS_AN_ENTITY,
-        per_hub=PER_HUB,
+        # A hub's dependents are the answer, and no noise to be capped.
+        per_hub=request.limit if selection.is_narrowed else PER_HUB,
         follows=selection.follows,
         only_followed=selection.is_narrowed,
     )
@@ -208,7 +209,7 @@ def _warn(report: Report, plan: _Plan, found: Subgraph) -> None:
     is_direct = "max_depth" in plan.from_question
     if selection.is_narrowed and not (is_direct or found.truncated) and _goes_on(plan, found):
         report.warn("More such links lie beyond this depth; raise `max_depth` to follow them.")
-    if found.capped:
+    if found.capped and not selection.is_narrowed:
         report.warn(f"Hubs were capped at {PER_HUB} neighbours each; see `capped_hubs`.")
     elif found.truncated:
         report.warn("The result was capped; raise `limit`, lower `max_depth` or add a filter.")

@@ -99,3 +99,12 @@ def test_a_person_owns_what_they_run_and_a_host_is_depended_on(tools):
         tools.link(runner, "runs", "nginx")
     links = tools.call("query", query="nginx").result["relationships"]
     assert [link["kind"] for link in links] == ["ownership", "ownership", "dependency"]
+
+
+def test_only_the_limit_caps_the_dependents_of_a_hub(tools):
+    links = [
+        {"from_entity": f"app{n}", "relationship": "calls", "to_entity": "db"} for n in range(250)
+    ]
+    tools.call("import", relationships=links)
+    assert tools.call("query", query="What calls db?").warns("raise `limit`")
+    assert len(reached(tools.call("query", query="What calls db?", limit=300))) == 250
