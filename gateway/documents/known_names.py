@@ -5,6 +5,7 @@ an alias stands for a longer one only while it fits no other.
 """
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from operator import attrgetter
 
@@ -153,6 +154,20 @@ class KnownNames:
             pointing = self._pointed_at.get(one, ())
             keys += [k for k in pointing if k not in keys and self.canonical(k) == keys[0]]
         return keys
+
+    @property
+    def short_keys(self) -> Collection[str]:
+        """Those that may stand for another."""
+        return self._short.keys()
+
+    def leading_to(self, keys: Collection[str]) -> set[str]:
+        """These, and every key that may stand for one of them, directly or through others."""
+        found, waiting = set(keys), list(self._pointed_at.keys() & keys)
+        while waiting:
+            new = self._pointed_at.get(waiting.pop(), {}).keys() - found
+            found |= new
+            waiting += new
+        return found
 
     def fuller(self, key: str) -> list[str]:
         """The names that it may be short for."""

@@ -63,7 +63,7 @@ class Index:
     @property
     def size(self) -> int:
         """About how many bytes it takes."""
-        parts = len(self.nodes) * _BYTES_A_NODE + self.link_count * _BYTES_A_LINK
+        parts = len(self.nodes) * _BYTES_A_NODE + self._network.own_link_count * _BYTES_A_LINK
         held = len(self._own.facts) * _BYTES_A_FACT + self.corpus.size + self.checker.size
         return _BYTES_EMPTY + parts + held + self.bytes_beside
 

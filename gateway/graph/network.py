@@ -17,15 +17,25 @@ class Network:
     def clear(self) -> None:
         self.nodes: dict[str, Node] = {}  # the entities, by id
         self.by_key: dict[str, Node] = {}
-        self.link_count = 0
         self._ids: set[str] = set()  # those that `free_id` gave, to a node that is joined or not
         self._idle: dict[str, Node] = {}  # what the bundled rules drew, while nothing else gives it
-        self._own_links = 0
-        self._joinable: set[str] = set()
+        self.own_link_count = 0  # a link that two joined keys each have counts twice
+        self._link_count: int | None = None
+        self._canonicals: dict[str, str] = {}  # for a node's key that stands for another, that one
+        self._groups: dict[str, set[str]] = {}  # the same, the other way round
         self._heads: dict[str, str] = {}  # for a key that is joined to another, that other
         self._touched: set[str] = set()
         self._is_new = True  # until it first settles, every node counts as touched
         self._may_have_lost = False  # some link, the last thing that gave it
+
+    @property
+    def link_count(self) -> int:
+        if self._link_count is None:
+            heads = [self.by_key[key] for key in set(self._heads.values())]
+            own = {link for head in heads for node in (head, *head.joined) for link in node.own}
+            shown = {link for head in heads for link in head.links}
+            self._link_count = self.own_link_count - len(own) + len(shown)
+        return self._link_count
 
     def node(self, key: str, label: str, node_id: str | None = None) -> Node:
         """Made if it is new."""
@@ -77,7 +87,7 @@ class Network:
         start.own.append(link)
         if end is not start:
             end.own.append(link)
-        self._own_links += 1
+        self.own_link_count += 1
         return link
 
     def touch(self, keys: Iterable[str], *, may_have_lost: bool = False) -> None:
@@ -93,20 +103,16 @@ class Network:
             yield from (link for link in node.links if link.start == node.id)
 
     def settle(self) -> None:
-        touched, self._touched = self._touched, set()
+        """Takes time for what was touched, not for the whole."""
+        touched, self._touched, known = self._touched, set(), self._known
         if self._is_new:
-            gone = self._prune(self.by_key.values())
-            self._joinable = set(filter(self._known.fuller, self.by_key)) - gone
+            gone, in_doubt = self._prune(self.by_key.values()), set(known.short_keys)
         else:
             gone = self._prune([self.by_key[key] for key in touched])
-            # A key that comes can be what an older one stands for, as a singular is for a plural.
-            changed = self._known.changed
-            in_doubt = touched.union(changed, *map(self._known.same_as, changed))
-            self._joinable -= in_doubt
-            self._joinable |= {*filter(self._known.fuller, self.by_key.keys() & in_doubt)} - gone
-        self._is_new = False
-        self._known.changed.clear()
-        touched |= self._regroup(gone)
+            in_doubt = touched | known.leading_to(known.changed)
+        self._is_new, self._link_count = False, None
+        known.changed.clear()
+        touched |= self._regroup(in_doubt, gone)
         for key in gone:
             node = self.by_key.pop(key)
             self._ids.discard(node.id)
@@ -124,29 +130,39 @@ class Network:
                 regather.add(self.entity(node))
         for node in regather:
             self._gather_links(node)
-        self._count_links()
 
     def _prune(self, touched: Collection[Node]) -> set[str]:
         """Drops the links that nothing gives any more, and names the nodes that nothing does."""
         for node in touched if self._may_have_lost else ():
             lost = [link for link in node.own if not link.is_held]
-            self._own_links -= sum(link.start_key == node.key for link in lost)
+            self.own_link_count -= sum(link.start_key == node.key for link in lost)
             if lost:
                 node.own[:] = [link for link in node.own if link.is_held]
         self._may_have_lost = False
         return {node.key for node in touched if not node.is_held}
 
-    def _regroup(self, gone: set[str]) -> set[str]:
+    def _regroup(self, in_doubt: set[str], gone: set[str]) -> set[str]:
         """Gives the keys whose links must be gathered again."""
-        groups: dict[str, list[str]] = {}
-        for key in sorted(self._joinable):
-            if (canonical := self._known.canonical(key)) != key:
-                groups.setdefault(canonical, []).append(key)
+        changed = self._groups.keys() & in_doubt
+        for key in in_doubt:
+            if old := self._canonicals.pop(key, None):
+                self._groups[old].remove(key)
+                changed.add(old)
+            canonical = self._known.canonical(key)
+            if canonical != key and key in self.by_key and key not in gone:
+                self._canonicals[key] = canonical
+                self._groups.setdefault(canonical, set()).add(key)
+                changed.add(canonical)
         heads: dict[str, str] = {}
-        for canonical, keys in groups.items():
-            head = canonical if canonical in self.by_key and canonical not in gone else keys[0]
-            heads |= {key: head for key in keys if key != head}
-        before, self._heads = self._heads, heads
+        for canonical in changed:
+            if keys := sorted(self._groups[canonical]):
+                head = canonical if canonical in self.by_key and canonical not in gone else keys[0]
+                heads |= {key: head for key in keys if key != head}
+            else:
+                del self._groups[canonical]
+        regrouped = in_doubt.union(*(self._groups.get(canonical, ()) for canonical in changed))
+        before = {key: self._heads.pop(key) for key in regrouped if key in self._heads}
+        self._heads |= heads
         moved = {key for key, _ in before.items() ^ heads.items()}
         affected = moved | {table[key] for table in (before, heads) for key in moved & table.keys()}
         members: dict[str, list[Node]] = {}
@@ -174,12 +190,6 @@ class Network:
                 if (first := kept.setdefault(ends, link)) is not link:
                     kept[ends] = min(first, link, key=_precedence)
         node.links = list(kept.values())
-
-    def _count_links(self) -> None:
-        heads = [self.by_key[key] for key in set(self._heads.values())]
-        own = {link for head in heads for node in (head, *head.joined) for link in node.own}
-        shown = {link for head in heads for link in head.links}
-        self.link_count = self._own_links - len(own) + len(shown)
 
 
 def _precedence(link: Link) -> tuple[bool, bool, tuple[str, str]]:

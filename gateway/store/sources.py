@@ -1,10 +1,19 @@
 """Which sources hold which of Cognee's items. The empty source means that none was given."""
 
+import hashlib
 import json
 from collections.abc import Collection, Iterable
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from gateway.store import readings
+
+
+class Checkpoint(NamedTuple):
+    """A dataset's rows at one moment."""
+
+    last_row: int
+    digest: bytes
 
 
 def hold(
@@ -36,6 +45,30 @@ def named_sources(db: Connection, dataset_id: str, item_ids: Iterable[str]) -> d
     for item_id, source in rows:
         found.setdefault(item_id, []).append(source)
     return found
+
+
+def checkpoint(db: Connection, dataset_id: str) -> Checkpoint:
+    (last_row,) = db.execute("SELECT coalesce(max(rowid), 0) FROM item_sources").fetchone()
+    return Checkpoint(last_row, _digest(db, dataset_id, last_row))
+
+
+def held_since(db: Connection, dataset_id: str, then: Checkpoint) -> set[str] | None:
+    """The items that have gained a source. None if any item may have lost one."""
+    rows = db.execute(
+        "SELECT item_id FROM item_sources WHERE rowid > ? AND +dataset_id = ?",
+        (then.last_row, dataset_id),
+    )
+    gained = {row[0] for row in rows}
+    return gained if _digest(db, dataset_id, then.last_row) == then.digest else None
+
+
+def _digest(db: Connection, dataset_id: str, last_row: int) -> bytes:
+    (rows,) = db.execute(
+        "SELECT CAST(group_concat(rowid || ' ' || item_id || ' ' || source, char(10)) AS BLOB)"
+        " FROM item_sources WHERE dataset_id = ? AND +rowid <= ?",
+        (dataset_id, last_row),
+    ).fetchone()
+    return hashlib.sha256(rows or b"").digest()
 
 
 def text_hashes(db: Connection, dataset_id: str, item_ids: Iterable[str]) -> dict[str, str]:

@@ -183,3 +183,17 @@ def test_drawing_more_gives_what_drawing_it_all_does(history, whole):
     afresh.draw(list(entities.values()), links)
     assert picture(following) == picture(afresh)
     assert following.corpus.known.keys == afresh.corpus.known.keys
+
+
+def test_a_short_name_is_parted_from_its_long_one_when_a_second_is_declared():
+    following, afresh = Index(OWNER), Index(OWNER)
+    with database() as db:
+        apply(db, "text", "Ada", "Heron service", "")
+        apply(db, "text", "Heron", "Redis", "")
+        following.catch_up(db)
+        assert following.named("Heron") == following.named("Heron service")
+        apply(db, "entity", "Heron cluster", "tool", {}, "")
+        following.catch_up(db)
+        afresh.catch_up(db)
+    assert following.named("Heron") != following.named("Heron service")
+    assert picture(following) == picture(afresh)

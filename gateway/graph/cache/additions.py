@@ -6,6 +6,7 @@ builds, all that is new lies around the new items' chunks. Cognee's own count of
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from sqlite3 import Connection
 
 from gateway.cognee.client import Cognee
@@ -37,20 +38,28 @@ async def load_additions(
     with suppress(CogneeStatus, CogneeReply):  # the viewer's route may differ in another release
         if (
             await has_only_grown(cognee, dataset, baseline.version, version)
-            and await database.read(lambda db: _keeps_sources(db, dataset, index))
+            and (rows := await database.read(partial(_same_sources, dataset, index, baseline)))
             and await cognee.isolation(dataset, fresh=True)
             and (part := await _fetch(cognee, dataset, index, baseline))
         ):
-            return await _confirm(
-                database, cognee, dataset, index, part, replace(baseline, version=version)
-            )
+            baseline = replace(baseline, version=version, sources=rows)
+            return await _confirm(database, cognee, dataset, index, part, baseline)
     return None
 
 
-def _keeps_sources(db: Connection, dataset: Dataset, index: Index) -> bool:
-    """An item is read under its first source, which can change while Cognee's graph does not."""
-    named = sources.named_sources(db, dataset.id, index.items)
-    return all(named.get(item, [None])[0] == text.source for item, text in index.items.items())
+def _same_sources(
+    dataset: Dataset, index: Index, baseline: Baseline, db: Connection
+) -> sources.Checkpoint | None:
+    """The sources as they are now, unless an item has another first source than it was read under.
+
+    That can change while Cognee's graph does not.
+    """
+    now = sources.checkpoint(db, dataset.id)
+    gained = sources.held_since(db, dataset.id, baseline.sources)
+    in_doubt = index.items.keys() if gained is None else index.items.keys() & gained
+    named = sources.named_sources(db, dataset.id, in_doubt)
+    same = all(named.get(item, [None])[0] == index.items[item].source for item in in_doubt)
+    return now if same else None
 
 
 async def _fetch(

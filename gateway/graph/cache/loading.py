@@ -13,6 +13,7 @@ from gateway.graph.cognee_part import DrawnEntity, DrawnLink
 from gateway.graph.corpus import StoredText
 from gateway.graph.grounding import Checker
 from gateway.graph.index import Index
+from gateway.store import sources
 from gateway.store.database import Database
 
 # Below this, Cognee gives the whole graph sooner than it answers the calls for a part.
@@ -27,6 +28,7 @@ class Baseline:
     node_count: int
     shared_nodes: frozenset[str]
     drawn_by: str
+    sources: sources.Checkpoint  # from before its items were read
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,8 @@ async def load(
     graph = await cognee.sorted_graph(dataset, described_only=by_rule and bool(isolated))
     is_large = graph.node_count >= _NODES_OF_A_LARGE_GRAPH
     if isolated and is_large and version and await still_holds(cognee, dataset, version):
-        baseline = Baseline(version, graph.node_count, frozenset(graph.shared), drawn_by)
+        rows = await database.read(lambda db: sources.checkpoint(db, dataset.id))
+        baseline = Baseline(version, graph.node_count, frozenset(graph.shared), drawn_by, rows)
     own = None if isolated else await cognee.items(dataset)
     if isolated is None and own is not None:
         isolated = all(chunk.item_id in own for chunk in graph.chunks.values())
