@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from msgspec import Struct
 
@@ -14,8 +15,9 @@ from gateway.graph.word_index import WordIndex, has_phrase
 # Rough, and measured with tracemalloc.
 _BYTES_A_CHARACTER = 32
 
-
 _MANY_PASSAGES = 3000
+# A text with no more passages than this is searched sooner than a table of it is made.
+_FEW_PASSAGES = 8
 
 
 class StoredText(Struct, gc=False, eq=False):
@@ -39,6 +41,13 @@ class StoredText(Struct, gc=False, eq=False):
         return self.chunks[place - 1][1] if place else None
 
     def statements_about(self, key: str) -> list[Statement]:
+        if len(self.reading.passages) <= _FEW_PASSAGES:
+            places = {
+                at
+                for at, name in enumerate(self.reading.names)
+                if name.key == key or key in name.spellings or key in name.refs
+            }
+            return [s for s in self.reading.statements if s.subject in places or s.target in places]
         if self.statements_by_key is None:
             keys = [(name.key, *name.spellings, *name.refs) for name in self.reading.names]
             self.statements_by_key = {}
@@ -58,10 +67,14 @@ class StoredText(Struct, gc=False, eq=False):
 
     def passages_naming(self, key: str) -> list[int]:
         """By the corpus's numbers. A passage may name a thing without having its words: "it"."""
+        names, numbered = self.reading.names, enumerate(self.reading.passages, self.first)
+        if len(self.reading.passages) <= _FEW_PASSAGES:
+            places = {at for at, name in enumerate(names) if name.key == key or key in name.refs}
+            sentences = ((number, one) for number, passage in numbered for one in passage.sentences)
+            return list({n: None for n, one in sentences if not places.isdisjoint(one.names)})
         if self.passages_by_key is None:
-            names = self.reading.names
             self.passages_by_key = {}
-            for number, passage in enumerate(self.reading.passages, self.first):
+            for number, passage in numbered:
                 held = (names[at] for sentence in passage.sentences for at in sentence.names)
                 for one in {key for name in held for key in (name.key, *name.refs)}:
                     self.passages_by_key.setdefault(one, []).append(number)
@@ -78,6 +91,7 @@ class Corpus:
         self._passage_texts: list[StoredText | None] = []  # of each passage
         self._by_key: dict[str, list[StoredText]] = defaultdict(list)
         self._found: dict[str, list[int]] = {}
+        self._counts: dict[str, int] = {}
         self._words = WordIndex()
         self._indexed = 0  # how many passages it has
         self._characters = self._removed_passages = 0
@@ -136,6 +150,7 @@ class Corpus:
     def changed(self) -> None:
         self.version += 1
         self._found.clear()
+        self._counts.clear()
 
     def text_of(self, number: int) -> StoredText | None:
         return self._passage_texts[number]
@@ -187,7 +202,7 @@ class Corpus:
             numbers = self.passages_naming([key])
             for spelt in () if key.startswith(PATH) else self.words.inflections(key):
                 numbers.update(filter(self.text_of, self.words.having(spelt)))
-                for number in self.words.candidates(spelt) - numbers:
+                for number in self.words.candidates(spelt, but=numbers):
                     if self._passage_texts[number] and any(
                         has_phrase(one.words, spelt) for one in self.passage(number)[1].sentences
                     ):
@@ -197,6 +212,13 @@ class Corpus:
 
     def passages_with_any(self, keys: Iterable[str]) -> list[int]:
         return sorted(set[int]().union(*map(self.passages_with, keys)))
+
+    def count_texts_with(self, key: str) -> int:
+        """How many have the words of any name of the thing."""
+        if (count := self._counts.get(key)) is None:
+            numbers = chain.from_iterable(map(self.passages_with, self.known.same_as(key)))
+            count = self._counts[key] = len({self._passage_texts[number] for number in numbers})
+        return count
 
     def _number(self, stored: StoredText) -> None:
         stored.first, stored.passages_by_key = len(self._passage_texts), None

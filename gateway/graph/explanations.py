@@ -8,9 +8,10 @@ its cheapest paths.
 import heapq
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
 
 from gateway.documents.reading import NOTHING
 from gateway.graph import mentions, paths
@@ -52,11 +53,10 @@ class Explanation(NamedTuple):
     supports: dict[Link, Support]  # of the steps that are no links of the graph
 
 
-@dataclass(slots=True)
-class _Edge:
+class _Edge(Struct, gc=False):
     """The links and the cheapest shared passage between two names."""
 
-    links: dict[Link, float] = field(default_factory=dict)
+    links: dict[Link, float]
     mention: Step | None = None
 
     @property
@@ -67,8 +67,8 @@ class _Edge:
 
     @property
     def cost(self) -> float:
-        cost = min(self.links.values(), default=math.inf)
-        return min(cost, self.mention.cost) if self.mention else cost
+        cost = self.mention.cost if self.mention else math.inf
+        return min(cost, *self.links.values()) if self.links else cost
 
 
 class ExplanationSearch:
@@ -83,6 +83,8 @@ class ExplanationSearch:
         self._edges: dict[str, dict[str, _Edge]] = {_START: {}, _GOAL: {}}
         self._node_costs = dict.fromkeys(self._ends, 0.0)
         self._settled = set(self._ends)
+        self._keys = {goal.node.id: _GOAL, start.node.id: _START}  # by each entity's id
+        self._log_of_texts = math.log(len(index.corpus) + 2)
         self._shared_pages = _subjects_of_texts_with_both(index.corpus, start, goal)
 
     def explanations(self) -> Iterator[Explanation]:
@@ -171,30 +173,32 @@ class ExplanationSearch:
             direct.mention = direct.mention._replace(cost=max(direct.mention.cost, cost))
 
     def _add_link(self, link: Link) -> None:
-        start, end = (self._key_of(self._index.nodes[one]) for one in (link.start, link.end))
-        if edge := self._between(start, end):
+        if edge := self._between(self._key_of(link.start), self._key_of(link.end)):
             hoped = (
                 mentions.PASSAGE if link.relation == "related_to" and link.read else mentions.STATED
             )
             edge.links.setdefault(link, mentions.LISTED if link.is_listing else hoped)
 
-    def _key_of(self, node: Node) -> str:
-        ends = (name for name, end in self._ends.items() if end.node is node)
-        return next(ends, None) or self._corpus.known.canonical(node.key)
+    def _key_of(self, node_id: str) -> str:
+        if (key := self._keys.get(node_id)) is None:
+            key = self._keys[node_id] = self._corpus.known.canonical(self._index.nodes[node_id].key)
+        return key
 
     def _between(self, one: str, other: str) -> _Edge | None:
-        if (edge := self._edges.get(one, {}).get(other)) is None and one != other:
-            edge = _Edge()
-            for key, neighbour in ((one, other), (other, one)):
-                if key not in self._edges:
-                    self._edges[key] = {}
-                    # A guess that is quick, and never too high. Few names need more than that.
-                    self._node_costs[key] = self._spread(len(self._corpus.texts_naming(key)))
-                self._edges[key][neighbour] = edge
+        edges = self._edges_of(one)
+        if (edge := edges.get(other)) is None and one != other:
+            edge = edges[other] = self._edges_of(other)[one] = _Edge({})
         return edge
 
+    def _edges_of(self, key: str) -> dict[str, _Edge]:
+        if (edges := self._edges.get(key)) is None:
+            edges = self._edges[key] = {}
+            # A guess that is quick, and never too high. Few names need more than that.
+            self._node_costs[key] = self._spread(len(self._corpus.texts_naming(key)))
+        return edges
+
     def _spread(self, texts: int) -> float:
-        return _EVERYWHERE * math.log(texts or 1) / math.log(len(self._corpus) + 2)
+        return _EVERYWHERE * math.log(texts or 1) / self._log_of_texts
 
     def _settle_cost(self, key: str) -> bool:
         """Puts the guess right, and tells whether it was too low."""
@@ -220,7 +224,7 @@ class ExplanationSearch:
         # The rules seldom miss a name with a capital.
         is_plain = corpus.is_large and label[0].isupper() and not lexicon.is_ordinary(label)
         if (texts := len(corpus.texts_naming(key))) < _COUNTED and not is_plain:
-            texts = len(set(map(corpus.text_of, corpus.passages_with_any(known.same_as(key)))))
+            texts = corpus.count_texts_with(key)
         if node is None and key not in known.keys:
             return self._spread(texts) + _UNKNOWN / math.log2(max(len(key), 2))
         # Words that are often used as no name tell less: "admin", "the Terraform script".

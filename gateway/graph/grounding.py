@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from gateway.documents.formats import read_text
@@ -64,8 +64,9 @@ class _End:
         own = (key,) if key else self.label.keys
         self.keys = {same for one in own for same in corpus.known.same_as(one)}
 
-    def texts(self) -> set[StoredText]:
-        return {text for key in self.keys for text in self._corpus.texts_naming(key)}
+    def texts(self) -> list[StoredText]:
+        """Some may come twice."""
+        return list(chain.from_iterable(map(self._corpus.texts_naming, self.keys)))
 
     def is_(self, name: Name) -> bool:
         meant = self._corpus.known.meant(name) or name.key
@@ -208,7 +209,8 @@ class Checker:
 
 def _between(start: _End, end: _End) -> Iterator[_Evidence]:
     """Every statement whose two ends are these, oldest first."""
-    for text in sorted(start.texts() & end.texts(), key=lambda text: text.first):
+    rarer, commoner = sorted((start.texts(), end.texts()), key=len)
+    for text in sorted(set(rarer).intersection(commoner), key=lambda text: text.first):
         names = text.reading.names
         about = (
             [s for key in one.keys for s in text.statements_about(key)] for one in (start, end)

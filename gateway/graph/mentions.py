@@ -116,6 +116,7 @@ class MentionSteps:
         self._at_ends = {name: set(end.passages) for name, end in ends.items()}
         self._heed_denials = heed_denials
         self._mentions: dict[int, Mentions] = {}
+        self._extras: dict[int, float] = {}
 
     @property
     def looked_at(self) -> int:
@@ -205,8 +206,11 @@ class MentionSteps:
         return Step(SECTION + self._extra(number), None, number)
 
     def _extra(self, number: int) -> float:
-        crowd = math.log2(max(len(self._names(number)) / _UNCROWDED, 1))
-        return _CROWD * crowd + _CODE * (self._corpus.passage(number)[1].kind == "code")
+        if (extra := self._extras.get(number)) is None:
+            crowd = math.log2(max(len(self._names(number)) / _UNCROWDED, 1))
+            is_code = self._corpus.passage(number)[1].kind == "code"
+            extra = self._extras[number] = _CROWD * crowd + _CODE * is_code
+        return extra
 
     def _known_as(self, key: str) -> str:
         return self._end_of.get(key) or self._corpus.known.canonical(key)

@@ -28,12 +28,13 @@ class PassageNames:
         self._corpus = corpus
         self._version = corpus.version
         self._found: dict[int, Mentions] = {}
+        self._alone: dict[str, str] = {}  # the name that each word is by itself, if any
         self.phrases: dict[str, str] = {}  # how each recurring run of words is written, by its key
 
     def of(self, number: int) -> Mentions:
         corpus = self._corpus
         if self._version != corpus.version or len(self._found) > _REMEMBERED:
-            self._version, self._found, self.phrases = corpus.version, {}, {}
+            self._version, self._found, self._alone, self.phrases = corpus.version, {}, {}, {}
         if (mentions := self._found.get(number)) is None:
             mentions = self._found[number] = {}
             stored, passage = corpus.passage(number)
@@ -57,20 +58,27 @@ class PassageNames:
     def _known(self, words: list[str]) -> Iterator[str]:
         """The longest at each place. A common word alone counts only if a text is about it."""
         known, start = self._corpus.known, 0
-        keys = known.keys
+        keys, alone = known.keys, self._alone
+        # As each is written after another in a key, where two numbers have a dot between them.
+        tails = [
+            f".{word}" if word < ":" and before[-1].isdigit() else word
+            for before, word in pairwise(words)
+        ]
         while start < len(words):
-            run = words[start]
-            is_ascii = run.isascii()
-            found, length = run if run in keys else self._stem(run), 1
+            word = run = words[start]
+            is_ascii, found, length = run.isascii(), "", 1
             longest = _LONGEST_NAME if is_ascii else _LONGEST_UNSPACED_NAME
             if run not in _NEVER_FIRST:
-                for count, word in enumerate(words[start + 1 : start + longest], 2):
-                    run += f".{word}" if word < ":" and run[-1].isdigit() else word
+                for count, tail in enumerate(tails[start : start + longest - 1], 2):
+                    run += tail
                     if run in keys:
                         found, length = run, count
-                    elif (word[-1] == "s" or not is_ascii) and (stem := self._stem(run)):
+                    elif (tail[-1] == "s" or not is_ascii) and (stem := self._stem(run)):
                         found, length = stem, count
-            if found and (length > 1 or known.vouches_for(found)):
+            if not found and word not in alone:
+                key = word if word in keys else self._stem(word)
+                alone[word] = key if key and known.vouches_for(key) else ""
+            if found := found or alone[word]:
                 yield found
             # "Signon" is still mentioned in "the Signon login page".
             start += 1 if length == 1 or (is_ascii and not known.is_surely_named(found)) else length

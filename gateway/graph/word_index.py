@@ -1,25 +1,24 @@
 """Which passages have each folded word, and so which may have a name, however it is spaced."""
 
-from array import array
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, islice, pairwise
 
 from gateway.text.names import has_unspaced, is_unspaced, run_together
 
 _SORTED_IN_PLACE = 1000
 _LONGEST_KEY = 200
-# Looking for a phrase in a passage costs as much as going through this many passages' numbers.
-_CHECK_COST = 200
+# Looking for a phrase in a passage, and for a number in a sorted list, each cost as much as going
+# through this many passages' numbers.
+_CHECK_COST, _BISECTION_COST = 200, 10
 # In a language that inflects names, a name this long may have this many letters after it.
 SHORTEST_STEM, LONGEST_ENDING = 4, 2
 
 
 class WordIndex:
     def __init__(self) -> None:
-        self._postings: dict[str, array[int]] = defaultdict(partial(array, "I"))
+        self._postings: dict[str, list[int]] = defaultdict(list)  # each in order
         self._sorted: list[str] = []  # of as many words as there were when it was last needed
 
     def add(self, number: int, folded: str) -> None:
@@ -57,8 +56,8 @@ class WordIndex:
             return [key]
         return [key, *(w for w in self.beginning(key) if 0 < len(w) - len(key) <= LONGEST_ENDING)]
 
-    def candidates(self, key: str) -> set[int]:
-        """Every passage that has the key as a run of words, among others.
+    def candidates(self, key: str, but: Collection[int] = ()) -> set[int]:
+        """Every passage that has the key as a run of words, among others. It leaves out `but`.
 
         Each way to cut the key into known words has one word over any given letter. So such a
         passage has one of the words over each letter, and the letter with the rarest comes first.
@@ -66,7 +65,7 @@ class WordIndex:
         if is_unspaced(key):  # it has every one of its pairs, however it is cut
             pairs = [self.having(one + next_) for one, next_ in pairwise(key)]
             rarest = min(pairs or [self.having(key)], key=len)
-            return set(rarest)
+            return set(rarest).difference(but)
         useful = self._words_of(key) if len(key) <= _LONGEST_KEY else []
         loads = [0] * len(key)
         for start, end, numbers in useful:
@@ -77,14 +76,14 @@ class WordIndex:
             tuple(place for place, (start, end, _) in enumerate(useful) if start <= at < end)
             for at in sorted(range(len(key)), key=loads.__getitem__)
         )
-        found: set[int] | None = None
-        for cover in covers:
+        rarest_cover, *others = covers or [()]
+        found = set[int]().union(*(useful[place][2] for place in rarest_cover)).difference(but)
+        for cover in others:
             lists = [useful[place][2] for place in cover]
-            if found is None:
-                found = set[int]().union(*lists)
-            elif len(found) * _CHECK_COST > sum(map(len, lists)):
-                found = set[int]().union(*map(found.intersection, lists))
-        return found or set()
+            if len(found) * _CHECK_COST < sum(map(len, lists)):
+                break
+            found = set[int]().union(*(_among(found, numbers) for numbers in lists))
+        return found
 
     def _words_of(self, key: str) -> list[tuple[int, int, Sequence[int]]]:
         """Each known word that is part of some way to cut the key, with its place and passages."""
@@ -108,6 +107,12 @@ class WordIndex:
                 finishing.add(start)
                 useful.append((start, end, numbers))
         return useful
+
+
+def _among(numbers: set[int], ordered: Sequence[int]) -> Iterable[int]:
+    if len(numbers) * _BISECTION_COST > len(ordered):
+        return numbers.intersection(ordered)
+    return [number for number in numbers if ordered[bisect_right(ordered, number) - 1] == number]
 
 
 def has_phrase(folded: str, key: str) -> bool:
