@@ -45,7 +45,7 @@ def edge(source: str, relation: str, target: str) -> object:
     return {"source": source, "target": target, "label": relation}
 
 
-def _links(entities: int) -> Iterator[tuple[int, str, int]]:
+def random_links(entities: int) -> Iterator[tuple[int, str, int]]:
     """Each entity links to three others, picked at random."""
     chance = random.Random(1)
     for start in range(entities):
@@ -63,7 +63,7 @@ def graph_body(entities: int) -> bytes:
     nodes = [node(thing, "thing", "EntityType")]
     nodes += (node(ids[n], label(n), "Entity", description=label(n)) for n in range(entities))
     edges = [edge(entity, "is_a", thing) for entity in ids]
-    links = _links(entities)
+    links = random_links(entities)
     while batch := list(islice(links, SENTENCES_A_CHUNK)):
         chunk, item = node_id(3, len(nodes)), node_id(4, len(nodes))
         text = " ".join(_sentence(*link) for link in batch)

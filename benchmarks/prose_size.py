@@ -29,7 +29,7 @@ from benchmarks.prose_upstream import StandIn
 from gateway.launch_record import FILE_NAME, LaunchedModels, LaunchRecord
 
 MEGABYTES = (1, 10)
-PAIRS, ADDED = 200, 5
+PAIRS, ADDED = 200, 11
 LONG_TEXT = 700_000
 _INNER_CAPITAL = re.compile(r"\b(?!The|She|His|Her|They|This|After)[A-Z][a-z]{2,}\b")
 
@@ -53,6 +53,7 @@ class Figures(NamedTuple):
     warm_ms: float
     slow_ms: float
     found: float
+    item_alone_ms: float
     one_more_item_ms: float
     one_more_text_ms: float
     one_item_less: float
@@ -99,8 +100,12 @@ def measure(folder: Path, megabytes: int) -> Figures:
                 harness.seconds(lambda: found.append(_chain(client, pairs.pop())))
                 for _ in range(PAIRS)
             ]
-            items, texts = [], []
+            alone, items, texts = [], [], []
             for _ in range(ADDED):
+                cognee.add(next(supply).whole)
+                cognee.publish()
+                # A chain from a thing to itself is found at once.
+                alone.append(harness.seconds(partial(_chain, client, [titles[0]] * 2, fresh=True)))
                 cognee.add(next(supply).whole)
                 cognee.publish()
                 items.append(harness.seconds(partial(_chain, client, pairs.pop(), fresh=True)))
@@ -115,7 +120,7 @@ def measure(folder: Path, megabytes: int) -> Figures:
             one_less = harness.seconds(partial(_chain, client, pairs.pop(), fresh=True))
             peak = max(peak, harness.peak_mb(gateway))
         upstream.shutdown()
-    p50 = (statistics.median(times) * 1000 for times in (warm, items, texts))
+    p50 = (statistics.median(times) * 1000 for times in (warm, alone, items, texts))
     slow = statistics.quantiles(warm, n=20)[-1] * 1000
     return Figures(
         first_ever,
@@ -123,6 +128,7 @@ def measure(folder: Path, megabytes: int) -> Figures:
         next(p50),
         slow,
         statistics.mean(found),
+        next(p50),
         next(p50),
         next(p50),
         one_less,
@@ -187,6 +193,7 @@ def rows(folder: Path) -> Iterator[Row]:
     )
     yield row("Random pairs that got a chain", "{0.found:.0%}")
     yield row("One more text extracted, and a chain (p50)", "{0.one_more_text_ms:.0f} ms")
+    yield row("One more item in Cognee, fetched and read (p50)", "{0.item_alone_ms:.0f} ms")
     yield row("One more item in Cognee, and a chain (p50)", "{0.one_more_item_ms:.0f} ms")
     yield row("One item deleted in Cognee, and a chain", "{0.one_item_less:.1f} s")
     yield row("Peak memory", "{0.megabytes:.0f} MB", "1 GB", large.megabytes < 1000)

@@ -119,7 +119,10 @@ class ExplanationSearch:
             yield fewest
 
     def _gather(self, *, has_a_chain: bool) -> None:
-        """Looks around both ends, and then around the nearest names while that may still help."""
+        """Looks around both ends, and then around the nearest names while that may still help.
+
+        Left to look where it likes, networkx reads too many passages: `benchmarks/graph_paths.py`.
+        """
         waiting = [
             (cost, key, far)
             for near, far in ((_START, _GOAL), (_GOAL, _START))
