@@ -5,7 +5,8 @@ an alias stands for a longer one only while it fits no other.
 """
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from operator import attrgetter
 
@@ -18,6 +19,7 @@ from gateway.text.names import name_key
 
 # Looking a member up in its enum is slow, and these are used for every name of every text.
 _COMMON, _SUBJECT = Confidence.COMMON, Confidence.SUBJECT
+_CONFIDENCE = attrgetter("confidence")
 _KINDS = tuple(sorted(KINDS, key=len, reverse=True))
 _RANKS = RANKS | HONORIFICS
 _SHORTEST_SHORT_NAME = 3
@@ -50,10 +52,20 @@ class KnownNames:
 
     def add(self, reading: Reading, times: int = 1) -> None:
         """With `times` of -1, takes it out again."""
-        # Of a text's several uses of one key, the surest counts.
-        names = sorted(reading.names, key=attrgetter("confidence"))
-        for name in {one.key: one for one in names if one.confidence >= _COMMON}.values():
-            self.add_name(name, times)
+        self.add_all([reading], times)
+
+    def add_all(self, readings: Iterable[Reading], times: int = 1) -> None:
+        """A name that many of them have is looked into only once."""
+        uses = Counter[Name]()
+        for reading in readings:
+            # Of a text's several uses of one key, the surest counts.
+            names = sorted(reading.names, key=_CONFIDENCE)
+            uses.update({one.key: one for one in names if one.confidence >= _COMMON}.values())
+            self._add_the_rest(reading, times)
+        for name, count in uses.items():
+            self.add_name(name, count * times)
+
+    def _add_the_rest(self, reading: Reading, times: int) -> None:
         for key in (reading.names[place].key for place in reading.phrases):
             recurred = self._phrases.get(key, 0) > 1
             _counted(self._phrases, key, times)
@@ -76,7 +88,7 @@ class KnownNames:
             return
         if _counted(self._named, key, times):
             self.changed.add(key)
-            _counted(self.keys, key, times)
+            _counted(self.keys, key, 1 if times > 0 else -1)
         if confidence == _COMMON:
             _counted(self._capitalised, key, times)
             return
@@ -208,8 +220,9 @@ class KnownNames:
     def _point(self, table: dict[str, Counts], key: str, target: str, times: int) -> None:
         if key != target and _counted(targets := table.setdefault(key, {}), target, times):
             self.changed.add(key)
-            _counted(self._short, key, times)
-            _counted(pointing := self._pointed_at.setdefault(target, {}), key, times)
+            once = 1 if times > 0 else -1
+            _counted(self._short, key, once)
+            _counted(pointing := self._pointed_at.setdefault(target, {}), key, once)
             if not targets:
                 del table[key]
             if not pointing:

@@ -116,14 +116,15 @@ class Corpus:
             self._indexed += 1
         return self._words
 
-    def add(self, stored: StoredText) -> None:
-        self._texts[stored] = None
-        self._characters += len(stored.text)
-        self.known.add(stored.reading)
-        for key in _keys(stored.reading):
-            self._by_key[key].append(stored)
-        self._number(stored)
-        self.changed()
+    def add(self, *texts: StoredText) -> None:
+        self.known.add_all(stored.reading for stored in texts)
+        for stored in texts:
+            self._texts[stored] = None
+            self._characters += len(stored.text)
+            for key in _keys(stored.reading):
+                self._by_key[key].append(stored)
+            self._number(stored)
+            self.changed()
 
     def remove(self, gone: Iterable[StoredText]) -> None:
         keys = set[str]()
@@ -226,5 +227,9 @@ class Corpus:
 
 
 def _keys(reading: Reading) -> set[str]:
-    others = (name.spellings + name.refs for name in reading.names if name.spellings or name.refs)
-    return {name.key for name in reading.names}.union(*others)
+    keys = set[str]()
+    for name in reading.names:
+        keys.add(name.key)
+        if name.spellings or name.refs:
+            keys.update(name.spellings, name.refs)
+    return keys

@@ -135,8 +135,8 @@ class Index:
 
     def add_items(self, items: Sequence[StoredText]) -> None:
         """Follow it with `draw` or `draw_more`."""
+        self.corpus.add(*items)
         for text in items:
-            self.corpus.add(text)
             self.items[text.item_id or ""] = text
         self._new_items += items
 

@@ -1,6 +1,7 @@
 """Entities and their links, kept by key, with the keys that are one thing shown as one entity."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 
 from gateway.documents.known_names import KnownNames
 from gateway.graph.elements import Link, Node, is_declared
@@ -82,7 +83,7 @@ class Network:
             if link.relation == relation and link.start_key == first and link.end_key == last:
                 return link
         link = Link(start.id, relation, end.id, start_key=first, end_key=last)
-        if self._heads:
+        if first in self._heads or last in self._heads:
             self._follow(link)
         start.own.append(link)
         if end is not start:
@@ -184,7 +185,7 @@ class Network:
         """Two spellings may each have the same link, or a link to one another."""
         node.changed()
         kept: dict[tuple[str, str, str], Link] = {}
-        for link in (link for member in (node, *node.joined) for link in member.own):
+        for link in chain(node.own, *(member.own for member in node.joined)):
             if link.start != link.end or link.start_key == link.end_key:
                 ends = link.start, link.relation, link.end
                 if (first := kept.setdefault(ends, link)) is not link:

@@ -1,8 +1,10 @@
 """Which passages have each folded word, and so which may have a name, however it is spaced."""
 
+from array import array
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from itertools import accumulate, islice, pairwise
 
 from gateway.text.names import has_unspaced, is_unspaced, run_together
@@ -18,7 +20,7 @@ SHORTEST_STEM, LONGEST_ENDING = 4, 2
 
 class WordIndex:
     def __init__(self) -> None:
-        self._postings: dict[str, list[int]] = defaultdict(list)  # each in order
+        self._postings: dict[str, array[int]] = defaultdict(partial(array, "I"))  # each in order
         self._sorted: list[str] = []  # of as many words as there were when it was last needed
 
     def add(self, number: int, folded: str) -> None:
