@@ -96,8 +96,8 @@ def tour(url: str) -> None:
         print(safe(f"      ({passage.source}{f', via {passage.via}' if passage.via else ''})"))
     option = ' -H "Authorization: Bearer $G6_CLIENT_KEY"' if key else ""
     print("\nAsk again:\n")
-    for route, body in (("graph", ends), ("ask", asked)):
-        print(f"  curl{option} {url}/v1/{route} -d {shlex.quote(json.dumps(body))}\n")
+    for route, fields in (("graph", ends), ("ask", asked)):
+        print(f"  curl{option} {url}/v1/{route} -d {shlex.quote(json.dumps(fields))}\n")
 
 
 def held_hashes(client: httpx.Client) -> set[str | None]:

@@ -11,6 +11,7 @@ from gateway.graph.index import Index
 from gateway.retrieval.matching import Matches
 from gateway.retrieval.question import Question
 from gateway.retrieval.snippet_index import Numbers, Scores, SnippetIndex, titles_of
+from gateway.text.names import fold
 
 # How a snippet can be tied to one that was chosen.
 KINDS = (
@@ -46,12 +47,13 @@ class Hops:
         self._graph, self._index, self._matches, self._weights = graph, index, matches, weights
         self._asked = question.name_keys
         self._beginnings = {term[:_ALIKE_LETTERS] for term in question.terms}
-        self._ties: list[tuple[float, str, Numbers]] = []
+        self._names: list[str | None] = [None]
+        self._best_name = np.zeros(len(index.snippets), dtype=np.intp)  # a place in `_names`
+        self._best_strength = np.zeros(len(index.snippets), dtype=np.float32)
 
     def via(self, number: int) -> str | None:
         """The name that ties a snippet most strongly to those chosen so far."""
-        ties = ((strength, name) for strength, name, numbers in self._ties if number in numbers)
-        return max(ties, default=(0, None))[1]
+        return self._names[int(self._best_name[number])]
 
     def follow(self, number: int, trust: float) -> Iterator[Numbers]:
         """Records the ties of a chosen snippet, and gives the snippets that they lead to."""
@@ -71,7 +73,8 @@ class Hops:
         yield from self._to_titles(words, keys, own, nearness, trust)
         together, starts = "".join(words), list(accumulate(map(len, words), initial=0))
         for key in (*(key for key in keys if self._asked.isdisjoint(same_as(key))), *own):
-            numbers = self._mentioning(key, self._index.spans[stored])
+            label = own.get(key) or self._label(key)
+            numbers = self._mentioning(key, fold(label).split(), self._index.spans[stored])
             if not len(numbers):
                 continue
             strength = trust * (1 - log(len(numbers)) / log(2 * _COMMON_NAME))
@@ -82,7 +85,7 @@ class Hops:
             if key not in own and (at := together.find(key)) >= 0:
                 near = nearness[int(np.searchsorted(starts, at))]
                 self._raise("shares_name_near", numbers, strength * near)
-            self._ties.append((strength, own.get(key) or self._graph.corpus.label(key), numbers))
+            self._name(numbers, strength, label)
             yield numbers
 
     def _to_titles(
@@ -114,16 +117,16 @@ class Hops:
                 self._raise("titled", numbers, strength / order)
                 self._raise("titled_opening", numbers[:1], strength)
                 self._raise("titled_near", numbers, strength * near)
-                self._ties.append((strength, titles_of(stored)[key], numbers))
+                self._name(numbers, strength, titles_of(stored)[key])
                 yield numbers
 
-    def _mentioning(self, key: str, but: range) -> Numbers:
-        corpus = self._graph.corpus
-        passages = corpus.passages_with_any({key, *corpus.known.same_as(key)})
-        if len(passages) > 4 * _COMMON_NAME:  # too many to be worth counting as snippets
-            passages = []
-        numbers = {n for n in self._index.holding(corpus, passages) if n not in but}
-        return np.array(sorted(numbers) if len(numbers) <= _COMMON_NAME else [], dtype=np.intp)
+    def _label(self, key: str) -> str:
+        return self._graph.passage_names.phrases.get(key) or self._graph.corpus.label(key)
+
+    def _mentioning(self, key: str, words: list[str], but: range) -> Numbers:
+        keys = {key, *self._graph.corpus.known.same_as(key)}
+        found = self._index.mentioning(keys, words, _COMMON_NAME) or ()
+        return np.array([number for number in found if number not in but], dtype=np.intp)
 
     def _nearness(self, words: list[str]) -> list[float]:
         """For each place among the words, how closely it follows a word of the question."""
@@ -135,9 +138,13 @@ class Hops:
 
     def _rarity(self, words: list[str]) -> float:
         """From 0 to 1. A title that is a common word is seldom what a sentence means by it."""
-        size = len(self._index.snippets)
-        uses = (max(self._index.uses(term), 1) for term in self._index.terms(" ".join(words)))
-        return min(max(sum(log((size + 1) / count) for count in uses) / log(size + 1), 0), 1)
+        rarity = sum(map(self._index.rarity, self._index.terms(" ".join(words))))
+        return min(rarity / log(len(self._index.snippets) + 1), 1)
+
+    def _name(self, numbers: Numbers, strength: float, name: str) -> None:
+        stronger = numbers[self._best_strength[numbers] < strength]
+        self._best_strength[stronger], self._best_name[stronger] = strength, len(self._names)
+        self._names.append(name)
 
     def _raise(self, kind: str, numbers: Numbers, strength: float | Scores) -> None:
         row = self.strengths[KINDS.index(kind)]

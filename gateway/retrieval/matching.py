@@ -56,7 +56,7 @@ class Matches:
             for form, share in forms:
                 under = index.in_headings(form)
                 row[under] += (1 - row[under]) * share * _IN_A_HEADING
-        having = np.count_nonzero(self.table, axis=1).astype(np.float32)
+        having = np.array([np.count_nonzero(row > 0) for row in self.table]).astype(np.float32)
         self.counts = Counts(int(index.alive.sum()), having)
 
 
@@ -64,7 +64,7 @@ def _summed(lists: list[tuple[Numbers, float]]) -> tuple[Numbers, Scores]:
     numbers = np.concatenate([one for one, _ in lists])
     shares = np.repeat([share for _, share in lists], [len(one) for one, _ in lists])
     counts = np.bincount(numbers, shares)
-    found = np.flatnonzero(counts)
+    found = np.flatnonzero(counts > 0)
     return found, counts[found].astype(np.float32)
 
 

@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
+from math import log
 from pathlib import PurePosixPath
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gateway.documents.reading import NOTHING
+from gateway.documents.reading import NOTHING, Reading
 from gateway.graph.corpus import Corpus, StoredText
 from gateway.retrieval.question import terms_of
 from gateway.retrieval.snippets import Snippet, snippets_of, words_of
@@ -22,6 +23,11 @@ Numbers = NDArray[np.intp]
 Scores = NDArray[np.float32]
 
 _SORTED_IN_PLACE = 1000
+_REWEIGHED_AT = 1.1
+# Looking for a phrase in a snippet costs as much as going through this many numbers.
+_CHECK_COST = 100
+_RAREST_WORDS, _USES_A_SNIPPET = 2, 2
+_BEGINNING = 7  # letters
 _LONGEST_TITLE = 14  # in words
 # Rough, and measured with tracemalloc.
 _BYTES_A_SNIPPET, _BYTES_A_TERM = 700, 300
@@ -46,6 +52,12 @@ class SnippetIndex:
         self.titled: dict[str, list[StoredText]] = defaultdict(list)  # by the title's key
         self._body: dict[str, array[int]] = defaultdict(partial(array, "I"))  # once for each use
         self._headings: dict[str, array[int]] = defaultdict(partial(array, "I"))
+        self._names: dict[str, array[int]] = defaultdict(partial(array, "I"))  # by key
+        self._title_beginnings: set[str] = set()
+        self._in_titles: dict[str, array[int]] = defaultdict(partial(array, "I"))  # of texts
+        self._title_terms: list[tuple[str, ...]] = []
+        self.title_rarities: Scores = np.zeros(0, dtype=np.float32)  # summed, for each text
+        self._weighed_at = 0
         self._sorted: list[str] = []
         self._stems = _Stems()
         self._columns = array("I")  # four for each snippet: see `_load_columns`
@@ -86,6 +98,30 @@ class SnippetIndex:
     def uses(self, term: str) -> int:
         return len(self._body.get(term, ()))
 
+    def rarity(self, term: str) -> float:
+        return max(log((len(self.snippets) + 1) / max(self.uses(term), 1)), 0)
+
+    def texts_titled_with(self, term: str) -> Numbers:
+        return np.array(self._in_titles.get(term, ()), dtype=np.intp)
+
+    def mentioning(self, keys: Iterable[str], words: list[str], most: int) -> set[int] | None:
+        """The snippets in which the rules found one of these names, or that have these folded
+        words in a row. None if there are more than `most`."""
+        lists = [self._names[key] for key in keys if key in self._names]
+        if sum(map(len, lists)) > most:
+            return None
+        found = {number for numbers in lists for number in self._live(numbers).tolist()}
+        if terms := sorted(set(self.terms(" ".join(words))), key=self.uses)[:_RAREST_WORDS]:
+            if self.uses(terms[0]) > _USES_A_SNIPPET * most:
+                return found
+            numbers = set(self.in_body(terms[0]).tolist()) - found
+            for term in terms[1:]:
+                if len(numbers) * _CHECK_COST > self.uses(term):
+                    numbers = numbers.intersection(self._body.get(term, ()))
+            phrase = " ".join(words)
+            found.update(n for n in numbers if len(words) == 1 or phrase in self.words(n))
+        return found if len(found) <= most else None
+
     def titles_in(self, words: list[str]) -> Iterator[tuple[int, int, str]]:
         """Each longest run of these folded words that is a title: its start, end and key."""
         reached = 0
@@ -95,6 +131,8 @@ class SnippetIndex:
                 run += word
                 if run in self.titled:
                     found = start, end, run
+                elif len(run) >= _BEGINNING and run[:_BEGINNING] not in self._title_beginnings:
+                    break
             if found and found[1] > reached:
                 reached = found[1]
                 yield found
@@ -116,16 +154,6 @@ class SnippetIndex:
             if self._sorted[at] != prefix:
                 yield self._sorted[at]
 
-    def holding(self, corpus: Corpus, passages: Iterable[int]) -> list[int]:
-        """The snippets of these passages, which are by the corpus's numbers."""
-        found = []
-        for number in passages:
-            if (stored := corpus.text_of(number)) and (span := self.spans[stored]):
-                place = number - stored.first
-                at = bisect_left(self.snippets, place, span.start, span.stop, key=lambda s: s.last)
-                found.append(min(at, span.stop - 1))
-        return found
-
     def words(self, number: int) -> str:
         """What a reader sees of it, folded."""
         return words_of(self.text_of(number).reading, self.snippets[number])
@@ -139,8 +167,13 @@ class SnippetIndex:
         self.spans[stored] = range(start, start + len(snippets))
         if not snippets:
             return
-        for key in titles_of(stored):
+        titles = titles_of(stored)
+        for key in titles:
             self.titled[key].append(stored)
+            self._title_beginnings.add(key[:_BEGINNING])
+        self._title_terms.append(tuple(set(self.terms(fold(next(iter(titles.values()), ""))))))
+        for term in self._title_terms[-1]:
+            self._in_titles[term].append(len(self.texts))
         source = fold(PurePosixPath(stored.source or "").stem)
         headings: dict[str, set[str]] = {}
         for number, snippet in enumerate(snippets, start):
@@ -152,6 +185,8 @@ class SnippetIndex:
             for term in headings[snippet.section]:
                 self._headings[term].append(number)
                 self._body.setdefault(term, array("I"))  # so that it is in the vocabulary
+            for key in _names_in(stored.reading, snippet):
+                self._names[key].append(number)
             is_code = stored.reading.passages[snippet.first].kind == "code"
             self._columns.extend((len(self.texts), number - start, len(terms), is_code))
         self.snippets += snippets
@@ -172,13 +207,28 @@ class SnippetIndex:
         columns = np.array(self._columns, dtype=np.intp).reshape(-1, 4).T.copy()
         self.text_numbers, self.places, self.lengths, self.is_code = columns
         self.text_sizes = np.bincount(self.text_numbers, minlength=len(self.texts))
+        self._weigh_titles()
         self.alive = np.ones(len(self.snippets), dtype=bool)
         for span in self._removed:
             self.alive[span.start : span.stop] = False
 
+    def _weigh_titles(self) -> None:
+        """All are weighed again only once the index has grown enough to change what is rare."""
+        if len(self.snippets) > _REWEIGHED_AT * self._weighed_at:
+            self.title_rarities, self._weighed_at = self.title_rarities[:0], len(self.snippets)
+        new = self._title_terms[len(self.title_rarities) :]
+        sums = np.array([sum(map(self.rarity, terms)) for terms in new], dtype=np.float32)
+        self.title_rarities = np.concatenate([self.title_rarities, sums])
+
     def _live(self, postings: Iterable[int]) -> Numbers:
         numbers = np.array(postings, dtype=np.intp)
         return numbers[self.alive[numbers]] if self._removed else numbers
+
+
+def _names_in(reading: Reading, snippet: Snippet) -> set[str]:
+    passages = reading.passages[snippet.first : snippet.last + 1]
+    places = {at for passage in passages for one in passage.sentences for at in one.names}
+    return {key for at in places for key in (reading.names[at].key, *reading.names[at].refs)}
 
 
 def titles_of(stored: StoredText) -> dict[str, str]:
