@@ -1,8 +1,10 @@
 """Reads Markdown, and plain text, which is Markdown without markup."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from markdown_it.token import Token
@@ -17,6 +19,7 @@ from gateway.documents.prose import Prose
 from gateway.documents.subjects import IN_FORCE, about_document, status_of, without_number
 from gateway.documents.tables import located, read_table
 from gateway.text.extractor import DOCUMENT, UNWORDED, Claim, Confidence, Field, Line, Name, named
+from gateway.text.names import may_be_name
 from gateway.text.sentences import LONGEST_SENTENCE, Span, is_title
 
 _BREAK = re.compile(r"\r\n?|\n")
@@ -33,11 +36,12 @@ _TASK = re.compile(r"\[([ xX])\]\s+")
 _SENTENCE_LIKE = re.compile(r"[A-Z][a-z]*\s|.*[.:]\s*\Z", re.DOTALL)
 _DEFINITION = re.compile(r"(?!This|It|Here|There)(\S+(?: [A-Z]\S*){0,3}) is (?:an?|the) ")
 _WORDS_OF_AN_ASIDE = 2
+_LONGEST_RECORD_NAME = 3
 _HOLDING = ("status", "context", "background")
 # A directive of reStructuredText, or a session in a terminal.
 _NOT_PROSE = re.compile(r"\.\. |\$ |Traceback \(")
 _TOML = re.compile(r"\s*\+{3}[ \t]*(?:\r\n?|\n)(.*?[\r\n])\+{3}", re.DOTALL)
-_FIELD_AHEAD = re.compile(r"\s+(?:[-*] +)?[*_]*[^\W\d][\w ]{0,24}[*_]*::?[*_]* +[*_@\[]*[A-Z]")
+_FIELD_AHEAD = re.compile(r"\s+(?:[-*] +)?[*_]*([^\W\d][\w ]{0,24}[*_]*:):?[*_]* +[*_@\[]*[A-Z]")
 
 
 def read_markdown(builder: Builder, location: Location) -> None:
@@ -68,6 +72,10 @@ class _Reader:
         self._in_force = status in IN_FORCE
         self._is_withheld = builder.extractor.is_not_current(status)
         self._title = self._find_title()
+        headings = [b for a, b in pairwise(self._tokens) if a.type == "heading_open"]
+        fields = (_FIELD_AHEAD.match(text, self._span(one).end) for one in headings)
+        self._headings = Counter(one.content for one in headings)
+        self._labels = Counter(field[1] for field in fields if field)  # that open a section
         self._sections: list[tuple[int, Scope]] = []
 
     def read(self) -> None:
@@ -146,6 +154,9 @@ class _Reader:
         is_title = inline is self._title
         bare = without_number(line, self._location) if is_title else line
         heading = builder.extractor.heading(bare, is_title=is_title, under=("", *outer.section)[-1])
+        is_open = not (is_title or heading.tentative or heading.sums_up or heading.subject)
+        if is_open and self._is_one_of_many(line.text, span):
+            heading = heading._replace(subject=named(line.text))
         is_a_thing = (
             heading.subject is not None and heading.subject.confidence > Confidence.CANDIDATE
         )
@@ -174,6 +185,14 @@ class _Reader:
         self._sections.append((level, scope))
         self._prose.turn_to(scope)
         return scope
+
+    def _is_one_of_many(self, heading: str, span: Span) -> bool:
+        """Whether its section opens with a field that others have too, as records do."""
+        field = _FIELD_AHEAD.match(self._text, span.end)
+        if field is None or len(heading.split()) > _LONGEST_RECORD_NAME or not may_be_name(heading):
+            return False
+        # A heading that recurs as well, such as "Details", is only a part of each record.
+        return self._labels[field[1]] > 1 and self._headings[heading] == 1
 
     def _open_section(
         self, line: Line, span: Span, subject: Name, outer: Scope, scope: Scope

@@ -107,7 +107,7 @@ class Paragraphs:
         extractor = self._extractor
         is_telling = label.type != UNTYPED or extractor.is_proper(label.label)
         is_kind = extractor.is_kind(label.label.rpartition(" ")[2])
-        is_a_form = self._builder.text.count(f"{label.label}:") >= _USES_OF_A_CAPTION
+        is_a_form = self._prose.captions[label.label] >= _USES_OF_A_CAPTION
         is_a_subject = extractor.is_predicate(rest.text.split()[0]) and not is_a_form
         return is_telling or is_kind or is_a_subject
 

@@ -1,6 +1,7 @@
 """Reads one sentence of a paragraph, a list item or a cell: its field, its claims and its links."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -20,10 +21,12 @@ from gateway.text.extractor import (
     Name,
     named,
 )
+from gateway.text.lazy import lazy
 from gateway.text.names import may_be_name, name_key
 from gateway.text.sentences import LONGEST_SENTENCE, Span, split
 
 LABELLED = re.compile(r"((?:[^()]|\([^()]{0,40}\)){1,60}?)(?:::?\s|：|(\s[-–—]\s))\s*(\S.*)")
+_CAPTION = re.compile(r"[-*+] [*_]{0,2}(\w[\w '’]{0,40})[*_]{0,2}:")
 # A record that is cited by its number: "ADR 21".
 _CITED = re.compile(r"\b[A-Z][A-Za-z]{1,7}[ -]?\d{1,4}\b")
 _LONGEST_LINKED_NAME = 2
@@ -37,6 +40,11 @@ class Prose:
         self._extractor = builder.extractor
         self._visible = visible
         self._turned_to: tuple[Name, ...] | None = None
+
+    @lazy
+    def captions(self) -> Counter[str]:
+        """How many list items open with each label."""
+        return Counter(_CAPTION.findall(self._visible))
 
     def sentences(self, start: int, end: int) -> Iterator[tuple[Span, Line]]:
         markup = self._visible[start:end]

@@ -50,6 +50,8 @@ It calls the tax service.
         ("# Heron\n\nHeron does not use:\n- Redis", set()),
         ("# Heron\n\nDependencies:\n- Redis (planned)\n- ~~Kafka~~\n- [ ] Vault", set()),
         ("# Heron\n\nRestarted Redis.", set()),
+        ("# Heron\n\nThe sister project `wren` is old. It is slow. It is big. We left. We wait. "
+         "This project needs Redis.", {"Heron depends_on Redis"}),
         ("# Heron\n\nOur main Postgres database. It needs Vault.", {"Heron depends_on Vault"}),
     ],
 )  # fmt: skip
@@ -330,6 +332,17 @@ def test_a_post_has_its_holder_and_its_duties(text, expected):
 )
 def test_a_bare_entry_or_a_tag_is_only_a_weak_link(text, link):
     assert (stated(text), tied(text)) == (set(), {link})
+
+
+def test_sections_with_the_same_fields_are_records_whatever_their_headings():
+    text = "# Club\n\n## Operations\n\nOwner: Ada Berg\n\n## Alerts\n\nOwner: Bob Lund"
+    assert stated(text) == {"Ada Berg owns Operations", "Bob Lund owns Alerts"}
+    text = "# Heron\n\n## Details\n\nOwner: Ada\n\n# Wren\n\n## Details\n\nOwner: Bob"
+    assert not any("Details" in link for link in stated(text))
+
+
+def test_a_menu_path_or_a_mapping_is_no_value():
+    assert stated("# Heron\n\nTasks: Jira > Backlog\n\nAlias: `press` -> `hello`") == set()
 
 
 def test_a_caption_that_recurs_is_no_subject():

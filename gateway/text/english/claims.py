@@ -30,6 +30,8 @@ from gateway.text.extractor import (
     named,
 )
 from gateway.text.names import fold
+from gateway.text.relations import relation_name
+from gateway.text.vocabulary import RELATIONS
 
 _FOLDERS = re.compile(r".*[:/#]")
 _STEM = 5
@@ -138,9 +140,13 @@ def _claims(statement: Statement, line: Line) -> list[Claim]:
 
 
 def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> Name:
+    # "Stores invoices" and "builds container images" tell of no one thing.
+    is_plural = dictionary.is_plural(mention.name.rpartition(" ")[2])
+    if is_plural and mention is statement.target and mention.name.islower():
+        vouched &= relation_name(statement.wording) in RELATIONS
     name = _name(mention, line, vouched=vouched)
     # "checkout depends on Redis": without an article, a subject in the singular is used as a name.
-    is_bare = not mention.determiner and not dictionary.is_plural(mention.name.lower())
+    is_bare = not (mention.determiner or is_plural or mention.name.isupper())
     if (
         vouched
         and is_bare

@@ -89,7 +89,7 @@ def _relative(state: ParserState, word: str) -> None:
     governed = state.tag(-1) == "preposition"
     back = -1 - governed
     attached = state.tag(back - (state.word(back) == ",")) == "group"
-    antecedent = state.antecedent(word) if attached else []
+    antecedent = state.antecedent() if attached else []
     if state.tag(1) == "verb" and word != "where":
         # "You need a proxy that supports TLS" tells of no proxy.
         governor = state.clause.verbs[-1] if state.clause.verbs else None

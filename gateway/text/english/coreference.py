@@ -100,7 +100,10 @@ class Referents:
             points = mention.determiner == "this" and self._is_first_sentence
             points &= mention.head not in nouns.VAGUE
             if (points or mention.head in STAND_INS) and not mention.partial:
-                mention.referent = self._kinds.get(mention.words[0]) or self._topic_as(mention)
+                known = self._kinds.get(mention.words[0])
+                # "This project" is the text's own, unless another was only just spoken of.
+                is_near = mention.determiner == "the" or known in (self._thing, self._object)
+                mention.referent = (known if is_near else None) or self._topic_as(mention) or known
         elif mention.head in nouns.STAND_INS and is_entity(mention) and not self.in_article:
             self._kinds[mention.head] = mention
 
@@ -109,7 +112,12 @@ class Referents:
         if mention.referent is None:
             # "The Institute", after its full name.
             known = self._kinds.get(name) if mention.determiner == "the" else None
-            mention.referent = known or self._short_names.get(mention.name)
+            full = self._short_names.get(mention.name)
+            # "Dr. Berg" is not the "Lady Berg" of the same text.
+            has_another_title = (
+                mention.words and full and full.name.lower().split()[0] in people.RANKS
+            )
+            mention.referent = known or (None if has_another_title else full)
         self._meet(mention.meant)
         self.describe(mention, mention)
         if " " in name and name not in places.COUNTRIES:
@@ -128,8 +136,6 @@ class Referents:
             self.mark_person(named)
         elif description.head in HEAD_TYPES:
             self._types.setdefault(normalise(named.name), HEAD_TYPES[description.head])
-        elif description.head in nouns.STAND_INS and named is self.topic:
-            self._types[normalise(named.name)] = "concept"
 
     def note_description_of_topic(self, description: Mention) -> None:
         """After "This is the nightly workflow", "this workflow" is still what the title names."""
@@ -142,8 +148,6 @@ class Referents:
         first = self.subjects[0]
         if self.is_person(first):
             self._people = [one for one in self._people if one is not first] + [first]
-        elif first.kind == "term" and first.owner and first.head in people.OFFICES:
-            self._focus(first.owner.meant)
         elif first.kind == "name" or (
             first.kind == "term" and not first.owner and first.head not in verbs.AGENTS
         ):

@@ -61,7 +61,8 @@ def mood_of(sentence: str, tokens: list[Token], tentative: bool) -> Mood:
     asked = marked or (first.low in grammar.ASKING and first.tag != "name")
     labelled = first.low in doubts.HEADINGS and at(tokens, 1).tag == ":"
     is_not_now = _opens_with(sentence, doubts.NOT_NOW) or _is_called_off(tokens)
-    if tentative or asked or labelled or is_not_now:
+    is_a_proviso = first.low == "provided" and at(tokens, 1).tag != "preposition"
+    if tentative or asked or labelled or is_not_now or is_a_proviso:
         return "unsure"
     for index, token in enumerate(tokens):
         if token.tag == "subordinator" and token.low in grammar.CONDITIONS:

@@ -19,7 +19,9 @@ _DIGIT = re.compile(r"\d")
 
 def could_be_person(mention: Mention) -> bool:
     open_type = mention.entity_type in ("", "person")
-    return mention.kind == "name" and open_type and _has_personal_shape(mention.name.lower())
+    # A heading such as "Opening hours" is a name too, but nobody's.
+    is_a_name = mention.kind == "name" and not (" " in mention.name and mention.name[1:].islower())
+    return is_a_name and open_type and _has_personal_shape(mention.name.lower())
 
 
 def _has_personal_shape(name: str) -> bool:

@@ -131,7 +131,7 @@ class EnglishExtractor:
         return [one for one in marked if " " in one.label or self.is_proper(one.label)] + plain
 
     def values(self, line: Line, *, plain: bool = False) -> list[Name]:
-        if line.struck:
+        if line.struck or "> " in line.text:  # a way through menus, or a mapping: "a -> b"
             return []
         if not is_english(line.text):
             return [named(label) for label in marked_names(line.text, whole=True)]

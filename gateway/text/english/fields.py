@@ -46,7 +46,7 @@ def field_of(label: str) -> Field | None:
         return Field(wording, relational=True)
     if not words[-1].isalpha() or not grammar.FUNCTION_WORDS.isdisjoint(set(words) - {"of", "on"}):
         return None
-    if len(words) > 1 and dictionary.is_only_verb(words[0]) and form != "past":
+    if len(words) > 1 and dictionary.is_only_verb(words[0]) and form == "base":
         return None  # a step of an instruction: "Install tools"
     return Field(UNWORDED if head in wordings.CLASSIFYING else " ".join(["has", *words[:-1], head]))
 

@@ -25,8 +25,6 @@ def joint_size(tokens: list[Token], start: int, index: int) -> int:
     while tokens[start].tag == "word":
         start += 1
     left = [token.low.rstrip(".") for token in tokens[start:index]]
-    if joint in (",", "and") and _lists_within_name(tokens, start, index):
-        return 1
     if joint == ",":
         after = at(tokens, index + 1 + len(right))
         return int(_joins_at_comma(left, right, at(tokens, start - 1), after))
@@ -39,17 +37,6 @@ def _is_numbered_rank(tokens: list[Token], index: int) -> bool:
     """As "3rd Earl" is."""
     ordinal = at(tokens, index).tag == "number" and at(tokens, index).low[-1].isalpha()
     return ordinal and at(tokens, index + 1).low in people.RANKS
-
-
-def _lists_within_name(tokens: list[Token], start: int, index: int) -> bool:
-    """One body, not several: "the Baltic Salt, Coal and Timber Company"."""
-    if at(tokens, start - 1).low != "the" or tokens[index - 1].low in nouns.INSTITUTIONS:
-        return False
-    if tokens[index].tag == ",":
-        index += 2
-    joint, last_item, kind = (at(tokens, index + step) for step in range(3))
-    named = last_item.tag == kind.tag == "name"
-    return joint.low == "and" and named and kind.low in nouns.ORGANISATIONS
 
 
 def _joins_at_of(left: list[str], *, article: bool) -> bool:

@@ -32,8 +32,6 @@ def classify(run: list[Token]) -> Mention:
         mention.mood = description.mood
         if _is_honorific(run[split - 1]):
             mention.entity_type = "person"
-        elif run[split - 1].low in places.NATIONALITIES:
-            mention.words, mention.nationality = ("national",), run[split - 1].text
         if len(run[:split]) < 2 or run[split - 2].low not in people.OFFICE_GRADES:
             mention.modifier = description.modifier
     return mention

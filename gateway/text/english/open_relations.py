@@ -75,6 +75,8 @@ def _from_owner(
     start, phrases = _phrases_before(units, index)
     if len(subjects) != 1 or phrases[:1] != subjects or not _is_plain(subject := subjects[0]):
         return
+    if subject.determiner in ("a", "an") and not verb.passive:
+        return  # "a push to Atlas broke Redis" tells of no part of Atlas
     is_one_word = " " not in subject.name and not dictionary.is_plural(subject.name.lower())
     if is_one_word and vouches(verb, subjects) and confidence_of(subject, vouched=True):
         return  # "the ledger needs Redis" is about the ledger
@@ -132,7 +134,7 @@ def _relation_phrases(start: list[str], rest: list[Unit]) -> Iterator[tuple[str,
     words = [*start]
     stem = len(words)  # how many of them a further "and in Oslo" goes on from
     for index, unit in enumerate(rest):
-        if not _leads_on(rest, index, words):
+        if not _leads_on(rest, index):
             return
         before = tag_of(rest, index - 1)
         if isinstance(unit, Verb):
@@ -149,7 +151,7 @@ def _relation_phrases(start: list[str], rest: list[Unit]) -> Iterator[tuple[str,
             words.append(unit.low)
 
 
-def _leads_on(rest: list[Unit], index: int, words: list[str]) -> bool:
+def _leads_on(rest: list[Unit], index: int) -> bool:
     unit, before = rest[index], tag_of(rest, index - 1)
     if isinstance(unit, Verb):
         return _is_dependent(unit, before, tag_of(rest, index + 1))
@@ -161,11 +163,10 @@ def _leads_on(rest: list[Unit], index: int, words: list[str]) -> bool:
             verb = rest[index + 1] if index + 1 < len(rest) else None
             return isinstance(verb, Verb) and verb.form == "ing" and not verb.tensed
         if unit.low == "and":
-            is_repeated = tag_of(rest, index + 1) == "preposition"
-            return before == "group" and is_repeated and word_of(rest, index + 1) in words
+            return before == "group" and tag_of(rest, index + 1) == "preposition"
         return unit.tag == "preposition" and unit.low not in _EXCLUDING
     # Before a verb with a tense, it is the subject of another clause.
-    is_subject = tag_of(rest, index + 1) == "verb" and not _leads_on(rest, index + 1, words)
+    is_subject = tag_of(rest, index + 1) == "verb" and not _leads_on(rest, index + 1)
     is_a_time = unit[0].kind in ("date", "number") and before != "preposition"
     return _is_asserted(unit) and not (is_subject or is_a_time)
 

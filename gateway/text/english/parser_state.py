@@ -1,12 +1,11 @@
 """Where the reading of a sentence has got to: the next unit, and the clauses still open."""
 
-from gateway.text.english.mentions import is_institution
 from gateway.text.english.predicates import Clause
 from gateway.text.english.prepositions import attach_opening
 from gateway.text.english.statements import Collector
 from gateway.text.english.units import Group, Unit, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
-from gateway.text.english.words import places, verbs
+from gateway.text.english.words import verbs
 from gateway.text.extractor import DOCUMENT, Mood
 
 
@@ -69,7 +68,7 @@ class ParserState:
         verb = next((unit for unit in self.units if isinstance(unit, Verb)), None)
         return verb is not None and verb.form == "base" and not verb.third_person
 
-    def antecedent(self, word: str = "") -> Group:
+    def antecedent(self) -> Group:
         """What "which", "who" or a participle here refers back to."""
         clause = self.clause
         if not self.last:
@@ -78,11 +77,6 @@ class ParserState:
         if last.is_description and last in clause.objects and clause.is_copular:
             return clause.subjects
         if last.kind in ("date", "number"):
-            return clause.subjects
-        body = clause.situated
-        if word in ("which", "that") and body and self.word(-1) != "," and is_institution(body):
-            return [body]
-        if word == "who" and last.name.lower() in places.REGIONS:
             return clause.subjects
         return [last]
 

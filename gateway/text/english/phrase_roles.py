@@ -157,8 +157,6 @@ def _after_comma(state: ParserState, group: Group) -> None:
         state.collector.add_role(group, role, role.owner, clause.mood)
         clause.subjects[:], clause.last, clause.preposition = group, [], ""
         state.referents.note_subjects(group)
-    elif first.kind == "date" and clause.verbs:
-        attach(clause, "on", group)
     elif first.kind != "number":
         _take_another(state, group)
 

@@ -6,7 +6,7 @@ from gateway.text.english import dictionary
 from gateway.text.english.inflection import inflected
 from gateway.text.english.long_names import joint_size
 from gateway.text.english.mentions import Mention, is_entity
-from gateway.text.english.naming import as_term, classify, name_start, text_of
+from gateway.text.english.naming import as_term, classify, text_of
 from gateway.text.english.tokens import VERBAL, Token, at
 from gateway.text.english.words import doubts, grammar, nouns, people, places
 from gateway.text.vocabulary import TYPE_PREFIXES
@@ -92,9 +92,6 @@ def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
     if name := _name_before_its_kind(run, indefinite=before.low in ("a", "an")):
         mention = classify(name)
         mention.words = (run[-1].low,)
-    elif len(run) > 1 + doubtful and before.low not in ("a", "an") and _ends_in_its_kind(run):
-        mention = classify(run[:-1])
-        mention.words = (run[-1].low,)
     else:
         mention = classify(run)
     mention.written = text_of(run)
@@ -107,13 +104,6 @@ def _unprefixed(tokens: list[Token], start: int) -> tuple[Mention, int]:
 
 def _is_plain_word(text: str) -> bool:
     return text[1:].islower() and text.replace("-", "").isalpha()
-
-
-def _ends_in_its_kind(run: list[Token]) -> bool:
-    """As "the React library" does."""
-    if run[-1].text not in nouns.TRAILING_KINDS or run[-2].low in places.NATIONALITIES:
-        return False
-    return name_start(run[:-1]) == 0 and run[-2].tag != "date"
 
 
 def _name_before_its_kind(run: list[Token], *, indefinite: bool) -> list[Token]:

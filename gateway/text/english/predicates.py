@@ -8,7 +8,7 @@ from gateway.text.english.statements import Collector
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import active, vouches
-from gateway.text.english.words import nouns, people, places, verbs
+from gateway.text.english.words import people, places, verbs
 from gateway.text.extractor import ALSO_KNOWN_AS, Mood
 
 
@@ -30,8 +30,6 @@ class Clause:
     gap: Group = field(default_factory=list)
     # A date that came before the subject, with its preposition.
     opening: tuple[str, Group] | None = None
-    # The place or body that the latest "in Oslo" told of.
-    situated: Mention | None = None
     objects: Group = field(default_factory=list)
     # The latest phrase after the verb, and the preposition before it.
     last: Group = field(default_factory=list)
@@ -90,9 +88,7 @@ class Clause:
             self.collector.is_ruled_out |= mood != "fact" and complement.head in verbs.BEARING_ON
             if role and add_measure(self.collector, [role[1]], role[0], complement, mood):
                 continue
-            if complement.count and complement.words[-1] in nouns.DIMENSIONS:
-                add_count(self.collector, self.subjects, complement, mood)
-            elif role and (complement.kind != "term" or is_entity(complement)):
+            if role and (complement.kind != "term" or is_entity(complement)):
                 self.collector.add_role([complement], *role, mood)
             elif complement.is_description:
                 self._describe(complement, mood)

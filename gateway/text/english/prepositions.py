@@ -17,7 +17,6 @@ _PLACES = nouns.TECHNICAL | nouns.PLACES | nouns.ORGANISATIONS
 
 
 def attach(clause: Clause, preposition: str, group: Group) -> None:
-    clause.situated = clause.last[-1] if clause.last and preposition == "in" else None
     if preposition in grammar.LOOSE_PREPOSITIONS:
         pass
     elif preposition == "because of":
@@ -60,8 +59,6 @@ def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
     subject, noun, target = clause.subjects[-1], (clause.last or clause.subjects)[-1], group[0]
     owned = subject.owner is not None and is_entity(subject.owner)
     if subject.kind == "term" and not is_entity(subject) and not owned:
-        if subject.head in ("name", "number") and target.kind == "term" and not is_entity(target):
-            subject.words = target.words
         subject.owner, subject.partial = target.owner or target, True
     elif target.kind != "date" and is_entity(noun):
         placed = preposition in ("in", "at") and not clause.collector.referents.is_person(
@@ -87,8 +84,6 @@ def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:
     if clause.is_copular and noun in clause.objects and noun.kind == "term":
         return False
     if preposition == "of":
-        if target.kind == "term" and clause.verbs[0].base == "die":
-            return False
         clause.collector.add([noun], UNWORDED, group, clause.mood)
         return True
     if preposition not in ("in", "at") or target.kind != "name":
@@ -108,14 +103,14 @@ def _modify_object(clause: Clause, preposition: str, group: Group) -> bool:
 
 def _complete(clause: Clause, verb: Verb, preposition: str, group: Group) -> None:
     mood, collector = weaker(clause.mood, verb.mood), clause.collector
-    if _has_no_agent(clause, verb):
-        _complete_object(clause, verb, preposition, group)
+    if _is_a_switch(clause, verb, preposition):
+        collector.add(clause.last, f"{'will be ' * verb.decided}replaced by", group, mood)
     elif noun := _carrier(clause, preposition):
         _complete_through(clause, verb, noun, preposition, group)
     elif preposition == "by" and verb.form == "past" and (verb.passive or not clause.objects):
         vouched = vouches(verb, group + clause.subjects)
         collector.add(group, active(verb), clause.subjects, mood, vouched=vouched)
-    elif preposition == "of" and clause.last and verb.base != "die":
+    elif preposition == "of" and clause.last:
         return
     elif verb.base in ("have", "be") and clause.objects:
         collector.add(clause.subjects, UNWORDED, [one for one in group if one.kind != "date"], mood)
@@ -127,36 +122,16 @@ def _complete(clause: Clause, verb: Verb, preposition: str, group: Group) -> Non
         _complete_verb(clause, verb, preposition, group)
 
 
-def _has_no_agent(clause: Clause, verb: Verb) -> bool:
-    """ "We" names nobody, and nor does a decision that is worded as an order."""
+def _is_a_switch(clause: Clause, verb: Verb, preposition: str) -> bool:
+    """ "We moved from Atlas to Kafka" tells of Atlas, since "we" names nobody."""
     subjects = [subject.meant.name for subject in clause.subjects]
-    return verb.base not in ("be", "have") and (
-        subjects == ["we"] or (verb.decided and not subjects)
-    )
-
-
-def _complete_object(clause: Clause, verb: Verb, preposition: str, group: Group) -> None:
-    """ "We moved Atlas to Kafka" is about Atlas, and so is "we moved from Atlas to Kafka"."""
-    mood, moved = weaker(clause.mood, verb.mood), clause.preposition in ("from", "off")
-    direct = clause.last is clause.objects or not clause.last
-    if not clause.objects and moved and preposition == "to":
-        clause.collector.add(clause.last, f"{'will be ' * verb.decided}replaced by", group, mood)
-    elif clause.objects and (direct or moved) and preposition in grammar.PLACING_PREPOSITIONS:
-        sure = verb.base in verbs.PLACING or verb.base in verbs.RELATIONAL
-        sure &= (verb.base, preposition) != ("use", "to")  # a purpose, whose verb was not known
-        if clause.objects[0].kind == group[0].kind == "name" and verb.base not in verbs.UNCERTAIN:
-            sure, clause.collector.sure = True, verb.sure
-        wording = f"{done_to(verb)} {preposition}"
-        placed = verb.base in verbs.PLACING and group[0].kind == "name"
-        clause.collector.add(clause.objects, wording, group, mood, vouched=placed, link=sure)
-    elif direct and not clause.objects:
-        _complete_verb(clause, verb, preposition, group)
+    has_no_agent = subjects == ["we"] or (verb.decided and not subjects)
+    moved = clause.preposition in ("from", "off") and preposition == "to"
+    return has_no_agent and moved and not clause.objects
 
 
 def _locate(clause: Clause, preposition: str, group: Group, mood: Mood) -> None:
-    if role := clause.role():
-        clause.collector.add_role(group, *role, mood)
-    elif preposition in ("in", "at") and group[0].kind != "date":
+    if preposition in ("in", "at") and group[0].kind != "date":
         placed = group[0].kind == "name" or group[0].head in _PLACES
         clause.collector.add(clause.subjects, "located in", group, mood, link=placed)
     else:
@@ -231,11 +206,8 @@ def _complete_through(
 
 def _name_roles(clause: Clause, preposition: str, group: Group, mood: Mood) -> None:
     """As in "is the founder and owner of Acme"."""
-    for role in clause.last if preposition == "of" else clause.last[-1:]:
-        if role.kind != "term":
-            continue
-        if clause.subjects and add_measure(clause.collector, group, role, clause.subjects[0], mood):
-            continue
+    roles = clause.last if preposition == "of" else clause.last[-1:]
+    for role in (one for one in roles if one.kind == "term"):
         wording = f"{role_words(role)} {preposition}"
         vouched = role.head in verbs.AGENTS or relation_name(wording) in RELATIONS
         clause.collector.add(clause.subjects, wording, group, mood, vouched=vouched)

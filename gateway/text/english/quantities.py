@@ -8,12 +8,8 @@ from gateway.text.extractor import Mood
 
 
 def add_count(collector: Collector, owners: list[Mention], counted: Mention, mood: Mood) -> None:
-    """ "Has 3 replicas" gives `has_replicas`; "is 40 metres high" gives `has_height_in_metres`."""
-    if not counted.count:
-        return
-    if dimension := nouns.DIMENSIONS.get(counted.words[-1]):
-        add_measure(collector, owners, Mention(dimension, "term", (dimension,)), counted, mood)
-    elif singular(counted.words[0]) not in nouns.MEASURES:
+    """ "Has 3 replicas" gives `has_replicas`."""
+    if counted.count and singular(counted.words[0]) not in nouns.MEASURES:
         collector.add(owners, f"has {role_words(counted)}", [_value(counted.count)], mood)
 
 
@@ -25,7 +21,7 @@ def add_measure(
         number, _, unit = amount.name.partition(" ")
     elif amount.count:
         number = amount.count
-        unit = " ".join(word for word in amount.words if word not in nouns.DIMENSIONS)
+        unit = " ".join(amount.words)
     else:
         return False
     if number[0].isdigit():

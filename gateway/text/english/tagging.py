@@ -78,7 +78,7 @@ def _join_adjectives(tokens: list[Token]) -> None:
 
 def _mark_conjunctions(tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
-        if token.low in ("as", "since", "after") and _opens_a_clause(tokens, index):
+        if token.low in ("as", "since") and _opens_a_clause(tokens, index):
             token.tag, token.low = "subordinator", "while"
 
 
@@ -86,17 +86,9 @@ def _opens_a_clause(tokens: list[Token], index: int) -> bool:
     """ "As Atlas uses Redis", but not "such as Atlas" or "as the owner"."""
     rest = (token for token in tokens[index + 1 :] if token.tag not in _IN_A_PHRASE)
     verb = next(rest, EDGE)
-    if tokens[index].low == "after":
-        # "After the move Atlas is slow" has only one clause.
-        later = tokens[tokens.index(verb) + 1 :] if verb.tag == "be" else []
-        return bool(later) and later[0].tag == "verb" and (index > 0 or _has_a_comma(later))
     if at(tokens, index - 1).tag not in ("and", ",", "other"):
         return False
     return verb.tag in AUXILIARIES or (verb.tag == "verb" and verb.low.endswith("s"))
-
-
-def _has_a_comma(tokens: list[Token]) -> bool:
-    return any(token.tag == "," for token in tokens)
 
 
 def _settle_ambiguous(token: Token, before: Token, after: Token) -> None:

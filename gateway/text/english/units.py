@@ -92,43 +92,18 @@ def tag_of(units: list[Unit], index: int) -> str:
 
 
 def _add_phrase(units: list[Unit], mention: Mention, after: Token) -> None:
-    """Folds "the city of Oslo", "her husband, Olav," and "a tool called Vim" into the name."""
-    described = units[-2] if len(units) > 1 else None
-    if mention.kind == "name" and isinstance(described, list):
-        term = described[0]
-        if term.determiner and term.name.lower() in places.NATIONALITIES:
-            term = Mention(
-                term.name, "term", ("national",), determiner="the", nationality=term.name
-            )
-        if term.kind == "term" and _introduces(units, term, mention, after):
-            mention.words, mention.owner = term.words, mention.owner or term.owner
-            mention.nationality, mention.mood = term.nationality, term.mood
-            del units[-2:]
+    """Folds "her husband, Olav," into the name."""
+    described = units[-2] if len(units) > 1 and word_of(units, len(units) - 1) == "," else None
+    is_bare = mention.kind == "name" and not mention.words
+    if is_bare and isinstance(described, list) and _is_apposed(units, term := described[0], after):
+        mention.words, mention.owner = term.words, mention.owner or term.owner
+        mention.nationality, mention.mood = term.nationality, term.mood
+        del units[-2:]
     units.append([mention])
 
 
-def _introduces(units: list[Unit], term: Mention, name: Mention, after: Token) -> bool:
-    joint = units[-1]
-    if isinstance(joint, Verb):
-        return (
-            joint.word in ("called", "named")
-            and not joint.tensed
-            and term.determiner in ("a", "an")
-        )
-    if word_of(units, len(units) - 1) == "of":
-        return _is_kind_of_place(term)
-    return (
-        word_of(units, len(units) - 1) == "," and not name.words and _is_apposed(units, term, after)
-    )
-
-
-def _is_kind_of_place(term: Mention) -> bool:
-    plain = len(term.words) == 1 or bool(term.nationality)
-    return plain and term.head in nouns.NAMED_WITH_OF and term.determiner == "the"
-
-
 def _is_apposed(units: list[Unit], term: Mention, after: Token) -> bool:
-    if term.head in nouns.TECHNICAL or not term.determiner:
+    if term.kind != "term" or term.head in nouns.TECHNICAL or not term.determiner:
         return False
     if len(units) == 2 or (
         (term.describes_person or term.nationality) and term.determiner not in ("a", "an")

@@ -1,7 +1,7 @@
 """Finds the subject of each verb, and how much of an earlier verb's doubt or denial it shares."""
 
 from gateway.text.english.attachment import has_its_subject
-from gateway.text.english.mentions import Mention, is_entity, weaker
+from gateway.text.english.mentions import Mention, weaker
 from gateway.text.english.parser_state import ParserState
 from gateway.text.english.prepositions import attach, attach_opening
 from gateway.text.english.units import Group, word_of
@@ -30,8 +30,6 @@ def place_verb(state: ParserState, verb: Verb) -> None:
         _coordinate(state, verb)
     elif before == "preposition" or (before == "verb" and not verb.tensed):
         _depend(state, verb)
-    elif _only_describes_the_object(state, verb):
-        return
     elif _is_participle(state, verb):
         _take_participle(state, verb)
     elif previous.verbs:
@@ -67,15 +65,6 @@ def _is_in_series(state: ParserState, verb: Verb) -> bool:
     """As the second verb of "written, produced and directed" is."""
     listed = state.tag(-1) == "," and state.tag(-2) == "verb" and not verb.tensed
     return listed and verb.form == state.clause.verbs[-1].form
-
-
-def _only_describes_the_object(state: ParserState, verb: Verb) -> bool:
-    """ "Uses rates fetched from the bank" says what "uses rates from the bank" does."""
-    clause = state.clause
-    plain = clause.last is clause.objects and bool(clause.last) and not is_entity(clause.last[-1])
-    reduced = verb.form == "past" and not verb.tensed and state.tag(-1) == "group"
-    relational = plain and clause.verbs[0].base in verbs.RELATIONAL
-    return relational and reduced and state.word(1) in ("from", "in")
 
 
 def _take_participle(state: ParserState, verb: Verb) -> None:
@@ -152,9 +141,6 @@ def _modified(state: ParserState, verb: Verb) -> Group:
         return clause.subjects if verb.word == "using" and clause.verbs else state.antecedent()
     if not (clause.verbs and verb.passive and state.tag(-2) == "group"):
         return clause.subjects
-    if verb.base in verbs.HUMAN:
-        personal = state.referents.is_person(state.last[-1].meant)
-        return state.last[-1:] if personal and clause.finite else clause.subjects
     in_series = (clause.verbs[0].passive and clause.preposition != "by") or not clause.finite
     return clause.subjects if in_series else state.antecedent()
 

@@ -26,6 +26,6 @@ HEADINGS = phrases("out of scope, ruled out, to have, coming soon") | words("""
     roadmap non-goals rfc backlog considered planned removed risks nominations deprecated
 """)
 FORBIDDING = phrases("do not, don't, never")
-HEADING_OPENERS = REMARKS | FORBIDDING | phrases("not, missing, old, out of scope")
+HEADING_OPENERS = (REMARKS - {"once"}) | FORBIDDING | phrases("not, missing, old, out of scope")
 # Anywhere in a sentence of a report.
 RULED_OUT = phrases("unaffected, unrelated, uninvolved, ruled out")

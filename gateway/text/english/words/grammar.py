@@ -129,4 +129,4 @@ ASKING = words("does do did should could would")
 LOOSE_PREPOSITIONS = words("despite like per vs versus unlike than throughout")
 # Contractions typed without their apostrophe.
 UNMARKED_NEGATIONS = words("doesnt dont didnt isnt arent wasnt werent hasnt havent cant wont")
-PARTICLES = words("up down out")
+PARTICLES = words("up down out back")

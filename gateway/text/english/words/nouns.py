@@ -1,6 +1,6 @@
 """Nouns that say what kind of thing a phrase names."""
 
-from gateway.text.english.words import pairs, words
+from gateway.text.english.words import words
 
 SERVICES = words("service microservice api server daemon gateway")
 TOOLS = words("tool cli utility compiler linter editor")
@@ -42,10 +42,6 @@ IDENTIFIED = RUNNING | words("""
 """)
 # What is kept in one of these is kept by the product that it is named for: "an NFS share".
 HOLDERS = RUNNING | words("account disk instance share volume")
-NAMED_WITH_OF = words("""
-    city town village state country county region province district island municipality borough
-    commune community suburb character
-""")
 # "The company", after a company has been named.
 STAND_INS = words("""
     documentary drama comedy thriller opera
@@ -137,10 +133,5 @@ DOCUMENT_KINDS = words("notes overview runbook readme handbook documentation doc
 # A text may leave these off a name: "Dutch" for "Dutch language".
 OPTIONAL_ENDINGS = words("language people inc ltd llc corp corporation gmbh jr sr")
 INSTITUTIONS = ORGANISATIONS | PLACES | EVENTS_AND_WORKS
-# After a proper name these only say what it is: "the React library".
-TRAILING_KINDS = words("""
-    organisation organization company building film movie novel band series library framework party
-""")
 NUMBERED = words("port server node host shard cluster region zone rack room ticket issue version")
-DIMENSIONS = pairs("long=length high=height tall=height wide=width deep=depth old=age")
 UNITS = words("kb mb gb tb kib mib gib tib utc gmt cet est pst am pm usd eur gbp cpus ghz")
