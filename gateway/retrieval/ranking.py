@@ -21,29 +21,29 @@ from gateway.retrieval.titles import TitleMatches
 # A snippet's score is the weighted sum of these features, each of which runs from 0 to about 1.
 # `python -m benchmarks.ask_weights` finds the weights.
 WEIGHTS = {
-    "words": 4.8,  # the question's words that it or its headings have, each by its rarity
-    "phrases": 3.6,  # those that it has in the same order
-    "new_words": 4.4,  # the rarest words that no chosen snippet has
-    "new_names": 11.8,  # the same, for the words that the question capitalises
+    "words": 4.9,  # the question's words that it or its headings have, each by its rarity
+    "phrases": 3.7,  # those that it has in the same order
+    "new_words": 4.5,  # the rarest words that no chosen snippet has
+    "new_names": 11.2,  # the same, for the words that the question capitalises
     "beyond_first": 5.1,  # the words that the first choice lacks
-    "beyond_last": 3.0,
-    "new_in_text": 3.8,  # as `new_words`, anywhere in its text
-    "meaning": 10.0,
-    "named": 4.2,  # the question has its text's whole title, and nothing of that text is chosen
-    "title_asked": 1.8,  # how much of that title the question has
-    "title_seen": 3.2,  # how much more of it the chosen snippets have
-    "shares_words": 3.4,  # it has rare words of a chosen snippet
+    "beyond_last": 3.5,
+    "new_in_text": 4.0,  # as `new_words`, anywhere in its text
+    "meaning": 10.1,
+    "named": 4.4,  # the question has its text's whole title, and nothing of that text is chosen
+    "title_asked": 1.6,  # how much of that title the question has
+    "title_seen": 3.3,  # how much more of it the chosen snippets have
+    "shares_words": 3.2,  # it has rare words of a chosen snippet
     "same_text": 1.9,  # something of its text has been chosen
-    "opening": 0.4,  # it is the first of its text
-    "long_text": -1.3,
+    "opening": 0.5,  # it is the first of its text
+    "long_text": -1.1,
     "code": -2.4,
-    "titled": 1.4,  # from here on, the ties that `hops.KINDS` describes
-    "titled_opening": 1.0,
-    "titled_near": 0.8,
+    "titled": 1.0,  # from here on, the ties that `hops.KINDS` describes
+    "titled_opening": 1.4,
+    "titled_near": 0.5,
     "shares_name": 1.8,
-    "shares_name_near": 1.5,
-    "names_title": 1.4,
-    "completes": 16.2,
+    "shares_name_near": 1.7,
+    "names_title": 1.6,
+    "completes": 14.3,
 }
 _WEIGHTS = np.array(list(WEIGHTS.values()), dtype=np.float32)
 
