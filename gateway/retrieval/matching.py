@@ -25,9 +25,11 @@ class Counts:
 
     snippets: int
     having: Scores
+    in_titles: frozenset[str]  # the terms that some title has, which shows them to be names
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(self.snippets + other.snippets, self.having + other.having)
+        having, in_titles = self.having + other.having, self.in_titles | other.in_titles
+        return Counts(self.snippets + other.snippets, having, in_titles)
 
     def found(self, question: Question) -> set[str]:
         return {term for term, count in zip(question.terms, self.having, strict=True) if count}
@@ -57,7 +59,8 @@ class Matches:
                 under = index.in_headings(form)
                 row[under] += (1 - row[under]) * share * _IN_A_HEADING
         having = np.array([np.count_nonzero(row > 0) for row in self.table]).astype(np.float32)
-        self.counts = Counts(int(index.alive.sum()), having)
+        in_titles = frozenset(term for term in terms if len(index.texts_titled_with(term)))
+        self.counts = Counts(int(index.alive.sum()), having, in_titles)
 
 
 def _summed(lists: list[tuple[Numbers, float]]) -> tuple[Numbers, Scores]:

@@ -64,9 +64,9 @@ class Question:
                 missing.append(words[0].typed)
         return list(dict.fromkeys(missing))
 
-    def is_mostly_unmatched(self, found: Collection[str]) -> bool:
+    def is_mostly_unmatched(self, found: Collection[str], known_names: Collection[str]) -> bool:
         """Whether what was found is too little to be about it. Names count most."""
-        names = {word.term for word in self.words if _may_be_name(word)}
+        names = {word.term for word in self.words if _may_be_name(word)}.union(known_names)
         matched = sum(_NAME_WORTH if term in names else 1 for term in found)
         missed = sum(_NAME_WORTH if self._is_name(one) else 1 for one in self.unmatched(found))
         return not matched or missed > matched

@@ -49,9 +49,11 @@ _WEIGHTS = np.array(list(WEIGHTS.values()), dtype=np.float32)
 
 # Below this, a snippet would be padding. The bar rises with each one that is chosen.
 _LOWEST_SCORE, _RISE = 1.5, 0.15
+_USUAL_MEANING = 0.8  # what meaning adds to a weak snippet's score, where there is a model
 # The cosine that the bundled model gives to texts on different subjects, and to close ones.
 _UNRELATED, CLOSE_IN_MEANING = 0.15, 0.45
 _CANDIDATES, _MORE_CANDIDATES = 150, 50
+_BY_NAME_ALONE = 4  # later choices need more than a name in common with an earlier one
 _FOLLOWED = 6  # only the first few choices are sure enough to follow
 _RARE_WORD = 100  # uses
 _TIE_WORTH_NAMING = 0.5
@@ -83,6 +85,7 @@ class Ranking:
         self._name_weights = self._weights * [term in names for term in question.terms]
         self._words = self._weights @ self._table
         self._cosines = np.zeros_like(self._words) if cosines is None else cosines
+        self._lowest_score = _LOWEST_SCORE - (_USUAL_MEANING if cosines is None else 0)
         self._phrases = _phrases(index, question, self._weights, self._words)
         self._titles = TitleMatches(index, question)
         self._shared_words = np.zeros_like(self._words)
@@ -107,10 +110,13 @@ class Ranking:
         numbers, features = self.candidates, self.features()
         is_tied = _WEIGHTS[-len(KINDS) :] @ features[-len(KINDS) :] >= _TIE_WORTH_NAMING
         is_close = self._cosines[numbers] >= CLOSE_IN_MEANING
-        scores = np.where((self._words[numbers] > 0) | is_tied | is_close, _WEIGHTS @ features, 0)
+        has_a_reason = (self._words[numbers] > 0) | is_close
+        if len(self._chosen) < _BY_NAME_ALONE:
+            has_a_reason |= is_tied
+        scores = np.where(has_a_reason, _WEIGHTS @ features, 0)
         order = np.argsort(-scores, kind="stable")
         for rank, best in enumerate(order):
-            if scores[best] < _LOWEST_SCORE + _RISE * len(self._chosen):
+            if scores[best] < self._lowest_score + _RISE * len(self._chosen):
                 break
             if self._is_new(number := int(numbers[best])):
                 # A poor candidate is dropped. A name that leads to it later brings it back.

@@ -76,7 +76,7 @@ class Retriever:
 
         found = counts.found(question)
         choices = iter(Ranking(graph, index, question, matches, counts, cosines))
-        if question.is_mostly_unmatched(found):
+        if question.is_mostly_unmatched(found, counts.in_titles):
             # It may only be put in other words, but a name has no synonym.
             close = (
                 ()

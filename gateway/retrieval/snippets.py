@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from gateway.documents.reading import Passage, Reading
+from gateway.text.names import fold
 
 # A list's entries and a record's fields are joined up to this length, as they say little alone.
 _JOINED_CHARACTERS = 120
@@ -26,11 +27,11 @@ class Snippet(Struct, frozen=True, gc=False):
 
 
 def snippets_of(text: str, reading: Reading) -> list[Snippet]:
-    """A heading is quoted with what follows it. Only one that heads nothing is a snippet."""
+    """A heading or header is quoted with what follows it. One that heads nothing is a snippet."""
     passages = reading.passages
     runs: list[list[int]] = []
     for place in range(len(passages)):
-        if _heads_next(passages, place):
+        if _heads_next(reading, place):
             continue
         if runs and runs[-1][1] == place - 1 and _joins(text, passages, runs[-1][0], place):
             runs[-1][1] = place
@@ -38,7 +39,7 @@ def snippets_of(text: str, reading: Reading) -> list[Snippet]:
             runs.append([place, place])
     snippets = []
     for first, last in runs:
-        has_heading = first and _heads_next(passages, first - 1)
+        has_heading = first and _heads_next(reading, first - 1)
         has_heading = has_heading and are_neighbours(
             text, passages[first - 1].end, passages[first].start
         )
@@ -63,9 +64,17 @@ def words_of(reading: Reading, snippet: Snippet) -> str:
     return " ".join([sentence.words for passage in passages for sentence in passage.sentences])
 
 
-def _heads_next(passages: list[Passage], place: int) -> bool:
-    is_heading = passages[place].kind == "heading"
-    return is_heading and place + 1 < len(passages) and passages[place + 1].parent == place
+def _heads_next(reading: Reading, place: int) -> bool:
+    """Whether it is the heading or the table's header that the next passage stands under."""
+    if place + 1 == len(reading.passages):
+        return False
+    passage, following = reading.passages[place : place + 2]
+    if passage.kind == "heading":
+        return following.parent == place
+    if passage.kind != "record" or passage.section == following.section:
+        return False
+    header = reading.sections[following.section].rpartition(" > ")[2]
+    return " | " in header and fold(header) == " ".join(one.words for one in passage.sentences)
 
 
 def _joins(text: str, passages: list[Passage], first: int, place: int) -> bool:

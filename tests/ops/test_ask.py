@@ -64,6 +64,20 @@ def test_a_partial_match_says_what_is_missing(notes):
     assert "only a part" in reply["reason"]
 
 
+def test_a_common_word_that_titles_a_text_counts_as_a_name(notes):
+    reply = ask(notes, "zorblax hosting")
+    assert (sources(reply)[0], reply.result["unmatched"]) == ("hosting.md", ["zorblax"])
+
+
+def test_a_tables_header_is_no_passage_by_itself(notes):
+    rows = "".join(
+        f"| {n}:00 | The backup of shard {n} starts, and takes an hour. |\n" for n in range(9)
+    )
+    give(notes, {"a.md": f"# Night\n\n| Time | Event |\n|---|---|\n{rows}"})
+    passages = ask(notes, "time of each event at night").result["passages"]
+    assert passages and all("backup" in one["quote"] for one in passages)
+
+
 def test_one_sentence_in_a_long_note_comes_first(notes):
     filler = [f"In week {n} the team went over its plans and moved on." for n in range(100)]
     short = ["The server is old.", "The room is cold.", "A key result is due.", "Keep a spare."]
