@@ -13,7 +13,7 @@ from gateway.documents.paths import Location
 from gateway.documents.prose import Prose
 from gateway.documents.reading import Reading
 from gateway.documents.tables import csv_rows, read_table
-from gateway.text.extractor import extractor_for
+from gateway.text.extractors import extractor_for
 from gateway.text.lexicon import CODE_EXTENSIONS
 
 _RECORDS, _TABLES, _DIAGRAMS = (".yaml", ".yml", ".json"), (".csv", ".tsv"), (".mmd", ".mermaid")

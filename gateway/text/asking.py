@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import dropwhile, pairwise
 from typing import Literal, NamedTuple
 
-from gateway.text.english.inflection import inflected, present, singular
-from gateway.text.english.words import grammar, nouns, words
+from gateway.text.lexicon.inflection import inflected, present, singular
+from gateway.text.lexicon.words import grammar, nouns, words
 from gateway.text.relation_kinds import OTHER, Kind, meaning_of
 
 Way = Literal["out", "in"]

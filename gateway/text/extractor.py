@@ -152,9 +152,3 @@ class Extractor(Protocol):
 
     def settled(self, name: Name) -> Name:
         """The name, with what the whole text has shown of it."""
-
-
-def extractor_for(text: str) -> Extractor:
-    from gateway.text.english.extractor import EnglishExtractor  # here, since it imports this
-
-    return EnglishExtractor(text)

@@ -5,9 +5,9 @@ from collections import defaultdict
 from functools import lru_cache
 
 from gateway.text.dates import DATE_PATTERN, Day, period, readings
-from gateway.text.english.inflection import singular
-from gateway.text.english.words import grammar, nouns, places
 from gateway.text.lazy import lazy
+from gateway.text.lexicon.inflection import singular
+from gateway.text.lexicon.words import grammar, nouns, places
 from gateway.text.names import fold, name_key
 
 _POSSESSIVE = re.compile(r"['’]s\b")

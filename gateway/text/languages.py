@@ -4,8 +4,8 @@ import re
 
 import regex
 
-from gateway.text.english import dictionary
-from gateway.text.english.words import grammar, stop_words
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.words import grammar, stop_words
 from gateway.text.names import UNSPACED, may_be_name, name_key
 
 OTHER_FUNCTION_WORDS = frozenset[str]().union(*stop_words.OTHER_LANGUAGES)

@@ -15,8 +15,8 @@ from functools import cache, lru_cache
 from itertools import pairwise, product
 from typing import Literal, NamedTuple, get_args
 
-from gateway.text.english.inflection import inflected
-from gateway.text.english.words import grammar, kinds
+from gateway.text.lexicon.inflection import inflected
+from gateway.text.lexicon.words import grammar, kinds
 from gateway.text.relations import literal_sense, sense
 from gateway.text.vocabulary import RELATION_WORDING
 

@@ -4,8 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from gateway.text.english.inflection import KNOWN_VERBS, inflected, stem
-from gateway.text.english.words import grammar, verbs, wordings
+from gateway.text.lexicon.inflection import KNOWN_VERBS, inflected, stem
+from gateway.text.lexicon.words import grammar, verbs, wordings
 from gateway.text.vocabulary import RELATION_WORDING
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\WA-Z_]+")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gateway.text.dates import MONTHS
-from gateway.text.english.inflection import KNOWN_VERBS, inflected
-from gateway.text.english.words import grammar, nouns, verbs
+from gateway.text.lexicon.inflection import KNOWN_VERBS, inflected
+from gateway.text.lexicon.words import grammar, nouns, verbs
 
 # Bounds every quote, and the work that any rule can spend on one sentence.
 LONGEST_SENTENCE = 700

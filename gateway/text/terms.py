@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 import regex
 from Stemmer import Stemmer  # type: ignore[import-not-found]
 
-from gateway.text.lexicon import FUNCTION_WORDS, KNOWN_VERBS, words
+from gateway.text.lexicon import FUNCTION_WORDS, KNOWN_VERBS
+from gateway.text.lexicon.words import words
 
 # Scripts that put no space between words, or (Hangul) none before a particle.
 _UNSPACED = (

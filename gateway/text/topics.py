@@ -7,8 +7,8 @@ from functools import cache
 
 import regex
 
-from gateway.text.english.inflection import KNOWN_VERBS
-from gateway.text.english.words import grammar, stop_words, verbs
+from gateway.text.lexicon.inflection import KNOWN_VERBS
+from gateway.text.lexicon.words import grammar, stop_words, verbs
 
 MOST_TOPICS = 10
 

@@ -74,7 +74,7 @@ def test_a_tables_header_is_no_passage_by_itself(notes):
         f"| {n}:00 | The backup of shard {n} starts, and takes an hour. |\n" for n in range(9)
     )
     give(notes, {"a.md": f"# Night\n\n| Time | Event |\n|---|---|\n{rows}"})
-    passages = ask(notes, "time of each event at night").result["passages"]
+    passages = ask(notes, "time of each event").result["passages"]
     assert passages and all("backup" in one["quote"] for one in passages)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gateway.text.english.words.kinds import WORDINGS
+from gateway.text.lexicon.words.kinds import WORDINGS
 from gateway.text.relation_kinds import meaning_of
 
 LABELS = {

@@ -4,14 +4,14 @@ The rules read any sentence somehow, and in a long one they often join the wrong
 sure only where its subject, verb and object stand together, as they do in a simple sentence.
 """
 
-from gateway.text.english import dictionary
-from gateway.text.english.inflection import singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.parser_state import ParserState
 from gateway.text.english.predicates import Clause
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
-from gateway.text.english.words import grammar, nouns, verbs
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.inflection import singular
+from gateway.text.lexicon.words import grammar, nouns, verbs
 
 _DIRECTED = verbs.RELATIONAL | verbs.PLACING | verbs.SENDING
 _WITH_EMPTY_IT = ("make", "seem", "take", "look", "turn", "appear")

@@ -3,10 +3,10 @@
 from itertools import takewhile
 
 from gateway.text.dates import MONTHS, WEEKDAYS
-from gateway.text.english import dictionary
-from gateway.text.english.inflection import KNOWN_VERBS, inflected, is_an_action
 from gateway.text.english.tokens import AUXILIARIES, EDGE, TAGS, Tag, Token, at
-from gateway.text.english.words import grammar, nouns, people, verbs
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.inflection import KNOWN_VERBS, inflected, is_an_action
+from gateway.text.lexicon.words import grammar, nouns, people, verbs
 
 _CALENDAR = frozenset({*MONTHS, *WEEKDAYS, "feb", "apr", "aug", "sep", "sept", "oct", "nov", "dec"})
 _PREDICATES = frozenset({"responsible for", "part of", "dependent on", "according to", "due to"})

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from gateway.text.english import dictionary, doubt
+from gateway.text.english import doubt
 from gateway.text.english.mentions import Mention, Statement
 from gateway.text.english.name_confidence import (
     confidence_of,
@@ -29,6 +29,7 @@ from gateway.text.extractor import (
     ParsedSentence,
     named,
 )
+from gateway.text.lexicon import dictionary
 from gateway.text.names import fold
 from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS

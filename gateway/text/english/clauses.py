@@ -11,8 +11,8 @@ from gateway.text.english.tokens import Token
 from gateway.text.english.units import Unit, acts, gather, tag_of
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_roles import place_verb
-from gateway.text.english.words import verbs
 from gateway.text.extractor import Mood
+from gateway.text.lexicon.words import verbs
 
 _DEEPEST_BRACKET = 2
 

@@ -1,6 +1,5 @@
 """Who or what a pronoun, a short name or "the company" stands for, and what type each name has."""
 
-from gateway.text.english import dictionary
 from gateway.text.english.entity_types import (
     HEAD_TYPES,
     NOT_PERSONAL,
@@ -8,8 +7,9 @@ from gateway.text.english.entity_types import (
     evident_type,
 )
 from gateway.text.english.mentions import Mention, is_entity, is_institution
-from gateway.text.english.words import grammar, nouns, people, places, verbs
 from gateway.text.extractor import DOCUMENT, UNTYPED
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.words import grammar, nouns, people, places, verbs
 from gateway.text.names import normalise
 
 _MOST_SUBJECTS = 12

@@ -6,11 +6,11 @@ A heading, a status, a cell and an aside all do it in the same words, those of `
 import re
 from itertools import takewhile
 
-from gateway.text.english import dictionary
-from gateway.text.english.inflection import inflected
 from gateway.text.english.tokens import Token, at
-from gateway.text.english.words import doubts, grammar, verbs
 from gateway.text.extractor import Mood
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.inflection import inflected
+from gateway.text.lexicon.words import doubts, grammar, verbs
 
 _WORD = re.compile(r"[\w'’-]+|\?")
 _ASKED = re.compile(r"\?[\"'”’)\]*_!]*\Z")

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from gateway.text.english.mentions import Mention
-from gateway.text.english.words import nouns, people, places
+from gateway.text.lexicon.words import nouns, people, places
 
 NOT_PERSONAL = nouns.INSTITUTIONS | nouns.TECHNICAL
 HEAD_TYPES = (

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gateway.text.acronyms import definitions
 from gateway.text.dates import is_date
-from gateway.text.english import dictionary, doubt, titles
+from gateway.text.english import doubt, titles
 from gateway.text.english.capitals import settle_capitals
 from gateway.text.english.claims import parsed_sentence, values_of
 from gateway.text.english.clauses import read_clauses
@@ -17,12 +17,11 @@ from gateway.text.english.fields import field_of, read_values
 from gateway.text.english.fragments import complete, is_reported, supply_is
 from gateway.text.english.lead_sentences import read_lead_sentence
 from gateway.text.english.mentions import Mention
-from gateway.text.english.name_confidence import is_office, is_proper
+from gateway.text.english.name_confidence import is_proper
 from gateway.text.english.statements import Collector
 from gateway.text.english.tagging import mark_verbs
 from gateway.text.english.tokens import Token, tokenise
 from gateway.text.english.units import gather
-from gateway.text.english.words import grammar, nouns
 from gateway.text.extractor import (
     ALSO_KNOWN_AS,
     DOCUMENT,
@@ -37,6 +36,9 @@ from gateway.text.extractor import (
     named,
 )
 from gateway.text.languages import is_english, marked_names
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.dictionary import is_office
+from gateway.text.lexicon.words import grammar, nouns
 from gateway.text.names import name_key
 from gateway.text.vocabulary import TYPE_PREFIXES
 

@@ -3,15 +3,15 @@
 import re
 from itertools import takewhile
 
-from gateway.text.english import dictionary
 from gateway.text.english.doubt import has_doubt
-from gateway.text.english.inflection import inflected, present, singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.naming import text_of
 from gateway.text.english.phrases import NOMINAL, read_phrase
 from gateway.text.english.tokens import Token, at
-from gateway.text.english.words import grammar, nouns, people, verbs, wordings
 from gateway.text.extractor import UNWORDED, Field
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.inflection import inflected, present, singular
+from gateway.text.lexicon.words import grammar, nouns, people, verbs, wordings
 from gateway.text.relations import relation_name, sense
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\WA-Z_]*")

@@ -2,9 +2,9 @@
 
 from itertools import takewhile
 
-from gateway.text.english.inflection import inflected
 from gateway.text.english.tokens import EDGE, VERBAL, Token, at
-from gateway.text.english.words import verbs
+from gateway.text.lexicon.inflection import inflected
+from gateway.text.lexicon.words import verbs
 from gateway.text.vocabulary import TYPE_PREFIXES
 
 

@@ -6,8 +6,8 @@ from gateway.text.english.mentions import Mention
 from gateway.text.english.tokens import Token
 from gateway.text.english.units import Group, Unit
 from gateway.text.english.verb_groups import Verb
-from gateway.text.english.words import grammar, nouns, people
 from gateway.text.extractor import DOCUMENT
+from gateway.text.lexicon.words import grammar, nouns, people
 
 _OF_PEOPLE = ("er", "or", "ist", "ian", "ant", "ess", "man", "figure")
 

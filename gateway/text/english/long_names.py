@@ -2,9 +2,9 @@
 
 import re
 
-from gateway.text.english import dictionary
 from gateway.text.english.tokens import Token, at
-from gateway.text.english.words import nouns, people, places
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.words import nouns, people, places
 
 JOINTS = frozenset({"of", "for", "the", "and", "&", "at", "upon", ",", "'s"})
 _NUMERAL = re.compile(r"[ivx]{1,5}")

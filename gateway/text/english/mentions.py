@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from gateway.text.english.inflection import singular
 from gateway.text.english.tokens import Token
-from gateway.text.english.words import grammar, nouns, people
 from gateway.text.extractor import Mood, Name
+from gateway.text.lexicon.inflection import singular
+from gateway.text.lexicon.words import grammar, nouns, people
 
 Kind = Literal["name", "term", "date", "pronoun", "number"]
 

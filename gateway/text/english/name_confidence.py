@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from gateway.text.dates import MONTHS, WEEKDAYS, readings
-from gateway.text.english import dictionary
 from gateway.text.english.entity_types import evident_type
-from gateway.text.english.inflection import inflected, singular
 from gateway.text.english.mentions import Mention, is_entity
-from gateway.text.english.words import grammar, nouns, people, places, verbs
 from gateway.text.extractor import Confidence
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.dictionary import is_office
+from gateway.text.lexicon.inflection import inflected, singular
+from gateway.text.lexicon.words import grammar, nouns, people, places, verbs
 from gateway.text.names import may_be_name, name_key
 
 # A number, a version, or an abbreviation that everybody uses.
@@ -122,11 +123,6 @@ def is_coined(term: Mention) -> bool:
     is_bare = len(term.words) == 1 and not (term.determiner or term.partial)
     is_word = len(term.name) > _LONGEST_SHORTHAND and not term.name.endswith(("ing", "ed"))
     return is_bare and is_word and is_system(term) and term.head not in nouns.TECHNICAL
-
-
-def is_office(label: str) -> bool:
-    """Whether it is a post that somebody holds: "Treasurer", "Head of Design", "site manager"."""
-    return label.lower().partition(" of ")[0].rpartition(" ")[2] in people.POSTS
 
 
 def is_role(label: str) -> bool:

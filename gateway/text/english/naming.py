@@ -2,11 +2,11 @@
 
 from itertools import dropwhile, takewhile
 
-from gateway.text.english import dictionary
-from gateway.text.english.inflection import singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.tokens import Token
-from gateway.text.english.words import doubts, grammar, nouns, people, places
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.inflection import singular
+from gateway.text.lexicon.words import doubts, grammar, nouns, people, places
 
 _PROPER = frozenset({"name", "literal"})
 

@@ -6,8 +6,6 @@ Prometheus" is true as far as it goes, whatever belongs to what, so the relation
 
 from collections.abc import Iterator
 
-from gateway.text.english import dictionary
-from gateway.text.english.inflection import is_an_action, participle
 from gateway.text.english.mentions import Mention
 from gateway.text.english.name_confidence import confidence_of, is_coined, is_proper, is_role
 from gateway.text.english.statements import Collector
@@ -15,8 +13,10 @@ from gateway.text.english.tokens import Token
 from gateway.text.english.units import Group, Unit, acts, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import as_used, done_to, vouches
-from gateway.text.english.words import grammar, nouns, verbs
 from gateway.text.extractor import DOCUMENT, Confidence
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.inflection import is_an_action, participle
+from gateway.text.lexicon.words import grammar, nouns, verbs
 
 # The further a phrase stands from its verb, the more often it belongs to something else.
 _MOST_WORDS, _MOST_WORDS_TO_A_COMPOUND = 10, 5

@@ -5,8 +5,8 @@ from gateway.text.english.prepositions import attach_opening
 from gateway.text.english.statements import Collector
 from gateway.text.english.units import Group, Unit, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
-from gateway.text.english.words import verbs
 from gateway.text.extractor import DOCUMENT, Mood
+from gateway.text.lexicon.words import verbs
 
 
 class ParserState:

@@ -2,14 +2,14 @@
 
 from gateway.text.english.attachment import is_near
 from gateway.text.english.mentions import Mention, is_entity, weaker
-from gateway.text.english.name_confidence import is_office
 from gateway.text.english.parser_state import ParserState
 from gateway.text.english.predicates import Clause, copula
 from gateway.text.english.prepositions import add_cause, attach
 from gateway.text.english.units import Group, acts, tag_of
 from gateway.text.english.verb_wording import as_used
-from gateway.text.english.words import nouns, places, verbs
 from gateway.text.extractor import Mood
+from gateway.text.lexicon.dictionary import is_office
+from gateway.text.lexicon.words import nouns, places, verbs
 
 
 def place_group(state: ParserState, group: Group) -> None:

@@ -2,13 +2,13 @@
 
 from itertools import takewhile
 
-from gateway.text.english import dictionary
-from gateway.text.english.inflection import inflected
 from gateway.text.english.long_names import joint_size
 from gateway.text.english.mentions import Mention, is_entity
 from gateway.text.english.naming import as_term, classify, text_of
 from gateway.text.english.tokens import VERBAL, Token, at
-from gateway.text.english.words import doubts, grammar, nouns, people, places
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.inflection import inflected
+from gateway.text.lexicon.words import doubts, grammar, nouns, people, places
 from gateway.text.vocabulary import TYPE_PREFIXES
 
 NOMINAL = frozenset({"word", "name", "literal", "number", "date"})

@@ -8,8 +8,8 @@ from gateway.text.english.statements import Collector
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import active, vouches
-from gateway.text.english.words import people, places, verbs
 from gateway.text.extractor import ALSO_KNOWN_AS, Mood
+from gateway.text.lexicon.words import people, places, verbs
 
 
 def copula() -> Verb:

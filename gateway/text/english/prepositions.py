@@ -8,8 +8,8 @@ from gateway.text.english.statements import role_words
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import active, as_used, befalls_object, done_to, vouches
-from gateway.text.english.words import grammar, nouns, places, verbs
 from gateway.text.extractor import UNWORDED, Mood
+from gateway.text.lexicon.words import grammar, nouns, places, verbs
 from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
 

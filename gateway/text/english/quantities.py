@@ -1,10 +1,10 @@
 """Counts and measurements: "has 3 replicas", "the height of the mast is 40 metres"."""
 
-from gateway.text.english.inflection import singular
 from gateway.text.english.mentions import Mention
 from gateway.text.english.statements import Collector, role_words
-from gateway.text.english.words import nouns
 from gateway.text.extractor import Mood
+from gateway.text.lexicon.inflection import singular
+from gateway.text.lexicon.words import nouns
 
 
 def add_count(collector: Collector, owners: list[Mention], counted: Mention, mood: Mood) -> None:

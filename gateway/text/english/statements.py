@@ -6,17 +6,18 @@ from itertools import islice, product
 
 from gateway.text.english.coreference import Referents
 from gateway.text.english.entity_types import could_be_person
-from gateway.text.english.inflection import inflected
 from gateway.text.english.mentions import Mention, Statement, is_entity, weaker
-from gateway.text.english.name_confidence import is_compound, is_office, is_proper
+from gateway.text.english.name_confidence import is_compound, is_proper
 from gateway.text.english.weak_links import (
     tie_neighbours,
     tie_to_subjects,
     tie_to_title,
     under_short_names,
 )
-from gateway.text.english.words import nouns, people, places, verbs
 from gateway.text.extractor import DOCUMENT, HAS_ROLE, UNWORDED, Mood
+from gateway.text.lexicon.dictionary import is_office
+from gateway.text.lexicon.inflection import inflected
+from gateway.text.lexicon.words import nouns, people, places, verbs
 from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from gateway.text.english import dictionary
-from gateway.text.english.inflection import KNOWN_VERBS, Form, inflected, singular
 from gateway.text.english.tokens import AUXILIARIES, EDGE, Token, at
-from gateway.text.english.words import grammar, nouns, verbs
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.inflection import KNOWN_VERBS, Form, inflected, singular
+from gateway.text.lexicon.words import grammar, nouns, verbs
 from gateway.text.vocabulary import TYPE_PREFIXES
 
 _OBJECT_STARTS = frozenset({"determiner", "name", "literal", "possessive", "pronoun"})

@@ -5,15 +5,15 @@ import re
 import regex
 
 from gateway.text.dates import is_date
-from gateway.text.english import dictionary
 from gateway.text.english.capitals import settle_capitals
-from gateway.text.english.inflection import KNOWN_VERBS, inflected, singular
 from gateway.text.english.mentions import Mention
-from gateway.text.english.name_confidence import is_office
 from gateway.text.english.phrases import read_phrase
 from gateway.text.english.tokens import AUXILIARIES, tokenise
-from gateway.text.english.words import grammar, nouns
 from gateway.text.extractor import DOCUMENT, Confidence
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.dictionary import is_office
+from gateway.text.lexicon.inflection import KNOWN_VERBS, inflected, singular
+from gateway.text.lexicon.words import grammar, nouns
 from gateway.text.names import may_be_name
 
 # What tells a title from its namesakes: "Mercury (planet)".

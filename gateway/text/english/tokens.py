@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gateway.text.dates import DATE_PATTERN, is_year
-from gateway.text.english import dictionary
-from gateway.text.english.words import grammar, people
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.words import grammar, people
 from gateway.text.names import may_be_name
 
 Tag = Literal[

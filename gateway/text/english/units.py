@@ -5,7 +5,7 @@ from gateway.text.english.mentions import Mention
 from gateway.text.english.phrases import NOMINAL, read_phrase
 from gateway.text.english.tokens import Token, at
 from gateway.text.english.verb_groups import Verb, opens_verb, read_verb
-from gateway.text.english.words import grammar, nouns, places
+from gateway.text.lexicon.words import grammar, nouns, places
 
 _PHRASE_STARTS = NOMINAL | {"determiner", "possessive", "pronoun"}
 

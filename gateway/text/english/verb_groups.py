@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
-from gateway.text.english.inflection import Form, Inflected, inflected
 from gateway.text.english.mentions import Mention, weaker
 from gateway.text.english.tokens import VERBAL, Token, at
-from gateway.text.english.words import grammar, verbs
 from gateway.text.extractor import Mood
+from gateway.text.lexicon.inflection import Form, Inflected, inflected
+from gateway.text.lexicon.words import grammar, verbs
 
 
 @dataclass(slots=True)

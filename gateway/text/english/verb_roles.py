@@ -6,8 +6,8 @@ from gateway.text.english.parser_state import ParserState
 from gateway.text.english.prepositions import attach, attach_opening
 from gateway.text.english.units import Group, word_of
 from gateway.text.english.verb_groups import Verb
-from gateway.text.english.words import verbs
 from gateway.text.extractor import Mood
+from gateway.text.lexicon.words import verbs
 
 _REPORTING = verbs.UNCERTAIN | verbs.FACTIVE
 

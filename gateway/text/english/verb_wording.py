@@ -1,10 +1,10 @@
 """How a verb is named in a link, and what it tells of the phrases beside it."""
 
-from gateway.text.english.inflection import KNOWN_VERBS, participle, past, present
 from gateway.text.english.mentions import Mention
 from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
-from gateway.text.english.words import verbs
+from gateway.text.lexicon.inflection import KNOWN_VERBS, participle, past, present
+from gateway.text.lexicon.words import verbs
 
 
 def befalls_object(verb: Verb, preposition: str, target: Mention) -> bool:

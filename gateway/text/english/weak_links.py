@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from itertools import islice, pairwise, product
 
-from gateway.text.english.inflection import inflected
 from gateway.text.english.mentions import Mention, Statement, is_entity
 from gateway.text.english.name_confidence import is_coined, is_proper, is_system
-from gateway.text.english.words import people, verbs
 from gateway.text.extractor import UNWORDED
+from gateway.text.lexicon.inflection import inflected
+from gateway.text.lexicon.words import people, verbs
 
 _MOST_IN_A_SENTENCE = 20
 

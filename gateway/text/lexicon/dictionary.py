@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from gateway.text.english.words import grammar, words
+from gateway.text.lexicon.words import grammar, people, words
 
 # These make one word with what follows the hyphen: "non-production", "e-commerce".
 _PREFIXES = words("anti co de e micro multi non pre re semi sub un")
@@ -48,3 +48,8 @@ def is_verb(word: str) -> bool:
 
 def is_only_verb(word: str) -> bool:
     return is_verb(word) and "NOUN" not in classes(word)
+
+
+def is_office(label: str) -> bool:
+    """Whether it is a post that somebody holds: "Treasurer", "Head of Design", "site manager"."""
+    return label.lower().partition(" of ")[0].rpartition(" ")[2] in people.POSTS

@@ -1,6 +1,6 @@
 """Words that are never a topic: small talk in English, and function words of other languages."""
 
-from gateway.text.english.words import words
+from gateway.text.lexicon.words import words
 
 SMALL_TALK = words("""
     that hers ours yours theirs mine myself yourself ourselves cannot let lets thank sorry sure

@@ -1,6 +1,6 @@
 """Verbs, by how they behave. A verb that is not here is still recognised from its place."""
 
-from gateway.text.english.words import pairs, words
+from gateway.text.lexicon.words import pairs, words
 
 # base/past/participle
 IRREGULAR = words("""

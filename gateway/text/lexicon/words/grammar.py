@@ -1,6 +1,6 @@
 """Function words, and the words that make a statement less than a fact."""
 
-from gateway.text.english.words import words
+from gateway.text.lexicon.words import words
 
 ARTICLES = words("a an the")
 DEFINITE = words("the this these those our my your")

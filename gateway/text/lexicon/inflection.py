@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from gateway.text.english import dictionary
-from gateway.text.english.words import nouns, people, verbs
+from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.words import nouns, people, verbs
 
 Form = Literal["base", "present", "past", "ing"]
 

@@ -1,6 +1,6 @@
 """The words and phrases that say that a thing is not so, or not yet, or no longer."""
 
-from gateway.text.english.words import grammar, phrases, words
+from gateway.text.lexicon.words import grammar, phrases, words
 
 # Before a noun: "the former owner".
 FORMER = words("former previous ex would-be future proposed planned potential possible alleged")

@@ -1,6 +1,6 @@
 """Words that show a name to be a person's."""
 
-from gateway.text.english.words import words
+from gateway.text.lexicon.words import words
 
 # Left out of the name, so that "Dr. Okafor" and "Okafor" are one entity.
 HONORIFICS = words("""

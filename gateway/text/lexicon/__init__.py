@@ -1,11 +1,9 @@
 """What the rest of the gateway may ask about a single word, with no text around it."""
 
-from gateway.text.english.dictionary import is_noun, is_ordinary, is_plural
-from gateway.text.english.inflection import KNOWN_VERBS, singular
-from gateway.text.english.name_confidence import is_office
-from gateway.text.english.words import words
-from gateway.text.english.words.grammar import FUNCTION_WORDS
-from gateway.text.english.words.nouns import (
+from gateway.text.lexicon.dictionary import is_noun, is_office, is_ordinary, is_plural
+from gateway.text.lexicon.inflection import KNOWN_VERBS, singular
+from gateway.text.lexicon.words.grammar import FUNCTION_WORDS
+from gateway.text.lexicon.words.nouns import (
     CLASSIFIERS,
     CODE_EXTENSIONS,
     DOCUMENT_KINDS,
@@ -17,8 +15,8 @@ from gateway.text.english.words.nouns import (
     TECHNICAL,
     VAGUE,
 )
-from gateway.text.english.words.people import HONORIFICS, RANKS
-from gateway.text.english.words.wordings import RESIDING
+from gateway.text.lexicon.words.people import HONORIFICS, RANKS
+from gateway.text.lexicon.words.wordings import RESIDING
 
 __all__ = [
     "CLASSIFIERS",
@@ -41,5 +39,4 @@ __all__ = [
     "is_ordinary",
     "is_plural",
     "singular",
-    "words",
 ]

@@ -1,6 +1,6 @@
 """Nouns that say what kind of thing a phrase names."""
 
-from gateway.text.english.words import words
+from gateway.text.lexicon.words import words
 
 SERVICES = words("service microservice api server daemon gateway")
 TOOLS = words("tool cli utility compiler linter editor")

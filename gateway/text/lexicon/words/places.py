@@ -1,6 +1,6 @@
 """Countries, their adjectives, and the larger regions that follow a town's name."""
 
-from gateway.text.english.words import pairs, words
+from gateway.text.lexicon.words import pairs, words
 
 NATIONALITIES = pairs("""
     afghan=afghanistan albanian=albania algerian=algeria american=united_states angolan=angola
