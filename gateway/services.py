@@ -22,9 +22,9 @@ from gateway.ingest.worker import Worker
 from gateway.keyfile import read_key_file
 from gateway.launch_record import LaunchedEmbedder, LaunchedModels, LaunchRecord, read_launch_record
 from gateway.metrics import Metrics
-from gateway.retrieval.embedder import Embedder
-from gateway.retrieval.meaning import MeaningFinder
+from gateway.retrieval.embedder import EmbedderClient
 from gateway.retrieval.retriever import Retriever
+from gateway.retrieval.semantic_search import SemanticRanker
 from gateway.settings import Settings
 from gateway.store import job_texts
 from gateway.store.database import Database
@@ -50,9 +50,9 @@ class Services:
             generation=self.locks.generation,
             on_load=partial(prune_items, self.database),
         )
-        self.embedder = Embedder(self._launched_embedder)
+        self.embedder = EmbedderClient(self._launched_embedder)
         self.retriever = Retriever(self.database, self.embedder)
-        self.meaning = MeaningFinder(self.embedder, self.gate, settings.think_timeout)
+        self.semantic_ranker = SemanticRanker(self.embedder, self.gate, settings.think_timeout)
         self.queue = Queue(self.database, self.gate.audit, settings.queue_limit)
         self.worker = Worker(
             database=self.database,

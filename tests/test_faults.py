@@ -12,6 +12,8 @@ import pytest
 from tests.support.fake_cognee import FakeCognee
 from tests.support.gateway import gateway_thread, write_key_file
 
+pytestmark = pytest.mark.slow
+
 NEW = "Bob owns the ledger."
 REAL = {"dataset": "notes", "dry_run": False}
 

@@ -43,7 +43,7 @@ def add(
     Reads text, Markdown, HTML, PDF and DOCX. Only new and changed files are sent, so run it again
     whenever they change. It is a dry run without --send.
     """
-    from gateway.cli.adding.finding import Filter
+    from gateway.cli.adding.discovery import Filter
     from gateway.cli.adding.run import Order, run
 
     only = Filter(hidden, exclude or ())

@@ -18,16 +18,16 @@ def doctor(as_json: AsJson = False) -> None:
     """
     import asyncio
 
-    from gateway.cli.checks import files, services
+    from gateway.cli.checks import files, servers
     from gateway.settings import load_settings
 
     settings = load_settings()
     findings = [
         files.check_key_file(settings),
-        *asyncio.run(services.check_cognee(settings)),
+        *asyncio.run(servers.check_cognee(settings)),
         files.check_policy(settings),
         files.check_database(settings),
-        services.check_gateway(settings),
+        servers.check_gateway(settings),
     ]
     sound = all(finding.state != "failed" for finding in findings)
     if as_json:

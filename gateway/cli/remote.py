@@ -98,7 +98,7 @@ class Remote:
             base_url=url,
             # There is no TLS on loopback, and loading its certificates slows every command.
             transport=httpx.HTTPTransport(uds=str(socket) if socket else None, verify=False),
-            # A delete waits its turn behind a build.
+            # A delete waits for any build of its dataset.
             timeout=settings.build_timeout + 10 * settings.cognee_timeout,
             trust_env=False,
             follow_redirects=False,

@@ -1,7 +1,7 @@
 """Cognee's graph, sorted into entities, links and the passages that they came from."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import TypeVar
@@ -49,6 +49,10 @@ class Edge(Struct, gc=False):
 class RawGraph(Struct):
     nodes: list[RawNode]
     edges: list[Edge]
+
+    def nodes_of_items(self, item_ids: Collection[str]) -> set[str]:
+        """The ids of the nodes that carry one of these items' ids."""
+        return {n.id for n in self.nodes if n.properties and n.properties.document_id in item_ids}
 
 
 class Chunk(Struct, gc=False):

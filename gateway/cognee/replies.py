@@ -1,5 +1,6 @@
 """Cognee's replies as typed values. Fields that the gateway has no use for are not read."""
 
+from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Annotated, Literal, TypeVar
 
@@ -23,6 +24,10 @@ def decode(body: bytes, shape: type[T]) -> T:
         return msgspec.json.decode(body, type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise unexpected_reply() from None
+
+
+def any_run_failed(statuses: Collection[str]) -> bool:
+    return RUN_FAILED in statuses
 
 
 def is_empty(body: bytes) -> bool:

@@ -41,7 +41,7 @@ _DAY_MS = 24 * 3600 * 1000
 
 
 class _Texts:
-    """A shelf's texts in order of time. Every array here has a row for each."""
+    """A partition's texts in order of time. Every array here has a row for each."""
 
     def __init__(self, index: Reader) -> None:
         headers = np.frombuffer(index.headers(), _HEADER)

@@ -7,7 +7,7 @@ from gateway.store import interactions, memories, users
 from gateway.store.interactions import Interaction
 from gateway.store.memories import Memory
 from gateway.store.users import User
-from gateway.store.word_index import Kind, Reader, Shelf
+from gateway.store.word_index import Kind, Partition, Reader
 
 LIMIT = 10
 
@@ -35,9 +35,9 @@ def recall(db: Connection, name: str, text: str, now_ms: int) -> Recalled:
 
     if len(text) > 2 * _END_CHARACTERS:
         text = f"{text[:_END_CHARACTERS]}\n{text[-_END_CHARACTERS:]}"
-    turns = Reader(db, Shelf(user.seq, Kind.INTERACTIONS))
+    turns = Reader(db, Partition(user.seq, Kind.INTERACTIONS))
     total, built = memories.counts(db, user)
-    kept = Reader(db, Shelf(user.seq, Kind.MEMORIES))
+    kept = Reader(db, Partition(user.seq, Kind.MEMORIES))
     return Recalled(
         user,
         interactions.since(db, user, now_ms - _RECENT_MS, LIMIT),

@@ -1,7 +1,7 @@
 """Indexes a user's texts again once the rules that make terms have changed.
 
-It is done for one user at a time, just before a recall, so a start never waits for it. Until its
-turn comes, a text keeps its old entries, most of which still match.
+It is done for one user at a time, just before a recall, so a start never waits for it. Until it is
+indexed again, a text keeps its old entries, most of which still match.
 """
 
 import asyncio
@@ -16,7 +16,7 @@ from gateway.errors import StorageFailed
 from gateway.store import interactions, memories, users, word_index
 from gateway.store.database import Database
 from gateway.store.users import User
-from gateway.store.word_index import Document, Kind, Shelf
+from gateway.store.word_index import Document, Kind, Partition
 
 UNFINISHED = (
     "This user's word index is being rebuilt after an upgrade, so some matches may be missed. "
@@ -38,24 +38,26 @@ async def reindex(database: Database, name: str) -> bool:
         return True
     deadline = time.monotonic() + _SECONDS
     async with _locks.setdefault((database, user.seq), asyncio.Lock()):
-        while shelf := _outdated(database.connection, user):
+        while partition := _outdated(database.connection, user):
             if time.monotonic() > deadline:
                 return False
-            batch = await database.read(partial(_read, user, shelf.kind, deadline))
+            batch = await database.read(partial(_read, user, partition.kind, deadline))
             try:
                 async with asyncio.timeout(_WRITE_SECONDS):
-                    await database.write(partial(word_index.replace, shelf=shelf, documents=batch))
+                    await database.write(
+                        partial(word_index.replace, partition=partition, documents=batch)
+                    )
             except (StorageFailed, TimeoutError):
                 return False
     return True
 
 
-def _outdated(db: Connection, user: User) -> Shelf | None:
+def _outdated(db: Connection, user: User) -> Partition | None:
     """Memories come first, since they are few and matter most."""
     for kind in (Kind.MEMORIES, Kind.INTERACTIONS):
-        shelf = Shelf(user.seq, kind)
-        if word_index.other_version(db, shelf, index_version()) is not None:
-            return shelf
+        partition = Partition(user.seq, kind)
+        if word_index.other_version(db, partition, index_version()) is not None:
+            return partition
     return None
 
 
@@ -69,7 +71,7 @@ def _read(user: User, kind: Kind, deadline: float, db: Connection) -> dict[str, 
 
 
 def _documents(db: Connection, user: User, kind: Kind) -> Iterator[tuple[str, Document]]:
-    for text_id in word_index.outdated(db, Shelf(user.seq, kind), index_version(), _BATCH):
+    for text_id in word_index.outdated(db, Partition(user.seq, kind), index_version(), _BATCH):
         if kind is Kind.MEMORIES and (memory := memories.get(db, user, text_id)):
             yield text_id, document(memory.content, "", memory.tags)
         elif turn := interactions.get(db, user, text_id):

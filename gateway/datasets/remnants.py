@@ -41,7 +41,7 @@ def find_remains(
     chunks = [chunk for chunk in sort_graph(before).chunks.values() if chunk.item_id in deleted]
     entities = {entity_id for chunk in chunks for entity_id in chunk.entity_ids}
     carriers = deleted | {chunk.id for chunk in chunks}
-    carriers |= {n.id for n in after.nodes if n.properties and n.properties.document_id in deleted}
+    carriers |= after.nodes_of_items(deleted)
     why = dict.fromkeys(entities, "entity_survives")
     for edge in after.edges:
         if edge.source in carriers or edge.target in carriers:

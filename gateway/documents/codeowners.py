@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from gateway.documents.builder import LINE, Builder, Scope
-from gateway.documents.paths import Location
+from gateway.documents.sources import Location
 from gateway.text.extractor import Claim, Confidence, Name, named
 from gateway.text.names import may_be_name, name_key
 

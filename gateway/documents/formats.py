@@ -9,9 +9,9 @@ from gateway.documents.codeowners import read_codeowners
 from gateway.documents.inline import Inline
 from gateway.documents.markdown import read_markdown
 from gateway.documents.mermaid import read_mermaid
-from gateway.documents.paths import Location
 from gateway.documents.prose import Prose
 from gateway.documents.reading import Reading
+from gateway.documents.sources import Location
 from gateway.documents.tables import csv_rows, read_table
 from gateway.text.extractors import extractor_for
 from gateway.text.lexicon import CODE_EXTENSIONS

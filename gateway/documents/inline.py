@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, table
 from markdown_it.token import Token
 
-from gateway.documents.paths import Location, is_named_by, repository_keys, wiki_keys
+from gateway.documents.sources import Location, is_named_by, repository_keys, wiki_keys
 from gateway.text.extractor import Line
 from gateway.text.names import name_key
 

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from operator import attrgetter
 
-from gateway.documents.paths import PATH
 from gateway.documents.reading import Reading
+from gateway.documents.sources import PATH
 from gateway.text import lexicon
 from gateway.text.extractor import DOCUMENT, UNTYPED, VALUE_TYPES, Confidence, Name
 from gateway.text.lexicon import GENERIC_ACRONYMS, HONORIFICS, KINDS, RANKS, SITES, is_office

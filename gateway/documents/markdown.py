@@ -14,8 +14,8 @@ from gateway.documents.builder import Builder, Scope
 from gateway.documents.inline import Inline, parser, visible, words_seen
 from gateway.documents.mermaid import read_mermaid
 from gateway.documents.paragraphs import Paragraphs
-from gateway.documents.paths import Location
 from gateway.documents.prose import Prose
+from gateway.documents.sources import Location
 from gateway.documents.subjects import IN_FORCE, about_document, status_of, without_number
 from gateway.documents.tables import located, read_table
 from gateway.text.extractor import DOCUMENT, UNWORDED, Claim, Confidence, Field, Line, Name, named
@@ -86,7 +86,7 @@ class _Reader:
             records.read_fields(self._prose, self._front_matter, scope)
         scope = replace(scope, tentative=self._is_withheld)
         self._sections.append((0, scope))
-        self._prose.turn_to(scope)
+        self._prose.set_subjects(scope)
         self._blocks(iter(self._tokens), scope, None)
 
     def _find_title(self) -> Token | None:
@@ -183,7 +183,7 @@ class _Reader:
                 if outer.subject:
                     builder.add_weak_link(outer.subject, name, span)
         self._sections.append((level, scope))
-        self._prose.turn_to(scope)
+        self._prose.set_subjects(scope)
         return scope
 
     def _is_one_of_many(self, heading: str, span: Span) -> bool:

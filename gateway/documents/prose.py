@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from gateway.documents.builder import INVOLVES, LISTS, Builder, Scope
 from gateway.documents.inline import Inline, without_inner_stops
-from gateway.documents.paths import PATH
+from gateway.documents.sources import PATH
 from gateway.text.extractor import (
     ALSO_KNOWN_AS,
     DOCUMENT,
@@ -53,8 +53,8 @@ class Prose:
             if any(map(str.isalnum, line.text)):
                 yield Span(start + first, start + last, cut), line
 
-    def turn_to(self, scope: Scope) -> None:
-        self._extractor.turn_to(scope.subjects)
+    def set_subjects(self, scope: Scope) -> None:
+        self._extractor.set_subjects(scope.subjects)
         self._turned_to = scope.subjects
 
     def sentence(
@@ -68,7 +68,7 @@ class Prose:
             if self.pair(labelled[1], line._replace(text=labelled[3]), span, scope):
                 return []
         if scope.subjects != self._turned_to:
-            self.turn_to(scope)
+            self.set_subjects(scope)
         if labelled and labelled[2] and labelled[3][0].isupper() and not is_title:
             # What stands before a dash is the sentence's caption.
             caption = self._extractor.heading(Line(labelled[1]))

@@ -226,7 +226,7 @@ class _Records:
             if not self._prose.field(label, line, span, scope) and " " in line.text:
                 self._prose.sentence(line, span, scope)
         elif " " in line.text and key.lower() not in _NAME_KEYS:
-            self._prose.turn_to(scope)
+            self._prose.set_subjects(scope)
             self._prose.sentence(line, span, scope)
         elif label and not self._extractor.is_common(line.text):
             # Deep in a configuration, a value is a name only if the dataset knows it as one.

@@ -3,9 +3,9 @@
 import re
 
 from gateway.documents.builder import Scope
-from gateway.documents.paths import PATH, Location
 from gateway.documents.prose import Prose
 from gateway.documents.records import Mapping
+from gateway.documents.sources import PATH, Location
 from gateway.text.extractor import DOCUMENT, Confidence, Line, Name, named
 from gateway.text.names import name_key
 

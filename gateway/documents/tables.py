@@ -62,7 +62,7 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
         if not _add_row(prose, row, cells, within):
             continue
         prose.builder.add_names([subject] if subject else [])
-        prose.turn_to(within)
+        prose.set_subjects(within)
         struck = any(cells[at].struck for at in columns if at < len(cells))
         if struck or any(_calls_off(extractor, cell.text) for cell in cells):
             within = replace(within, tentative=True)

@@ -23,7 +23,7 @@ NO_TOKEN_WHY = f"Nothing is sent to Cognee until you add the line {TOKEN_LINE} t
 
 def judge(declaration: Declaration, policy: Policy | BrokenPolicy, token: str | None) -> Verdict:
     if isinstance(policy, BrokenPolicy):
-        why = f"$G6_HOME/gate.toml does not parse: {policy.problem}. Mend that line."
+        why = f"$G6_HOME/gate.toml does not parse: {policy.problem}. Fix that line."
         return Verdict("review", POLICY_BROKEN, why)
     verdicts = [
         verdict

@@ -20,6 +20,8 @@ SEARCH_SECONDS = 20
 _STRONGEST = max(STRENGTH.values())
 # After this many searches have failed their check, each link is checked before it is followed.
 _UNCHECKED_ROUNDS = 4
+# Beyond this, most of a graph is near an end, and marking it out would only cost time.
+_FEW_HOPS = 6
 # An alternative that is not wholly stated is the best of this many of its length.
 _COMPARED = 20
 # A page that lists this many others is an index.
@@ -174,7 +176,13 @@ class ChainSearch:
         given = set[tuple[str, ...]]()
         for rounds in count():
             usable = self._is_strong_enough if rounds >= _UNCHECKED_ROUNDS else self._is_open
-            neighbours = cache(partial(self._likeliest_first, (start, goal), usable))
+            neighbours: paths.Neighbours = cache(
+                partial(self._likeliest_first, (start, goal), usable)
+            )
+            if self._max_hops <= _FEW_HOPS:
+                neighbours = paths.near_ends(
+                    self._index.nodes, neighbours, (start, goal), self._max_hops
+                )
             for path in paths.simple_paths(paths.view(self._index.nodes, neighbours), start, goal):
                 self._check_deadline()
                 if len(path) - 1 > self._max_hops:

@@ -8,8 +8,8 @@ from itertools import chain
 from msgspec import Struct
 
 from gateway.documents.known_names import KnownNames
-from gateway.documents.paths import PATH
 from gateway.documents.reading import NOTHING, Passage, Reading, Statement
+from gateway.documents.sources import PATH
 from gateway.graph.word_index import WordIndex, has_phrase
 
 # Rough, and measured with tracemalloc.

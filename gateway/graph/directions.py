@@ -7,12 +7,12 @@ from typing import Literal
 from gateway.graph.elements import Link, Node
 from gateway.graph.index import Index
 from gateway.text import lexicon
-from gateway.text.relation_kinds import Kind, Meaning, meaning_of
+from gateway.text.relation_kinds import DirectedKind, Kind, meaning_of
 
 Direction = Literal["out", "in", "both"]
 
 
-def meaning(index: Index, link: Link) -> Meaning:
+def meaning(index: Index, link: Link) -> DirectedKind:
     usual, of_people = meaning_of(link.relation), meaning_of(link.relation, by_people=True)
     if usual == of_people:
         return usual

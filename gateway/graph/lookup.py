@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gateway.documents.paths import PATH
+from gateway.documents.sources import PATH
 from gateway.graph.elements import Node
 from gateway.graph.index import Index
 from gateway.text import lexicon

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -33,6 +34,19 @@ def view(nodes: Collection[str], neighbours: Neighbours) -> "networkx.Graph[str]
     adjacency = _Adjacency(nodes, neighbours)
     vars(graph).update(_node=nodes, _adj=adjacency, adj=adjacency)
     return graph
+
+
+def near_ends(
+    nodes: Collection[str], neighbours: Neighbours, ends: tuple[str, str], max_hops: int
+) -> Neighbours:
+    """Hides the nodes that no path of `max_hops` can visit. `simple_paths` takes no such limit."""
+    import networkx
+
+    graph, radius = view(nodes, neighbours), max_hops // 2
+    near = {
+        n for end in ends for n in networkx.single_source_shortest_path_length(graph, end, radius)
+    }
+    return cache(lambda node: [other for other in neighbours(node) if other in near])
 
 
 def simple_paths(

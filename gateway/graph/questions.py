@@ -32,7 +32,7 @@ _CIRCUMSTANCE = re.compile(r" (?:in|at) (?!.*\b(?:and|that|which|who)\b).+")
 class Intent(NamedTuple):
     entities: list[Node]
     kind: Kind
-    way: asking.Way
+    way: asking.AskedDirection
 
 
 def intent_of(index: Index, question: str, given: Sequence[Node] = ()) -> Intent | None:

@@ -18,7 +18,7 @@ from gateway.ingest.outcome import Outcome
 from gateway.ingest.permits import JobPermits
 from gateway.ingest.read_ahead import ReadAhead
 from gateway.permit import Permit
-from gateway.retrieval.embedder import Embedder
+from gateway.retrieval.embedder import EmbedderClient
 from gateway.store import job_texts, jobs, sources, unfinished
 from gateway.store.database import Database
 from gateway.store.job_texts import Queued
@@ -95,7 +95,7 @@ class Batch:
         self._kept: set[str] = set()  # hashes of the texts that have been recorded as added
         self._absent: set[str] = set()  # hashes of failed texts shown to have left nothing
 
-    async def run(self, seconds: float, embedder: Embedder, *, read_ahead: bool) -> bool:
+    async def run(self, seconds: float, embedder: EmbedderClient, *, read_ahead: bool) -> bool:
         """False if Cognee was out of reach, so that the rest should wait a little.
 
         Finding a bad text can take many builds. What is unsent after `seconds` stays queued, so

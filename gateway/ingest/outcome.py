@@ -5,6 +5,7 @@ from typing import Any, Self
 import msgspec
 from msgspec import Struct
 
+from gateway.cognee.replies import any_run_failed
 from gateway.envelope import ADDED
 from gateway.errors import Applied, Internal, Refusal, refusals
 from gateway.store.jobs import Job
@@ -39,6 +40,11 @@ class Outcome(Struct, omit_defaults=True):
     @property
     def added(self) -> bool:
         return self.code == ADDED
+
+    @property
+    def build_failed(self) -> bool:
+        """A text can be added all the same, if the build failed on another."""
+        return any_run_failed(self.cognify)
 
     def dump(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -38,6 +38,9 @@ class JobPermits:
         elif self._is_new_hold(job, declared, verdict):
             verdict = await self._gate.ask(declared)
         else:
+            if not verdict.approvable and job.waiting != verdict.why:  # it may name another line
+                hold = verdict.why, verdict.code, verdict.rule
+                await self._database.write(lambda db: jobs.wait(db, job.seq, *hold))
             return None
 
         def record(db: Connection) -> None:
@@ -48,21 +51,19 @@ class JobPermits:
             elif verdict.decision == "block" or job.kind == "wait":
                 _fail(db, job, declared, verdict, stale)
             else:
-                jobs.wait(db, job.seq, verdict.explained, hold=verdict.code)
+                jobs.wait(db, job.seq, verdict.explained, verdict.code, verdict.rule)
 
         await self._database.write(record)
         return verdict.permit
 
     def _is_new_hold(self, job: Job, declared: Declaration, verdict: Verdict) -> bool:
         """Whether it differs from the one on record. Else each poll would add an audit entry."""
-        if job.hold != verdict.code or verdict.decision == "block":
+        if (job.hold, job.hold_rule) != (verdict.code, verdict.rule) or verdict.decision == "block":
             return True
-        if verdict.approvable:
-            approval = approvals.find(self._database.connection, self._gate.digest(declared))
-            if approval is None or approval.approved:
-                return True
-            verdict = replace(verdict, approval_id=approval.id)
-        return job.waiting != verdict.explained
+        if not verdict.approvable:
+            return False
+        approval = approvals.find(self._database.connection, self._gate.digest(declared))
+        return approval is None or approval.approved
 
 
 def _fail(

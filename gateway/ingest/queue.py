@@ -113,6 +113,7 @@ class Queue:
                 created_at=now_ms(),
                 waiting=None if verdict.allows else verdict.explained,
                 hold=None if verdict.allows else verdict.code,
+                hold_rule=verdict.rule,
             ),
         )
         texts = [

@@ -13,7 +13,7 @@ from gateway.errors import StorageFailed
 from gateway.graph.saved_readings import reading_of
 from gateway.ingest.outcome import Outcome
 from gateway.retrieval import vectors
-from gateway.retrieval.embedder import Embedder, EmbedderFailed
+from gateway.retrieval.embedder import EmbedderClient, EmbedderFailed
 from gateway.store import readings, sources
 from gateway.store.database import Database
 from gateway.store.job_texts import Queued
@@ -33,7 +33,7 @@ class _Read:
 class ReadAhead:
     """It works in the background inside its `with` block. Adding depends on none of it."""
 
-    def __init__(self, texts: Iterable[Queued], embedder: Embedder) -> None:
+    def __init__(self, texts: Iterable[Queued], embedder: EmbedderClient) -> None:
         # An item is read under its first named source.
         self._texts: dict[str, Queued] = {}
         for text in sorted(texts, key=lambda text: not text.source):

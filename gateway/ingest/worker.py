@@ -20,7 +20,7 @@ from gateway.ingest.destination import Destination
 from gateway.ingest.permits import JobPermits
 from gateway.ingest.recovery import recover
 from gateway.permit import Permit
-from gateway.retrieval.embedder import Embedder
+from gateway.retrieval.embedder import EmbedderClient
 from gateway.store import job_texts, jobs, unfinished
 from gateway.store.database import Database
 from gateway.store.jobs import Job
@@ -66,7 +66,7 @@ class Worker:
         upstream: Upstream,
         directory: Directory,
         locks: DatasetLocks,
-        embedder: Embedder,
+        embedder: EmbedderClient,
         process_id: str,
         build_timeout: float,
         policies: Mapping[str, SendPolicy],

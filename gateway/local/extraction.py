@@ -5,14 +5,14 @@ from pydantic import BaseModel
 from gateway.documents.extraction import extract
 
 
-class Node(BaseModel):
+class ExtractedNode(BaseModel):
     id: str
     name: str
     type: str
     description: str
 
 
-class Edge(BaseModel):
+class ExtractedEdge(BaseModel):
     source_node_id: str
     target_node_id: str
     relationship_name: str
@@ -20,26 +20,26 @@ class Edge(BaseModel):
 
 
 class KnowledgeGraph(BaseModel):
-    nodes: list[Node]
-    edges: list[Edge]
+    nodes: list[ExtractedNode]
+    edges: list[ExtractedEdge]
 
 
 def knowledge_graph(text: str) -> KnowledgeGraph:
     """Descriptions quote nothing: Cognee keeps a shared node's after its text is deleted."""
     found = extract(text)
-    nodes: dict[str, Node] = {}
+    nodes: dict[str, ExtractedNode] = {}
 
-    def node(name: str, kind: str = "Thing") -> Node:
+    def node(name: str, kind: str = "Thing") -> ExtractedNode:
         key = _identity(name)
-        return nodes.setdefault(key, Node(id=key, name=name, type=kind, description=name))
+        return nodes.setdefault(key, ExtractedNode(id=key, name=name, type=kind, description=name))
 
     for entity in found.entities:
         node(entity.name, entity.entity_type)
-    edges: dict[tuple[str, str, str], Edge] = {}
+    edges: dict[tuple[str, str, str], ExtractedEdge] = {}
     for link in found.links:
         source, target = node(link.source), node(link.target)
         if source is not target:
-            edges[source.id, link.relation, target.id] = Edge(
+            edges[source.id, link.relation, target.id] = ExtractedEdge(
                 source_node_id=source.id,
                 target_node_id=target.id,
                 relationship_name=link.relation,

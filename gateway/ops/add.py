@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from pydantic import Field
 
-from gateway.cognee.replies import RUN_FAILED
 from gateway.datasets.schemas import ItemRef
 from gateway.envelope import ADDED, DRY_RUN, Answer, Shape
 from gateway.errors import Conflict, NoTarget, StorageFailed
@@ -81,7 +80,7 @@ async def add(call: Call, request: AddInput) -> Answer[AddResult]:
     if not outcome.added:
         raise outcome.refusal()
     call.report.checked("items", before=outcome.items_before, after=outcome.items_after)
-    if RUN_FAILED in outcome.cognify:
+    if outcome.build_failed:
         call.report.warn(
             "The build failed on another item; Cognee reports this one as built, by its id."
         )

@@ -45,7 +45,7 @@ async def ask(call: Call, request: AskInput) -> Answer[AskResult]:
     retriever, budget = call.services.retriever, request.max_characters
     views = await call.graphs.all_for(request)
     question = await asyncio.to_thread(Question, request.question)
-    meaning = await call.services.meaning.find(
+    semantics = await call.services.semantic_ranker.find(
         call.cognee,
         call.report,
         partial(call.declaration, "ask", body=request.body_for_gate()),
@@ -58,7 +58,7 @@ async def ask(call: Call, request: AskInput) -> Answer[AskResult]:
         count = partial(retriever.count, question=question)
         counts = reduce(add, [await view.read(count) for view in views])
     retrieve = partial(
-        retriever.retrieve, question=question, meaning=meaning, counts=counts, characters=budget
+        retriever.retrieve, question=question, semantics=semantics, counts=counts, characters=budget
     )
     found = [await view.read(retrieve) for view in views]
     retriever.make_missing_vectors()
@@ -89,8 +89,8 @@ async def ask(call: Call, request: AskInput) -> Answer[AskResult]:
     missing = sum(one.missing_vectors for one in found)
     call.report.checked(
         "ranking",
-        used=["words", *filter(None, [meaning.source])],
-        without_meaning=meaning.why_not,
+        used=["words", *filter(None, [semantics.source])],
+        words_only_because=semantics.why_not,
         datasets=len(views),
         passages=searched,
         vectors_missing=missing,

@@ -25,7 +25,7 @@ class _Reply(msgspec.Struct):
     data: list[_Embedding]
 
 
-class Embedder:
+class EmbedderClient:
     def __init__(self, launched: Callable[[], LaunchedEmbedder | None]) -> None:
         self._launched = launched
         self._http: httpx.AsyncClient | None = None

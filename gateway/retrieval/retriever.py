@@ -10,12 +10,12 @@ import numpy as np
 from gateway.envelope import Origin
 from gateway.graph.index import Index
 from gateway.graph.presenter import Presenter
-from gateway.retrieval.embedder import Embedder
+from gateway.retrieval.embedder import EmbedderClient
 from gateway.retrieval.excerpts import Excerpt, cite, within
 from gateway.retrieval.matching import Counts, Matches
-from gateway.retrieval.meaning import Meaning
 from gateway.retrieval.question import Question
 from gateway.retrieval.ranking import CLOSE_IN_MEANING, Ranking
+from gateway.retrieval.semantic_search import Semantics
 from gateway.retrieval.snippet_index import Scores, SnippetIndex
 from gateway.retrieval.vector_index import VectorIndex
 from gateway.store.database import Database
@@ -44,7 +44,7 @@ class _Indexes:
 class Retriever:
     """`count` and `retrieve` run in the thread that has the graph's index."""
 
-    def __init__(self, database: Database, embedder: Embedder) -> None:
+    def __init__(self, database: Database, embedder: EmbedderClient) -> None:
         self._database = database
         self._embedder = embedder
         self._indexes: WeakKeyDictionary[Index, _Indexes] = WeakKeyDictionary()
@@ -58,7 +58,7 @@ class Retriever:
         self,
         presenter: Presenter,
         question: Question,
-        meaning: Meaning,
+        semantics: Semantics,
         counts: Counts | None,
         characters: int,
     ) -> Retrieved:
@@ -68,10 +68,10 @@ class Retriever:
         index = indexes.snippets
         matches = Matches(index, question)
         counts = counts or matches.counts
-        cosines, missing = _by_chunk(graph, index, meaning.chunks), 0
-        if meaning.vector:
-            vectors = self._follow_vectors(presenter, indexes, meaning.model)
-            cosines, missing = vectors.cosines(index, meaning.vector), vectors.missing
+        cosines, missing = _by_chunk(graph, index, semantics.chunks), 0
+        if semantics.vector:
+            vectors = self._follow_vectors(presenter, indexes, semantics.model)
+            cosines, missing = vectors.cosines(index, semantics.vector), vectors.missing
         graph.bytes_beside = index.size + (indexes.vectors.size if indexes.vectors else 0)
 
         found = counts.found(question)

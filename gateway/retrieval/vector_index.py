@@ -10,7 +10,7 @@ import numpy as np
 from gateway.errors import StorageFailed
 from gateway.graph.corpus import StoredText
 from gateway.retrieval import vectors
-from gateway.retrieval.embedder import DIMENSIONS, Embedder, EmbedderFailed
+from gateway.retrieval.embedder import DIMENSIONS, EmbedderClient, EmbedderFailed
 from gateway.retrieval.snippet_index import Scores, SnippetIndex
 from gateway.store import readings
 from gateway.store.database import Database
@@ -56,7 +56,7 @@ class VectorIndex:
         found: Scores = np.einsum("ij,j->i", rows, np.frombuffer(question, "<f4")) * index.alive
         return found
 
-    async def make_missing(self, embedder: Embedder, database: Database) -> None:
+    async def make_missing(self, embedder: EmbedderClient, database: Database) -> None:
         """What a failure leaves undone is tried again at the next question."""
         done = {stored for stored, _ in list(self._made)}
         for stored in list(self._missing):
@@ -67,7 +67,7 @@ class VectorIndex:
                     log.warning("The bundled embedding model did not answer.")
                     return
 
-    async def _make(self, stored: StoredText, embedder: Embedder, database: Database) -> None:
+    async def _make(self, stored: StoredText, embedder: EmbedderClient, database: Database) -> None:
         inputs, known = await database.read(lambda db: self._saved(db, stored))
         made = await vectors.embed_missing(embedder, inputs, known)
         if (matrix := vectors.matrix_of(inputs, made)) is not None:

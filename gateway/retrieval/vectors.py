@@ -15,7 +15,7 @@ import numpy as np
 
 from gateway.documents.reading import Reading
 from gateway.graph.saved_readings import masked
-from gateway.retrieval.embedder import DIMENSIONS, Embedder
+from gateway.retrieval.embedder import DIMENSIONS, EmbedderClient
 from gateway.retrieval.snippet_index import Scores
 from gateway.retrieval.snippets import snippets_of, words_of
 
@@ -36,7 +36,7 @@ def inputs_of(text: str, reading: Reading) -> list[str]:
     ]
 
 
-async def embed_missing(embedder: Embedder, inputs: Sequence[str], known: Vectors) -> Vectors:
+async def embed_missing(embedder: EmbedderClient, inputs: Sequence[str], known: Vectors) -> Vectors:
     """The vectors of just these inputs. New ones also go into `known`, as they are made."""
     by_digest = {_digest(one): one for one in inputs}
     missing = iter([digest for digest in by_digest if digest not in known])

@@ -1,4 +1,4 @@
-"""Connections and transactions. Reads never wait; writes take turns on one thread."""
+"""Connections and transactions. Reads never wait; writes run one at a time, on one thread."""
 
 import asyncio
 import os
@@ -100,16 +100,18 @@ class Database:
         def run() -> bool:
             connection = self.connection
             connection.execute("PRAGMA busy_timeout = 2000")
+            # The flag is set on this thread, so that it cannot undo that of a later write.
+            self.needs_scrub = False
             try:
-                return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+                blocked = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
             except sqlite3.OperationalError:
-                return False
+                blocked = True
             finally:
                 connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+            self.needs_scrub |= bool(blocked)
+            return not blocked
 
-        emptied = await asyncio.get_running_loop().run_in_executor(self._writer, run)
-        self.needs_scrub = not emptied
-        return emptied
+        return await asyncio.get_running_loop().run_in_executor(self._writer, run)
 
     async def rewrite(self) -> bool:
         """Writes the file anew; false if there is no room to. Writes wait meanwhile.

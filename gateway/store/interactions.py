@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from gateway.store import users, word_index
 from gateway.store.users import User
-from gateway.store.word_index import Document, Kind, Shelf
+from gateway.store.word_index import Document, Kind, Partition
 
 _COLUMNS = "id, timestamp, previous_id, intent, sentiment, topics, entities, input, output"
 
@@ -36,7 +36,7 @@ def add(db: Connection, user: User, turn: Interaction, document: Document) -> No
             *(turn.input, turn.output, document.version),
         ),
     )
-    word_index.add(db, Shelf(user.seq, Kind.INTERACTIONS), position, turn.timestamp, document)
+    word_index.add(db, Partition(user.seq, Kind.INTERACTIONS), position, turn.timestamp, document)
     users.tally(db, user, turn.topics, 1)
 
 
@@ -45,13 +45,13 @@ def delete(db: Connection, user: User, turn: Interaction) -> None:
         "DELETE FROM interactions WHERE user_seq = ? AND id = ? RETURNING position",
         (user.seq, turn.id),
     )
-    word_index.remove(db, Shelf(user.seq, Kind.INTERACTIONS), position)
+    word_index.remove(db, Partition(user.seq, Kind.INTERACTIONS), position)
     users.tally(db, user, turn.topics, -1)
 
 
 def delete_all(db: Connection, user: User) -> None:
     db.execute("DELETE FROM interactions WHERE user_seq = ?", (user.seq,))
-    word_index.clear(db, Shelf(user.seq, Kind.INTERACTIONS))
+    word_index.clear(db, Partition(user.seq, Kind.INTERACTIONS))
     users.clear_tally(db, user)
 
 

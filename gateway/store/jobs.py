@@ -31,6 +31,7 @@ class Job:
     state: str = "queued"
     waiting: str | None = None
     hold: str | None = None  # the gate's code, if it is the gate that keeps it waiting
+    hold_rule: int | None = None
     replaced: str = "[]"
     closed_at: int | None = None
 
@@ -85,10 +86,12 @@ def start(db: Connection, seq: int) -> None:
     )
 
 
-def wait(db: Connection, seq: int, why: str, *, hold: str | None = None) -> None:
+def wait(
+    db: Connection, seq: int, why: str, hold: str | None = None, rule: int | None = None
+) -> None:
     db.execute(
-        "UPDATE jobs SET waiting = ?, hold = ? WHERE seq = ? AND closed_at IS NULL",
-        (why, hold, seq),
+        "UPDATE jobs SET waiting = ?, hold = ?, hold_rule = ? WHERE seq = ? AND closed_at IS NULL",
+        (why, hold, rule, seq),
     )
 
 

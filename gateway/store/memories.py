@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from gateway.store import word_index
 from gateway.store.users import User
-from gateway.store.word_index import Document, Kind, Shelf
+from gateway.store.word_index import Document, Kind, Partition
 
 _COLUMNS = (
     "id, timestamp, interaction_id, memory_type, importance, tags, content, job_seq, unsent,"
@@ -40,7 +40,7 @@ def add(db: Connection, user: User, memory: Memory, document: Document) -> None:
             *(memory.job_seq, memory.unsent, document.version),
         ),
     )
-    word_index.add(db, Shelf(user.seq, Kind.MEMORIES), position, memory.timestamp, document)
+    word_index.add(db, Partition(user.seq, Kind.MEMORIES), position, memory.timestamp, document)
 
 
 def delete(db: Connection, user: User, memory: Memory) -> None:
@@ -54,12 +54,12 @@ def delete(db: Connection, user: User, memory: Memory) -> None:
         "DELETE FROM memories WHERE user_seq = ? AND id = ? RETURNING position",
         (user.seq, memory.id),
     )
-    word_index.remove(db, Shelf(user.seq, Kind.MEMORIES), position)
+    word_index.remove(db, Partition(user.seq, Kind.MEMORIES), position)
 
 
 def delete_all(db: Connection, user: User) -> None:
     db.execute("DELETE FROM memories WHERE user_seq = ?", (user.seq,))
-    word_index.clear(db, Shelf(user.seq, Kind.MEMORIES))
+    word_index.clear(db, Partition(user.seq, Kind.MEMORIES))
 
 
 def get(db: Connection, user: User, memory_id: str) -> Memory | None:

@@ -30,7 +30,7 @@ class Kind(IntEnum):
         return self.name.lower()
 
 
-class Shelf(NamedTuple):
+class Partition(NamedTuple):
     """One user's texts of one kind."""
 
     user_seq: int
@@ -43,9 +43,11 @@ class Document(NamedTuple):
     version: int  # of the rules that made the terms
 
 
-def add(db: Connection, shelf: Shelf, position: int, timestamp: int, document: Document) -> None:
+def add(
+    db: Connection, partition: Partition, position: int, timestamp: int, document: Document
+) -> None:
     rows = _packed(position, timestamp, document)
-    place = (shelf.user_seq, int(shelf.kind), position // _BLOCK)
+    place = (partition.user_seq, int(partition.kind), position // _BLOCK)
     db.executemany(
         "INSERT INTO word_index VALUES (?, ?, ?, ?, ?)"
         " ON CONFLICT DO UPDATE SET entries = CAST(entries || excluded.entries AS BLOB)",
@@ -53,9 +55,9 @@ def add(db: Connection, shelf: Shelf, position: int, timestamp: int, document: D
     )
 
 
-def remove(db: Connection, shelf: Shelf, position: int) -> None:
+def remove(db: Connection, partition: Partition, position: int) -> None:
     """Goes through the whole block, so it does not depend on how the text was split into terms."""
-    place, mark = (*shelf, position // _BLOCK), struct.pack("<I", position)
+    place, mark = (*partition, position // _BLOCK), struct.pack("<I", position)
     rows = db.execute(
         "SELECT rowid, term, entries FROM word_index"
         " WHERE user_seq = ? AND kind = ? AND block = ? AND instr(entries, ?)",
@@ -69,39 +71,39 @@ def remove(db: Connection, shelf: Shelf, position: int) -> None:
             db.execute("DELETE FROM word_index WHERE rowid = ?", (rowid,))
 
 
-def clear(db: Connection, shelf: Shelf) -> None:
-    db.execute("DELETE FROM word_index WHERE user_seq = ? AND kind = ?", shelf)
+def clear(db: Connection, partition: Partition) -> None:
+    db.execute("DELETE FROM word_index WHERE user_seq = ? AND kind = ?", partition)
 
 
-def other_version(db: Connection, shelf: Shelf, version: int) -> int | None:
+def other_version(db: Connection, partition: Partition, version: int) -> int | None:
     """A version other than this one that some text was indexed by. It takes two index lookups."""
-    rows = f"FROM {shelf.kind.table} WHERE user_seq = :user"
+    rows = f"FROM {partition.kind.table} WHERE user_seq = :user"
     ends = db.execute(
         f"SELECT (SELECT min(index_version) {rows}), (SELECT max(index_version) {rows})",
-        {"user": shelf.user_seq},
+        {"user": partition.user_seq},
     ).fetchone()
     return next((end for end in ends if end != version), None)
 
 
-def outdated(db: Connection, shelf: Shelf, version: int, limit: int) -> list[str]:
+def outdated(db: Connection, partition: Partition, version: int, limit: int) -> list[str]:
     """The ids of some texts that another version indexed, those stored last first."""
     rows = db.execute(
-        f"SELECT id FROM {shelf.kind.table} WHERE user_seq = ? AND index_version = ?"
+        f"SELECT id FROM {partition.kind.table} WHERE user_seq = ? AND index_version = ?"
         " ORDER BY seq DESC LIMIT ?",
-        (shelf.user_seq, other_version(db, shelf, version), limit),
+        (partition.user_seq, other_version(db, partition, version), limit),
     )
     return [row[0] for row in rows]
 
 
-def replace(db: Connection, shelf: Shelf, documents: Mapping[str, Document]) -> None:
+def replace(db: Connection, partition: Partition, documents: Mapping[str, Document]) -> None:
     """Gives the texts with these ids new entries. A text that has been deleted gets none."""
     rows: defaultdict[tuple[int, str], list[bytes]] = defaultdict(list)
     positions = set()
     for text_id, document in documents.items():
         for position, timestamp in db.execute(
-            f"UPDATE {shelf.kind.table} SET index_version = ? WHERE user_seq = ? AND id = ?"
+            f"UPDATE {partition.kind.table} SET index_version = ? WHERE user_seq = ? AND id = ?"
             " RETURNING position, timestamp",
-            (document.version, shelf.user_seq, text_id),
+            (document.version, partition.user_seq, text_id),
         ).fetchall():
             positions.add(position)
             for term, entry in _packed(position, timestamp, document).items():
@@ -109,7 +111,7 @@ def replace(db: Connection, shelf: Shelf, documents: Mapping[str, Document]) -> 
     stored = db.execute(
         "SELECT rowid, block, term, entries FROM word_index"
         " WHERE user_seq = ? AND kind = ? AND block IN (SELECT value FROM json_each(?))",
-        (*shelf, json.dumps(list({position // _BLOCK for position in positions}))),
+        (*partition, json.dumps(list({position // _BLOCK for position in positions}))),
     )
     # New rules change few terms, so most rows need no write.
     for rowid, block, term, before in stored.fetchall():
@@ -121,7 +123,7 @@ def replace(db: Connection, shelf: Shelf, documents: Mapping[str, Document]) -> 
             db.execute("UPDATE word_index SET entries = ? WHERE rowid = ?", (after, rowid))
     db.executemany(
         "INSERT INTO word_index VALUES (?, ?, ?, ?, ?)",
-        ((*shelf, block, term, _in_order(entries)) for (block, term), entries in rows.items()),
+        ((*partition, block, term, _in_order(entries)) for (block, term), entries in rows.items()),
     )
 
 
@@ -146,11 +148,11 @@ def _in_order(entries: list[bytes]) -> bytes:
 
 
 class Reader:
-    """Reads one shelf. Use it within one snapshot."""
+    """Reads one partition. Use it within one snapshot."""
 
-    def __init__(self, db: Connection, shelf: Shelf) -> None:
+    def __init__(self, db: Connection, partition: Partition) -> None:
         self._db = db
-        self._shelf = shelf
+        self._partition = partition
 
     def headers(self) -> bytes:
         return self.entries([""])
@@ -166,6 +168,6 @@ class Reader:
     def _joined(self, condition: str, *values: str) -> bytes:
         rows = self._db.execute(
             f"SELECT entries FROM word_index WHERE user_seq = ? AND kind = ? AND {condition}",
-            (*self._shelf, *values),
+            (*self._partition, *values),
         )
         return b"".join([row[0] for row in rows.fetchall()])

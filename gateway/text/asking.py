@@ -12,7 +12,7 @@ from gateway.text.lexicon.inflection import inflected, present, singular
 from gateway.text.lexicon.words import grammar, nouns, words
 from gateway.text.relation_kinds import OTHER, Kind, meaning_of
 
-Way = Literal["out", "in"]
+AskedDirection = Literal["out", "in"]
 
 _MOST_WORDS = 30
 _MOST_CHARACTERS = 1000
@@ -79,7 +79,7 @@ class Asked(NamedTuple):
 
     name: str
     kind: Kind
-    way: Way
+    way: AskedDirection
 
 
 def readings(question: str) -> Iterator[Asked]:
@@ -192,7 +192,7 @@ def _asked(
     wants_people = any(word in _PEOPLE or singular(word) in nouns.GROUPS for word in lead)
     meaning = meaning_of(" ".join(wording), by_people=wants_people)
     if meaning != OTHER:
-        way: Way = "out" if name_is_subject ^ meaning.inverse else "in"
+        way: AskedDirection = "out" if name_is_subject ^ meaning.inverse else "in"
         yield Asked(" ".join(name), meaning.kind, way)
         if wants_people and (meaning.kind, way) == ("part", "out"):
             yield Asked(" ".join(name), "ownership", "in")  # "Who does X belong to?"

@@ -115,7 +115,7 @@ class Extractor(Protocol):
     def heading(self, line: Line, *, is_title: bool = False, under: str = "") -> Heading:
         """`under` is the heading above it."""
 
-    def turn_to(self, subjects: Sequence[Name]) -> None:
+    def set_subjects(self, subjects: Sequence[Name]) -> None:
         """What follows is about the last of these, within the others."""
 
     def sentence(self, line: Line, context: Context) -> ParsedSentence: ...

@@ -38,7 +38,7 @@ _ENDINGS = grammar.PREPOSITIONS | {"down"}
 _IN_FAVOUR = re.compile(r"\bin favou?r of\Z")
 
 
-class Meaning(NamedTuple):
+class DirectedKind(NamedTuple):
     kind: Kind
     inverse: bool = False  # it runs against its kind's direction, as `used_by` and `hosts` do
 
@@ -48,11 +48,11 @@ class _Key(NamedTuple):
     past: bool = False
 
 
-OTHER = Meaning("other")
+OTHER = DirectedKind("other")
 
 
 @lru_cache(maxsize=8192)
-def meaning_of(label: str, *, by_people: bool = False) -> Meaning:
+def meaning_of(label: str, *, by_people: bool = False) -> DirectedKind:
     """`by_people` is whether a person or a team is at the end that does it."""
     spaced = " ".join(_WORD.findall(label[:_LONGEST_LABEL])).lower()
     words = _IN_FAVOUR.sub("for", spaced).split()
@@ -65,15 +65,15 @@ def meaning_of(label: str, *, by_people: bool = False) -> Meaning:
     for wording in _wordings(words):
         if meaning := _looked_up(wording, tables):
             return OTHER if meaning.kind == "other" else meaning
-    return Meaning("dependency") if words[-1] in kinds.MEANS else OTHER
+    return DirectedKind("dependency") if words[-1] in kinds.MEANS else OTHER
 
 
-def _looked_up(wording: str, tables: Sequence[dict[_Key, Meaning]]) -> Meaning | None:
+def _looked_up(wording: str, tables: Sequence[dict[_Key, DirectedKind]]) -> DirectedKind | None:
     """As it is spelt, and then as the usual one of its synonyms."""
     for found in (literal_sense(wording), sense(wording)):
         for key, table in product((_Key(found.key, _is_past(wording)), _Key(found.key)), tables):
             if meaning := table.get(key):
-                return Meaning(meaning.kind, meaning.inverse ^ found.reverse)
+                return DirectedKind(meaning.kind, meaning.inverse ^ found.reverse)
     return None
 
 
@@ -113,20 +113,20 @@ def _is_past(wording: str) -> bool:
     return inflected(wording.split()[0]).form == "past"
 
 
-def _entry(wording: str, kind: Kind) -> tuple[_Key, Meaning]:
+def _entry(wording: str, kind: Kind) -> tuple[_Key, DirectedKind]:
     plain = wording.removeprefix("~")
     found = literal_sense(plain)
-    return _Key(found.key, _is_past(plain)), Meaning(kind, found.reverse ^ (wording != plain))
+    return _Key(found.key, _is_past(plain)), DirectedKind(kind, found.reverse ^ (wording != plain))
 
 
 # The tables are made on first use, so that start-up does not load the dictionary.
 @cache
-def _table() -> dict[_Key, Meaning]:
+def _table() -> dict[_Key, DirectedKind]:
     standard = ((w, kind) for name, kind in _OF_STANDARD.items() for w in RELATION_WORDING[name])
     others = ((wording, kind) for kind in KINDS for wording in kinds.WORDINGS[kind])
     return dict(_entry(*pair) for pair in (*standard, *others))
 
 
 @cache
-def _of_people() -> dict[_Key, Meaning]:
+def _of_people() -> dict[_Key, DirectedKind]:
     return dict(_entry(wording, "ownership") for wording in kinds.OWNING_IF_PEOPLE)

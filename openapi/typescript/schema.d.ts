@@ -2485,7 +2485,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "520e20cacf2a8e33"
+                     *       "request_id": "ab059b2243ff02ad"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2568,7 +2568,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "54943a5d2123d341"
+                     *       "request_id": "802f005122bfa4f0"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2674,7 +2674,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "48c0a78c161bf741"
+                     *       "request_id": "31c1d1a36e6d91df"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2704,10 +2704,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "7dfab918-3dda-4441-b101-357dece75cb5",
+                     *           "id": "15be7e0c-48c2-4af1-9695-a488d5e24476",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798226886210,
+                     *           "created_at": 1798228471938,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -2743,7 +2743,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "cc1924ffccef4a1e"
+                     *       "request_id": "7d52075cd23b8d7b"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2808,7 +2808,7 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "fe00d017-592f-54e5-87d9-1348bedc67ce",
+                     *               "chunk_id": "c894237a-d4b3-5467-a285-20f4fa86c3ed",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
@@ -2821,9 +2821,9 @@ export interface operations {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "40198e35-973a-5168-ad9b-cd1e732fa50d",
+                     *               "chunk_id": "9133c3a3-6b9d-5ed6-80d6-e1ddfb6e9849",
                      *               "chunk_index": 0,
-                     *               "item_id": "e93bbf15-ce36-4192-8751-5b4dba4880da"
+                     *               "item_id": "d115d4a7-ebff-46c2-a888-02e1e95a6a4a"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
@@ -2849,7 +2849,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "7890fcc99c7e3d77"
+                     *       "request_id": "d78c1e77ce4d7490"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -2923,7 +2923,7 @@ export interface operations {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "fe00d017-592f-54e5-87d9-1348bedc67ce",
+                     *               "chunk_id": "c894237a-d4b3-5467-a285-20f4fa86c3ed",
                      *               "source": "team.md",
                      *               "section": null
                      *             },
@@ -2939,8 +2939,8 @@ export interface operations {
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "e93bbf15-ce36-4192-8751-5b4dba4880da",
-                     *               "chunk_id": "40198e35-973a-5168-ad9b-cd1e732fa50d",
+                     *               "item_id": "d115d4a7-ebff-46c2-a888-02e1e95a6a4a",
+                     *               "chunk_id": "9133c3a3-6b9d-5ed6-80d6-e1ddfb6e9849",
                      *               "source": "billing.md",
                      *               "section": null
                      *             },
@@ -3005,8 +3005,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 50,
-                     *           "loaded_ms_ago": 50,
+                     *           "age_ms": 7,
+                     *           "loaded_ms_ago": 7,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -3021,7 +3021,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "7a0d1e0e739a0019"
+                     *       "request_id": "b1129571fb256b9b"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -3104,7 +3104,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "e93bbf15-ce36-4192-8751-5b4dba4880da"
+                     *                 "d115d4a7-ebff-46c2-a888-02e1e95a6a4a"
                      *               ]
                      *             }
                      *           ],
@@ -3148,7 +3148,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "ab8f4ee29dc1a3f4"
+                     *       "request_id": "0e7577fdfaa7e5d7"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
@@ -3212,8 +3212,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798226886406,
-                     *             "closed_at": 1798226886558,
+                     *             "created_at": 1798228472018,
+                     *             "closed_at": 1798228472092,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3227,11 +3227,11 @@ export interface operations {
                      *             "held": false
                      *           },
                      *           {
-                     *             "id": "7dfab918-3dda-4441-b101-357dece75cb5",
+                     *             "id": "15be7e0c-48c2-4af1-9695-a488d5e24476",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798226886210,
-                     *             "closed_at": 1798226886341,
+                     *             "created_at": 1798228471938,
+                     *             "closed_at": 1798228472006,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3251,7 +3251,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "3f7479b6f648ec87"
+                     *       "request_id": "81bd289c5bd8173f"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3346,7 +3346,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "328d6543e0919d92"
+                     *       "request_id": "bb03200384acc91f"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3375,7 +3375,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798226886406,
+                     *           "created_at": 1798228472018,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3411,7 +3411,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "cf638073c94ab31f"
+                     *       "request_id": "8d98bad033ab461b"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3477,8 +3477,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798226886406,
-                     *           "closed_at": 1798226886558,
+                     *           "created_at": 1798228472018,
+                     *           "closed_at": 1798228472092,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3496,7 +3496,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "e93bbf15-ce36-4192-8751-5b4dba4880da",
+                     *                 "id": "d115d4a7-ebff-46c2-a888-02e1e95a6a4a",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -3514,7 +3514,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "0e84dee24265d2fc"
+                     *       "request_id": "b6e63485e445cef2"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -3574,8 +3574,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798226886406,
-                     *           "closed_at": 1798226886558,
+                     *           "created_at": 1798228472018,
+                     *           "closed_at": 1798228472092,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3593,7 +3593,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "53ce7d76dcc59127"
+                     *       "request_id": "cfbd9e0975e66b60"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
@@ -3678,7 +3678,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "c00643d48cc83cee"
+                     *       "request_id": "376329a04e3b7e4a"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -3777,7 +3777,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "2a7b3ff4951d6b42"
+                     *       "request_id": "447555d77129cb95"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -3847,15 +3847,15 @@ export interface operations {
                      *         "entries": [
                      *           {
                      *             "id": 20,
-                     *             "timestamp": 1798226886774,
-                     *             "request_id": "a1a1829b4c06b525",
+                     *             "timestamp": 1798228472206,
+                     *             "request_id": "f87c64eeb410db37",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "de0ddb936707964083be39c0e7b3c3cec52a55e68d236a6972e46d8b474406ea",
+                     *             "digest": "f431c23425c36553b16e2c30b4954f0e00f8e4a08f4557da35662738da4f6ee7",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3864,19 +3864,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "2332b8d8eecd8ee1d39c167ae0757f06598e3a971a666fdfa6651d12e94bbe16"
+                     *             "hash": "0b9eb95880cf4c79352924b5b9aca5966e8c070e5c8a0c8b0a5b4ec0ead07b23"
                      *           },
                      *           {
                      *             "id": 19,
-                     *             "timestamp": 1798226886748,
-                     *             "request_id": "c3885c5782a8a252",
+                     *             "timestamp": 1798228472194,
+                     *             "request_id": "1539702427cf2c04",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "6f3a152ade86cf38ff647d9054ab2d20008e037b72d803501a0e0c81a0341d4f",
+                     *             "digest": "b161bf19d302c5a7c77570718c487b5c5959b84dd90f105f613515231d55bdde",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3885,19 +3885,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "d0887553adac0b9068ec379256f62cbcb6d1946a8a9d91a891ebfc871cc6cacf"
+                     *             "hash": "03b32f60cbc4dbfec854aadc58d94d85d849e53f1d5b8012966e605a37480b63"
                      *           },
                      *           {
                      *             "id": 17,
-                     *             "timestamp": 1798226886710,
-                     *             "request_id": "99ac072625e419d4",
+                     *             "timestamp": 1798228472177,
+                     *             "request_id": "9fcf7a670a99983e",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "ee482c76abc162aab489635fee7cf94c28a352a9c8fd3cfb217a244da231e7f0",
+                     *             "digest": "bbfd1650dd48f183e340ce0b789178ee437c988677501d8ccb11080553b2007b",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3906,19 +3906,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "66bbe198f5c768769aa9405ba563804f201f3e9e0acb83e2353c32fe32c8b6ab"
+                     *             "hash": "a29e29186063cf8e780fe81afd95aa82a578fc8340eddecbe40e58350c2c84dd"
                      *           },
                      *           {
                      *             "id": 15,
-                     *             "timestamp": 1798226886672,
-                     *             "request_id": "f757d9f2e77efd2e",
+                     *             "timestamp": 1798228472158,
+                     *             "request_id": "d5213d64e13d4f03",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "e72158dbde5bbc405b29282e1e2c76b4587a3eb122c5e10353d5d7f562a45b5a",
+                     *             "digest": "2d766ea7249f391544d4af44f6ea17bc0ff048c19d575bb1c44cffe8d1d554a3",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3927,19 +3927,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "53fbc488de6d4a952a52820b7a8d6f1025ddcd1f598edeb9dd33a8eeb4031d5f"
+                     *             "hash": "06aa21d42663d76cbb1f8e2b87b7fa97a9fb9321d630999843d9d33588cadc93"
                      *           },
                      *           {
                      *             "id": 13,
-                     *             "timestamp": 1798226886651,
-                     *             "request_id": "abe9947048701ff6",
+                     *             "timestamp": 1798228472147,
+                     *             "request_id": "8313479ea7ec6364",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "bdd7f74797d6233914c602946d49c55153f244b9f48f685d6f41aa04fd1f4531",
+                     *             "digest": "5a40294ac49249b2160c09bcda76acbc04481102594077cf9523a974af416a67",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3948,19 +3948,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "3a9151409cadc8a650e304ec6dc55cb00928e766099501746c74f709e4813c64"
+                     *             "hash": "ae4a8431f7a34599c2f4f2131c378f935c915169551eedc2594aba1ef8786368"
                      *           },
                      *           {
                      *             "id": 11,
-                     *             "timestamp": 1798226886618,
-                     *             "request_id": "3069da2a2046a250",
+                     *             "timestamp": 1798228472132,
+                     *             "request_id": "dff48062aaf7f2f8",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "fc212ee5e4ae67486f5ad0e40643d7c056e0305ebb620f178ff760d0513b9c24",
+                     *             "digest": "4eae3aec1c1d963168f44594535ad783af69b899385d45530980b67e176bd8ad",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3969,19 +3969,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "c5de52586fcc50da02618cda4e5f66fc5d32a824f5158b75f41432894f9433ee"
+                     *             "hash": "016b9c3c9deb5c52137719421631d9d44ab2ddd130178aa0b6f02fa5c08af796"
                      *           },
                      *           {
                      *             "id": 8,
-                     *             "timestamp": 1798226886394,
-                     *             "request_id": "cf638073c94ab31f",
+                     *             "timestamp": 1798228472016,
+                     *             "request_id": "8d98bad033ab461b",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "d94874413d17fffdfd7151f0f4b5bfa81940de7c992d24ee1476185976e9a331",
+                     *             "digest": "4ff5f2c3363503762df33fae4b15ec1c79b3495098e194de946d8ac656ace4d0",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3990,19 +3990,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "cd8a15f8046283eb8abc08d7ca508d86ddb173c95f0ba9e9f3fe7922b0f22d22"
+                     *             "hash": "992a625d56d51641b0384a3e03bca5254d405395ab811454269807958168eb54"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798226886206,
-                     *             "request_id": "cc1924ffccef4a1e",
+                     *             "timestamp": 1798228471936,
+                     *             "request_id": "7d52075cd23b8d7b",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "4f334f2f330c92fa84fc65fa5cbd3c2c0eaa1819bd523e60331f58eb1c51b561",
+                     *             "digest": "ad08631d81dde3cd56d0984ab8d955911a0f3ea045a017559fbc51e60430528f",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4011,19 +4011,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "76131f897309b282a2c8451cd57dd714d24d2ac90080b2f09077c42b36574d66"
+                     *             "hash": "3068547e83ab98bb829b5be737f7bb8b7d3753c61a1a894ae2c0458ec6bd83de"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798226886031,
-                     *             "request_id": "48c0a78c161bf741",
+                     *             "timestamp": 1798228471855,
+                     *             "request_id": "31c1d1a36e6d91df",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "ef6ef05b44f91d870f91e32b2f0a2f325e34b36bdf04d3c53668adf256304881",
+                     *             "digest": "3c98bd723814b3fb5fdf76321edeef08507462e8835a591d4928c2f3a8a04145",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4032,19 +4032,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "73600a5a377d15a5ecabd14648d01e5314b0cb9a91a9737603319857d55a845d"
+                     *             "hash": "6afb9b20e8a0e806328c1623df91b362f471db02d8dac23eee63fa0614534c9d"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798226884987,
-                     *             "request_id": "edcbff87de1aa06e",
+                     *             "timestamp": 1798228471081,
+                     *             "request_id": "d3dafd3dde57783d",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "adb6d19c26d5c8e3700adaeef5a042f3e30c377fce8aa3952ac2426818afeb07",
+                     *             "digest": "80c429462dab4ee0bd99e7a59e252c828770ec2db37d46b398bed78fc3959d67",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4053,7 +4053,7 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "344ca4865a6c4391c51e94e3420f6feb197fc2eb625e6197534edfcdc58216eb"
+                     *             "hash": "d1e4d074133a33a670b7d03517dadfdc5439c078d2593adc164dae7799645daa"
                      *           }
                      *         ],
                      *         "total": 10
@@ -4062,7 +4062,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "022e335d7585377f"
+                     *       "request_id": "6c2f9ef7a9be7015"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
@@ -4137,7 +4137,7 @@ export interface operations {
                      *             "source": "billing.md",
                      *             "section": null,
                      *             "dataset": "notes",
-                     *             "item_id": "e93bbf15-ce36-4192-8751-5b4dba4880da",
+                     *             "item_id": "d115d4a7-ebff-46c2-a888-02e1e95a6a4a",
                      *             "via": null
                      *           }
                      *         ],
@@ -4174,8 +4174,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 468,
-                     *           "loaded_ms_ago": 468,
+                     *           "age_ms": 262,
+                     *           "loaded_ms_ago": 262,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -4196,14 +4196,14 @@ export interface operations {
                      *             "words",
                      *             "cognee_search"
                      *           ],
-                     *           "without_meaning": null,
+                     *           "words_only_because": null,
                      *           "datasets": 1,
                      *           "passages": 2,
                      *           "vectors_missing": 0
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "be796a4f0dde987c"
+                     *       "request_id": "4e00c2a109c525fb"
                      *     }
                      */
                     "application/json": components["schemas"]["AskResponse"];
@@ -4324,7 +4324,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "9d5b7f52d333df8a"
+                     *       "request_id": "264b9300df866f02"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -4399,7 +4399,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "0e56e0704016b82a"
+                     *       "request_id": "1047b1c1d8749893"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -4496,7 +4496,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "3069da2a2046a250"
+                     *       "request_id": "dff48062aaf7f2f8"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -4595,7 +4595,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "abe9947048701ff6"
+                     *       "request_id": "8313479ea7ec6364"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -4708,7 +4708,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "f757d9f2e77efd2e"
+                     *       "request_id": "d5213d64e13d4f03"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -4894,7 +4894,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "dbaede3e9a3cad7f"
+                     *       "request_id": "9789559c595dc128"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -4979,7 +4979,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "be7d740444bb25ec"
+                     *       "request_id": "2b002d642497f090"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -5066,13 +5066,13 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 600,
-                     *           "loaded_ms_ago": 600,
+                     *           "age_ms": 325,
+                     *           "loaded_ms_ago": 325,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "11cc0285e21fbb73"
+                     *       "request_id": "94daf25a7227e0e2"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -5171,7 +5171,7 @@ export interface operations {
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "2256bd99cbc8e7ee"
+                     *       "request_id": "afe6be4137c666cc"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -5323,7 +5323,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "60b8de7bccbe98a0"
+                     *       "request_id": "f5ee6aaa54be7ce4"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -5420,7 +5420,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "99ac072625e419d4"
+                     *       "request_id": "9fcf7a670a99983e"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
@@ -5485,8 +5485,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
-                     *               "timestamp": 1798226886739,
+                     *               "id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
+                     *               "timestamp": 1798228472189,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5498,8 +5498,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
-                     *               "timestamp": 1798226886739,
+                     *               "id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
+                     *               "timestamp": 1798228472189,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5511,8 +5511,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "383e128c-34f1-4904-98c7-63915c71eca0",
-                     *               "timestamp": 1798226886739,
+                     *               "id": "f754a437-2e35-4533-9717-0264911ba096",
+                     *               "timestamp": 1798228472189,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -5524,8 +5524,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "605668c4-913b-4cfa-8698-f58246df2001",
-                     *               "timestamp": 1798226886770,
+                     *               "id": "3a77b34c-854b-498e-aec8-79ba619a98ab",
+                     *               "timestamp": 1798228472206,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -5545,14 +5545,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798226886739
+                     *             "last_seen": 1798228472189
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 50.72
+                     *         "processing_time_ms": 37.52
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -5580,7 +5580,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "d903abee1e4166bc"
+                     *       "request_id": "4727ac374e1b6a87"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -5647,10 +5647,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
-                     *         "memory_id": "383e128c-34f1-4904-98c7-63915c71eca0",
+                     *         "interaction_id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
+                     *         "memory_id": "f754a437-2e35-4533-9717-0264911ba096",
                      *         "user": "ada",
-                     *         "timestamp": 1798226886739,
+                     *         "timestamp": 1798228472189,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -5679,7 +5679,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "c3885c5782a8a252"
+                     *       "request_id": "1539702427cf2c04"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -5737,7 +5737,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
+                     *         "interaction_id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -5760,7 +5760,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "225302eaf53c8676"
+                     *       "request_id": "3ba3fb9de0b5eeed"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -5822,8 +5822,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "605668c4-913b-4cfa-8698-f58246df2001",
-                     *             "timestamp": 1798226886770,
+                     *             "id": "3a77b34c-854b-498e-aec8-79ba619a98ab",
+                     *             "timestamp": 1798228472206,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5838,8 +5838,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "383e128c-34f1-4904-98c7-63915c71eca0",
-                     *             "timestamp": 1798226886739,
+                     *             "id": "f754a437-2e35-4533-9717-0264911ba096",
+                     *             "timestamp": 1798228472189,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5847,7 +5847,7 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
+                     *             "interaction_id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -5860,7 +5860,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "a65587f1fa40f8b2"
+                     *       "request_id": "17b0755689554a2d"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -5922,7 +5922,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "605668c4-913b-4cfa-8698-f58246df2001",
+                     *         "memory_id": "3a77b34c-854b-498e-aec8-79ba619a98ab",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -5948,7 +5948,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a1a1829b4c06b525"
+                     *       "request_id": "f87c64eeb410db37"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -6057,7 +6057,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "f16d499073a345c2"
+                     *       "request_id": "65d640bbae93b164"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -6116,8 +6116,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
-                     *             "timestamp": 1798226886739,
+                     *             "id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
+                     *             "timestamp": 1798228472189,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -6131,8 +6131,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "383e128c-34f1-4904-98c7-63915c71eca0",
-                     *             "timestamp": 1798226886739,
+                     *             "id": "f754a437-2e35-4533-9717-0264911ba096",
+                     *             "timestamp": 1798228472189,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -6140,15 +6140,15 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "bf56b282-b71a-4cf3-a60e-b1c864a5fb4a",
+                     *             "interaction_id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "605668c4-913b-4cfa-8698-f58246df2001",
-                     *             "timestamp": 1798226886770,
+                     *             "id": "3a77b34c-854b-498e-aec8-79ba619a98ab",
+                     *             "timestamp": 1798228472206,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -6168,7 +6168,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "588a3e5eab64188d"
+                     *       "request_id": "3404eaad1180c56b"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -6222,7 +6222,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "45034a15aaf05dc2"
+                     *       "request_id": "c2854c5d3afdf4d0"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];

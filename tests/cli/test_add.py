@@ -230,6 +230,7 @@ def test_after_ctrl_c_the_job_goes_on_and_is_not_sent_twice(g6, gateway, fake, w
     assert gateway.get("/v1/jobs").result["total"] == 1
 
 
+@pytest.mark.slow
 def test_add_outlives_a_killed_gateway(command_for, home, fake, write):
     write("docs/a.md", ADA)
     write_key_file(home, fake.token)

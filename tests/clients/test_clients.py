@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 OPENAPI = Path(__file__).parents[2] / "openapi"
 PRINTED = [
     "ada lovelace maintains billing service: Ada Lovelace maintains the billing service.",

@@ -117,3 +117,17 @@ def test_a_search_follows_links_that_were_drawn_after_an_earlier_one():
     assert found(index, "a", "e") == found(index, "e", "a") == []
     index.draw_more([], [DrawnLink("b", "stated", "d")])
     assert entities_on(found(index, "a", "e")[0], "a") == ["a", "b", "d", "e"]
+
+
+def test_max_hops_bounds_the_search_for_alternatives(monkeypatch):
+    def line(side):
+        return [(f"{side}{n}x", "stated", f"{side}{n + 1}x") for n in range(500)]
+
+    links = [*line("a"), *line("b"), ("a0x", "stated", "b0x")]
+    index, expanded = Rigged(links, sorted({end for link in links for end in link[::2]})), set()
+    real = ChainSearch._likeliest_first
+    monkeypatch.setattr(
+        ChainSearch, "_likeliest_first", lambda *given: expanded.add(given[-1]) or real(*given)
+    )
+    assert len(found(index, "a0x", "b0x", max_hops=3, count=2)) == 1
+    assert 0 < len(expanded) < 10

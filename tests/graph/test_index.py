@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -61,6 +62,7 @@ def apply(db, kind, *given):
         store.delete_graph(db, OWNER)
 
 
+@pytest.mark.slow
 @settings(deadline=None, derandomize=True, max_examples=300)
 @given(st.lists(changes, max_size=20))
 def test_catching_up_gives_what_loading_afresh_does(history):
@@ -164,6 +166,7 @@ additions = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(deadline=None, derandomize=True, max_examples=300)
 @given(st.lists(additions, max_size=5), st.booleans())
 def test_drawing_more_gives_what_drawing_it_all_does(history, whole):

@@ -3,8 +3,11 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 
 from tests.support.gateway import eventually, free_port, write_key_file
+
+pytestmark = pytest.mark.slow
 
 IMPATIENT = """
 from gateway.http import idle, server

@@ -4,7 +4,11 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from gateway.ops.catalog import OPERATIONS
+
+pytestmark = pytest.mark.slow
 
 CHECKS = (
     "not_a_server_error",

@@ -5,6 +5,8 @@ import pytest
 from tests.support.gateway import eventually, gateway_process, write_key_file
 from tests.support.real_cognee import own_cognee
 
+pytestmark = pytest.mark.slow
+
 
 def submit(gateway, count, word="stock"):
     texts = [

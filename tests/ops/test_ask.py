@@ -184,7 +184,10 @@ def test_a_question_that_the_gate_holds_is_not_sent_and_is_still_answered(gatewa
     gateway.add("Heron runs in Dublin.", source="heron.md")
     gateway.write_policy(f'[[rule]]\noperation = "search"\ndecision = "{decision}"\n')
     reply = ask(gateway, "Where does Heron run?")
-    assert (sources(reply), reply.evidence("ranking")["without_meaning"]) == (["heron.md"], "held")
+    assert (sources(reply), reply.evidence("ranking")["words_only_because"]) == (
+        ["heron.md"],
+        "held",
+    )
     assert reply.warns("words alone")
     assert not any(b"Heron run?" in call.body for call in fake.seen)
 

@@ -98,6 +98,7 @@ def test_a_job_outlasts_a_broken_connection(fake, gateway, route):
     assert [text["new_items"] for text in job["texts"]] == [1, 1, 1]
 
 
+@pytest.mark.slow
 def test_a_settled_text_is_in_none_of_the_gateways_files(gateway):
     texts = [{"text": f"zq{n}marker " * (1 + n * 37 % 400)} for n in range(300)]
     gateway.finished(submit(gateway, texts).result["job"]["id"])

@@ -1,7 +1,7 @@
 """A home that the released commit made opens whole with today's code.
 
 scripts/make_released_home made the fixture. Cognee's own folders are not in it: the fake Cognee is
-given the items that it held then. Each test works on a copy. If one fails, mend the code or add a
+given the items that it held then. Each test works on a copy. If one fails, fix the code or add a
 migration, since people have homes like this one.
 """
 

@@ -145,5 +145,5 @@ def test_a_broken_embedder_fails_neither_an_add_nor_a_question(start, model):
     with start() as gateway:
         assert gateway.add(TAX).code == "MEMORY_COGNEE_ADDED"
         reply = ask(gateway, "When are invoices due?")
-    assert (quotes(reply), reply.evidence("ranking")["without_meaning"]) == ([TAX], "failed")
+    assert (quotes(reply), reply.evidence("ranking")["words_only_because"]) == ([TAX], "failed")
     assert reply.warns("words alone")

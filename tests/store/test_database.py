@@ -1,3 +1,4 @@
+import asyncio
 import resource
 import sqlite3
 import sys
@@ -6,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from gateway.errors import SetupError
-from gateway.gate.judge import NO_TOKEN, NO_TOKEN_WHY
+from gateway.gate.judge import NO_TOKEN, NO_TOKEN_WHY, RULE
 from gateway.ingest.schemas import show_job
 from gateway.store import jobs, migrations
 from gateway.store.database import Database
@@ -31,15 +32,15 @@ def test_an_older_schema_is_brought_up_to_date_with_its_rows(tmp_path, monkeypat
 
 
 @pytest.mark.parametrize(
-    ("stored", "waiting", "hold"),
+    ("stored", "waiting", "hold", "rule"),
     [
-        (f"The gate holds this job. {NO_TOKEN_WHY}", NO_TOKEN_WHY, NO_TOKEN),
-        ("The gate holds this job. Rule 1 says review.", "Rule 1 says review.", "unknown"),
-        ("Nothing answers.", "Nothing answers.", None),
-        (None, None, None),
+        (f"The gate holds this job. {NO_TOKEN_WHY}", NO_TOKEN_WHY, NO_TOKEN, None),
+        ("The gate holds this job. Rule 12 says review.", "Rule 12 says review.", RULE, 12),
+        ("Nothing answers.", "Nothing answers.", None, None),
+        (None, None, None, None),
     ],
 )
-def test_a_hold_that_was_prose_becomes_data(tmp_path, monkeypatch, stored, waiting, hold):
+def test_a_hold_that_was_prose_becomes_data(tmp_path, monkeypatch, stored, waiting, hold, rule):
     with monkeypatch.context() as older:
         older.setattr(migrations, "STEPS", migrations.STEPS[:4])
         with closing(Database(tmp_path / "g.db")) as database, database.transaction() as db:
@@ -51,7 +52,7 @@ def test_a_hold_that_was_prose_becomes_data(tmp_path, monkeypatch, stored, waiti
             )
     with closing(Database(tmp_path / "g.db")) as database:
         job = jobs.get(database.connection, "j")
-        assert (job.waiting, job.hold) == (waiting, hold)
+        assert (job.waiting, job.hold, job.hold_rule) == (waiting, hold, rule)
         assert show_job(database.connection, job).waiting == stored
 
 
@@ -101,3 +102,15 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing_acknowledged(fake, home)
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
         assert gateway.finished(job["id"])["state"] == "done"
     assert len(fake.dataset("notes").items) == 1
+
+
+def test_a_scrub_does_not_undo_a_later_writes_request_for_one(tmp_path):
+    with closing(Database(tmp_path / "g.db")) as database:
+
+        async def both():
+            later = database.write(lambda db: setattr(database, "needs_scrub", True))
+            await asyncio.gather(database.scrub(), later)
+
+        for _ in range(20):
+            asyncio.run(both())
+            assert database.needs_scrub

@@ -15,7 +15,7 @@ _LISTED = 30
 
 
 @dataclass
-class Report:
+class AddReport:
     dataset: str
     dry_run: bool
     replace: bool

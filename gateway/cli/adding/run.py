@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gateway import errors
-from gateway.cli.adding import batches, finding
+from gateway.cli.adding import batches, discovery
 from gateway.cli.adding.entry import Entry
 from gateway.cli.adding.holdings import Holdings
 from gateway.cli.adding.meter import Meter
 from gateway.cli.adding.naming import Naming
-from gateway.cli.adding.report import Report
+from gateway.cli.adding.report import AddReport
 from gateway.cli.adding.sending import Sender
 from gateway.cli.exits import Exit, Failure
 from gateway.cli.remote import Refused, Remote
@@ -26,26 +26,26 @@ class Order:
     send: bool
     replace: bool
     source: str | None
-    only: finding.Filter
+    only: discovery.Filter
     wait: bool
     patience: float
 
 
-def run(order: Order) -> Report:
-    pipes = [path for path in order.paths if finding.is_pipe(path)]
-    tops = [finding.resolve(path) for path in order.paths if path not in pipes]
+def run(order: Order) -> AddReport:
+    pipes = [path for path in order.paths if discovery.is_pipe(path)]
+    tops = [discovery.resolve(path) for path in order.paths if path not in pipes]
     folders = [top for top in tops if os.path.isdir(top)]  # noqa: PTH112 - it never raises
     _check(order, pipes, folders)
-    report = Report(order.dataset, not order.send, order.replace)
+    report = AddReport(order.dataset, not order.send, order.replace)
     with Remote() as remote:
         remote.version()
         if Path("-") in pipes and sys.stdin.isatty():
             note("Type the text, then Ctrl-D.")
-        piped = [finding.read_pipe(pipe, order.source) for pipe in dict.fromkeys(pipes)]
+        piped = [discovery.read_pipe(pipe, order.source) for pipe in dict.fromkeys(pipes)]
         naming = Naming(remote.settings.home, order.dataset)
         naming.learn([] if order.source else tops)
         with Meter() as meter:
-            found = finding.find(tops, order.only)
+            found = discovery.find(tops, order.only)
             sources = [order.source or naming.source(one.path) for one in found]
             sender = Sender(
                 remote, meter, order.dataset, replace=order.replace, patience=order.patience
@@ -58,7 +58,7 @@ def run(order: Order) -> Report:
             report.entries += piped
             for done, (one, source) in enumerate(zip(found, sources, strict=True)):
                 meter.show("Reading", done, len(found))
-                report.entries.append(entry := finding.read_file(one, source))
+                report.entries.append(entry := discovery.read_file(one, source))
                 holdings.compare(entry, replace=order.replace)
             _refuse_namesakes(report.entries)
             report.gone = holdings.gone(map(naming.source, folders), report.entries)
@@ -78,7 +78,7 @@ def _check(order: Order, pipes: Sequence[Path], folders: Sequence[Path]) -> None
         raise Failure("--replace needs a --source for standard input.", Exit.INVALID)
 
 
-def _holdings(remote: Remote, order: Order, report: Report) -> Holdings:
+def _holdings(remote: Remote, order: Order, report: AddReport) -> Holdings:
     try:
         return Holdings(
             remote.get_all("/v1/datasets", "items", dataset=order.dataset).result["items"]
@@ -103,7 +103,7 @@ def _refuse_namesakes(entries: Sequence[Entry]) -> None:
         seen.add(entry.source)
 
 
-def _deliver(sender: Sender, order: Order, report: Report) -> None:
+def _deliver(sender: Sender, order: Order, report: AddReport) -> None:
     planned = batches.split(entry for entry in report.entries if entry.state == "pending")
     if not order.send:
         return sender.preview(planned)

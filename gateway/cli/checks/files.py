@@ -39,7 +39,7 @@ def check_policy(settings: Settings) -> Finding:
     path = settings.gate_file
     policy = read_policy(path, {*OPERATIONS, *get_args(Kind)})
     if isinstance(policy, BrokenPolicy):
-        fix = f"Mend {path}, or remove it for the defaults. Until then every gated action is held."
+        fix = f"Fix {path}, or remove it for the defaults. Until then every gated action is held."
         return Finding("policy", "failed", f"gate.toml does not parse: {policy.problem}.", fix)
     if not path.exists():
         return Finding("policy", "ok", "There is no gate.toml, so the defaults apply.")

@@ -1,5 +1,5 @@
 -- What the gateway made of each stored text, so that a restart need not read it again. A row is
--- sealed with its own text (see graph/readings.py), and can be dropped at any time.
+-- sealed with its own text (see graph/saved_readings.py), and can be dropped at any time.
 CREATE TABLE item_readings (
     dataset_id TEXT NOT NULL,
     item_id TEXT NOT NULL,

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from gateway.text.english import doubt
-from gateway.text.english.mentions import Mention, Statement
+from gateway.text.english.mentions import Mention, Triple
 from gateway.text.english.name_confidence import (
     confidence_of,
     is_an_event,
@@ -121,7 +121,7 @@ def _value(mention: Mention, line: Line, plain: bool) -> Name:
     return replace(name, confidence=confidence)
 
 
-def _claims(statement: Statement, line: Line) -> list[Claim]:
+def _claims(statement: Triple, line: Line) -> list[Claim]:
     """A reading that is not sure leaves only a loose tie, and that only between two names."""
     ends = statement.subject.meant, statement.target.meant
     is_worded = bool(statement.wording) and (statement.sure or statement.mood != "fact")
@@ -140,7 +140,7 @@ def _claims(statement: Statement, line: Line) -> list[Claim]:
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
 
 
-def _end(statement: Statement, mention: Mention, line: Line, vouched: bool) -> Name:
+def _end(statement: Triple, mention: Mention, line: Line, vouched: bool) -> Name:
     # "Stores invoices" and "builds container images" tell of no one thing.
     is_plural = dictionary.is_plural(mention.name.rpartition(" ")[2])
     if is_plural and mention is statement.target and mention.name.islower():

@@ -42,7 +42,7 @@ class Referents:
         self._pronouns: dict[str, str] = {}
         self._kinds: dict[str, Mention] = {}
 
-    def turn_to(self, topics: list[Mention]) -> None:
+    def set_subjects(self, topics: list[Mention]) -> None:
         """A heading, a row or a list item starts afresh, about the last of `topics`."""
         self._topics, topic = topics, topics[-1] if topics else None
         self.in_article = self.in_article and topic is self.topic

@@ -88,8 +88,8 @@ class EnglishExtractor:
             subject = replace(subject, confidence=Confidence.SUBJECT)
         return Heading(subject, is_sentence=subject.type == DOCUMENT)
 
-    def turn_to(self, subjects: Sequence[Name]) -> None:
-        self._referents.turn_to([self._subject(name) for name in subjects])
+    def set_subjects(self, subjects: Sequence[Name]) -> None:
+        self._referents.set_subjects([self._subject(name) for name in subjects])
         self._opening = bool(subjects)
 
     def sentence(self, line: Line, context: Context) -> ParsedSentence:

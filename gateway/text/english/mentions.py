@@ -64,7 +64,7 @@ class Mention:
         return head in people.OCCUPATIONS or head in people.RELATIVES or head in people.RANKS
 
 
-class Statement(NamedTuple):
+class Triple(NamedTuple):
     subject: Mention
     wording: str
     target: Mention

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from gateway.text.english.coreference import Referents
 from gateway.text.english.entity_types import could_be_person
-from gateway.text.english.mentions import Mention, Statement, is_entity, weaker
+from gateway.text.english.mentions import Mention, Triple, is_entity, weaker
 from gateway.text.english.name_confidence import is_compound, is_proper
 from gateway.text.english.weak_links import (
     tie_neighbours,
@@ -124,7 +124,7 @@ class Collector:
             subject = subject.owner
         self._subject = subject if subject and subject.meant.kind == "name" else None
 
-    def statements(self, mood: Mood) -> list[Statement]:
+    def statements(self, mood: Mood) -> list[Triple]:
         every = (
             _settle(draft, self._speaker(subject, draft.wording), target, garbled=self._garbled)
             for draft in self._drafts
@@ -242,7 +242,7 @@ def _ends(draft: _Draft, paired: bool) -> Iterable[tuple[Mention, Mention]]:
     return product(draft.subjects, draft.targets)
 
 
-def _settle(draft: _Draft, subject: Mention, target: Mention, *, garbled: bool) -> Statement:
+def _settle(draft: _Draft, subject: Mention, target: Mention, *, garbled: bool) -> Triple:
     mood = draft.mood
     # "A planned upgrade caused it": what had an effect took place.
     for end in (subject, target)[draft.wording.startswith("caused") and subject.mood == "unsure" :]:
@@ -256,9 +256,7 @@ def _settle(draft: _Draft, subject: Mention, target: Mention, *, garbled: bool) 
     vouches = draft.vouched or compound, draft.vouched
     sure = any(is_entity(end) or is_compound(end) for end in (subject, target))
     link = draft.link and (sure or _joins_plain_nouns(meant, draft.wording))
-    return Statement(
-        subject, draft.wording, target, mood, link, vouches, draft.sure and not garbled
-    )
+    return Triple(subject, draft.wording, target, mood, link, vouches, draft.sure and not garbled)
 
 
 def _joins_plain_nouns(subject: Mention, wording: str) -> bool:

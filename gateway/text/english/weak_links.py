@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice, pairwise, product
 
-from gateway.text.english.mentions import Mention, Statement, is_entity
+from gateway.text.english.mentions import Mention, Triple, is_entity
 from gateway.text.english.name_confidence import is_coined, is_proper, is_system
 from gateway.text.extractor import UNWORDED
 from gateway.text.lexicon.inflection import inflected
@@ -12,14 +12,12 @@ from gateway.text.lexicon.words import people, verbs
 _MOST_IN_A_SENTENCE = 20
 
 
-def tie_to_subjects(
-    pairs: list[tuple[Mention, Mention]], found: list[Statement]
-) -> list[Statement]:
+def tie_to_subjects(pairs: list[tuple[Mention, Mention]], found: list[Triple]) -> list[Triple]:
     """Ties a name that has no link at all to the subject of its clause."""
     return _tie(pairs, filter(_is_link, found))
 
 
-def tie_neighbours(groups: list[list[Mention]], found: list[Statement]) -> list[Statement]:
+def tie_neighbours(groups: list[list[Mention]], found: list[Triple]) -> list[Triple]:
     """Ties each proper name to the one before it, unless both have links or share a list."""
     named = [names for group in groups if (names := [*filter(_is_tied, map(_name_in, group))])]
     # What is only planned or supposed of two things is no tie between them.
@@ -29,7 +27,7 @@ def tie_neighbours(groups: list[list[Mention]], found: list[Statement]) -> list[
         _name_in(end).name for one in found if _is_link(one) for end in (one.subject, one.target)
     }
     ties = (
-        Statement(one, UNWORDED, other, "fact", link=True)
+        Triple(one, UNWORDED, other, "fact", link=True)
         for before, after in pairwise(named)
         for one, other in product(before, after)
         if frozenset((one.name, other.name)) not in tied and not {one.name, other.name} <= linked
@@ -47,9 +45,7 @@ def _name_in(mention: Mention) -> Mention:
     return (mention.kind == "term" and (mention.modifier or owner)) or mention.meant
 
 
-def tie_to_title(
-    title: Mention, mentions: list[Mention], found: list[Statement]
-) -> list[Statement]:
+def tie_to_title(title: Mention, mentions: list[Mention], found: list[Triple]) -> list[Triple]:
     """An article names things for their bearing on its title.
 
     What one thing runs on or uses is left to that link, or the title would be a shortcut past it.
@@ -63,20 +59,20 @@ def tie_to_title(
     return _tie(((title, mention) for mention in mentions), settled)
 
 
-def _is_link(statement: Statement) -> bool:
+def _is_link(statement: Triple) -> bool:
     ends = zip((statement.subject, statement.target), statement.vouches, strict=True)
     return statement.link and all(is_entity(end, linked=vouched) for end, vouched in ends)
 
 
-def _is_working_link(statement: Statement) -> bool:
+def _is_working_link(statement: Triple) -> bool:
     verb = inflected(statement.wording.partition(" ")[0])
     return verb.form == "present" and verb.base in verbs.RELATIONAL
 
 
-def _tie(pairs: Iterable[tuple[Mention, Mention]], settled: Iterable[Statement]) -> list[Statement]:
+def _tie(pairs: Iterable[tuple[Mention, Mention]], settled: Iterable[Triple]) -> list[Triple]:
     tied = {end.meant.name for one in settled for end in (one.subject, one.target)}
     loose = (
-        Statement(subject, UNWORDED, mention, "fact", link=True)
+        Triple(subject, UNWORDED, mention, "fact", link=True)
         for subject, mention in pairs
         if mention.kind == "name" and mention.mood == "fact" and not mention.doubtful
         if mention.meant.name not in tied and is_entity(subject)
@@ -84,7 +80,7 @@ def _tie(pairs: Iterable[tuple[Mention, Mention]], settled: Iterable[Statement])
     return list(islice(loose, _MOST_IN_A_SENTENCE))
 
 
-def under_short_names(found: list[Statement]) -> list[Statement]:
+def under_short_names(found: list[Triple]) -> list[Triple]:
     """Articles refer to one another: what is "Salem, Oregon" in one is "Salem" in the next."""
     shortened = []
     for statement in found:

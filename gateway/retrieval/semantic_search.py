@@ -13,7 +13,7 @@ from gateway.cognee.replies import Dataset
 from gateway.gate.action import Action, Declaration
 from gateway.gate.gate import Gate
 from gateway.report import Report
-from gateway.retrieval.embedder import Embedder, EmbedderFailed
+from gateway.retrieval.embedder import EmbedderClient, EmbedderFailed
 from gateway.retrieval.gated_search import QUERY_CHARACTERS, SearchSkipped, gated_search
 
 _CHUNKS = 12
@@ -22,7 +22,7 @@ _WORDS_ALONE = "Passages were ranked by their words alone, not by meaning."
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class Semantics:
     source: str | None = None  # bundled_embedder or cognee_search
     why_not: str | None = None
     model: str = ""
@@ -31,8 +31,8 @@ class Meaning:
     chunks: Mapping[tuple[str, str], int] = field(default_factory=dict)
 
 
-class MeaningFinder:
-    def __init__(self, embedder: Embedder, gate: Gate, timeout: float) -> None:
+class SemanticRanker:
+    def __init__(self, embedder: EmbedderClient, gate: Gate, timeout: float) -> None:
         self._embedder = embedder
         self._gate = gate
         self._timeout = timeout
@@ -46,19 +46,19 @@ class MeaningFinder:
         question: str,
         *,
         is_english: bool,
-    ) -> Meaning:
+    ) -> Semantics:
         query = question[:QUERY_CHARACTERS]
         if model := self._embedder.model:
             # It knows only English, and finds all texts in another language alike.
             return (
                 await self._embed(report, model, query)
                 if is_english
-                else Meaning(why_not="not_english")
+                else Semantics(why_not="not_english")
             )
         if not datasets:
-            return Meaning(why_not="no_model")
+            return Semantics(why_not="no_model")
         if not cognee.token:  # the gate would hold it, and record that each time
-            return Meaning(why_not="no_token")
+            return Semantics(why_not="no_token")
         action = Action("search", tuple(dataset.name for dataset in datasets), (question,), _CHECKS)
         try:
             chunks = await gated_search(
@@ -70,17 +70,17 @@ class MeaningFinder:
             )
         except SearchSkipped as skipped:
             report.warn(f"{_WORDS_ALONE} {skipped.why}")
-            return Meaning(why_not=skipped.state)
-        return Meaning("cognee_search", chunks=chunks)
+            return Semantics(why_not=skipped.state)
+        return Semantics("cognee_search", chunks=chunks)
 
-    async def _embed(self, report: Report, model: str, query: str) -> Meaning:
+    async def _embed(self, report: Report, model: str, query: str) -> Semantics:
         try:
             async with asyncio.timeout(self._timeout):
                 (vector,) = await self._embedder.embed([query])
         except (EmbedderFailed, TimeoutError) as error:
             report.warn(f"{_WORDS_ALONE} The bundled embedding model did not answer in time.")
-            return Meaning(why_not="late" if isinstance(error, TimeoutError) else "failed")
-        return Meaning("bundled_embedder", model=model, vector=vector)
+            return Semantics(why_not="late" if isinstance(error, TimeoutError) else "failed")
+        return Semantics("bundled_embedder", model=model, vector=vector)
 
 
 async def _nearest_chunks(
