@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Self
 
 from gateway.graph.corpus import StoredText
 from gateway.graph.elements import Link
 from gateway.graph.index import Index
 from gateway.graph.presenter import Presenter
 from gateway.graph.schemas import GraphEdge
-from gateway.retrieval.snippets import Snippet, are_neighbours
+from gateway.retrieval.ranking import Choice
+from gateway.retrieval.snippet_index import SnippetIndex
+from gateway.retrieval.snippets import are_neighbours
 
 # With less room than this left, looking for a snippet that fits is not worth the time.
 _SHORTEST_QUOTE = 40
@@ -24,13 +27,22 @@ class Excerpt:
     section: str
     score: float
     via: str | None
+    led_from: tuple[StoredText, int] | None  # a place in the quote that has that name
     dataset: str = ""
     source: str | None = None
     links: list[GraphEdge] = field(default_factory=list)
 
     @classmethod
-    def of(cls, stored: StoredText, snippet: Snippet, score: float, via: str | None) -> "Excerpt":
-        return cls(stored, snippet.start, snippet.end, snippet.section, score, via)
+    def of(cls, index: SnippetIndex, choice: Choice) -> Self:
+        stored, snippet = index.text_of(choice.number), index.snippets[choice.number]
+        via = led_from = None
+        if choice.via:
+            via, origin = choice.via
+            led_from = index.text_of(origin), index.snippets[origin].start
+        return cls(stored, snippet.start, snippet.end, snippet.section, choice.score, via, led_from)
+
+    def has(self, stored: StoredText, place: int) -> bool:
+        return stored is self.stored and self.start <= place < self.end
 
     @property
     def quote(self) -> str:
@@ -54,6 +66,7 @@ def within(excerpts: Iterable[Excerpt], characters: int) -> tuple[list[Excerpt],
         if end - start - sum(map(len, near)) > room:
             skipped += 1
             if not kept:
+                excerpt.via = None
                 return [_cut(excerpt, room)], True
             if room < _SHORTEST_QUOTE or skipped > _MOST_SKIPPED:
                 break
@@ -61,6 +74,8 @@ def within(excerpts: Iterable[Excerpt], characters: int) -> tuple[list[Excerpt],
             near[0].start, near[0].end = start, end
             kept = [one for one in kept if not any(one is other for other in near[1:])]
         else:
+            if excerpt.led_from and not any(one.has(*excerpt.led_from) for one in kept):
+                excerpt.via = None  # what led here was left out
             kept.append(excerpt)
     return kept, skipped > 0
 

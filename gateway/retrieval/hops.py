@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import accumulate, islice
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -32,6 +33,11 @@ _ALIKE_LETTERS = 5
 _TWO_SYLLABLES = regex.compile(r"[\p{Hangul}\p{Hiragana}]{2}")
 
 
+class Tie(NamedTuple):
+    name: str
+    origin: int  # the chosen snippet that has the name
+
+
 class Hops:
     """`strengths` has a row for each kind of tie, and a column for each snippet."""
 
@@ -47,13 +53,13 @@ class Hops:
         self._graph, self._index, self._matches, self._weights = graph, index, matches, weights
         self._asked = question.name_keys
         self._beginnings = {term[:_ALIKE_LETTERS] for term in question.terms}
-        self._names: list[str | None] = [None]
-        self._best_name = np.zeros(len(index.snippets), dtype=np.intp)  # a place in `_names`
+        self._ties: list[Tie | None] = [None]
+        self._best_tie = np.zeros(len(index.snippets), dtype=np.intp)  # a place in `_ties`
         self._best_strength = np.zeros(len(index.snippets), dtype=np.float32)
 
-    def via(self, number: int) -> str | None:
-        """The name that ties a snippet most strongly to those chosen so far."""
-        return self._names[int(self._best_name[number])]
+    def via(self, number: int) -> Tie | None:
+        """A snippet's strongest tie to those chosen so far."""
+        return self._ties[int(self._best_tie[number])]
 
     def follow(self, number: int, trust: float) -> Iterator[Numbers]:
         """Records the ties of a chosen snippet, and gives the snippets that they lead to."""
@@ -70,7 +76,7 @@ class Hops:
             if own.keys().isdisjoint(same_as(key)) and not _TWO_SYLLABLES.fullmatch(key)
         ]
         nearness = self._nearness(words)
-        yield from self._to_titles(words, keys, own, nearness, trust)
+        yield from self._to_titles(number, words, keys, own, nearness, trust)
         together, starts = "".join(words), list(accumulate(map(len, words), initial=0))
         for key in (*(key for key in keys if self._asked.isdisjoint(same_as(key))), *own):
             label = own.get(key) or self._label(key)
@@ -85,11 +91,12 @@ class Hops:
             if key not in own and (at := together.find(key)) >= 0:
                 near = nearness[int(np.searchsorted(starts, at))]
                 self._raise("shares_name_near", numbers, strength * near)
-            self._name(numbers, strength, label)
+            self._record(numbers, strength, Tie(label, number))
             yield numbers
 
     def _to_titles(
         self,
+        origin: int,
         words: list[str],
         keys: list[str],
         own: dict[str, str],
@@ -117,7 +124,7 @@ class Hops:
                 self._raise("titled", numbers, strength / order)
                 self._raise("titled_opening", numbers[:1], strength)
                 self._raise("titled_near", numbers, strength * near)
-                self._name(numbers, strength, titles_of(stored)[key])
+                self._record(numbers, strength, Tie(titles_of(stored)[key], origin))
                 yield numbers
 
     def _label(self, key: str) -> str:
@@ -141,10 +148,10 @@ class Hops:
         rarity = sum(map(self._index.rarity, self._index.terms(" ".join(words))))
         return min(rarity / log(len(self._index.snippets) + 1), 1)
 
-    def _name(self, numbers: Numbers, strength: float, name: str) -> None:
+    def _record(self, numbers: Numbers, strength: float, tie: Tie) -> None:
         stronger = numbers[self._best_strength[numbers] < strength]
-        self._best_strength[stronger], self._best_name[stronger] = strength, len(self._names)
-        self._names.append(name)
+        self._best_strength[stronger], self._best_tie[stronger] = strength, len(self._ties)
+        self._ties.append(tie)
 
     def _raise(self, kind: str, numbers: Numbers, strength: float | Scores) -> None:
         row = self.strengths[KINDS.index(kind)]

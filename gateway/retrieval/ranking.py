@@ -12,7 +12,7 @@ from math import log
 import numpy as np
 
 from gateway.graph.index import Index
-from gateway.retrieval.hops import KINDS, Hops
+from gateway.retrieval.hops import KINDS, Hops, Tie
 from gateway.retrieval.matching import Counts, Matches
 from gateway.retrieval.question import Question
 from gateway.retrieval.snippet_index import Numbers, Scores, SnippetIndex
@@ -63,7 +63,7 @@ _TIE_WORTH_NAMING = 0.5
 class Choice:
     number: int
     score: float
-    via: str | None
+    via: Tie | None
 
 
 class Ranking:

@@ -1,7 +1,7 @@
 """Keeps what `ask` needs beside each graph's index, and ranks that graph's snippets."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -14,7 +14,7 @@ from gateway.retrieval.embedder import EmbedderClient
 from gateway.retrieval.excerpts import Excerpt, cite, within
 from gateway.retrieval.matching import Counts, Matches
 from gateway.retrieval.question import Question
-from gateway.retrieval.ranking import CLOSE_IN_MEANING, Ranking
+from gateway.retrieval.ranking import CLOSE_IN_MEANING, Choice, Ranking
 from gateway.retrieval.semantic_search import Semantics
 from gateway.retrieval.snippet_index import Scores, SnippetIndex
 from gateway.retrieval.vector_index import VectorIndex
@@ -74,24 +74,11 @@ class Retriever:
             cosines, missing = vectors.cosines(index, semantics.vector), vectors.missing
         graph.bytes_beside = index.size + (indexes.vectors.size if indexes.vectors else 0)
 
-        found = counts.found(question)
-        choices = iter(Ranking(graph, index, question, matches, counts, cosines))
-        if question.is_mostly_unmatched(found, counts.in_titles):
+        choices: Iterable[Choice] = Ranking(graph, index, question, matches, counts, cosines)
+        if question.is_mostly_unmatched(found := counts.found(question), counts.in_titles):
             # It may only be put in other words, but a name has no synonym.
-            close = (
-                ()
-                if cosines is None or question.lacks_a_name(found)
-                else cosines >= CLOSE_IN_MEANING
-            )
-            wanted = set(np.flatnonzero(close).tolist())
-            choices = (
-                (choice for choice in choices if choice.number in wanted) if wanted else iter(())
-            )
-        chosen = (
-            Excerpt.of(index.text_of(one.number), index.snippets[one.number], one.score, one.via)
-            for one in choices
-        )
-        excerpts, truncated = within(chosen, characters)
+            choices = () if question.lacks_a_name(found) else _close_in_meaning(choices, cosines)
+        excerpts, truncated = within((Excerpt.of(index, one) for one in choices), characters)
         names = question.name_keys | {name_key(one.via) for one in excerpts if one.via}
         cite(presenter, excerpts, names)
         return Retrieved(excerpts, truncated, counts, missing, presenter.origins)
@@ -123,6 +110,12 @@ class Retriever:
         if indexes.vectors.missing:
             self._unfinished[indexes.vectors] = None
         return indexes.vectors
+
+
+def _close_in_meaning(choices: Iterable[Choice], cosines: Scores | None) -> Iterable[Choice]:
+    if cosines is None or not (cosines >= CLOSE_IN_MEANING).any():
+        return ()
+    return (choice for choice in choices if cosines[choice.number] >= CLOSE_IN_MEANING)
 
 
 def _by_chunk(

@@ -129,6 +129,14 @@ def test_the_quotes_fit_in_max_characters(notes, limit):
     assert not ask(notes, "Who maintains Kestrel in Leeds?").result["truncated"]
 
 
+def test_via_is_null_when_the_passage_that_led_here_did_not_fit(lone_gateway):
+    long = f"The Leeds office hosts Kestrel, {'and it has done so for a very long time, ' * 6}too."
+    give(lone_gateway, {"a": "Leeds has an office.", "b": long, "c": "Ada maintains Kestrel."})
+    whole, short = (ask(lone_gateway, "Leeds office", max_characters=n) for n in (999, 99))
+    assert {one["source"]: one["via"] for one in whole.result["passages"]}["c"] == "Kestrel"
+    assert sources(short)[0] == "a" and not any(one["via"] for one in short.result["passages"])
+
+
 def test_the_same_passage_in_two_texts_is_given_once(notes):
     give(notes, {"copy.md": NOTES["heron.md"]})
     assert len(sources(ask(notes, "Where is Heron?"))) == 1
