@@ -7,7 +7,6 @@ import os
 import secrets
 import tempfile
 from collections.abc import Callable, Iterator
-from itertools import takewhile
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -125,10 +124,22 @@ def last_row(db: Connection) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) FROM audit").fetchone()[0])
 
 
-def forgot_after(db: Connection, row: int) -> bool:
-    """Whether the gate has allowed a delete since that row."""
-    later = (one for _, _, one in takewhile(lambda entry: entry[0] > row, _decisions(db)))
-    return any("forget" in one.kinds and one.decision not in ("review", "block") for one in later)
+def forgot_after(db: Connection, row: int, other_than: str) -> bool:
+    """Whether a delete has been allowed, or has ended, since that row, but for that request's.
+
+    A delete that ends after the row may have been allowed long before it.
+    """
+    rows = db.execute(
+        "SELECT record FROM audit "
+        "WHERE id IN (SELECT coalesce(decision_id, id) FROM audit WHERE id > ?)",
+        (row,),
+    ).fetchall()
+    return any(
+        "forget" in one.kinds
+        and one.decision not in ("review", "block")
+        and one.request_id != other_than
+        for one in (msgspec.json.decode(record, type=Decided) for (record,) in rows)
+    )
 
 
 def _decisions(db: Connection) -> Iterator[tuple[int, str, Decided]]:

@@ -48,10 +48,13 @@ async def complete(
         # A waiting add overtakes jobs, whose older text would else arrive after it.
         if closed and job.replaces and withdraw(db, job.dataset, _renewed(db, job), job.seq):
             database.needs_scrub = True
-        if closed and job.audit_id and job.kind != "wait":
-            code = {"failed": NotBuilt.code, "done": ADDED}.get(state, state)
+        # A waiting caller or a cancel records the outcome itself, but may do so before the deletes
+        # end. Whoever keeps a copy of a text learns of their end from the audit log.
+        current = jobs.by_seq(db, job.seq) or job  # the gate may have given it a new entry
+        if current.audit_id and (replaced or (closed and job.kind != "wait")):
+            code = {"failed": NotBuilt.code, "done": ADDED}.get(current.state, current.state)
             applied = "yes" if "added" in counts else "unknown" if failed else "no"
-            audit.ended(db, job.audit_id, code, applied)
+            audit.ended(db, current.audit_id, code, applied)
 
     await database.write(record)
 

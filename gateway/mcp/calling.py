@@ -8,6 +8,7 @@ import anyio
 
 from gateway.envelope import Answer
 from gateway.errors import Refusal
+from gateway.gate import audit
 from gateway.inputs import Input
 from gateway.mcp.arguments import Arguments, read_delivery, read_request
 from gateway.mcp.cursors import Cursors
@@ -72,13 +73,14 @@ class Toolbox:
             return self.cursors.later_part(call, name, delivery.cursor, wanted)
         request = read_request(tool, arguments)
         limit = delivery.max_reply_characters or _usual_limit(call, request)
+        audit_row = audit.last_row(call.services.database.connection)
         outcome = await _run(call, tool.operation, request)
         if limit is None:
             return seal(call, outcome)
         sealed = await _shrunk(call, tool.operation, request, outcome, limit)
         if _length(sealed) <= limit:
             return sealed
-        return await self.cursors.first_part(call, name, sealed, limit)
+        return await self.cursors.first_part(call, name, sealed, limit, audit_row)
 
 
 def _usual_limit(call: Call, request: Input) -> int | None:

@@ -33,9 +33,11 @@ class Cursors:
     def __init__(self) -> None:
         self._kept: dict[str, _Kept] = {}
 
-    async def first_part(self, call: Call, tool: str, whole: Sealed, limit: int) -> Sealed:
+    async def first_part(
+        self, call: Call, tool: str, whole: Sealed, limit: int, audit_row: int
+    ) -> Sealed:
+        """`audit_row` was the audit log's last one before the operation began."""
         token = secrets.token_hex(8)
-        audit_row = audit.last_row(call.services.database.connection)
         parts = await asyncio.to_thread(
             lambda: [to_json(part) for part in in_parts(whole.body, limit, tool, token)]
         )
@@ -51,7 +53,8 @@ class Cursors:
         """That part, or else the whole reply if it is no longer than `wanted`."""
         token, _, number = cursor.partition(".")
         kept = self._kept.get(token)
-        if kept and audit.forgot_after(call.services.database.connection, kept.audit_row):
+        db = call.services.database.connection
+        if kept and audit.forgot_after(db, kept.audit_row, other_than=kept.request_id):
             del self._kept[token]
             raise _unusable("something has been forgotten since, which that reply may hold")
         if kept is None or (kept.client, kept.tool) != (call.client, tool):

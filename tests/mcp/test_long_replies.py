@@ -1,5 +1,6 @@
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import pytest
@@ -176,3 +177,71 @@ def test_a_cursor_gives_nothing_once_something_is_forgotten(host, item):
     cursor = use(host, "items_get", **item).cursor
     host.post("/v1/forget", dataset="notes", item_id=item["id"], reason="Old.", dry_run=False)
     assert "forgotten since" in use(host, "items_get", cursor=cursor)["reason"]
+
+
+@pytest.fixture
+def old(host, fake):
+    added = host.add(LONG_TEXT, "notes", source="a.md")
+    return {"id": added.result["item"]["id"], "dataset": "notes"}
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+@pytest.mark.parametrize("how", ["forget", "add", "job"])
+def test_a_cursor_ends_with_a_delete_that_was_under_way(
+    host, fake, start_gateway, old, how, elsewhere
+):
+    writer = start_gateway(fake) if elsewhere else host
+
+    def delete():
+        if how == "forget":
+            return writer.post(
+                "/v1/forget", dataset="notes", source="a.md", reason="Old.", dry_run=False
+            )
+        added = writer.add("New.", "notes", source="a.md", replace=True, wait=how == "add")
+        return writer.finished(added.result["job"]["id"]) if how == "job" else added
+
+    arrived, go_on = fake.pause("delete")
+    with ThreadPoolExecutor() as pool:
+        deleting = pool.submit(delete)
+        assert arrived.wait(10)
+        cursor = use(host, "items_get", **old).cursor
+        go_on.set()
+        deleting.result()
+    assert "forgotten since" in use(host, "items_get", cursor=cursor)["reason"]
+
+
+def test_a_cursor_ends_with_the_deletes_of_a_job_that_was_cancelled_meanwhile(host, fake, old):
+    arrived, go_on = fake.pause("delete")
+    job = host.add("New.", "notes", source="a.md", replace=True, wait=False).result["job"]
+    assert arrived.wait(10)
+    assert host.post(f"/v1/jobs/{job['id']}/cancel").result["job"]["state"] == "cancelled"
+    cursor = use(host, "items_get", **old).cursor
+    go_on.set()
+    host.add("This waits for the deletes.", "notes")
+    assert "forgotten since" in use(host, "items_get", cursor=cursor)["reason"]
+
+
+def test_a_cursor_ends_with_a_delete_made_during_its_read(host, fake, item):
+    host.post("/v1/graph/extract", content="Ada owns Redis.", source="a.md")
+    arrived, go_on = fake.pause("raw")
+    with ThreadPoolExecutor() as pool:
+        reading = pool.submit(use, host, "items_get", **item)
+        assert arrived.wait(10)
+        host.post("/v1/graph/forget", source="a.md", reason="Old.", dry_run=False)
+        go_on.set()
+    assert "forgotten since" in use(host, "items_get", cursor=reading.result().cursor)["reason"]
+
+
+def test_a_cursor_outlives_an_earlier_delete_and_a_later_add(host, old):
+    added = host.add(f"{LONG_TEXT}More.", "notes", source="a.md", replace=True)
+    cursor = use(host, "items_get", id=added.result["item"]["id"], dataset="notes").cursor
+    host.add("Another.", "notes")
+    assert use(host, "items_get", cursor=cursor)["code"] == "G6_OK"
+
+
+def test_a_deletes_own_receipt_can_be_read_to_its_end(host):
+    texts = [{"text": f"Ada owns Redis {n}.", "source": f"{'a' * 150}{n}"} for n in range(60)]
+    host.post("/v1/graph/import", texts=texts, entities=[{"name": "Redis"}])
+    forgetting = {"name": "Redis", "reason": "Old.", "dry_run": False}
+    first = use(host, "graph_forget", **forgetting, max_reply_characters=5000)
+    assert use(host, "graph_forget", cursor=first.cursor)["code"] == first["code"]
