@@ -14,11 +14,12 @@ from gateway.mcp.arguments import Arguments, read_delivery, read_request
 from gateway.mcp.cursors import Cursors
 from gateway.mcp.offer import Offer, offered_tool
 from gateway.ops.call import Call
+from gateway.ops.graph import DEFAULT_LIMIT, GraphInput
 from gateway.ops.operation import AnyOperation
 from gateway.sealing import Sealed, seal
 from gateway.unexpected import as_refusal
 
-# A caller who gives one of these has asked for that much, and may be paging by it.
+# A caller who raises one of these above its default has asked for a long reply.
 _SIZE_FIELDS = {"limit", "top_k", "max_nodes"}
 
 
@@ -34,16 +35,18 @@ _SHRINKING = {
     "graph_visualize": _Shrinking(
         "max_nodes",
         lambda drawing: drawing.node_count,
-        "Fewer entities were drawn, to keep the reply short. For all {count}, give `max_nodes`: "
-        "{count}. For another part, give `root_entity`.",
+        "Fewer entities were drawn, to keep the reply short. For all {count}, give "
+        "`max_reply_characters`: {length}. For another part, give `root_entity`.",
     ),
     "graph_export": _Shrinking(
         "limit",
         lambda page: len(page.entities) + len(page.relationships) + len(page.texts),
-        "The page was made smaller, to keep the reply short. For larger pages, give `limit`.",
+        "The page was made smaller, to keep the reply short. For larger pages, give "
+        "`max_reply_characters`.",
     ),
 }
 _SHRINKING_MARGIN = 0.9
+_ROOM_FOR_TIMINGS = 1000  # the evidence of the same read differs a little from call to call
 
 
 @dataclass(frozen=True)
@@ -85,10 +88,16 @@ class Toolbox:
 
 def _usual_limit(call: Call, request: Input) -> int | None:
     given = {name: getattr(request, name) for name in request.model_fields_set}
-    if any(given.get(name) is not None for name in _SIZE_FIELDS):
+    if any((given[name] or 0) > _default(request, name) for name in _SIZE_FIELDS & given.keys()):
         return None
     usual = call.services.settings.mcp_reply_characters
     return None if given.get("max_characters", 0) > usual else usual
+
+
+def _default(request: Input, name: str) -> int:
+    if isinstance(request, GraphInput):
+        return DEFAULT_LIMIT  # its field has none, because a chain is listed without one
+    return int(type(request).model_fields[name].default)
 
 
 def _length(sealed: Sealed) -> int:
@@ -111,7 +120,8 @@ async def _shrunk(
     sealed, shrinking = seal(call, outcome), _SHRINKING.get(operation.id)
     if shrinking is None or isinstance(outcome, Refusal):
         return sealed
-    advice = shrinking.advice.format(count=shrinking.count(outcome.result))
+    whole = _length(sealed) + _ROOM_FOR_TIMINGS
+    advice = shrinking.advice.format(count=shrinking.count(outcome.result), length=whole)
     while isinstance(outcome, Answer) and (length := _length(sealed)) > limit:
         if (count := shrinking.count(outcome.result)) <= 1:
             break

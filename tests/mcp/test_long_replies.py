@@ -122,8 +122,9 @@ def test_a_drawing_is_made_smaller_and_is_still_a_drawing(host, racks):
     reply = use(host, "graph_visualize", format="json")
     assert len(reply.text) <= LIMIT
     assert 1 < len(json.loads(reply.result["content"])["nodes"]) < 50
-    assert "`max_nodes`: 50" in reply["warnings"][-1]
-    assert use(host, "graph_visualize", format="json", max_nodes=50).result["node_count"] == 50
+    length = int(re.search(r"`max_reply_characters`: (\d+)", reply["warnings"][-1])[1])
+    whole = use(host, "graph_visualize", format="json", max_reply_characters=length)
+    assert whole.result["node_count"] == 50
 
 
 def test_an_export_has_smaller_pages_that_can_each_be_imported(host, racks):
@@ -150,13 +151,24 @@ def test_a_caller_may_ask_for_more_or_for_less(host, item):
     for again in (item, {"cursor": first.cursor}):
         whole = use(host, "items_get", **again, max_reply_characters=length)
         assert whole.result["item"]["text"] == LONG_TEXT
-    assert len(use(host, "search", query="line", top_k=1).text) > LIMIT
-    assert len(use(host, "search", query="line", top_k=1, max_reply_characters=5000).text) <= 5000
+    assert len(use(host, "search", query="line", top_k=11, max_reply_characters=5000).text) <= 5000
     assert "max_reply_characters" in use(host, "status", max_reply_characters=9)["reason"]
 
 
+@pytest.mark.parametrize(
+    ("tool", "arguments", "field", "default"),
+    [("search", {"query": "line"}, "top_k", 10), ("graph", {"dataset": "main"}, "limit", 500)],
+)
+def test_only_a_size_above_its_default_lifts_the_limit(
+    host, item, racks, tool, arguments, field, default
+):
+    for size in (1, default):
+        assert len(use(host, tool, **arguments, **{field: size}).text) <= LIMIT
+    assert len(use(host, tool, **arguments, **{field: default + 1}).text) > LIMIT
+
+
 def test_the_setting_moves_the_limit(fake, start_gateway, item):
-    host = start_gateway(fake, mcp_sensitive="items_get", mcp_reply_characters=1_000_000)
+    host = start_gateway(fake, mcp_sensitive="items_get", mcp_reply_characters=1_000_000_000)
     assert use(host, "items_get", **item).result["item"]["text"] == LONG_TEXT
 
 
