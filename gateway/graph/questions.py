@@ -1,7 +1,7 @@
 """Which entities a question names, and which of their links it asks for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from gateway.graph import lookup
@@ -23,7 +23,6 @@ _FRAMING = frozenset(
     in is it list me my of on or our related show tell that the this to us was we were what when
     where which who why with you""".split()  # noqa: SIM905
 )
-_PRONOUNS = frozenset({"it", "its", "this", "that", "them", "this one"})
 _LISTING = re.compile(r",? (?:and|or) |, ")
 _DETERMINER = re.compile(r"\A(?:an?|our|my|your) ", re.IGNORECASE)
 _CIRCUMSTANCE = re.compile(r" (?:in|at) (?!.*\b(?:and|that|which|who)\b).+")
@@ -35,9 +34,9 @@ class Intent(NamedTuple):
     way: asking.AskedDirection
 
 
-def intent_of(index: Index, question: str, given: Sequence[Node] = ()) -> Intent | None:
-    """None unless it is clear. With `given`, the question must be about those entities."""
-    clear = list(_intents(index, question, given))
+def intent_of(index: Index, question: str) -> Intent | None:
+    """None unless it is clear."""
+    clear = list(_intents(index, question))
     same = [one for one in clear if one.entities == clear[0].entities]
 
     def has_links(intent: Intent) -> bool:
@@ -47,14 +46,13 @@ def intent_of(index: Index, question: str, given: Sequence[Node] = ()) -> Intent
     return next(filter(has_links, same), same[0]) if same else None
 
 
-def _intents(index: Index, question: str, given: Sequence[Node]) -> Iterator[Intent]:
+def _intents(index: Index, question: str) -> Iterator[Intent]:
     """A name as it stands comes before one that needs a guess."""
     asked = list(asking.readings(question))
     for find in (_named, _guessed_name, _listed_names):
         for name, kind, way in asked:
-            entities = list(given) if name.lower() in _PRONOUNS else find(index, name)
-            if entities and (not given or set(entities) & set(given)):
-                yield Intent(list(given) or entities, kind, way)
+            if entities := find(index, name):
+                yield Intent(entities, kind, way)
 
 
 def _listed_names(index: Index, names: str) -> list[Node]:

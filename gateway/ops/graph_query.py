@@ -20,7 +20,7 @@ from gateway.ops.operation import Operation
 from gateway.report import Report
 from gateway.text.asking import asks_for_direct_links
 from gateway.text.names import relation_key
-from gateway.text.relation_kinds import Kind, meaning_of
+from gateway.text.relation_kinds import Kind
 
 MAX_DEPTH = 100
 PER_HUB = 100
@@ -95,8 +95,9 @@ class _Plan:
 async def query(call: Call, request: GraphQueryInput) -> Answer[GraphQueryResult]:
     """Gives what is within `max_depth` links of the entities named in a question.
 
-    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
-    Otherwise all links are followed either way. Each comes with what the texts say about it.
+    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`,
+    unless `entity_name` or `relationship_filter` is given. Otherwise links are followed either
+    way. Each comes with what the texts say about it.
     """
     usual_depth = call.services.settings.default_max_depth
 
@@ -107,23 +108,23 @@ async def query(call: Call, request: GraphQueryInput) -> Answer[GraphQueryResult
 
 
 def _plan(index: Index, request: GraphQueryInput, usual_depth: int) -> _Plan:
-    given = lookup.find(index, request.entity_name) if request.entity_name else []
     selection = Selection(
         index, request.direction or "both", request.kinds or [], request.relations
     )
-    plan = _Plan(given, selection, usual_depth if request.max_depth is None else request.max_depth)
-    if request.entity_name and not given:
+    plan = _Plan([], selection, usual_depth if request.max_depth is None else request.max_depth)
+    # A caller who gives the start or the relations has chosen, and the question narrows nothing.
+    if request.entity_name:
+        plan.matched = lookup.find(index, request.entity_name)
         return plan
-    if (intent := questions.intent_of(index, request.query, given)) is None:
-        plan.matched = given or questions.entities_named(index, request.query)
+    if request.relations or (intent := questions.intent_of(index, request.query)) is None:
+        plan.matched = questions.entities_named(index, request.query)
         return plan
     plan.matched = intent.entities
-    chosen = {*selection.kinds, *(meaning_of(relation).kind for relation in request.relations)}
-    if request.kinds is None and not request.relations:
-        selection.kinds, chosen = [intent.kind], {intent.kind}
+    if request.kinds is None:
+        selection.kinds = [intent.kind]
         plan.from_question.append("kinds")
     # The question's direction means nothing for links of another kind.
-    if request.direction is None and chosen == {intent.kind}:
+    if request.direction is None and set(selection.kinds) == {intent.kind}:
         selection.direction = intent.way
         plan.from_question.append("direction")
     # The owner of X's owner does not own X.
@@ -200,6 +201,12 @@ def _warn(report: Report, plan: _Plan, found: Subgraph) -> None:
             report.warn(
                 "The filter left out every link. It takes the names that `/v1/graph/stats` lists: "
                 'an extracted "calls" or "uses" is `references`. `kinds` takes in every wording.'
+            )
+        elif plan.from_question:
+            report.warn(
+                "It has links, but none of the kind and direction that were read from the "
+                'question. For all its links, query its name alone, or give `"kinds": []` and '
+                '`"direction": "both"`. The texts may still say so: try `ask`.'
             )
         elif selection.is_narrowed:
             report.warn(

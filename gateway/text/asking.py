@@ -71,6 +71,10 @@ _WHY = re.compile(
     rf"\Awhy (?:did|does|do|is|was|were|are) (.+?) (?:{_FAILS}|happen\w*|occur)\Z", re.I
 )
 _SPARED = re.compile(rf"\b(?:not|never) (?:be )?{_SUFFERS}|\bun{_SUFFERS}", re.I)
+# What harms X may be a cause of it, or anything that X depends on.
+_HARMING = re.compile(
+    r"\b(?:affect|impact|break|broke|disrupt|degrad|crash|(?:tak|took|bring|brought)\w* down)"
+)
 _POSSESSIVE = re.compile(r"['’]s?\Z")
 
 
@@ -193,6 +197,8 @@ def _asked(
     meaning = meaning_of(" ".join(wording), by_people=wants_people)
     if meaning != OTHER:
         way: AskedDirection = "out" if name_is_subject ^ meaning.inverse else "in"
+        if (meaning.kind, way) == ("cause", "in") and _HARMING.search(" ".join(wording)):
+            return
         yield Asked(" ".join(name), meaning.kind, way)
         if wants_people and (meaning.kind, way) == ("part", "out"):
             yield Asked(" ".join(name), "ownership", "in")  # "Who does X belong to?"

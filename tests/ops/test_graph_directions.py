@@ -45,12 +45,15 @@ def test_only_followed_links_are_given_each_with_its_kind(ask):
         ("What does the Ledger DB depend on?", {}, ["leeds-dc"]),
         ("What caused the outage?", {}, ["ledger-db"]),
         ("What depends on shop in production?", {}, ["kiosk"]),
-        ("Who owns it?", {"entity_name": "leeds-dc"}, ["facilities"]),
+        (
+            "Who owns it?",
+            {"entity_name": "leeds-dc", "kinds": ["ownership"], "max_depth": 1},
+            ["facilities"],
+        ),
         ("ledger-db", {"kinds": ["cause", "ownership"], "direction": "out"}, ["outage"]),
         ("shop", {"direction": "in"}, ["kiosk"]),
         ("What depends on ledger-db?", {"direction": "out"}, ["leeds-dc"]),
         ("What depends on ledger-db?", {"kinds": ["cause"]}, ["outage"]),
-        ("What depends on shop?", {"relationship_filter": '["calls", "depends_on"]'}, ["kiosk"]),
         ("What depends on leeds-dc?", {"relationship_filter": "owned_by"}, ["facilities"]),
     ],
 )
@@ -70,9 +73,27 @@ def test_an_unclear_question_or_both_and_no_kinds_gives_everything(ask):
     assert reached(ask("Who owns the thing that needs ledger-db?")) == everything
 
 
-def test_no_link_of_that_kind_points_to_ask(ask):
+@pytest.mark.parametrize(
+    ("question", "fields"),
+    [
+        ("What does shop depend on?", {"entity_name": "shop"}),
+        ("Who owns it?", {"entity_name": "shop"}),
+        ("What depends on shop?", {"relationship_filter": '["calls", "depends_on"]'}),
+        ("What affects shop?", {}),
+        ("What could break shop?", {}),
+    ],
+)
+def test_a_start_a_filter_or_a_vague_verb_leaves_the_answer_unnarrowed(ask, question, fields):
+    reply = ask(question, **fields)
+    assert reply.result["from_question"] == []
+    assert reply.result["relationships"] == ask("shop", **fields).result["relationships"]
+    assert {"kiosk", "billing-api"} <= set(reached(reply))
+
+
+def test_no_link_of_that_kind_points_to_all_links_and_to_ask(ask):
     reply = ask("Who owns shop?")
     assert reached(reply) == {} and reply.warns("`ask`")
+    assert reply.warns("read from the question") and reply.warns('`"kinds": []`')
 
 
 @pytest.mark.parametrize("fields", [{"kinds": ["dependencies"]}, {"direction": "up"}])

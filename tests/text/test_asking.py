@@ -57,6 +57,11 @@ def test_a_clear_question_gives_its_kind_and_direction(asked, questions):
         "What does Zed depend on, and who owns it?",
         "Who owns the database of Zed?",
         "When did we replace Zed?",
+        "What affects Zed?",
+        "What breaks Zed?",
+        "What could break Zed?",
+        "What can take down Zed?",
+        "What is Zed affected by?",
     ],
 )
 def test_any_other_gives_none(question):
