@@ -7,17 +7,20 @@ from typing import Literal
 from gateway.graph.elements import Link, Node
 from gateway.graph.index import Index
 from gateway.text import lexicon
-from gateway.text.relation_kinds import DirectedKind, Kind, meaning_of
+from gateway.text.relation_kinds import OTHER, DirectedKind, Kind, meaning_of
 
 Direction = Literal["out", "in", "both"]
 
 
 def meaning(index: Index, link: Link) -> DirectedKind:
     usual, of_people = meaning_of(link.relation), meaning_of(link.relation, by_people=True)
-    if usual == of_people:
+    if of_people.kind != "ownership":
         return usual
-    doer = index.nodes[link.end if of_people.inverse else link.start]
-    return of_people if _is_people(doer) else usual
+    owner, owned = (link.end, link.start) if of_people.inverse else (link.start, link.end)
+    if not _is_people(index.nodes[owner]):
+        return usual
+    # "Mei manages Tom" is a reporting line, though the rules store it as `owns`.
+    return OTHER if index.nodes[owned].type == "person" else of_people
 
 
 def _is_people(node: Node) -> bool:

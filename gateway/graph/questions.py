@@ -51,7 +51,11 @@ def _intents(index: Index, question: str) -> Iterator[Intent]:
     asked = list(asking.readings(question))
     for find in (_named, _guessed_name, _listed_names):
         for name, kind, way in asked:
-            if entities := find(index, name):
+            entities = find(index, name)
+            # "Who manages Tom?" asks for a reporting line, which is of no kind.
+            if (kind, way) == ("ownership", "in") and any(e.type == "person" for e in entities):
+                return
+            if entities:
                 yield Intent(entities, kind, way)
 
 

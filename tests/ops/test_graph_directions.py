@@ -129,3 +129,20 @@ def test_only_the_limit_caps_the_dependents_of_a_hub(tools):
     tools.call("import", relationships=links)
     assert tools.call("query", query="What calls db?").warns("raise `limit`")
     assert len(reached(tools.call("query", query="What calls db?", limit=300))) == 250
+
+
+def test_a_reporting_line_is_not_ownership(tools):
+    tools.call(
+        "extract",
+        content="Tom Okafor reports to Mei Lin. Mei Lin manages Priya Nair. Mei Lin owns Heron. "
+        "Tom Okafor owns ledger-db. Priya Nair maintains Kite.",
+    )
+
+    def names(question, **fields):
+        return list(reached(tools.call("query", query=question, **fields)))
+
+    assert names("What does Mei Lin own?") == ["Heron"]
+    assert names("Who owns ledger-db?", max_depth=2) == ["Tom Okafor"]
+    assert names("Who owns Kite?", max_depth=2) == ["Priya Nair"]
+    assert "Mei Lin" in names("Who manages Priya Nair?")
+    assert "Tom Okafor" in names("Who reports to Mei Lin?")

@@ -44,7 +44,7 @@ WORDINGS: dict[str, tuple[str, ...]] = {
         contact of, lead of, lead for, owner for, maintainer for, manager for, admin of,
         administrator of, steward of, custodian of, assignee of, codeowner of, team of, dri of,
         dri for,
-        ~has on call, ~responsibility of, ~assigned to, ~reports to
+        ~has on call, ~responsibility of, ~assigned to
     """),
     "cause": _listed("""
         causes, induces, provokes, breaks, crashes, affects, impacts, disrupts, degrades, exhausts,
@@ -66,7 +66,7 @@ WORDINGS: dict[str, tuple[str, ...]] = {
         ~retired for, ~dropped for, ~rejected for, ~swapped for, ~decommissioned for
     """),
     # They look like one of the others.
-    "other": _listed("connected to, published, fired, published in, married to"),
+    "other": _listed("connected to, published, fired, published in, married to, reports to"),
 }
 
 # What a person or a team does so is theirs: "Ada runs the club", but "the host runs Postgres".
