@@ -412,8 +412,9 @@ export interface paths {
          * Show what is related to an entity
          * @description Gives what is within `max_depth` links of the entities named in a question.
          *
-         *     A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
-         *     Otherwise all links are followed either way. Each comes with what the texts say about it.
+         *     A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`,
+         *     unless `entity_name` or `relationship_filter` is given. Otherwise links are followed either
+         *     way. Each comes with what the texts say about it.
          */
         post: operations["graph_query"];
         delete?: never;
@@ -2485,7 +2486,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ab059b2243ff02ad"
+                     *       "request_id": "2776aeb76255f026"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2568,7 +2569,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "802f005122bfa4f0"
+                     *       "request_id": "826330a106cb7067"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2674,7 +2675,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "31c1d1a36e6d91df"
+                     *       "request_id": "a9673252e783a709"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2704,10 +2705,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "15be7e0c-48c2-4af1-9695-a488d5e24476",
+                     *           "id": "75883a89-3269-406f-abb2-84e7c2218ecf",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798228471938,
+                     *           "created_at": 1798229688214,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -2743,7 +2744,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "7d52075cd23b8d7b"
+                     *       "request_id": "fc30ca9d6b91ca22"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2808,7 +2809,7 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "c894237a-d4b3-5467-a285-20f4fa86c3ed",
+                     *               "chunk_id": "e2b8c656-6ac3-5cf8-8afe-bfd94aa108cf",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
@@ -2821,9 +2822,9 @@ export interface operations {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "9133c3a3-6b9d-5ed6-80d6-e1ddfb6e9849",
+                     *               "chunk_id": "adf75873-3a52-5e40-a1d6-20377d0ab1fa",
                      *               "chunk_index": 0,
-                     *               "item_id": "d115d4a7-ebff-46c2-a888-02e1e95a6a4a"
+                     *               "item_id": "e38fe5c2-47a0-4985-8be9-48e996f33eee"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
@@ -2849,7 +2850,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "d78c1e77ce4d7490"
+                     *       "request_id": "43ce2afb56da86d6"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -2923,7 +2924,7 @@ export interface operations {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "c894237a-d4b3-5467-a285-20f4fa86c3ed",
+                     *               "chunk_id": "e2b8c656-6ac3-5cf8-8afe-bfd94aa108cf",
                      *               "source": "team.md",
                      *               "section": null
                      *             },
@@ -2939,8 +2940,8 @@ export interface operations {
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "d115d4a7-ebff-46c2-a888-02e1e95a6a4a",
-                     *               "chunk_id": "9133c3a3-6b9d-5ed6-80d6-e1ddfb6e9849",
+                     *               "item_id": "e38fe5c2-47a0-4985-8be9-48e996f33eee",
+                     *               "chunk_id": "adf75873-3a52-5e40-a1d6-20377d0ab1fa",
                      *               "source": "billing.md",
                      *               "section": null
                      *             },
@@ -3005,8 +3006,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 7,
-                     *           "loaded_ms_ago": 7,
+                     *           "age_ms": 8,
+                     *           "loaded_ms_ago": 8,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -3021,7 +3022,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "b1129571fb256b9b"
+                     *       "request_id": "3f033e6d67f9be44"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -3104,7 +3105,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "d115d4a7-ebff-46c2-a888-02e1e95a6a4a"
+                     *                 "e38fe5c2-47a0-4985-8be9-48e996f33eee"
                      *               ]
                      *             }
                      *           ],
@@ -3148,7 +3149,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "0e7577fdfaa7e5d7"
+                     *       "request_id": "8287d1ef2f66bc4f"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
@@ -3212,8 +3213,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798228472018,
-                     *             "closed_at": 1798228472092,
+                     *             "created_at": 1798229688301,
+                     *             "closed_at": 1798229688383,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3227,11 +3228,11 @@ export interface operations {
                      *             "held": false
                      *           },
                      *           {
-                     *             "id": "15be7e0c-48c2-4af1-9695-a488d5e24476",
+                     *             "id": "75883a89-3269-406f-abb2-84e7c2218ecf",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798228471938,
-                     *             "closed_at": 1798228472006,
+                     *             "created_at": 1798229688214,
+                     *             "closed_at": 1798229688289,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3251,7 +3252,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "81bd289c5bd8173f"
+                     *       "request_id": "cb7008b4baab2746"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3346,7 +3347,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "bb03200384acc91f"
+                     *       "request_id": "87809a111b0bb62f"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3375,7 +3376,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798228472018,
+                     *           "created_at": 1798229688301,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3411,7 +3412,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "8d98bad033ab461b"
+                     *       "request_id": "57aa9f58995b8e98"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3477,8 +3478,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798228472018,
-                     *           "closed_at": 1798228472092,
+                     *           "created_at": 1798229688301,
+                     *           "closed_at": 1798229688383,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3496,7 +3497,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "d115d4a7-ebff-46c2-a888-02e1e95a6a4a",
+                     *                 "id": "e38fe5c2-47a0-4985-8be9-48e996f33eee",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -3514,7 +3515,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "b6e63485e445cef2"
+                     *       "request_id": "7b7715c4c92e2850"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -3574,8 +3575,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798228472018,
-                     *           "closed_at": 1798228472092,
+                     *           "created_at": 1798229688301,
+                     *           "closed_at": 1798229688383,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3593,7 +3594,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "cfbd9e0975e66b60"
+                     *       "request_id": "9fb5eefa74bf6d97"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
@@ -3678,7 +3679,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "376329a04e3b7e4a"
+                     *       "request_id": "ee27f6afbc7f1760"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -3777,7 +3778,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "447555d77129cb95"
+                     *       "request_id": "b5a2b8329eb80e00"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -3847,15 +3848,15 @@ export interface operations {
                      *         "entries": [
                      *           {
                      *             "id": 20,
-                     *             "timestamp": 1798228472206,
-                     *             "request_id": "f87c64eeb410db37",
+                     *             "timestamp": 1798229688491,
+                     *             "request_id": "60b8c7a2948331c4",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "f431c23425c36553b16e2c30b4954f0e00f8e4a08f4557da35662738da4f6ee7",
+                     *             "digest": "0eef09a4368d5e6aa9ce7e3977628a7b9634fe46978e88650949c9cf1cfac4b2",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3864,19 +3865,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "0b9eb95880cf4c79352924b5b9aca5966e8c070e5c8a0c8b0a5b4ec0ead07b23"
+                     *             "hash": "505f818b0826cf69e9bb737c12260f768fed06ec7d0f096513e91d23083329c3"
                      *           },
                      *           {
                      *             "id": 19,
-                     *             "timestamp": 1798228472194,
-                     *             "request_id": "1539702427cf2c04",
+                     *             "timestamp": 1798229688479,
+                     *             "request_id": "2af09637e006d9dc",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "b161bf19d302c5a7c77570718c487b5c5959b84dd90f105f613515231d55bdde",
+                     *             "digest": "61824c90cde0aebd990e87327aea2038efdcab08cb36710149c931ef7917f2e6",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3885,19 +3886,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "03b32f60cbc4dbfec854aadc58d94d85d849e53f1d5b8012966e605a37480b63"
+                     *             "hash": "872fc14f63ec904bf595e7758b314ad13de704fe245fd74deefb9aebbf2d76d9"
                      *           },
                      *           {
                      *             "id": 17,
-                     *             "timestamp": 1798228472177,
-                     *             "request_id": "9fcf7a670a99983e",
+                     *             "timestamp": 1798229688462,
+                     *             "request_id": "dc40048f26983d14",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "bbfd1650dd48f183e340ce0b789178ee437c988677501d8ccb11080553b2007b",
+                     *             "digest": "9552df4e63b5a5a2d584437c87b376d194d3c570c5004c84870ce7a8ecb4baca",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3906,19 +3907,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "a29e29186063cf8e780fe81afd95aa82a578fc8340eddecbe40e58350c2c84dd"
+                     *             "hash": "cd70c18a8a054636472bbd0960d2d87f46d32738b140e6f631c2a06f8eac337d"
                      *           },
                      *           {
                      *             "id": 15,
-                     *             "timestamp": 1798228472158,
-                     *             "request_id": "d5213d64e13d4f03",
+                     *             "timestamp": 1798229688442,
+                     *             "request_id": "4e084eede2f56ab2",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "2d766ea7249f391544d4af44f6ea17bc0ff048c19d575bb1c44cffe8d1d554a3",
+                     *             "digest": "9658a73d0ccfe082a5623a4f594ed6d7952e965eb9cbe4c2b06a02812c137f9e",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3927,19 +3928,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "06aa21d42663d76cbb1f8e2b87b7fa97a9fb9321d630999843d9d33588cadc93"
+                     *             "hash": "b1e87ff0abf30dcf8028167808f671dc0a4d8a913dbc3f32a292c82999bfee5c"
                      *           },
                      *           {
                      *             "id": 13,
-                     *             "timestamp": 1798228472147,
-                     *             "request_id": "8313479ea7ec6364",
+                     *             "timestamp": 1798229688431,
+                     *             "request_id": "2d3009f1aab4889d",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "5a40294ac49249b2160c09bcda76acbc04481102594077cf9523a974af416a67",
+                     *             "digest": "4e6b17f65e82c82407400392c23164281e25a0cedc830e3da6cbdf64e551bbcf",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3948,19 +3949,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "ae4a8431f7a34599c2f4f2131c378f935c915169551eedc2594aba1ef8786368"
+                     *             "hash": "ea0ce207e1b347bf2493b0b3f8cfc68d095a7e812412b99089c3e1d36ae7c994"
                      *           },
                      *           {
                      *             "id": 11,
-                     *             "timestamp": 1798228472132,
-                     *             "request_id": "dff48062aaf7f2f8",
+                     *             "timestamp": 1798229688419,
+                     *             "request_id": "a710665e28088f10",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "4eae3aec1c1d963168f44594535ad783af69b899385d45530980b67e176bd8ad",
+                     *             "digest": "4e1c526f9375af2e39aa5b1b91b450403ebc7d9777c2bb46acbf06ca8e382f24",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3969,19 +3970,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "016b9c3c9deb5c52137719421631d9d44ab2ddd130178aa0b6f02fa5c08af796"
+                     *             "hash": "d13edc876340dbf8b7c85712366fde9b9e463eb37f2ed5c91d71f1df4455b91e"
                      *           },
                      *           {
                      *             "id": 8,
-                     *             "timestamp": 1798228472016,
-                     *             "request_id": "8d98bad033ab461b",
+                     *             "timestamp": 1798229688299,
+                     *             "request_id": "57aa9f58995b8e98",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "4ff5f2c3363503762df33fae4b15ec1c79b3495098e194de946d8ac656ace4d0",
+                     *             "digest": "419856de8cab1ae47f13a9d8f86c0e291447d647cdcafa4772dc2ab4c90998b2",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3990,19 +3991,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "992a625d56d51641b0384a3e03bca5254d405395ab811454269807958168eb54"
+                     *             "hash": "e7c9ef74dfad8063be991e2dc1bfa9ba4f0d54640de112a7cb10e5a9b46f63b8"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798228471936,
-                     *             "request_id": "7d52075cd23b8d7b",
+                     *             "timestamp": 1798229688212,
+                     *             "request_id": "fc30ca9d6b91ca22",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "ad08631d81dde3cd56d0984ab8d955911a0f3ea045a017559fbc51e60430528f",
+                     *             "digest": "2a57379d200e500c181075e63e91b18444eb8076a026833607c754a6dc4654be",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4011,19 +4012,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "3068547e83ab98bb829b5be737f7bb8b7d3753c61a1a894ae2c0458ec6bd83de"
+                     *             "hash": "c706a05bca017d976e1f4945b6f40b6306c3211c5180c1c90ef0b54bfb92c744"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798228471855,
-                     *             "request_id": "31c1d1a36e6d91df",
+                     *             "timestamp": 1798229688124,
+                     *             "request_id": "a9673252e783a709",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "3c98bd723814b3fb5fdf76321edeef08507462e8835a591d4928c2f3a8a04145",
+                     *             "digest": "e14aff40cb4800415f17e9c019bfa979c720656bea6ce22eeb625f7852be42b4",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4032,19 +4033,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "6afb9b20e8a0e806328c1623df91b362f471db02d8dac23eee63fa0614534c9d"
+                     *             "hash": "2e323f959cf61b04985fb72bad36a744b248d9489742233f96d8a130eb33f86d"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798228471081,
-                     *             "request_id": "d3dafd3dde57783d",
+                     *             "timestamp": 1798229687564,
+                     *             "request_id": "27d29370afd198e1",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "80c429462dab4ee0bd99e7a59e252c828770ec2db37d46b398bed78fc3959d67",
+                     *             "digest": "b50b96e27116d22cb39ca173c44fdd39456d76fbf77a8be71797c56af0f1cb47",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4053,7 +4054,7 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "d1e4d074133a33a670b7d03517dadfdc5439c078d2593adc164dae7799645daa"
+                     *             "hash": "4048b08b69a85cfc34fe63a0ce0aad00a749898510e214c973f2ce9d1fb01b5a"
                      *           }
                      *         ],
                      *         "total": 10
@@ -4062,7 +4063,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "6c2f9ef7a9be7015"
+                     *       "request_id": "268ffc12163763f5"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
@@ -4137,7 +4138,7 @@ export interface operations {
                      *             "source": "billing.md",
                      *             "section": null,
                      *             "dataset": "notes",
-                     *             "item_id": "d115d4a7-ebff-46c2-a888-02e1e95a6a4a",
+                     *             "item_id": "e38fe5c2-47a0-4985-8be9-48e996f33eee",
                      *             "via": null
                      *           }
                      *         ],
@@ -4174,8 +4175,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 262,
-                     *           "loaded_ms_ago": 262,
+                     *           "age_ms": 239,
+                     *           "loaded_ms_ago": 239,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -4203,7 +4204,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "4e00c2a109c525fb"
+                     *       "request_id": "c51836b7ab5e6e30"
                      *     }
                      */
                     "application/json": components["schemas"]["AskResponse"];
@@ -4324,7 +4325,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "264b9300df866f02"
+                     *       "request_id": "fa024aab563acc7a"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -4399,7 +4400,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "1047b1c1d8749893"
+                     *       "request_id": "cc074da6a9195ff4"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -4496,7 +4497,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "dff48062aaf7f2f8"
+                     *       "request_id": "a710665e28088f10"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -4595,7 +4596,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "8313479ea7ec6364"
+                     *       "request_id": "2d3009f1aab4889d"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -4708,7 +4709,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "d5213d64e13d4f03"
+                     *       "request_id": "4e084eede2f56ab2"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -4894,7 +4895,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "9789559c595dc128"
+                     *       "request_id": "313037930ecdffcb"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -4979,7 +4980,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "2b002d642497f090"
+                     *       "request_id": "5fcf9eefd1ef6529"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -5066,13 +5067,13 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 325,
-                     *           "loaded_ms_ago": 325,
+                     *           "age_ms": 308,
+                     *           "loaded_ms_ago": 308,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "94daf25a7227e0e2"
+                     *       "request_id": "12cdcdfa12974692"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -5171,7 +5172,7 @@ export interface operations {
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "afe6be4137c666cc"
+                     *       "request_id": "4f9834fc1d2d28cc"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -5323,7 +5324,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "f5ee6aaa54be7ce4"
+                     *       "request_id": "e22d290ff062fab1"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -5420,7 +5421,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "9fcf7a670a99983e"
+                     *       "request_id": "dc40048f26983d14"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
@@ -5485,8 +5486,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
-                     *               "timestamp": 1798228472189,
+                     *               "id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
+                     *               "timestamp": 1798229688474,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5498,8 +5499,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
-                     *               "timestamp": 1798228472189,
+                     *               "id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
+                     *               "timestamp": 1798229688474,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5511,8 +5512,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "f754a437-2e35-4533-9717-0264911ba096",
-                     *               "timestamp": 1798228472189,
+                     *               "id": "d7abfb10-9998-468d-8500-979fb637072c",
+                     *               "timestamp": 1798229688474,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -5524,8 +5525,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "3a77b34c-854b-498e-aec8-79ba619a98ab",
-                     *               "timestamp": 1798228472206,
+                     *               "id": "4dea8e58-31c6-4a0e-b55e-30aea3a555ad",
+                     *               "timestamp": 1798229688490,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -5545,14 +5546,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798228472189
+                     *             "last_seen": 1798229688474
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 37.52
+                     *         "processing_time_ms": 41.33
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -5580,7 +5581,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "4727ac374e1b6a87"
+                     *       "request_id": "f9458b34b9d743f0"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -5647,10 +5648,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
-                     *         "memory_id": "f754a437-2e35-4533-9717-0264911ba096",
+                     *         "interaction_id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
+                     *         "memory_id": "d7abfb10-9998-468d-8500-979fb637072c",
                      *         "user": "ada",
-                     *         "timestamp": 1798228472189,
+                     *         "timestamp": 1798229688474,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -5679,7 +5680,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "1539702427cf2c04"
+                     *       "request_id": "2af09637e006d9dc"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -5737,7 +5738,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
+                     *         "interaction_id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -5760,7 +5761,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "3ba3fb9de0b5eeed"
+                     *       "request_id": "a855a9516b13c08f"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -5822,8 +5823,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "3a77b34c-854b-498e-aec8-79ba619a98ab",
-                     *             "timestamp": 1798228472206,
+                     *             "id": "4dea8e58-31c6-4a0e-b55e-30aea3a555ad",
+                     *             "timestamp": 1798229688490,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5838,8 +5839,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "f754a437-2e35-4533-9717-0264911ba096",
-                     *             "timestamp": 1798228472189,
+                     *             "id": "d7abfb10-9998-468d-8500-979fb637072c",
+                     *             "timestamp": 1798229688474,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5847,7 +5848,7 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
+                     *             "interaction_id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -5860,7 +5861,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "17b0755689554a2d"
+                     *       "request_id": "2ae44e69c00d638a"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -5922,7 +5923,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "3a77b34c-854b-498e-aec8-79ba619a98ab",
+                     *         "memory_id": "4dea8e58-31c6-4a0e-b55e-30aea3a555ad",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -5948,7 +5949,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "f87c64eeb410db37"
+                     *       "request_id": "60b8c7a2948331c4"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -6057,7 +6058,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "65d640bbae93b164"
+                     *       "request_id": "68dca80eec58fd39"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -6116,8 +6117,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
-                     *             "timestamp": 1798228472189,
+                     *             "id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
+                     *             "timestamp": 1798229688474,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -6131,8 +6132,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "f754a437-2e35-4533-9717-0264911ba096",
-                     *             "timestamp": 1798228472189,
+                     *             "id": "d7abfb10-9998-468d-8500-979fb637072c",
+                     *             "timestamp": 1798229688474,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -6140,15 +6141,15 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "cfb3845e-e8ac-4bfa-ba92-b39eeaa4fc46",
+                     *             "interaction_id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "3a77b34c-854b-498e-aec8-79ba619a98ab",
-                     *             "timestamp": 1798228472206,
+                     *             "id": "4dea8e58-31c6-4a0e-b55e-30aea3a555ad",
+                     *             "timestamp": 1798229688490,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -6168,7 +6169,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "3404eaad1180c56b"
+                     *       "request_id": "e597214ac9421683"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -6222,7 +6223,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "c2854c5d3afdf4d0"
+                     *       "request_id": "e981d6c188b510f5"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];

@@ -135,8 +135,9 @@ def sync_detailed(
 
      Gives what is within `max_depth` links of the entities named in a question.
 
-    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
-    Otherwise all links are followed either way. Each comes with what the texts say about it.
+    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`,
+    unless `entity_name` or `relationship_filter` is given. Otherwise links are followed either
+    way. Each comes with what the texts say about it.
 
     Args:
         body (GraphQueryInput):
@@ -169,8 +170,9 @@ def sync(
 
      Gives what is within `max_depth` links of the entities named in a question.
 
-    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
-    Otherwise all links are followed either way. Each comes with what the texts say about it.
+    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`,
+    unless `entity_name` or `relationship_filter` is given. Otherwise links are followed either
+    way. Each comes with what the texts say about it.
 
     Args:
         body (GraphQueryInput):
@@ -198,8 +200,9 @@ async def asyncio_detailed(
 
      Gives what is within `max_depth` links of the entities named in a question.
 
-    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
-    Otherwise all links are followed either way. Each comes with what the texts say about it.
+    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`,
+    unless `entity_name` or `relationship_filter` is given. Otherwise links are followed either
+    way. Each comes with what the texts say about it.
 
     Args:
         body (GraphQueryInput):
@@ -230,8 +233,9 @@ async def asyncio(
 
      Gives what is within `max_depth` links of the entities named in a question.
 
-    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`.
-    Otherwise all links are followed either way. Each comes with what the texts say about it.
+    A clear question, such as "What depends on X?" or "Who owns X?", sets `kinds` and `direction`,
+    unless `entity_name` or `relationship_filter` is given. Otherwise links are followed either
+    way. Each comes with what the texts say about it.
 
     Args:
         body (GraphQueryInput):
