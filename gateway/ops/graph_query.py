@@ -204,7 +204,7 @@ def _warn(report: Report, plan: _Plan, found: Subgraph) -> None:
             )
         elif plan.from_question:
             report.warn(
-                "It has links, but none of the kind and direction that were read from the "
+                "It has links, but none of that kind and direction, which were read from the "
                 'question. For all its links, query its name alone, or give `"kinds": []` and '
                 '`"direction": "both"`. The texts may still say so: try `ask`.'
             )
