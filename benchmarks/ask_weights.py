@@ -30,6 +30,7 @@ from gateway.local.embeddings import Embedder
 from gateway.retrieval.matching import Matches
 from gateway.retrieval.question import Question
 from gateway.retrieval.ranking import WEIGHTS, Ranking
+from gateway.retrieval.similarity import Similarity
 from gateway.retrieval.snippet_index import Scores, SnippetIndex
 from gateway.retrieval.vectors import inputs_of
 from gateway.store.graph import Owner
@@ -37,7 +38,7 @@ from gateway.store.graph import Owner
 ROUNDS, NEWTON_STEPS = 2, 8
 RIDGE = 1e-4
 # Of the whole fit: each file of passages, all folders with the model, and all folders without it.
-POOL_SHARE, WITH_MODEL_SHARE, WITHOUT_MODEL_SHARE = 1, 2, 1
+POOL_SHARE, WITH_MODEL_SHARE, WITHOUT_MODEL_SHARE = 1, 3, 1
 POOL_STEPS, FOLDER_STEPS = 6, 12
 
 Step = tuple[Scores, NDArray[np.bool_]]  # the candidates' features, and which of them are right
@@ -70,7 +71,10 @@ class Case:
     def steps(self, weights: Scores) -> Iterator[Step]:
         index, question, missing = self.texts.index, Question(self.question), self.evidence
         matches = Matches(index, question)
-        ranking = Ranking(self.texts.graph, index, question, matches, matches.counts, self.cosines)
+        similarity = Similarity.of_chunks(self.texts.graph, index, {})
+        if self.cosines is not None:
+            similarity = Similarity(self.cosines, 1)
+        ranking = Ranking(self.texts.graph, index, question, matches, matches.counts, similarity)
         for _ in range(self.most_steps):
             if not (missing and len(ranking.candidates)):
                 return
@@ -95,7 +99,9 @@ def folder_cases(folder: Path, embedder: Embedder) -> Iterator[Case]:
     docs = folder / "docs"
     files = (path for path in sorted(docs.rglob("*")) if path.is_file())
     texts = Texts({path.relative_to(docs).as_posix(): path.read_text("utf-8") for path in files})
-    inputs = [one for text in texts.index.spans for one in inputs_of(text.text, text.reading)]
+    inputs = [
+        one for text in texts.index.spans for one in inputs_of(text.text, text.source, text.reading)
+    ]
     vectors = embedder.embed(inputs)
     for row in map(json.loads, (folder / "questions.jsonl").read_text("utf-8").splitlines()):
         evidence = [

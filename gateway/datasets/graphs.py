@@ -13,7 +13,15 @@ from gateway.cognee.replies import Dataset
 from gateway.cognee.upstream import ISOLATION_OFF
 from gateway.datasets.scope import MEMORY_DATASET, Datasets, is_visible
 from gateway.envelope import Answer, Out
-from gateway.errors import Forbidden, Invalid, NotFound, Refusal, UpstreamError
+from gateway.errors import (
+    CogneeMissing,
+    CogneeTimeout,
+    Forbidden,
+    Invalid,
+    NotFound,
+    Refusal,
+    UpstreamError,
+)
 from gateway.gate.action import Action
 from gateway.graph.cache.indexes import GraphCache, LockedIndex
 from gateway.graph.index import Index
@@ -144,15 +152,11 @@ class Graphs:
         if only:
             try:
                 return [await self.whole(await datasets.resolve(request), fresh=False)]
-            except NotFound as refusal:
+            except (NotFound, CogneeMissing) as refusal:
                 refusal.result["nearest"] = nearest(only, await datasets.usable_names())
                 raise
-        views = []
         try:
-            for dataset in await datasets.visible():
-                datasets.warn_if_partial(dataset.name)
-                with suppress(NotFound):  # it was deleted meanwhile
-                    views.append(await self.whole(dataset, fresh=False))
+            views = await self._all_in_cognee()
         except UpstreamError as error:
             if not own:
                 raise
@@ -190,6 +194,28 @@ class Graphs:
         written = await self._database.write(lambda db: write(db, owner))
         view = await self.for_writing(request, owner)
         return await view.read(lambda presenter: use(presenter, written))
+
+    async def _all_in_cognee(self) -> list[View]:
+        """One that Cognee fails to give is left out, unless all are."""
+        views, failed = [], dict[str, UpstreamError]()
+        for dataset in await self._datasets.visible():
+            self._datasets.warn_if_partial(dataset.name)
+            try:
+                with suppress(NotFound):  # it was deleted meanwhile
+                    views.append(await self.whole(dataset, fresh=False))
+            except UpstreamError as error:
+                # Each of the others would take as long to fail.
+                if not error.delivered or isinstance(error, CogneeTimeout):
+                    raise
+                failed[dataset.name] = error
+        if failed and not views:
+            raise next(iter(failed.values()))
+        if failed:
+            self._caller.report.checked("datasets_skipped", names=sorted(failed))
+            self._caller.report.warn(
+                "Cognee failed to give some datasets; the `datasets_skipped` evidence names them."
+            )
+        return views
 
     async def _with_any_of_cognee(self, request: InGraph, owner: Owner, fresh: bool) -> View:
         try:

@@ -90,6 +90,8 @@ class ReadAhead:
         await self._reading
         with suppress(EmbedderFailed):
             for read in self._done.values():
-                inputs = await asyncio.to_thread(vectors.inputs_of, read.text, read.reading)
+                inputs = await asyncio.to_thread(
+                    vectors.inputs_of, read.text, read.source, read.reading
+                )
                 made = await vectors.embed_missing(self._embedder, inputs, {})
                 read.vectors = vectors.sealed(made, model, read.text)

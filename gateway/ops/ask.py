@@ -53,18 +53,18 @@ async def ask(call: Call, request: AskInput) -> Answer[AskResult]:
         request.question,
         is_english=question.is_english,
     )
-    counts = None
+    survey = None
     if len(views) > 1:
-        count = partial(retriever.count, question=question)
-        counts = reduce(add, [await view.read(count) for view in views])
+        look = partial(retriever.survey, question=question, semantics=semantics)
+        survey = reduce(add, [await view.read(look) for view in views])
     retrieve = partial(
-        retriever.retrieve, question=question, semantics=semantics, counts=counts, characters=budget
+        retriever.retrieve, question=question, semantics=semantics, survey=survey, characters=budget
     )
     found = [await view.read(retrieve) for view in views]
     retriever.make_missing_vectors()
 
     ranked = merge(*(one.excerpts for one in found), key=lambda excerpt: -excerpt.score)
-    excerpts, truncated = within(ranked, budget)
+    excerpts, truncated = within(ranked, budget, question)
     result = AskResult(
         passages=[
             AskPassage(
@@ -95,6 +95,8 @@ async def ask(call: Call, request: AskInput) -> Answer[AskResult]:
         passages=searched,
         vectors_missing=missing,
     )
+    if question.is_cut:
+        call.report.warn("The question is long, so only its last words were looked for.")
     if missing:
         call.report.warn(
             f"{missing} of {searched} passages have no vector yet, and were ranked by their words "
@@ -102,6 +104,9 @@ async def ask(call: Call, request: AskInput) -> Answer[AskResult]:
         )
     # `unmatched` is the caller's own text, which a host should not take for the gateway's.
     origins: list[Origin] = ["retrieved"] if excerpts else ["declared"] * bool(result.unmatched)
+    origins += ["retrieved"] * any(
+        one["kind"] == "datasets_skipped" for one in call.report.evidence
+    )
     origins += (origin for one in found for origin in one.origins if result.links)
     return Answer(result, _reason(result, searched), origins)
 

@@ -9,6 +9,7 @@ from gateway.graph.elements import Link
 from gateway.graph.index import Index
 from gateway.graph.presenter import Presenter
 from gateway.graph.schemas import GraphEdge
+from gateway.retrieval.question import Question, terms_of
 from gateway.retrieval.ranking import Choice
 from gateway.retrieval.snippet_index import SnippetIndex
 from gateway.retrieval.snippets import are_neighbours
@@ -52,7 +53,9 @@ class Excerpt:
         return self.end - self.start
 
 
-def within(excerpts: Iterable[Excerpt], characters: int) -> tuple[list[Excerpt], bool]:
+def within(
+    excerpts: Iterable[Excerpt], characters: int, question: Question
+) -> tuple[list[Excerpt], bool]:
     """The first that fit, and whether any was left out or cut. Neighbours become one quote."""
     kept: list[Excerpt] = []
     skipped = 0
@@ -67,7 +70,7 @@ def within(excerpts: Iterable[Excerpt], characters: int) -> tuple[list[Excerpt],
             skipped += 1
             if not kept:
                 excerpt.via = None
-                return [_cut(excerpt, room)], True
+                return [_cut(excerpt, room, question)], True
             if room < _SHORTEST_QUOTE or skipped > _MOST_SKIPPED:
                 break
         elif near:
@@ -115,9 +118,16 @@ def _touch(one: Excerpt, other: Excerpt) -> bool:
     return same_place and are_neighbours(one.stored.text, first.end, second.start)
 
 
-def _cut(excerpt: Excerpt, characters: int) -> Excerpt:
-    """At a space, if there is one in its second half."""
-    space = excerpt.quote.rfind(" ", characters // 2, characters + 1)
-    excerpt.end = excerpt.start + (space if space > 0 else characters)
+def _cut(excerpt: Excerpt, characters: int, question: Question) -> Excerpt:
+    """From the sentence with most of the question's words, to a space if there is one."""
+    passages, asked = excerpt.stored.reading.passages, set(question.terms)
+    inside = (s for p in passages for s in p.sentences if excerpt.start <= s.start < excerpt.end)
+    best = max(
+        inside, key=lambda s: len(asked.intersection(terms_of(s.words.split()))), default=None
+    )
+    excerpt.start = best.start if best else excerpt.start
+    if len(excerpt) > characters:
+        space = excerpt.quote.rfind(" ", characters // 2, characters + 1)
+        excerpt.end = excerpt.start + (space if space > 0 else characters)
     excerpt.links = []
     return excerpt

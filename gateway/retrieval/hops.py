@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from gateway.graph.corpus import StoredText
 from gateway.graph.index import Index
 from gateway.retrieval.matching import Matches
 from gateway.retrieval.question import Question
 from gateway.retrieval.snippet_index import Numbers, Scores, SnippetIndex, titles_of
-from gateway.text.names import fold
+from gateway.retrieval.snippets import Snippet, passages_of
+from gateway.text.names import fold, name_key
 
 # How a snippet can be tied to one that was chosen.
 KINDS = (
@@ -29,8 +31,8 @@ _MOST_NAMES, _MOST_NAMESAKES, _MOST_OF_A_TEXT = 30, 5, 40
 _COMMON_NAME = 150  # a name in more snippets than this leads nowhere in particular
 _NEAR_WORDS, _NEAR_DECAY = 5, 0.8
 _ALIKE_LETTERS = 5
-# Two texts that share these mostly share an ending. Two Chinese characters may well be a name.
-_TWO_SYLLABLES = regex.compile(r"[\p{Hangul}\p{Hiragana}]{2}")
+# Two texts that share these mostly share a word's part. Two Chinese ones may well be a name.
+_TWO_SYLLABLES = regex.compile(r"[\p{Hangul}\p{Hiragana}\p{Katakana}ー]{2}")
 
 
 class Tie(NamedTuple):
@@ -51,25 +53,28 @@ class Hops:
     ) -> None:
         self.strengths = np.zeros((len(KINDS), len(index.snippets)), dtype=np.float32)
         self._graph, self._index, self._matches, self._weights = graph, index, matches, weights
-        self._asked = question.name_keys
+        self._asked, self._terms = question.name_keys, set(question.terms)
+        self._same_as = graph.corpus.known.same_as
         self._beginnings = {term[:_ALIKE_LETTERS] for term in question.terms}
         self._ties: list[Tie | None] = [None]
         self._best_tie = np.zeros(len(index.snippets), dtype=np.intp)  # a place in `_ties`
         self._best_strength = np.zeros(len(index.snippets), dtype=np.float32)
 
     def via(self, number: int) -> Tie | None:
-        """A snippet's strongest tie to those chosen so far."""
-        return self._ties[int(self._best_tie[number])]
+        """A snippet's strongest tie to those chosen so far, by the name as it has it."""
+        if (tie := self._ties[int(self._best_tie[number])]) is None:
+            return None
+        reading, keys = self._index.text_of(number).reading, self._same_as(name_key(tie.name))
+        passages = passages_of(reading, self._index.snippets[number])
+        names = (reading.names[at] for p in passages for one in p.sentences for at in one.names)
+        return tie._replace(name=next((name.label for name in names if name.key in keys), tie.name))
 
     def follow(self, number: int, trust: float) -> Iterator[Numbers]:
         """Records the ties of a chosen snippet, and gives the snippets that they lead to."""
         stored, snippet = self._index.text_of(number), self._index.snippets[number]
         words = self._index.words(number).split()
         own = titles_of(stored)
-        names: dict[str, int] = {}
-        for place in range(snippet.first, snippet.last + 1):
-            names |= self._graph.passage_names.of(stored.first + place)
-        same_as = self._graph.corpus.known.same_as
+        names, same_as = self._names_in(stored, snippet), self._same_as
         keys = [
             key
             for key in islice(names, _MOST_NAMES)
@@ -91,7 +96,8 @@ class Hops:
             if key not in own and (at := together.find(key)) >= 0:
                 near = nearness[int(np.searchsorted(starts, at))]
                 self._raise("shares_name_near", numbers, strength * near)
-            self._record(numbers, strength, Tie(label, number))
+            is_asked_about = any(map(names.get, same_as(key)))
+            self._record(numbers, strength * (1 + is_asked_about), Tie(label, number))
             yield numbers
 
     def _to_titles(
@@ -110,7 +116,7 @@ class Hops:
         }
         # A link leads to a text whatever its words are.
         together = "".join(words)
-        for spellings in map(self._graph.corpus.known.same_as, keys):
+        for spellings in map(self._same_as, keys):
             if not any(
                 key in titles or key in together for key in spellings if key in index.titled
             ):
@@ -124,14 +130,24 @@ class Hops:
                 self._raise("titled", numbers, strength / order)
                 self._raise("titled_opening", numbers[:1], strength)
                 self._raise("titled_near", numbers, strength * near)
-                self._record(numbers, strength, Tie(titles_of(stored)[key], origin))
+                self._record(numbers, 2 * strength, Tie(titles_of(stored)[key], origin))
                 yield numbers
+
+    def _names_in(self, stored: StoredText, snippet: Snippet) -> dict[str, bool]:
+        """For each name's key, whether it is in a sentence that has a word of the question."""
+        names: dict[str, bool] = {}
+        for place, passage in enumerate(passages_of(stored.reading, snippet), snippet.first):
+            terms = (self._index.terms(sentence.words) for sentence in passage.sentences)
+            asked = sum(1 << n for n, one in enumerate(terms) if not self._terms.isdisjoint(one))
+            for key, sentences in self._graph.passage_names.of(stored.first + place).items():
+                names[key] = names.get(key, False) or bool(sentences & asked)
+        return names
 
     def _label(self, key: str) -> str:
         return self._graph.passage_names.phrases.get(key) or self._graph.corpus.label(key)
 
     def _mentioning(self, key: str, words: list[str], but: range) -> Numbers:
-        keys = {key, *self._graph.corpus.known.same_as(key)}
+        keys = {key, *self._same_as(key)}
         found = self._index.mentioning(keys, words, _COMMON_NAME) or ()
         return np.array([number for number in found if number not in but], dtype=np.intp)
 

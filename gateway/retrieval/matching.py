@@ -16,7 +16,7 @@ _SATURATION, _LENGTH_SHARE, _USUAL_LENGTH = 0.6, 0.4, 40
 # A word that only begins like the term: "directed" for "director", `cartservice` for "cart".
 _PARTIAL = 0.6
 _SHORTEST_PREFIX, _SHORTEST_STEM, _MOST_LONGER = 4, 5, 20
-_IN_A_HEADING = 0.7
+_IN_A_HEADING, _IN_MARKUP = 0.7, 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,8 @@ class Matches:
         joined = _joined(index, question)
         for row, term in zip(self.table, terms, strict=True):
             forms = [(term, 1.0), *joined.get(term, ()), *_partial(index, term)]
-            numbers, counts = _summed([(index.in_body(one), share) for one, share in forms])
+            lists = [(index.in_body(one), share) for one, share in forms]
+            numbers, counts = _summed([*lists, (index.in_markup(term), _IN_MARKUP)])
             damping = 1 - _LENGTH_SHARE + _LENGTH_SHARE * index.lengths[numbers] / _USUAL_LENGTH
             row[numbers] = counts / (counts + _SATURATION * damping)
             for form, share in forms:

@@ -16,9 +16,8 @@ _TYPED_WORD = regex.compile(
     regex.V1,
 )
 _CLITIC = regex.compile(r"(?:n['’]t|['’](?:s|m|d|re|ve|ll))\Z", regex.IGNORECASE)
-_MOST_TERMS = 64
+_MOST_TERMS = 96
 _LONGEST_NAME = 14
-_NAME_WORTH = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +27,6 @@ class Word:
     term: str  # its stem, or the pair of characters that it begins
     is_telling: bool
     is_name: bool = False  # it is capitalised inside a sentence
-    is_english: bool = False
 
 
 def terms_of(folded: list[str]) -> list[str]:
@@ -40,12 +38,15 @@ def terms_of(folded: list[str]) -> list[str]:
 class Question:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.is_english = is_english(text)
+        self.is_english = _is_english(text)
         self._typed = list(_words(text, self.is_english))
         self.words = [word for words in self._typed for word in words]
         # Words such as "who" and "it" count only in a question that has no others.
         telling = [word for word in self.words if word.is_telling] or self.words
-        self.terms = list(dict.fromkeys(word.term for word in telling))[:_MOST_TERMS]
+        terms = list(dict.fromkeys(word.term for word in telling))
+        # A long question mostly ends with what it asks.
+        self._left_out = set(terms[:-_MOST_TERMS])
+        self.terms = terms[-_MOST_TERMS:]
         folded = [word.folded for word in self.words]
         # Of every run of its words, since any may be a name.
         self.name_keys = {
@@ -54,34 +55,25 @@ class Question:
             for key in accumulate(folded[start : start + _LONGEST_NAME])
         }
 
+    @property
+    def is_cut(self) -> bool:
+        return bool(self._left_out)
+
     def unmatched(self, found: Collection[str]) -> list[str]:
         """As they were typed, the telling words whose terms are not among `found`."""
         missing: list[str] = []
         for words in self._typed:
             if is_unspaced(words[0].folded):
-                missing += _unmatched_runs(words, found)
+                missing += _unmatched_runs(words, {*found, *self._left_out})
             elif any(word.term in self.terms and word.term not in found for word in words):
                 missing.append(words[0].typed)
         return list(dict.fromkeys(missing))
 
-    def is_mostly_unmatched(self, found: Collection[str], known_names: Collection[str]) -> bool:
-        """Whether what was found is too little to be about it. Names count most."""
-        names = {word.term for word in self.words if _may_be_name(word)}.union(known_names)
-        matched = sum(_NAME_WORTH if term in names else 1 for term in found)
-        missed = sum(_NAME_WORTH if self._is_name(one) else 1 for one in self.unmatched(found))
-        return not matched or missed > matched
 
-    def lacks_a_name(self, found: Collection[str]) -> bool:
-        return any(map(self._is_name, self.unmatched(found)))
-
-    def _is_name(self, typed: str) -> bool:
-        return any(word.typed == typed and _may_be_name(word) for word in self.words)
-
-
-def _may_be_name(word: Word) -> bool:
-    """People type names in lower case too, but few of those are in the dictionary."""
-    is_plain = word.folded.isascii() and word.folded.isalpha()
-    return word.is_name or (word.is_english and is_plain and not is_ordinary(word.folded))
+def _is_english(text: str) -> bool:
+    """A few names alone show no language, and count as English."""
+    foreign = (word for word in text.lower().split() if is_function_word(word))
+    return is_english(text) or (text.isascii() and all(map(is_ordinary, foreign)))
 
 
 def _unmatched_runs(words: list[Word], found: Collection[str]) -> Iterator[str]:
@@ -119,5 +111,5 @@ def _words(text: str, english: bool) -> Iterator[list[Word]]:
         for word, plain in zip(folded, bare if len(bare) == len(folded) else folded, strict=True):
             term, is_common = word_term(plain)
             is_common |= not english and is_function_word(word)
-            words.append(Word(typed, word, term, is_name or not is_common, is_name, english))
+            words.append(Word(typed, word, term, is_name or not is_common, is_name))
         yield words

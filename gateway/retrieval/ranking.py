@@ -15,45 +15,54 @@ from gateway.graph.index import Index
 from gateway.retrieval.hops import KINDS, Hops, Tie
 from gateway.retrieval.matching import Counts, Matches
 from gateway.retrieval.question import Question
+from gateway.retrieval.similarity import Similarity, highest
 from gateway.retrieval.snippet_index import Numbers, Scores, SnippetIndex
 from gateway.retrieval.titles import TitleMatches
 
 # A snippet's score is the weighted sum of these features, each of which runs from 0 to about 1.
 # `python -m benchmarks.ask_weights` finds the weights.
 WEIGHTS = {
-    "words": 4.9,  # the question's words that it or its headings have, each by its rarity
-    "phrases": 3.7,  # those that it has in the same order
-    "new_words": 4.5,  # the rarest words that no chosen snippet has
-    "new_names": 11.2,  # the same, for the words that the question capitalises
-    "beyond_first": 5.1,  # the words that the first choice lacks
+    "words": 4.7,  # the question's words that it or its headings have, each by its rarity
+    "phrases": 4.4,  # those that it has in the same order
+    "new_words": 5.5,  # the rarest words that no chosen snippet has
+    "new_names": 8.7,  # the same, for the words that the question capitalises
+    "beyond_first": 3.7,  # the words that the first choice lacks
     "beyond_last": 3.5,
-    "new_in_text": 4.0,  # as `new_words`, anywhere in its text
-    "meaning": 10.1,
-    "named": 4.4,  # the question has its text's whole title, and nothing of that text is chosen
-    "title_asked": 1.6,  # how much of that title the question has
-    "title_seen": 3.3,  # how much more of it the chosen snippets have
-    "shares_words": 3.2,  # it has rare words of a chosen snippet
-    "same_text": 1.9,  # something of its text has been chosen
-    "opening": 0.5,  # it is the first of its text
-    "long_text": -1.1,
-    "code": -2.4,
+    "new_in_text": 5.6,  # as `new_words`, anywhere in its text
+    "meaning": 5.7,  # its place among all snippets by a model's vectors
+    "meaning_beside": 0.7,  # that of the better of its two neighbours
+    "words_with_model": -3.8,  # words and titles count for less where there is a model
+    "titles_with_model": -2.2,
+    "length_with_model": 1.2,  # the vector of a few words says little
+    "named": 4.3,  # the question has its text's whole title, and nothing of that text is chosen
+    "title_asked": 1.8,  # how much of that title the question has
+    "title_seen": 4.0,  # how much more of it the chosen snippets have
+    "shares_words": 2.1,  # it has rare words of a chosen snippet
+    "same_text": 1.0,  # something of its text has been chosen
+    "opening": 0.4,  # it is the first of its text
+    "long_text": -1.2,
+    "code": -1.4,
     "titled": 1.0,  # from here on, the ties that `hops.KINDS` describes
-    "titled_opening": 1.4,
-    "titled_near": 0.5,
-    "shares_name": 1.8,
-    "shares_name_near": 1.7,
+    "titled_opening": 0.3,
+    "titled_near": 1.9,
+    "shares_name": 2.5,
+    "shares_name_near": 1.4,
     "names_title": 1.6,
-    "completes": 14.3,
+    "completes": 9.9,
+}
+_WITH_MODEL = {
+    "words_with_model": ("words", "new_words", "new_in_text"),
+    "titles_with_model": ("named", "title_asked", "title_seen"),
 }
 _WEIGHTS = np.array(list(WEIGHTS.values()), dtype=np.float32)
 
-# Below this, a snippet would be padding. The bar rises with each one that is chosen.
-_LOWEST_SCORE, _RISE = 1.5, 0.15
-_USUAL_MEANING = 0.8  # what meaning adds to a weak snippet's score, where there is a model
-# The cosine that the bundled model gives to texts on different subjects, and to close ones.
-_UNRELATED, CLOSE_IN_MEANING = 0.15, 0.45
+# Below this share of the first choice's score a snippet would be padding, unless it has every word.
+# The second share holds once the chosen snippets have every word of the question between them.
+_LOWEST_SHARE, _LOWEST_SHARE_WHEN_COVERED = 0.12, 0.35
+_UNRELATED = 0.15  # a cosine that is no reason to choose a snippet
+_LONG_COPY = 60  # characters
 _CANDIDATES, _MORE_CANDIDATES = 150, 50
-_BY_NAME_ALONE = 4  # later choices need more than a name in common with an earlier one
+_BY_NAME_ALONE = 8  # later choices need more than a name in common with an earlier one
 _FOLLOWED = 6  # only the first few choices are sure enough to follow
 _RARE_WORD = 100  # uses
 _TIE_WORTH_NAMING = 0.5
@@ -74,9 +83,11 @@ class Ranking:
         question: Question,
         matches: Matches,
         counts: Counts,
-        cosines: Scores | None,
+        similarity: Similarity,
+        cosines: Scores | None = None,
     ) -> None:
-        """`counts` are of every graph that is asked, so that their scores can be compared."""
+        """`counts` and the highest `cosines` are of every graph that is asked, so that their
+        scores can be compared."""
         self._index, self._table = index, matches.table
         rarity = counts.rarity * (counts.having > 0)
         self._weights = _shares(rarity)
@@ -84,8 +95,12 @@ class Ranking:
         names = {word.term for word in question.words if word.is_name}
         self._name_weights = self._weights * [term in names for term in question.terms]
         self._words = self._weights @ self._table
-        self._cosines = np.zeros_like(self._words) if cosines is None else cosines
-        self._lowest_score = _LOWEST_SCORE - (_USUAL_MEANING if cosines is None else 0)
+        self._cosines, self._trust = similarity.cosines, similarity.trust
+        self._meaning = similarity.nearness(highest(self._cosines) if cosines is None else cosines)
+        self._beside = _beside(index, self._meaning)
+        self._has_all = (self._table[counts.having > 0] > 0).all(axis=0) & (self._words > 0)
+        self.has_too_many = bool(self._has_all.sum() > _CANDIDATES)  # to look at all that match
+        self._first_score = 0.0
         self._phrases = _phrases(index, question, self._weights, self._words)
         self._titles = TitleMatches(index, question)
         self._shared_words = np.zeros_like(self._words)
@@ -95,7 +110,7 @@ class Ranking:
         self._hops = Hops(graph, index, question, matches, self._weights)
         self.candidates: Numbers = np.zeros(0, dtype=np.intp)
         self._chosen: list[int] = []
-        self._said: set[tuple[object, str]] = set()
+        self._said: set[tuple[str, object]] = set()
         self._covered = self._first = self._last = np.zeros((len(rarity), 1), dtype=np.float32)
         found = [_best(self._words, _CANDIDATES), _best(self._cosines, _MORE_CANDIDATES)]
         found += self._titles.find_named(dict(zip(question.terms, rarity.tolist(), strict=True)))
@@ -109,28 +124,31 @@ class Ranking:
     def _next(self) -> Choice | None:
         numbers, features = self.candidates, self.features()
         is_tied = _WEIGHTS[-len(KINDS) :] @ features[-len(KINDS) :] >= _TIE_WORTH_NAMING
-        is_close = self._cosines[numbers] >= CLOSE_IN_MEANING
-        has_a_reason = (self._words[numbers] > 0) | is_close
+        scores = _WEIGHTS @ features
+        share = _LOWEST_SHARE_WHEN_COVERED if self._covered.all() else _LOWEST_SHARE
+        has_a_reason = (self._words[numbers] > 0) | (self._cosines[numbers] > _UNRELATED)
+        is_wanted = (has_a_reason & (scores > share * self._first_score)) | self._has_all[numbers]
         if len(self._chosen) < _BY_NAME_ALONE:
-            has_a_reason |= is_tied
-        scores = np.where(has_a_reason, _WEIGHTS @ features, 0)
+            is_wanted |= is_tied & (scores > _LOWEST_SHARE * self._first_score)
+        scores = np.where(is_wanted, scores, -np.inf)
         order = np.argsort(-scores, kind="stable")
         for rank, best in enumerate(order):
-            if scores[best] < self._lowest_score + _RISE * len(self._chosen):
+            if not is_wanted[best]:
                 break
             if self._is_new(number := int(numbers[best])):
                 # A poor candidate is dropped. A name that leads to it later brings it back.
                 self.candidates = numbers[order[rank : rank + 2 * _CANDIDATES]]
+                self._first_score = self._first_score or float(scores[best])
                 via = self._hops.via(number) if is_tied[best] else None
                 return Choice(number, float(scores[best]), via)
         return None
 
     def _is_new(self, number: int) -> bool:
-        """The same words say the same thing, unless they are in another text and section."""
-        places = self._index.text_of(number), self._index.snippets[number].section
-        copies = {(place, self._index.words(number)) for place in places}
-        is_new = self._said.isdisjoint(copies)
-        self._said |= copies
+        """A few words may say another thing in another text: "Status: on leave"."""
+        words = self._index.words(number)
+        copy = words, self._index.text_of(number) if len(words) < _LONG_COPY else None
+        is_new = copy not in self._said
+        self._said.add(copy)
         return is_new
 
     def features(self) -> Scores:
@@ -151,7 +169,9 @@ class Ranking:
             "beyond_last": self._weights @ np.maximum(table - self._last, 0),
             "new_in_text": self._rare_weights
             @ np.maximum(self._in_texts[:, texts] - self._covered, 0),
-            "meaning": np.maximum(self._cosines[numbers] - _UNRELATED, 0),
+            "meaning": self._meaning[numbers],
+            "meaning_beside": self._beside[numbers],
+            "length_with_model": self._trust * np.log1p(index.lengths[numbers]) / 4,
             "named": self._titles.named[texts] * unused,
             "title_asked": title_asked,
             "title_seen": title_seen,
@@ -161,6 +181,8 @@ class Ranking:
             "long_text": np.minimum(np.log1p(index.text_sizes[texts]) / 4, 1),
             "code": index.is_code[numbers],
         }
+        for name, parts in _WITH_MODEL.items():
+            features[name] = self._trust * sum(features[part] for part in parts)
         return np.array([features[name] for name in WEIGHTS], dtype=np.float32)
 
     def choose(self, number: int) -> None:
@@ -205,6 +227,14 @@ def _phrases(index: SnippetIndex, question: Question, weights: Scores, words: Sc
         text = f" {index.words(number)} "
         scores[number] = sum([share for pair, share in pairs if pair in text])
     return scores
+
+
+def _beside(index: SnippetIndex, scores: Scores) -> Scores:
+    """The better score of each snippet's two neighbours."""
+    beside, same = np.zeros_like(scores), index.text_numbers[1:] == index.text_numbers[:-1]
+    beside[1:] = scores[:-1] * same
+    beside[:-1] = np.maximum(beside[:-1], scores[1:] * same)
+    return beside
 
 
 def _by_text(index: SnippetIndex, table: Scores) -> Scores:

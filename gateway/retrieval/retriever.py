@@ -1,7 +1,6 @@
 """Keeps what `ask` needs beside each graph's index, and ranks that graph's snippets."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -14,16 +13,26 @@ from gateway.retrieval.embedder import EmbedderClient
 from gateway.retrieval.excerpts import Excerpt, cite, within
 from gateway.retrieval.matching import Counts, Matches
 from gateway.retrieval.question import Question
-from gateway.retrieval.ranking import CLOSE_IN_MEANING, Choice, Ranking
+from gateway.retrieval.ranking import Ranking
 from gateway.retrieval.semantic_search import Semantics
+from gateway.retrieval.similarity import Similarity, highest
 from gateway.retrieval.snippet_index import Scores, SnippetIndex
+from gateway.retrieval.topic import is_on_topic
 from gateway.retrieval.vector_index import VectorIndex
 from gateway.store.database import Database
 from gateway.text.names import name_key
 
-# Cognee's chunks are long and its model may be any, so only their order is used. The nearest
-# counts as this cosine, which is too little to bring in a snippet that has none of the words.
-_NEAREST_CHUNK, _EACH_FURTHER = 0.4, 0.02
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """What a graph has of a question. Those of several graphs add up."""
+
+    counts: Counts
+    cosines: Scores  # the highest
+
+    def __add__(self, other: "Survey") -> "Survey":
+        cosines = highest(np.concatenate([self.cosines, other.cosines]))
+        return Survey(self.counts + other.counts, cosines)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +51,7 @@ class _Indexes:
 
 
 class Retriever:
-    """`count` and `retrieve` run in the thread that has the graph's index."""
+    """`survey` and `retrieve` run in the thread that has the graph's index."""
 
     def __init__(self, database: Database, embedder: EmbedderClient) -> None:
         self._database = database
@@ -51,34 +60,28 @@ class Retriever:
         self._unfinished: dict[VectorIndex, None] = {}
         self._task: asyncio.Task[None] | None = None
 
-    def count(self, presenter: Presenter, question: Question) -> Counts:
-        return Matches(self._follow(presenter.index).snippets, question).counts
+    def survey(self, presenter: Presenter, question: Question, semantics: Semantics) -> Survey:
+        index, similarity, _ = self._follow(presenter, semantics)
+        return Survey(Matches(index, question).counts, highest(similarity.cosines))
 
     def retrieve(
         self,
         presenter: Presenter,
         question: Question,
         semantics: Semantics,
-        counts: Counts | None,
+        survey: Survey | None,
         characters: int,
     ) -> Retrieved:
-        """`counts` are of all the graphs that are asked, if there are several."""
-        graph = presenter.index
-        indexes = self._follow(graph)
-        index = indexes.snippets
+        """`survey` is of all the graphs that are asked, if there are several."""
+        graph, (index, similarity, missing) = presenter.index, self._follow(presenter, semantics)
         matches = Matches(index, question)
-        counts = counts or matches.counts
-        cosines, missing = _by_chunk(graph, index, semantics.chunks), 0
-        if semantics.vector:
-            vectors = self._follow_vectors(presenter, indexes, semantics.model)
-            cosines, missing = vectors.cosines(index, semantics.vector), vectors.missing
-        graph.bytes_beside = index.size + (indexes.vectors.size if indexes.vectors else 0)
-
-        choices: Iterable[Choice] = Ranking(graph, index, question, matches, counts, cosines)
-        if question.is_mostly_unmatched(found := counts.found(question), counts.in_titles):
-            # It may only be put in other words, but a name has no synonym.
-            choices = () if question.lacks_a_name(found) else _close_in_meaning(choices, cosines)
-        excerpts, truncated = within((Excerpt.of(index, one) for one in choices), characters)
+        counts, cosines = (survey.counts, survey.cosines) if survey else (matches.counts, None)
+        if not is_on_topic(index, question, matches, counts, similarity.cosines.max(initial=0)):
+            return Retrieved([], False, counts, missing, set())
+        ranking = Ranking(graph, index, question, matches, counts, similarity, cosines)
+        chosen = (Excerpt.of(index, choice) for choice in ranking)
+        excerpts, truncated = within(chosen, characters, question)
+        truncated |= ranking.has_too_many
         names = question.name_keys | {name_key(one.via) for one in excerpts if one.via}
         cite(presenter, excerpts, names)
         return Retrieved(excerpts, truncated, counts, missing, presenter.origins)
@@ -98,37 +101,23 @@ class Retriever:
             vectors, _ = self._unfinished.popitem()
             await vectors.make_missing(self._embedder, self._database)
 
-    def _follow(self, graph: Index) -> _Indexes:
+    def _follow(
+        self, presenter: Presenter, semantics: Semantics
+    ) -> tuple[SnippetIndex, Similarity, int]:
+        """Brings the graph's indexes up to date. The number is of snippets with no vector yet."""
+        graph = presenter.index
         indexes = self._indexes.setdefault(graph, _Indexes())
-        indexes.snippets.follow(graph.corpus)
-        return indexes
-
-    def _follow_vectors(self, presenter: Presenter, indexes: _Indexes, model: str) -> VectorIndex:
-        if indexes.vectors is None or indexes.vectors.model != model:
-            indexes.vectors = VectorIndex(model, presenter.dataset.id if presenter.dataset else "")
-        indexes.vectors.follow(indexes.snippets, presenter.db)
-        if indexes.vectors.missing:
-            self._unfinished[indexes.vectors] = None
-        return indexes.vectors
-
-
-def _close_in_meaning(choices: Iterable[Choice], cosines: Scores | None) -> Iterable[Choice]:
-    if cosines is None or not (cosines >= CLOSE_IN_MEANING).any():
-        return ()
-    return (choice for choice in choices if cosines[choice.number] >= CLOSE_IN_MEANING)
-
-
-def _by_chunk(
-    graph: Index, index: SnippetIndex, ranks: Mapping[tuple[str, str], int]
-) -> Scores | None:
-    """`ranks` are by the ids of an item and of its chunk."""
-    if not ranks:
-        return None
-    cosines = np.zeros(len(index.snippets), dtype=np.float32)
-    for item_id in {item_id for item_id, _ in ranks} & graph.items.keys():
-        stored = graph.items[item_id]
-        for number in index.spans[stored]:
-            chunk_id = stored.chunk_at(index.snippets[number].end - 1) or ""
-            if (rank := ranks.get((item_id, chunk_id))) is not None:
-                cosines[number] = _NEAREST_CHUNK - _EACH_FURTHER * rank
-    return cosines
+        index, vectors = indexes.snippets, indexes.vectors
+        index.follow(graph.corpus)
+        similarity, missing = Similarity.of_chunks(graph, index, semantics.chunks), 0
+        if semantics.vector:
+            if vectors is None or vectors.model != semantics.model:
+                dataset_id = presenter.dataset.id if presenter.dataset else ""
+                vectors = indexes.vectors = VectorIndex(semantics.model, dataset_id)
+            vectors.follow(index, presenter.db)
+            if missing := vectors.missing:
+                self._unfinished[vectors] = None
+            trust = 1 - missing / max(int(index.alive.sum()), 1)
+            similarity = Similarity(vectors.cosines(index, semantics.vector), trust)
+        graph.bytes_beside = index.size + (vectors.size if vectors else 0)
+        return index, similarity, missing

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from gateway.documents.reading import NOTHING, Reading
 from gateway.graph.corpus import Corpus, StoredText
 from gateway.retrieval.question import terms_of
-from gateway.retrieval.snippets import Snippet, snippets_of, words_of
+from gateway.retrieval.snippets import Snippet, passages_of, snippets_of, words_in_markup, words_of
 from gateway.text.names import fold
 from gateway.text.terms import word_term
 
@@ -52,6 +52,7 @@ class SnippetIndex:
         self.titled: dict[str, list[StoredText]] = defaultdict(list)  # by the title's key
         self._body: dict[str, array[int]] = defaultdict(partial(array, "I"))  # once for each use
         self._headings: dict[str, array[int]] = defaultdict(partial(array, "I"))
+        self._markup: dict[str, array[int]] = defaultdict(partial(array, "I"))
         self._names: dict[str, array[int]] = defaultdict(partial(array, "I"))  # by key
         self._title_beginnings: set[str] = set()
         self._in_titles: dict[str, array[int]] = defaultdict(partial(array, "I"))  # of texts
@@ -94,6 +95,9 @@ class SnippetIndex:
     def in_headings(self, term: str) -> Numbers:
         """The snippets whose section or source has it."""
         return self._live(self._headings.get(term, ()))
+
+    def in_markup(self, term: str) -> Numbers:
+        return self._live(self._markup.get(term, ()))
 
     def uses(self, term: str) -> int:
         return len(self._body.get(term, ()))
@@ -156,7 +160,8 @@ class SnippetIndex:
 
     def words(self, number: int) -> str:
         """What a reader sees of it, folded."""
-        return words_of(self.text_of(number).reading, self.snippets[number])
+        stored = self.text_of(number)
+        return words_of(stored.text, stored.reading, self.snippets[number])
 
     def terms(self, folded: str) -> list[str]:
         words = folded.split()
@@ -177,7 +182,7 @@ class SnippetIndex:
         source = fold(PurePosixPath(stored.source or "").stem)
         headings: dict[str, set[str]] = {}
         for number, snippet in enumerate(snippets, start):
-            terms = self.terms(words_of(stored.reading, snippet))
+            terms = self.terms(words_of(stored.text, stored.reading, snippet))
             for term in terms:
                 self._body[term].append(number)
             if snippet.section not in headings:
@@ -187,7 +192,9 @@ class SnippetIndex:
                 self._body.setdefault(term, array("I"))  # so that it is in the vocabulary
             for key in _names_in(stored.reading, snippet):
                 self._names[key].append(number)
-            is_code = stored.reading.passages[snippet.first].kind == "code"
+            for term in set(self.terms(words_in_markup(stored.text, snippet))):
+                self._markup[term].append(number)
+            is_code = all(one.kind == "code" for one in passages_of(stored.reading, snippet))
             self._columns.extend((len(self.texts), number - start, len(terms), is_code))
         self.snippets += snippets
         self.texts.append(stored)
@@ -226,7 +233,7 @@ class SnippetIndex:
 
 
 def _names_in(reading: Reading, snippet: Snippet) -> set[str]:
-    passages = reading.passages[snippet.first : snippet.last + 1]
+    passages = passages_of(reading, snippet)
     places = {at for passage in passages for one in passage.sentences for at in one.names}
     return {key for at in places for key in (reading.names[at].key, *reading.names[at].refs)}
 

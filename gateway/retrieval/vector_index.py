@@ -68,6 +68,8 @@ class VectorIndex:
                     return
 
     async def _make(self, stored: StoredText, embedder: EmbedderClient, database: Database) -> None:
+        if not readings.exists(database.connection, self._key(stored)):
+            return  # it has been forgotten
         inputs, known = await database.read(lambda db: self._saved(db, stored))
         made = await vectors.embed_missing(embedder, inputs, known)
         if (matrix := vectors.matrix_of(inputs, made)) is not None:
@@ -98,7 +100,7 @@ class VectorIndex:
 
     def _saved(self, db: Connection, stored: StoredText) -> tuple[list[str], vectors.Vectors]:
         saved = readings.vectors_of(db, self._key(stored))
-        inputs = vectors.inputs_of(stored.text, stored.reading)
+        inputs = vectors.inputs_of(stored.text, stored.source, stored.reading)
         return inputs, vectors.opened(saved, self.model, stored.text)
 
     def _key(self, stored: StoredText) -> readings.TextKey:

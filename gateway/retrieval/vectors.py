@@ -9,6 +9,7 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 from itertools import islice
+from pathlib import PurePosixPath
 
 import msgspec
 import numpy as np
@@ -28,10 +29,11 @@ _SALT, _CHECK, _DIGEST = 16, 16, 8
 _DECODER = msgspec.msgpack.Decoder(Vectors)
 
 
-def inputs_of(text: str, reading: Reading) -> list[str]:
-    """What is embedded for each snippet: its words without markup, under their headings."""
+def inputs_of(text: str, source: str | None, reading: Reading) -> list[str]:
+    """What is embedded for each snippet: its words without markup, under its file and headings."""
+    name = " ".join(PurePosixPath(source or "").parts[-2:]).rsplit(".", 1)[0]
     return [
-        f"{snippet.section}\n{words_of(reading, snippet)}"[-_LONGEST_INPUT:]
+        f"{name} > {snippet.section}\n{words_of(text, reading, snippet)}"[-_LONGEST_INPUT:]
         for snippet in snippets_of(text, reading)
     ]
 

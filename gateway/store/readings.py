@@ -41,6 +41,11 @@ def save_texts(db: Connection, bodies: Mapping[int, bytes]) -> None:
 TextKey = tuple[str, str] | tuple[int]
 
 
+def exists(db: Connection, key: TextKey) -> bool:
+    table, where = _place(key)
+    return db.execute(f"SELECT 1 FROM {table} WHERE {where}", key).fetchone() is not None
+
+
 def vectors_of(db: Connection, key: TextKey) -> bytes | None:
     table, where = _place(key)
     row = db.execute(f"SELECT vectors FROM {table} WHERE {where}", key).fetchone()

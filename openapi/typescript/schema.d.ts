@@ -2486,7 +2486,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "2776aeb76255f026"
+                     *       "request_id": "01eb86c3ed7559ca"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2569,7 +2569,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "826330a106cb7067"
+                     *       "request_id": "cbf3f0427cd199d6"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2675,7 +2675,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a9673252e783a709"
+                     *       "request_id": "097814afbe5b209d"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2705,10 +2705,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "75883a89-3269-406f-abb2-84e7c2218ecf",
+                     *           "id": "94bdced0-82dc-48b3-b750-f1ccea56bf6e",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798229688214,
+                     *           "created_at": 1798230300035,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -2744,7 +2744,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "fc30ca9d6b91ca22"
+                     *       "request_id": "a73e23b709f1a66b"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2809,7 +2809,7 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "e2b8c656-6ac3-5cf8-8afe-bfd94aa108cf",
+                     *               "chunk_id": "26b0b992-1201-5ceb-bf12-fd63af662405",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
@@ -2822,9 +2822,9 @@ export interface operations {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "adf75873-3a52-5e40-a1d6-20377d0ab1fa",
+                     *               "chunk_id": "d8a91ce1-867c-58d8-ac14-170065227654",
                      *               "chunk_index": 0,
-                     *               "item_id": "e38fe5c2-47a0-4985-8be9-48e996f33eee"
+                     *               "item_id": "ff4bf220-783d-4acc-8363-1b5afe6bc014"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
@@ -2850,7 +2850,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "43ce2afb56da86d6"
+                     *       "request_id": "eafe2b4330228761"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -2924,7 +2924,7 @@ export interface operations {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "e2b8c656-6ac3-5cf8-8afe-bfd94aa108cf",
+                     *               "chunk_id": "26b0b992-1201-5ceb-bf12-fd63af662405",
                      *               "source": "team.md",
                      *               "section": null
                      *             },
@@ -2940,8 +2940,8 @@ export interface operations {
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "e38fe5c2-47a0-4985-8be9-48e996f33eee",
-                     *               "chunk_id": "adf75873-3a52-5e40-a1d6-20377d0ab1fa",
+                     *               "item_id": "ff4bf220-783d-4acc-8363-1b5afe6bc014",
+                     *               "chunk_id": "d8a91ce1-867c-58d8-ac14-170065227654",
                      *               "source": "billing.md",
                      *               "section": null
                      *             },
@@ -3006,8 +3006,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 8,
-                     *           "loaded_ms_ago": 8,
+                     *           "age_ms": 7,
+                     *           "loaded_ms_ago": 7,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -3022,7 +3022,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "3f033e6d67f9be44"
+                     *       "request_id": "a407b46f415c4b67"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -3105,7 +3105,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "e38fe5c2-47a0-4985-8be9-48e996f33eee"
+                     *                 "ff4bf220-783d-4acc-8363-1b5afe6bc014"
                      *               ]
                      *             }
                      *           ],
@@ -3149,7 +3149,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "8287d1ef2f66bc4f"
+                     *       "request_id": "66fd885bdac487f5"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
@@ -3213,8 +3213,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798229688301,
-                     *             "closed_at": 1798229688383,
+                     *             "created_at": 1798230300120,
+                     *             "closed_at": 1798230300197,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3228,11 +3228,11 @@ export interface operations {
                      *             "held": false
                      *           },
                      *           {
-                     *             "id": "75883a89-3269-406f-abb2-84e7c2218ecf",
+                     *             "id": "94bdced0-82dc-48b3-b750-f1ccea56bf6e",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798229688214,
-                     *             "closed_at": 1798229688289,
+                     *             "created_at": 1798230300035,
+                     *             "closed_at": 1798230300108,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3252,7 +3252,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "cb7008b4baab2746"
+                     *       "request_id": "4bc23260ca0817ab"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3347,7 +3347,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "87809a111b0bb62f"
+                     *       "request_id": "ba5f2039f93cc4f9"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3376,7 +3376,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798229688301,
+                     *           "created_at": 1798230300120,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3412,7 +3412,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "57aa9f58995b8e98"
+                     *       "request_id": "1a15056fb9cc3f59"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3478,8 +3478,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798229688301,
-                     *           "closed_at": 1798229688383,
+                     *           "created_at": 1798230300120,
+                     *           "closed_at": 1798230300197,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3497,7 +3497,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "e38fe5c2-47a0-4985-8be9-48e996f33eee",
+                     *                 "id": "ff4bf220-783d-4acc-8363-1b5afe6bc014",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -3515,7 +3515,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "7b7715c4c92e2850"
+                     *       "request_id": "ef8ac36909bcc765"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -3575,8 +3575,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798229688301,
-                     *           "closed_at": 1798229688383,
+                     *           "created_at": 1798230300120,
+                     *           "closed_at": 1798230300197,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3594,7 +3594,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "9fb5eefa74bf6d97"
+                     *       "request_id": "764c88b12974824b"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
@@ -3679,7 +3679,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ee27f6afbc7f1760"
+                     *       "request_id": "cc20c0eeb242cf0e"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -3778,7 +3778,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "b5a2b8329eb80e00"
+                     *       "request_id": "cac569db0c9882a5"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -3848,15 +3848,15 @@ export interface operations {
                      *         "entries": [
                      *           {
                      *             "id": 20,
-                     *             "timestamp": 1798229688491,
-                     *             "request_id": "60b8c7a2948331c4",
+                     *             "timestamp": 1798230300310,
+                     *             "request_id": "e73a15435e079aab",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "0eef09a4368d5e6aa9ce7e3977628a7b9634fe46978e88650949c9cf1cfac4b2",
+                     *             "digest": "8a7b4617538755bbab57b550804ac203934d49cc487a33e638aea45f18d94e35",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3865,19 +3865,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "505f818b0826cf69e9bb737c12260f768fed06ec7d0f096513e91d23083329c3"
+                     *             "hash": "e2980a9c108bee25db43f6f08f5ac65d27e5cf422482f12c5e0b8d4ba089644b"
                      *           },
                      *           {
                      *             "id": 19,
-                     *             "timestamp": 1798229688479,
-                     *             "request_id": "2af09637e006d9dc",
+                     *             "timestamp": 1798230300298,
+                     *             "request_id": "05ccdd57502cf094",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "61824c90cde0aebd990e87327aea2038efdcab08cb36710149c931ef7917f2e6",
+                     *             "digest": "bc3f38085b843ec37dbfb84642e4eab84f76cd6d8c94a2a11a3faa7f34f90067",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3886,19 +3886,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "872fc14f63ec904bf595e7758b314ad13de704fe245fd74deefb9aebbf2d76d9"
+                     *             "hash": "73b9e8713d1a9d5c4e4378866abf34b0428649b6924283d4add428075d1d417f"
                      *           },
                      *           {
                      *             "id": 17,
-                     *             "timestamp": 1798229688462,
-                     *             "request_id": "dc40048f26983d14",
+                     *             "timestamp": 1798230300282,
+                     *             "request_id": "7ca61eaec297c46c",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "9552df4e63b5a5a2d584437c87b376d194d3c570c5004c84870ce7a8ecb4baca",
+                     *             "digest": "84f759155f06cb4633a15893b6f43cdd8eabe9a520fac767698ea8a3a4b8b56d",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3907,19 +3907,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "cd70c18a8a054636472bbd0960d2d87f46d32738b140e6f631c2a06f8eac337d"
+                     *             "hash": "7cb4b4d4b7e9a168e71135cbe439f4df31ac5128c0c80042fdff465803ea4ead"
                      *           },
                      *           {
                      *             "id": 15,
-                     *             "timestamp": 1798229688442,
-                     *             "request_id": "4e084eede2f56ab2",
+                     *             "timestamp": 1798230300262,
+                     *             "request_id": "0df8c4fb45a9bbb6",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "9658a73d0ccfe082a5623a4f594ed6d7952e965eb9cbe4c2b06a02812c137f9e",
+                     *             "digest": "5f4adc9bf9fb3bd2f6418391b03185e57b3bf4d3fcfd5b70ab67ff3c545f985f",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3928,19 +3928,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "b1e87ff0abf30dcf8028167808f671dc0a4d8a913dbc3f32a292c82999bfee5c"
+                     *             "hash": "e71cb646082dd1d309bd7c96934f21326f427895e54270e005dae070ad04d3a2"
                      *           },
                      *           {
                      *             "id": 13,
-                     *             "timestamp": 1798229688431,
-                     *             "request_id": "2d3009f1aab4889d",
+                     *             "timestamp": 1798230300250,
+                     *             "request_id": "6ec5db43daa7d5e8",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "4e6b17f65e82c82407400392c23164281e25a0cedc830e3da6cbdf64e551bbcf",
+                     *             "digest": "cc22cc3c7f057d3ddb4e10c7774dca568222093ab69047fef0a6bf462d961972",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3949,19 +3949,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "ea0ce207e1b347bf2493b0b3f8cfc68d095a7e812412b99089c3e1d36ae7c994"
+                     *             "hash": "ccd26c27ade29bd409bd450a72c011ef59cdbd51f9f02e84149386a73ff596c8"
                      *           },
                      *           {
                      *             "id": 11,
-                     *             "timestamp": 1798229688419,
-                     *             "request_id": "a710665e28088f10",
+                     *             "timestamp": 1798230300236,
+                     *             "request_id": "89c02c47fe22c138",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "4e1c526f9375af2e39aa5b1b91b450403ebc7d9777c2bb46acbf06ca8e382f24",
+                     *             "digest": "06907bde86e363a5517b9aadfb299d9cca63d1d7abc3bc15c75b9e7857cc34b0",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3970,19 +3970,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "d13edc876340dbf8b7c85712366fde9b9e463eb37f2ed5c91d71f1df4455b91e"
+                     *             "hash": "ab32e1f126bd245edb00a7c496456990f83b459395e52e7a5d6cb1a6b2f35c48"
                      *           },
                      *           {
                      *             "id": 8,
-                     *             "timestamp": 1798229688299,
-                     *             "request_id": "57aa9f58995b8e98",
+                     *             "timestamp": 1798230300118,
+                     *             "request_id": "1a15056fb9cc3f59",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "419856de8cab1ae47f13a9d8f86c0e291447d647cdcafa4772dc2ab4c90998b2",
+                     *             "digest": "95af61f5b40fffecca2991b9634045615be78ad1295dc1ec3af899d23d5fa715",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3991,19 +3991,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "e7c9ef74dfad8063be991e2dc1bfa9ba4f0d54640de112a7cb10e5a9b46f63b8"
+                     *             "hash": "4a9152c53a95f070f4b040546126e8877da7f7ca59d97a270de82557526fa51e"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798229688212,
-                     *             "request_id": "fc30ca9d6b91ca22",
+                     *             "timestamp": 1798230300034,
+                     *             "request_id": "a73e23b709f1a66b",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "2a57379d200e500c181075e63e91b18444eb8076a026833607c754a6dc4654be",
+                     *             "digest": "ea5e2dbf21f063e90203a2e0630d508c6fc2a819723b1ac62ee857fd18ad4320",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4012,19 +4012,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "c706a05bca017d976e1f4945b6f40b6306c3211c5180c1c90ef0b54bfb92c744"
+                     *             "hash": "c3e6be82de9235cfd36c7bfcc4be1b96d86f90a5a3ba35f1074b7123f5ae3198"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798229688124,
-                     *             "request_id": "a9673252e783a709",
+                     *             "timestamp": 1798230299944,
+                     *             "request_id": "097814afbe5b209d",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "e14aff40cb4800415f17e9c019bfa979c720656bea6ce22eeb625f7852be42b4",
+                     *             "digest": "98a310de8f0647568d9253639e654be8ef49af2f7d08d9f4f3b38c0dcd07f128",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4033,19 +4033,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "2e323f959cf61b04985fb72bad36a744b248d9489742233f96d8a130eb33f86d"
+                     *             "hash": "5b782df46083f6322bfc7c383901ddfc63ce7e6ffbf753f59516a2b3ef17a973"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798229687564,
-                     *             "request_id": "27d29370afd198e1",
+                     *             "timestamp": 1798230299280,
+                     *             "request_id": "b8ec152098fce6d2",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "b50b96e27116d22cb39ca173c44fdd39456d76fbf77a8be71797c56af0f1cb47",
+                     *             "digest": "be3d8eb5d05775f21cd16a137e3dee950bdd9b9cf0440df65dd83f78d4072638",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4054,7 +4054,7 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "4048b08b69a85cfc34fe63a0ce0aad00a749898510e214c973f2ce9d1fb01b5a"
+                     *             "hash": "96182f60e3b3124d14ec925b57762095e04869c7517e392fcea806fae1940ca0"
                      *           }
                      *         ],
                      *         "total": 10
@@ -4063,7 +4063,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "268ffc12163763f5"
+                     *       "request_id": "c542a04609addee4"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
@@ -4132,14 +4132,6 @@ export interface operations {
                      *             "dataset": "notes",
                      *             "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
                      *             "via": null
-                     *           },
-                     *           {
-                     *             "quote": "The billing service depends on the ledger database.",
-                     *             "source": "billing.md",
-                     *             "section": null,
-                     *             "dataset": "notes",
-                     *             "item_id": "e38fe5c2-47a0-4985-8be9-48e996f33eee",
-                     *             "via": null
                      *           }
                      *         ],
                      *         "links": [
@@ -4151,15 +4143,6 @@ export interface operations {
                      *             "to_id": "3cb7a95b-ebfa-594f-afc7-d96c4cfc892b",
                      *             "provenance": "model_generated",
                      *             "passage": 0
-                     *           },
-                     *           {
-                     *             "from": "billing service",
-                     *             "relation": "depends_on",
-                     *             "to": "ledger database",
-                     *             "from_id": "3cb7a95b-ebfa-594f-afc7-d96c4cfc892b",
-                     *             "to_id": "812e126d-fc98-5e7f-9859-f0bd71dd209c",
-                     *             "provenance": "model_generated",
-                     *             "passage": 1
                      *           }
                      *         ],
                      *         "unmatched": [],
@@ -4175,8 +4158,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 239,
-                     *           "loaded_ms_ago": 239,
+                     *           "age_ms": 230,
+                     *           "loaded_ms_ago": 230,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -4204,7 +4187,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "c51836b7ab5e6e30"
+                     *       "request_id": "e072901a94709452"
                      *     }
                      */
                     "application/json": components["schemas"]["AskResponse"];
@@ -4325,7 +4308,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "fa024aab563acc7a"
+                     *       "request_id": "475494145ecd40a9"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -4400,7 +4383,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "cc074da6a9195ff4"
+                     *       "request_id": "70b40cf399d5c7db"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -4497,7 +4480,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "a710665e28088f10"
+                     *       "request_id": "89c02c47fe22c138"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -4596,7 +4579,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "2d3009f1aab4889d"
+                     *       "request_id": "6ec5db43daa7d5e8"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -4709,7 +4692,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "4e084eede2f56ab2"
+                     *       "request_id": "0df8c4fb45a9bbb6"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -4895,7 +4878,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "313037930ecdffcb"
+                     *       "request_id": "29db58d143a4f279"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -4980,7 +4963,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "5fcf9eefd1ef6529"
+                     *       "request_id": "e07fd9d24e09912c"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -5067,13 +5050,13 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 308,
-                     *           "loaded_ms_ago": 308,
+                     *           "age_ms": 278,
+                     *           "loaded_ms_ago": 278,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "12cdcdfa12974692"
+                     *       "request_id": "68e32afa0151f3fc"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -5172,7 +5155,7 @@ export interface operations {
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "4f9834fc1d2d28cc"
+                     *       "request_id": "b3c31dac4a7eca61"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -5324,7 +5307,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "e22d290ff062fab1"
+                     *       "request_id": "0036ebc97e53002a"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -5421,7 +5404,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "dc40048f26983d14"
+                     *       "request_id": "7ca61eaec297c46c"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
@@ -5486,8 +5469,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
-                     *               "timestamp": 1798229688474,
+                     *               "id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
+                     *               "timestamp": 1798230300294,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5499,8 +5482,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
-                     *               "timestamp": 1798229688474,
+                     *               "id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
+                     *               "timestamp": 1798230300294,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5512,8 +5495,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "d7abfb10-9998-468d-8500-979fb637072c",
-                     *               "timestamp": 1798229688474,
+                     *               "id": "b36459b4-f072-4ead-95e5-67fccf8345fa",
+                     *               "timestamp": 1798230300294,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -5525,8 +5508,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "4dea8e58-31c6-4a0e-b55e-30aea3a555ad",
-                     *               "timestamp": 1798229688490,
+                     *               "id": "173eb5ae-45f6-4654-98d3-b4d4c3d4f1d3",
+                     *               "timestamp": 1798230300309,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -5546,14 +5529,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798229688474
+                     *             "last_seen": 1798230300294
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 41.33
+                     *         "processing_time_ms": 32.62
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -5581,7 +5564,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "f9458b34b9d743f0"
+                     *       "request_id": "fc3e5c9417eb49b5"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -5648,10 +5631,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
-                     *         "memory_id": "d7abfb10-9998-468d-8500-979fb637072c",
+                     *         "interaction_id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
+                     *         "memory_id": "b36459b4-f072-4ead-95e5-67fccf8345fa",
                      *         "user": "ada",
-                     *         "timestamp": 1798229688474,
+                     *         "timestamp": 1798230300294,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -5680,7 +5663,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "2af09637e006d9dc"
+                     *       "request_id": "05ccdd57502cf094"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -5738,7 +5721,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
+                     *         "interaction_id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -5761,7 +5744,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "a855a9516b13c08f"
+                     *       "request_id": "bc63a9001435fbca"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -5823,8 +5806,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "4dea8e58-31c6-4a0e-b55e-30aea3a555ad",
-                     *             "timestamp": 1798229688490,
+                     *             "id": "173eb5ae-45f6-4654-98d3-b4d4c3d4f1d3",
+                     *             "timestamp": 1798230300309,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5839,8 +5822,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "d7abfb10-9998-468d-8500-979fb637072c",
-                     *             "timestamp": 1798229688474,
+                     *             "id": "b36459b4-f072-4ead-95e5-67fccf8345fa",
+                     *             "timestamp": 1798230300294,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5848,7 +5831,7 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
+                     *             "interaction_id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -5861,7 +5844,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "2ae44e69c00d638a"
+                     *       "request_id": "443aaa01b261592c"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -5923,7 +5906,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "4dea8e58-31c6-4a0e-b55e-30aea3a555ad",
+                     *         "memory_id": "173eb5ae-45f6-4654-98d3-b4d4c3d4f1d3",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -5949,7 +5932,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "60b8c7a2948331c4"
+                     *       "request_id": "e73a15435e079aab"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -6058,7 +6041,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "68dca80eec58fd39"
+                     *       "request_id": "dd7917b147331710"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -6117,8 +6100,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
-                     *             "timestamp": 1798229688474,
+                     *             "id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
+                     *             "timestamp": 1798230300294,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -6132,8 +6115,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "d7abfb10-9998-468d-8500-979fb637072c",
-                     *             "timestamp": 1798229688474,
+                     *             "id": "b36459b4-f072-4ead-95e5-67fccf8345fa",
+                     *             "timestamp": 1798230300294,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -6141,15 +6124,15 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "12ef5e4e-a2b8-4aa3-8eb3-c441fa514b50",
+                     *             "interaction_id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "4dea8e58-31c6-4a0e-b55e-30aea3a555ad",
-                     *             "timestamp": 1798229688490,
+                     *             "id": "173eb5ae-45f6-4654-98d3-b4d4c3d4f1d3",
+                     *             "timestamp": 1798230300309,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -6169,7 +6152,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "e597214ac9421683"
+                     *       "request_id": "41435d379b7c425c"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -6223,7 +6206,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "e981d6c188b510f5"
+                     *       "request_id": "7e83bbde38c512fc"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];

@@ -48,6 +48,7 @@ def test_a_name_leads_to_a_text_that_shares_no_word_with_the_question(notes):
     [
         ("Who maintains Zorblax?", ["Zorblax"]),
         ("who maintains zorblax", ["zorblax"]),
+        ("Who won the world cup in March?", ["won", "world", "cup"]),
         ("How do I bake sourdough bread at noon?", ["bake", "sourdough", "bread"]),
         ("量子计算", ["量子计算"]),
     ],
@@ -137,9 +138,66 @@ def test_via_is_null_when_the_passage_that_led_here_did_not_fit(lone_gateway):
     assert sources(short)[0] == "a" and not any(one["via"] for one in short.result["passages"])
 
 
-def test_the_same_passage_in_two_texts_is_given_once(notes):
-    give(notes, {"copy.md": NOTES["heron.md"]})
-    assert len(sources(ask(notes, "Where is Heron?"))) == 1
+def test_a_copied_passage_is_given_once_but_a_few_words_once_for_each_text(notes):
+    give(notes, {"a.md": KEY, "b.md": KEY, "ada.md": "On leave.", "bob.md": "On leave."})
+    assert len(sources(ask(notes, "Where is the spare key?"))) == 1
+    assert sorted(sources(ask(notes, "Who is on leave?"))) == ["ada.md", "bob.md"]
+
+
+@pytest.mark.parametrize(("count", "truncated"), [(80, False), (200, True)])
+def test_a_list_of_equal_matches_is_whole_or_says_that_it_is_not(lone_gateway, count, truncated):
+    give(lone_gateway, {str(n): f"Payments owns svc{n}." for n in range(count)})
+    result = ask(lone_gateway, "What does Payments own?", max_characters=100_000).result
+    assert (len(result["passages"]) < count, result["truncated"]) == (truncated, truncated)
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Staff get 25 days of annual leave.", "How much annual leave may a new employee claim?"),
+        ("The car park closes at nine.", "Is the car park open on Sunday?"),
+        ("Die Kantine öffnet um zwölf.", "Wann öffnet die Kantine am Wochenende normalerweise?"),
+        ("Deploy with {{ vault_token }} set.", "vault_token"),
+        ("See https://status.acme.example/uptime for more.", "status uptime"),
+        ("![fire exit map](x.png)", "fire exit map"),
+        (
+            "备用钥匙在前台抽屉。",
+            "".join(map(chr, range(0x4E10, 0x4E90))) + "备用钥匙在前台抽屉吗？",
+        ),
+    ],
+)
+def test_what_is_stored_is_found_among_other_words_or_in_markup(notes, text, question):
+    give(notes, {"a.md": text})
+    assert sources(ask(notes, question))[0] == "a.md"
+
+
+def test_a_yaml_comment_is_found(notes):
+    give(notes, {"a.yaml": "name: plover\n# The pager goes to the night porter.\nport: 80\n"})
+    best = ask(notes, "who gets the pager").result["passages"][0]
+    assert best["quote"] == "# The pager goes to the night porter."
+
+
+def test_a_cut_quote_keeps_the_sentence_that_matches(notes):
+    give(notes, {"a.md": "The meeting was long and went over hiring plans. The door code is 4471."})
+    (found,) = ask(notes, "door code", max_characters=40).result["passages"]
+    assert found["quote"] == "The door code is 4471."
+
+
+def test_via_is_the_name_in_the_sentence_that_was_asked_about(lone_gateway):
+    heron = "# Heron\n\nHeron runs in Leeds.\n\nHeron reads data from ledger-db."
+    team = "- Priya Nair maintains Heron.\n- Tom Okafor owns ledger-db."
+    give(lone_gateway, {"heron.md": heron, "team.md": team})
+    passages = ask(lone_gateway, "Who maintains what runs in Leeds?").result["passages"]
+    assert [one["via"] for one in passages] == [None, "Heron"]
+
+
+def test_a_dataset_that_cognee_fails_to_give_is_named_and_the_rest_answer(gateway, fake):
+    gateway.add("Heron runs in Dublin.", "one")
+    gateway.add("Heron runs in Leeds.", "two")
+    fake.fail("graph", (500, {"detail": "No."}))
+    reply = ask(gateway, "Where does Heron run?")
+    (skipped,), (found,) = reply.evidence("datasets_skipped")["names"], reply.result["passages"]
+    assert {skipped, found["dataset"]} == {"one", "two"}
 
 
 def test_a_forgotten_text_is_not_quoted_and_its_words_are_unmatched(notes):

@@ -133,6 +133,18 @@ def test_vectors_follow_their_texts_when_others_are_forgotten(start):
             assert quotes(with_all_vectors(gateway)) == [DOG]
 
 
+def test_a_text_that_is_forgotten_while_it_waits_is_not_embedded(start, model):
+    model.open.clear()
+    with start() as gateway:
+        give(gateway, DOG, TAX, "Last of all.")
+        ask(gateway)
+        asked = {"dataset": "notes", "source": TAX[:3], "reason": "Old.", "dry_run": False}
+        gateway.post("/v1/graph/forget", **asked)
+        model.open.set()
+        eventually(lambda: len(saved(gateway)) == 2)
+    assert not any("invoices" in text for text in model.seen)
+
+
 def test_meaning_does_not_make_up_for_a_name_that_no_text_has(start):
     with start() as gateway:
         give(gateway, DOG, TAX)
