@@ -117,7 +117,7 @@ class Batch:
         with ReadAhead(new, embedder) as ahead:
             outcomes = await self._send(list(parts.values()))
             if any(outcome.added for outcome in outcomes.values()):
-                await ahead.finish_reading()
+                await ahead.finish()
         await database.write(lambda db: self._record(db, outcomes, attempted=True))
         await ahead.save(database, outcomes)
         if dataset := self._destination.dataset:

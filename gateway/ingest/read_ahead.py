@@ -20,6 +20,8 @@ from gateway.store.job_texts import Queued
 
 log = logging.getLogger("gateway")
 
+_EMBEDDING_SECONDS = 30
+
 
 @dataclass(slots=True)
 class _Read:
@@ -50,9 +52,10 @@ class ReadAhead:
         self._reading.cancel()
         self._embedding.cancel()
 
-    async def finish_reading(self) -> None:
-        """Vectors are not waited for: `ask` makes any that are missing."""
+    async def finish(self) -> None:
+        """The model serves the build first. What it has not done soon after is left to `ask`."""
         await self._reading
+        await asyncio.wait([self._embedding], timeout=_EMBEDDING_SECONDS)
 
     async def save(self, database: Database, outcomes: Mapping[str, Outcome]) -> None:
         """Hold the dataset's lock, and use it after the outcomes are recorded."""

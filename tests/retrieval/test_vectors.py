@@ -114,8 +114,8 @@ def test_a_text_is_embedded_while_it_is_built_and_its_vectors_go_with_it(start, 
         eventually(lambda: model.seen)
         go_on.set()
         gateway.finished(job["id"])
-        assert quotes(with_all_vectors(gateway)) == [DOG]
-        (body,) = eventually(lambda: saved(gateway))
+        (body,) = saved(gateway)
+        assert (quotes(ask(gateway)), len(model.seen)) == ([DOG], 1)
         assert bytes(32) not in body  # unmasked, this vector would be nearly all zeros
         asked = {"dataset": "notes", "source": "dog.md", "reason": "Old.", "dry_run": False}
         gateway.post("/v1/forget", **asked)
