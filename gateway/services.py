@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import partial
+from typing import TYPE_CHECKING
 
 from gateway import launch_record
 from gateway.cognee.address import same_server
@@ -23,12 +24,14 @@ from gateway.keyfile import read_key_file
 from gateway.launch_record import LaunchedEmbedder, LaunchedModels, LaunchRecord, read_launch_record
 from gateway.metrics import Metrics
 from gateway.retrieval.embedder import EmbedderClient
-from gateway.retrieval.retriever import Retriever
 from gateway.retrieval.semantic_search import SemanticRanker
 from gateway.settings import Settings
 from gateway.store import job_texts
 from gateway.store.database import Database
 from gateway.watched import Watched
+
+if TYPE_CHECKING:
+    from gateway.retrieval.retriever import Retriever
 
 
 class Services:
@@ -51,7 +54,7 @@ class Services:
             on_load=partial(prune_items, self.database),
         )
         self.embedder = EmbedderClient(self._launched_embedder)
-        self.retriever = Retriever(self.database, self.embedder)
+        self._retriever: Retriever | None = None
         self.semantic_ranker = SemanticRanker(self.embedder, self.gate, settings.think_timeout)
         self.queue = Queue(self.database, self.gate.audit, settings.queue_limit)
         self.worker = Worker(
@@ -86,6 +89,14 @@ class Services:
         record = self._launched()
         return record.models if record else None
 
+    @property
+    def retriever(self) -> "Retriever":
+        """It is made on first use, so that start-up does not wait for NumPy."""
+        from gateway.retrieval.retriever import Retriever
+
+        self._retriever = self._retriever or Retriever(self.database, self.embedder)
+        return self._retriever
+
     def drawn_by(self) -> DrawnBy:
         models = self.models
         return "pattern_extracted" if models and models.bundled_extractor else "model_generated"
@@ -95,7 +106,8 @@ class Services:
 
     async def close(self) -> None:
         await self.worker.stop()
-        await self.retriever.stop()
+        if self._retriever:
+            await self._retriever.stop()
         await self.embedder.close()
         await self.upstream.connection.close()
         self.database.close()

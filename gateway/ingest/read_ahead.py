@@ -12,7 +12,6 @@ from gateway.documents.reading import Reading
 from gateway.errors import StorageFailed
 from gateway.graph.saved_readings import reading_of
 from gateway.ingest.outcome import Outcome
-from gateway.retrieval import vectors
 from gateway.retrieval.embedder import EmbedderClient, EmbedderFailed
 from gateway.store import readings, sources
 from gateway.store.database import Database
@@ -90,6 +89,8 @@ class ReadAhead:
     async def _embed(self) -> None:
         if (model := self._embedder.model) is None:
             return
+        from gateway.retrieval import vectors  # here, so that start-up does not wait for NumPy
+
         await self._reading
         with suppress(EmbedderFailed):
             for read in self._done.values():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from gateway.graph.corpus import StoredText
 from gateway.graph.elements import Link
@@ -10,9 +10,11 @@ from gateway.graph.index import Index
 from gateway.graph.presenter import Presenter
 from gateway.graph.schemas import GraphEdge
 from gateway.retrieval.question import Question, terms_of
-from gateway.retrieval.ranking import Choice
-from gateway.retrieval.snippet_index import SnippetIndex
 from gateway.retrieval.snippets import are_neighbours
+
+if TYPE_CHECKING:  # they bring in NumPy, which start-up does not wait for
+    from gateway.retrieval.ranking import Choice
+    from gateway.retrieval.snippet_index import SnippetIndex
 
 # With less room than this left, looking for a snippet that fits is not worth the time.
 _SHORTEST_QUOTE = 40
@@ -34,7 +36,7 @@ class Excerpt:
     links: list[GraphEdge] = field(default_factory=list)
 
     @classmethod
-    def of(cls, index: SnippetIndex, choice: Choice) -> Self:
+    def of(cls, index: "SnippetIndex", choice: "Choice") -> Self:
         stored, snippet = index.text_of(choice.number), index.snippets[choice.number]
         via = led_from = None
         if choice.via:

@@ -71,7 +71,7 @@ def test_a_text_over_the_sdks_own_limit_is_taken(offering):
     assert reply["result"]["structuredContent"]["result"]["would"]["characters"] == 5_000_000
 
 
-def test_the_sdk_and_the_document_wait_until_they_are_used():
-    late = "{'mcp', 'gateway.http.openapi'}"
+def test_the_sdk_the_document_and_large_libraries_wait_until_they_are_used():
+    late = "{'mcp', 'gateway.http.openapi', 'numpy', 'networkx'}"
     check = f"import sys, gateway.http.server; print(sorted({late} & sys.modules.keys()))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "[]"
