@@ -30,7 +30,7 @@ _RAREST_WORDS, _USES_A_SNIPPET = 2, 2
 _BEGINNING = 7  # letters
 _LONGEST_TITLE = 14  # in words
 # Rough, and measured with tracemalloc.
-_BYTES_A_SNIPPET, _BYTES_A_TERM = 700, 300
+_BYTES_A_SNIPPET, _BYTES_A_TERM = 400, 500
 
 
 class _Stems(dict[str, str]):
