@@ -13,6 +13,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from gateway.store.interactions import Interaction
+from gateway.store.memories import Memory
 from gateway.store.word_index import Document
 from gateway.text.dates import WEEKDAYS
 from gateway.text.lexicon import KNOWN_VERBS
@@ -35,6 +37,14 @@ _OPENING_CHARACTERS = 2000
 _QUESTION_MARKS = ("?", "？", "؟")
 _MOST = 255
 _LIBRARIES = ("pystemmer", "regex")
+
+
+def turn_document(turn: Interaction) -> Document:
+    return document(turn.input, turn.output, [*turn.topics, *turn.entities])
+
+
+def memory_document(memory: Memory) -> Document:
+    return document(memory.content, "", memory.tags)
 
 
 def document(first: str, second: str = "", labels: Iterable[str] = ()) -> Document:

@@ -11,7 +11,7 @@ from functools import partial
 from sqlite3 import Connection
 from weakref import WeakValueDictionary
 
-from gateway.conversation.documents import document, index_version
+from gateway.conversation.documents import index_version, memory_document, turn_document
 from gateway.errors import StorageFailed
 from gateway.store import interactions, memories, users, word_index
 from gateway.store.database import Database
@@ -73,6 +73,6 @@ def _read(user: User, kind: Kind, deadline: float, db: Connection) -> dict[str, 
 def _documents(db: Connection, user: User, kind: Kind) -> Iterator[tuple[str, Document]]:
     for text_id in word_index.outdated(db, Partition(user.seq, kind), index_version(), _BATCH):
         if kind is Kind.MEMORIES and (memory := memories.get(db, user, text_id)):
-            yield text_id, document(memory.content, "", memory.tags)
+            yield text_id, memory_document(memory)
         elif turn := interactions.get(db, user, text_id):
-            yield text_id, document(turn.input, turn.output, [*turn.topics, *turn.entities])
+            yield text_id, turn_document(turn)

@@ -9,7 +9,7 @@ from sqlite3 import Connection
 
 from gateway.caller import Caller
 from gateway.clock import now_ms
-from gateway.conversation.documents import document
+from gateway.conversation.documents import memory_document
 from gateway.conversation.inputs import Remembering
 from gateway.conversation.schemas import MemoryStatus, memory_status
 from gateway.datasets.scope import MEMORY_DATASET
@@ -164,5 +164,5 @@ class Saver:
 
 async def _words(memory: Memory) -> Document:
     if len(memory.content) > INLINE_CHARACTERS:
-        return await asyncio.to_thread(document, memory.content, "", memory.tags)
-    return document(memory.content, "", memory.tags)
+        return await asyncio.to_thread(memory_document, memory)
+    return memory_document(memory)

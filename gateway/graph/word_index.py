@@ -1,15 +1,15 @@
 """Which passages have each folded word, and so which may have a name, however it is spaced."""
 
 from array import array
-from bisect import bisect_left, bisect_right, insort
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, pairwise
 
 from gateway.text.names import has_unspaced, is_unspaced, run_together
+from gateway.text.prefixes import Prefixes
 
-_SORTED_IN_PLACE = 1000
 _LONGEST_KEY = 200
 # Looking for a phrase in a passage, and for a number in a sorted list, each cost as much as going
 # through this many passages' numbers.
@@ -21,7 +21,7 @@ SHORTEST_STEM, LONGEST_ENDING = 4, 2
 class WordIndex:
     def __init__(self) -> None:
         self._postings: dict[str, array[int]] = defaultdict(partial(array, "I"))  # each in order
-        self._sorted: list[str] = []  # of as many words as there were when it was last needed
+        self._prefixes = Prefixes(self._postings)
 
     def add(self, number: int, folded: str) -> None:
         words = folded.split()
@@ -39,16 +39,7 @@ class WordIndex:
         """The words that begin so. A number does not begin a longer one."""
         if stem[-1].isdigit():
             return [word for word in (stem, f"{stem}s") if word in self._postings]
-        new = list(islice(reversed(self._postings), len(self._postings) - len(self._sorted)))
-        if len(new) > _SORTED_IN_PLACE:
-            self._sorted = sorted(self._sorted + new)
-        else:
-            for word in new:
-                insort(self._sorted, word)
-        first = last = bisect_left(self._sorted, stem)
-        while last < len(self._sorted) and self._sorted[last].startswith(stem):
-            last += 1
-        return self._sorted[first:last]
+        return list(self._prefixes.beginning(stem))
 
     def inflections(self, key: str) -> list[str]:
         """The key, and the forms in which a text may have it: its plural, or another case."""

@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from gateway.clock import now_ms
-from gateway.conversation.documents import document
+from gateway.conversation.documents import turn_document
 from gateway.conversation.inputs import Labels, Remembering, Said
 from gateway.conversation.saving import INLINE_CHARACTERS, Saved, new_memory
 from gateway.conversation.schemas import MemoryStatus
@@ -131,7 +131,7 @@ def _require_previous(db: Connection, user: User | None, request: RespondInput) 
 
 
 def _read(call: Call, turn: Interaction) -> tuple[Document, dict[str, Extraction]]:
-    words = document(turn.input, turn.output, [*turn.topics, *turn.entities])
+    words = turn_document(turn)
     if not call.services.settings.auto_extract:
         return words, {}
     # Each side alone, or a pronoun in the output could be read as the input's last name.

@@ -37,7 +37,6 @@ def terms_of(folded: list[str]) -> list[str]:
 
 class Question:
     def __init__(self, text: str) -> None:
-        self.text = text
         self.is_english = _is_english(text)
         self._typed = list(_words(text, self.is_english))
         self.words = [word for words in self._typed for word in words]

@@ -1,11 +1,9 @@
 """An inverted index of a graph's snippets, which follows the graph's texts as they come and go."""
 
 from array import array
-from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
 from math import log
 from pathlib import PurePosixPath
 
@@ -17,12 +15,12 @@ from gateway.graph.corpus import Corpus, StoredText
 from gateway.retrieval.question import terms_of
 from gateway.retrieval.snippets import Snippet, passages_of, snippets_of, words_in_markup, words_of
 from gateway.text.names import fold
+from gateway.text.prefixes import Prefixes
 from gateway.text.terms import word_term
 
 Numbers = NDArray[np.intp]
 Scores = NDArray[np.float32]
 
-_SORTED_IN_PLACE = 1000
 _REWEIGHED_AT = 1.1
 # Looking for a phrase in a snippet costs as much as going through this many numbers.
 _CHECK_COST = 100
@@ -59,7 +57,7 @@ class SnippetIndex:
         self._title_terms: list[tuple[str, ...]] = []
         self.title_rarities: Scores = np.zeros(0, dtype=np.float32)  # summed, for each text
         self._weighed_at = 0
-        self._sorted: list[str] = []
+        self._prefixes = Prefixes(self._body)
         self._stems = _Stems()
         self._columns = array("I")  # four for each snippet: see `_load_columns`
         self._removed: list[range] = []
@@ -146,17 +144,7 @@ class SnippetIndex:
 
     def beginning(self, prefix: str) -> Iterator[str]:
         """The longer terms that begin so."""
-        new = list(islice(reversed(self._body), len(self._body) - len(self._sorted)))
-        if len(new) > _SORTED_IN_PLACE:
-            self._sorted = sorted(self._sorted + new)
-        else:
-            for term in new:
-                insort(self._sorted, term)
-        for at in range(bisect_left(self._sorted, prefix), len(self._sorted)):
-            if not self._sorted[at].startswith(prefix):
-                return
-            if self._sorted[at] != prefix:
-                yield self._sorted[at]
+        return (term for term in self._prefixes.beginning(prefix) if term != prefix)
 
     def words(self, number: int) -> str:
         """What a reader sees of it, folded."""
