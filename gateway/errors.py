@@ -8,7 +8,7 @@ GatewayError
     ├── NotBuilt, ForgetNotDone, ForgetUnchecked
     ├── UpstreamError          CogneeMissing, CogneeStatus, CogneeReply, CogneeTimeout, NotLocal
     └── Forbidden, Unauthorized, TooLarge, TooSlow, Busy, Conflict, NoRoute, WrongMethod,
-        NoModel, StorageFailed, Internal
+        TimedOut, NoModel, StorageFailed, Internal
 
 The first paragraph of a refusal's docstring is its description in the OpenAPI document.
 """
@@ -178,6 +178,12 @@ class TooSlow(Refusal):
     """The request's body did not arrive in time."""
 
     code, status, retryable = "G6_E_GATEWAY_TOO_SLOW", 408, True
+
+
+class TimedOut(Refusal):
+    """The gateway's own work, or its wait for other work, took too long and was stopped."""
+
+    code, status, retryable = "G6_E_GATEWAY_TIMEOUT", 504, True
 
 
 class Busy(Refusal):

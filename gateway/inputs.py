@@ -2,12 +2,23 @@
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 from pydantic.alias_generators import to_camel
-from pydantic_core import ErrorDetails, PydanticCustomError
+from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
 
+from gateway.computing import paced
 from gateway.errors import Invalid, NoQuery, NoReason, NoTarget, NoText, Refusal, TooLarge
 
 MAX_BODY_BYTES = 10 * 1024 * 1024
@@ -28,6 +39,12 @@ _ABSENT: dict[str, type[Invalid]] = {
     "reason": NoReason,
 }
 _SHOWN_PROBLEMS = 10
+# No input or record has so many fields, so what is wrong shows among the first.
+_MOST_FIELDS = 64
+_SLICE = 100
+
+
+Entry = TypeVar("Entry")
 
 
 def is_blank(text: str) -> bool:
@@ -40,6 +57,38 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def _in_slices(given: object, validate: ValidatorFunctionWrapHandler) -> object:
+    if not isinstance(given, list):
+        return validate(given)
+    valid: list[object] = []
+    for start in paced(range(0, len(given), _SLICE)):
+        try:
+            valid += validate([_first_fields(one) for one in given[start : start + _SLICE]])
+        except ValidationError as error:
+            raise _moved_by(start, error) from None
+    return valid
+
+
+def _first_fields(given: object) -> object:
+    if isinstance(given, dict) and len(given) > _MOST_FIELDS:
+        return dict(islice(given.items(), _MOST_FIELDS))
+    return given
+
+
+def _moved_by(places: int, error: ValidationError) -> ValidationError:
+    details = [
+        InitErrorDetails(
+            type=PydanticCustomError(one["type"], "{message}", {"message": one["msg"]}),
+            loc=(int(one["loc"][0]) + places, *one["loc"][1:]),
+            input=one["input"],
+        )
+        for one in error.errors(include_url=False)
+    ]
+    return ValidationError.from_exception_data(error.title, details)
+
+
+# Every list in an input is one of these. It is checked only up to its first few errors.
+Many = Annotated[list[Entry], WrapValidator(_in_slices)]
 NotBlank = AfterValidator(_not_blank)
 Text = Annotated[str, NotBlank]
 Label = Annotated[str, Field(max_length=1000), NotBlank]
@@ -81,7 +130,7 @@ class Input(BaseModel):
         if not isinstance(given, dict):
             return given
         fields: dict[str, object] = {}
-        for key, value in given.items():
+        for key, value in islice(given.items(), _MOST_FIELDS):
             if (name := cls.spellings.get(key, str(key))) in fields:
                 raise ValueError(f"`{name}` is given twice, under two spellings")
             fields[name] = value
@@ -114,10 +163,10 @@ def parse_input(model: type[In], fields: Mapping[str, object]) -> In:
 def check_nesting(value: object) -> None:
     level = [value]
     for _ in range(MAX_NESTING + 1):
-        containers = [v for v in level if isinstance(v, dict | list)]
+        containers = [v for v in paced(level) if isinstance(v, dict | list)]
         if not containers:
             return
-        level = [v for c in containers for v in (c.values() if isinstance(c, dict) else c)]
+        level = [v for c in paced(containers) for v in (c.values() if isinstance(c, dict) else c)]
     raise too_deep()
 
 

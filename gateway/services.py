@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from gateway import launch_record
 from gateway.cognee.address import same_server
 from gateway.cognee.upstream import Upstream
+from gateway.computing import switch_threads_often
 from gateway.conversation.deletion import Eraser
 from gateway.conversation.isolation import MemoryPolicy
 from gateway.conversation.saving import Saver
@@ -102,6 +103,7 @@ class Services:
         return "pattern_extracted" if models and models.bundled_extractor else "model_generated"
 
     def start(self) -> None:
+        switch_threads_often()
         self.worker.start()
 
     async def close(self) -> None:

@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     client_key: SecretStr | None = None  # the command line's own key
     cognee_timeout: Seconds = 30
     build_timeout: Seconds = 600
+    compute_timeout: Seconds = 300
     max_reply_mb: Count = 256
     cache_seconds: float = Field(default=2, ge=0, allow_inf_nan=False)
     cache_mb: Count = 1024

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from gateway.inputs import IdempotencyKey, Input, Label, NotBlank
+from gateway.inputs import IdempotencyKey, Input, Label, Many, NotBlank
 
 MAX_CHARACTERS = 1_000_000
 
 Said = Annotated[str, Field(max_length=MAX_CHARACTERS), NotBlank]
 Labels = Annotated[
-    list[Annotated[str, Field(max_length=200), NotBlank]],
+    Many[Annotated[str, Field(max_length=200), NotBlank]],
     Field(max_length=100),
     AfterValidator(lambda labels: list(dict.fromkeys(label.strip() for label in labels))),
 ]

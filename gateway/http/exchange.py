@@ -9,6 +9,7 @@ from typing import Any
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from gateway.deadlines import Presence, serving
 from gateway.envelope import Answer
 from gateway.errors import Applied, Busy, Refusal, TooSlow, Unauthorized, WrongMethod
 from gateway.inputs import Input
@@ -28,6 +29,7 @@ class Exchange:
     """What the middleware and the route know of one request."""
 
     call: Call
+    presence: Presence
     body: bytes = b""
     operation: str = "none"
     request: Input | None = None
@@ -59,7 +61,7 @@ class ExchangeMiddleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        scope["g6.exchange"] = exchange = Exchange(Call.begin(self._services))
+        scope["g6.exchange"] = exchange = _begin(self._services)
         call, started, status = exchange.call, time.perf_counter(), 0
 
         async def stamp(message: Message) -> None:
@@ -71,7 +73,8 @@ class ExchangeMiddleware:
             await send(message)
 
         try:
-            await self._app(scope, receive, stamp)
+            with serving(exchange.presence):
+                await self._app(scope, receive, stamp)
         except HungUp:
             pass
         except asyncio.CancelledError:
@@ -88,11 +91,15 @@ class ExchangeMiddleware:
 
 def refuse_unread(services: Services, refusal: Refusal) -> Response:
     """For a request too malformed to reach the middleware."""
-    exchange = Exchange(Call.begin(services))
+    exchange = _begin(services)
     response = exchange.respond(refusal)
     response.raw_headers += _headers(exchange, 0)
     _record(exchange, response.status_code, 0)
     return response
+
+
+def _begin(services: Services) -> Exchange:
+    return Exchange(Call.begin(services), Presence(services.settings.compute_timeout))
 
 
 def _record(exchange: Exchange, status: int, seconds: float) -> None:

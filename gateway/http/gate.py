@@ -26,8 +26,9 @@ class GateMiddleware:
         operation, path_fields = found
         exchange = exchange_of(scope)
         exchange.operation = operation.id
+        operation.check_key(exchange.call)
         # The route gets this very value, so the gate and the operation cannot read two requests.
-        exchange.request = read_input(operation.input, scope, exchange.body, path_fields)
+        exchange.request = await read_input(operation.input, scope, exchange.body, path_fields)
         messages: list[Message] = []
 
         async def keep(message: Message) -> None:

@@ -43,7 +43,15 @@ class GuardMiddleware:
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
 
-        return await self._app(scope, replay, send)
+        async def notice_leaving() -> None:
+            await receive()  # after the body, only a disconnect can come
+            exchange.presence.leave()
+
+        watcher = asyncio.create_task(notice_leaving())
+        try:
+            return await self._app(scope, replay, send)
+        finally:
+            watcher.cancel()
 
 
 def check_host(host: str) -> None:

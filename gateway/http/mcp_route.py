@@ -30,7 +30,7 @@ class McpRoute:
 
         async def run(name: str, arguments: Arguments) -> Sealed:
             exchange.operation = self._tools.label(name)
-            sealed = await self._tools.call(exchange.call, name, arguments)
+            sealed = await self._tools.call(exchange.call, name, arguments, exchange.presence)
             exchange.code, exchange.trust = sealed.code, sealed.trust
             return sealed
 

@@ -8,11 +8,22 @@ from pydantic_core import from_json
 from starlette.datastructures import Headers
 from starlette.types import Scope
 
+from gateway.computing import compute
 from gateway.errors import Invalid
 from gateway.inputs import MAX_NESTING, Input, check_nesting, parse_input, too_deep
 
+_INLINE_BYTES = 20_000
 
-def read_input(model: type[Input], scope: Scope, body: bytes, path: Mapping[str, str]) -> Input:
+
+async def read_input(
+    model: type[Input], scope: Scope, body: bytes, path: Mapping[str, str]
+) -> Input:
+    if len(body) <= _INLINE_BYTES:
+        return _read(model, scope, body, path)
+    return await compute(_read, model, scope, body, path)
+
+
+def _read(model: type[Input], scope: Scope, body: bytes, path: Mapping[str, str]) -> Input:
     query = _query(scope["query_string"])
     if scope["method"] != "POST":
         fields = query
@@ -25,7 +36,7 @@ def read_input(model: type[Input], scope: Scope, body: bytes, path: Mapping[str,
         key = Headers(scope=scope).get("idempotency-key")
         if key is not None and fields.setdefault("idempotency_key", key) != key:
             raise Invalid("The Idempotency-Key header and `idempotency_key` differ.")
-    return parse_input(model, {**fields, **path})
+    return parse_input(model, {**fields, **path} if path else fields)
 
 
 def _query(raw: bytes) -> dict[str, object]:

@@ -13,6 +13,6 @@ def endpoint(operation: AnyOperation) -> Callable[[Request], Awaitable[Response]
     async def run(request: Request) -> Response:
         exchange = exchange_of(request.scope)
         assert exchange.request is not None, "the gate middleware reads every operation's input"
-        return exchange.respond(await operation.run(exchange.call, exchange.request))
+        return exchange.respond(await operation.answer(exchange.call, exchange.request))
 
     return run

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import anyio
 
+from gateway.computing import compute
+from gateway.deadlines import Presence, serving
 from gateway.envelope import Answer
 from gateway.errors import Refusal
 from gateway.gate import audit
@@ -60,13 +62,23 @@ class Toolbox:
         """The call's name in metrics and the log, which hold nothing that a caller wrote."""
         return self.offer[name].operation.id if name in self.offer else "mcp"
 
-    async def call(self, call: Call, name: str, arguments: Arguments) -> Sealed:
-        # A host may cancel at any moment, but a delete that was sent is still checked and audited.
-        with anyio.CancelScope(shield=True):
+    async def call(self, call: Call, name: str, arguments: Arguments, presence: Presence) -> Sealed:
+        async def notice_cancellation() -> None:
             try:
-                sealed = await self._call(call, name, arguments)
-            except Exception as error:
-                sealed = seal(call, as_refusal(error, call.report.request_id))
+                await anyio.sleep_forever()
+            finally:
+                presence.leave()
+
+        # A host may cancel at any moment, but a delete that was sent is still checked and audited.
+        # So a cancellation counts as the caller leaving, which stops only what is safe to stop.
+        async with anyio.create_task_group() as watcher:
+            watcher.start_soon(notice_cancellation)
+            with anyio.CancelScope(shield=True), serving(presence):
+                try:
+                    sealed = await self._call(call, name, arguments)
+                except Exception as error:
+                    sealed = seal(call, as_refusal(error, call.report.request_id))
+            watcher.cancel_scope.cancel()
         return sealed
 
     async def _call(self, call: Call, name: str, arguments: Arguments) -> Sealed:
@@ -74,7 +86,8 @@ class Toolbox:
         if delivery.cursor:
             wanted = delivery.max_reply_characters
             return self.cursors.later_part(call, name, delivery.cursor, wanted)
-        request = read_request(tool, arguments)
+        tool.operation.check_key(call)
+        request = await compute(read_request, tool, arguments)
         limit = delivery.max_reply_characters or _usual_limit(call, request)
         audit_row = audit.last_row(call.services.database.connection)
         outcome = await _run(call, tool.operation, request)
@@ -107,7 +120,7 @@ def _length(sealed: Sealed) -> int:
 async def _run(call: Call, operation: AnyOperation, request: Input) -> Answer[Any] | Refusal:
     try:
         async with operation.gated(call, request) as admission:
-            answer = await operation.run(admission.call, request)
+            answer = await operation.answer(admission.call, request)
             admission.code, admission.applied = answer.code, answer.applied
     except Exception as error:
         return as_refusal(error, call.report.request_id)

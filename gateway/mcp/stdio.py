@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mcp.server.stdio import stdio_server
 
+from gateway.deadlines import Presence
 from gateway.errors import Unauthorized
 from gateway.gate.keys import authenticate
 from gateway.mcp.arguments import Arguments
@@ -56,4 +57,5 @@ async def _call_with_key(call: Call, tools: Toolbox, name: str, arguments: Argum
         return seal(call, Unauthorized(f"{problem}: {remedy}."))
     except Exception as error:
         return seal(call, as_refusal(error, call.report.request_id))
-    return await tools.call(replace(call, client=client), name, arguments)
+    presence = Presence(call.services.settings.compute_timeout)
+    return await tools.call(replace(call, client=client), name, arguments, presence)

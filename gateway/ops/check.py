@@ -1,9 +1,8 @@
 """`check`: what a text, or a graph's stored texts, say about a claim."""
 
-import asyncio
-
 from pydantic import Field
 
+from gateway.computing import compute
 from gateway.envelope import Answer, Shape
 from gateway.errors import Invalid
 from gateway.graph.grounding import check_against
@@ -42,7 +41,7 @@ async def check(call: Call, request: CheckInput) -> Answer[CheckResult]:
     if request.text is not None:
         if request.names_a_dataset or request.user:
             raise Invalid("Give `text`, a dataset or `user`: only one of them.")
-        found = await asyncio.to_thread(check_against, request.text, *claim)
+        found = await compute(check_against, request.text, *claim, characters=len(request.text))
         grounding = Grounding(status=found.status, quote=found.quote, section=found.section)
         result = CheckResult(grounding=grounding)
         return Answer(result, _REASONS[found.status], ["retrieved"] if found.quote else [])

@@ -13,6 +13,7 @@ from gateway.graph import export_format, fact_writer
 from gateway.graph.export_format import GraphEntityRecord, GraphRelationshipRecord, GraphTextRecord
 from gateway.graph.inputs import InGraph
 from gateway.graph.presenter import Presenter
+from gateway.inputs import Many
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
 from gateway.store.graph import Fact, Owner
@@ -20,9 +21,9 @@ from gateway.store.graph import Fact, Owner
 
 class GraphImportInput(InGraph):
     format: Literal["g6-graph/1"] = export_format.FORMAT
-    entities: list[GraphEntityRecord] = Field(default=[])
-    relationships: list[GraphRelationshipRecord] = Field(default=[])
-    texts: list[GraphTextRecord] = Field(default=[])
+    entities: Many[GraphEntityRecord] = Field(default=[])
+    relationships: Many[GraphRelationshipRecord] = Field(default=[])
+    texts: Many[GraphTextRecord] = Field(default=[])
     next: int | None = Field(default=None, description="Ignored, so that a page goes in as it is.")
 
     @model_validator(mode="before")

@@ -14,7 +14,7 @@ from gateway.graph.inputs import ReadingGraph
 from gateway.graph.presenter import Presenter
 from gateway.graph.schemas import GraphEntity, GraphRelationship, JoinedNames
 from gateway.graph.subgraphs import Subgraph, neighbourhood
-from gateway.inputs import Label, Limit, NotBlank
+from gateway.inputs import Label, Limit, Many, NotBlank
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
 from gateway.report import Report
@@ -37,7 +37,7 @@ class GraphQueryInput(ReadingGraph):
         le=MAX_DEPTH,
         description="In links; `G6_DEFAULT_MAX_DEPTH` (2) if none.",
     )
-    relationship_filter: list[str] | str | None = Field(
+    relationship_filter: Many[str] | str | None = Field(
         default=None, description="Follow only these: a list, or a comma-separated string."
     )
     limit: Limit = 200
@@ -46,7 +46,7 @@ class GraphQueryInput(ReadingGraph):
         description="`out` gives what it depends on, owns, causes, is part of or replaces, and "
         "`in` the reverse, however a link is worded. If none, the question decides, or `both`.",
     )
-    kinds: list[Kind] | None = Field(
+    kinds: Many[Kind] | None = Field(
         default=None,
         description="Follow only these kinds of link; all if empty. If none, the question decides.",
     )

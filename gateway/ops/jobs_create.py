@@ -12,7 +12,7 @@ from gateway.ingest.queue import (
 )
 from gateway.ingest.requests import Sending, accepted
 from gateway.ingest.schemas import Job
-from gateway.inputs import Input, Label
+from gateway.inputs import Input, Label, Many
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
 
@@ -23,7 +23,7 @@ class JobText(Input):
 
 
 class JobInput(Sending):
-    texts: list[JobText] = Field(min_length=1, max_length=MAX_TEXTS, description="What to store.")
+    texts: Many[JobText] = Field(min_length=1, max_length=MAX_TEXTS, description="What to store.")
 
     def submission(self, dataset: str) -> Submission:
         if self.replace and not any(entry.source for entry in self.texts):

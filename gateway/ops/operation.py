@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal
 
+from gateway.deadlines import while_wanted
 from gateway.envelope import Answer, Out
 from gateway.errors import Applied, Forbidden, Internal, Refusal
 from gateway.gate.action import Action
@@ -44,11 +45,22 @@ class Operation(Generic[In, Out]):
     declare: Callable[[Call, In], Awaitable[Sequence[Action]]] | None = None
     example: Mapping[str, object] = field(default_factory=dict)
 
+    def check_key(self, call: Call) -> None:
+        """Entry points call it before they read the input, which may be much work."""
+        if call.client.read_only and self.effect != "read":
+            raise Forbidden("This client key is read-only.")
+
+    async def answer(self, call: Call, request: In) -> Answer[Out]:
+        """A read stops when its caller leaves. A change stops only in a wait or a computation."""
+        if self.effect != "read":
+            return await self.run(call, request)
+        async with while_wanted():
+            return await self.run(call, request)
+
     @asynccontextmanager
     async def gated(self, call: Call, request: In) -> AsyncIterator[Admission]:
         """Every entry point runs the operation in this. Raises `Held` unless the gate allows."""
-        if call.client.read_only and self.effect != "read":
-            raise Forbidden("This client key is read-only.")
+        self.check_key(call)
         gate, admission, audit_id = call.services.gate, Admission(call), None
         if actions := await self.declare(call, request) if self.declare else ():
             declared = call.declaration(self.id, actions, request.body_for_gate())

@@ -1,0 +1,201 @@
+"""Runs Python code off the event loop so that a long computation holds up no short one.
+
+Threads share one interpreter lock, and a request that calls SQLite or a socket a thousand times
+waits for that lock a thousand times. So a long computation calls `checkpoint` in its loops. There
+it stops if it is no longer wanted, and stands back for the event loop and for short computations.
+Long ones take turns.
+"""
+
+import asyncio
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from gateway.deadlines import deadline
+
+T = TypeVar("T")
+
+# How long a thread that reaches no checkpoint may keep the interpreter from another.
+_SWITCH_SECONDS = 0.0005
+_SLICE_SECONDS = 0.004
+_SHORT_CPU_SECONDS = 0.06
+# A long computation gets a slice this often, however busy the gateway is.
+_STAND_BACK_SECONDS = 0.03
+# One whose turn it is may be blocked on a lock, so the others wait no longer than this.
+_TURN_SECONDS = 0.5
+# Reading a text takes over a hundred bytes of memory for each character.
+_LARGE = 100_000
+_CHARACTERS_IN_FLIGHT = 3_000_000
+
+_threads = ThreadPoolExecutor(128, thread_name_prefix="compute")
+
+
+class _Stopped(BaseException):
+    """Not an `Exception`, so that code which survives odd input does not survive this."""
+
+
+class _Turns:
+    """Who may run: any short computation, and one long one."""
+
+    def __init__(self) -> None:
+        self._guard = threading.Lock()
+        self._short: set[object] = set()
+        self._no_short = threading.Event()
+        self._long: deque[threading.Event] = deque()
+
+    def start(self, turn: threading.Event) -> None:
+        with self._guard:
+            self._short.add(turn)
+            self._no_short.clear()
+
+    def end(self, turn: threading.Event) -> None:
+        with self._guard:
+            self._short.discard(turn)
+            if not self._short:
+                self._no_short.set()
+            if turn in self._long:
+                self._long.remove(turn)
+            if self._long:
+                self._long[0].set()
+
+    def wait_for_next(self, turn: threading.Event) -> None:
+        self.end(turn)
+        with self._guard:
+            turn.clear()
+            self._long.append(turn)
+            first = self._long[0]
+            first.set()
+        while not turn.wait(_TURN_SECONDS):
+            with self._guard:
+                if not turn.is_set() and self._long[0] is first:
+                    self._long.popleft()
+                    self._long[0].set()
+                first = self._long[0] if self._long else turn
+        self._no_short.wait(_STAND_BACK_SECONDS)
+
+
+_turns = _Turns()
+
+
+class _Computation:
+    def __init__(self) -> None:
+        self.wanted = True
+        self.may_stop = True
+        self.next_check = 0.0
+        self._loop = asyncio.get_running_loop()
+        self._turn = threading.Event()
+        self._long_at = 0.0
+
+    def run(self, work: Callable[..., T], arguments: tuple[object, ...]) -> T | None:
+        self._long_at = time.thread_time() + _SHORT_CPU_SECONDS
+        self.next_check = time.monotonic() + _SLICE_SECONDS
+        _running.computation = self
+        _turns.start(self._turn)
+        try:
+            return work(*arguments)
+        except _Stopped:
+            return None
+        finally:
+            _turns.end(self._turn)
+            _running.computation = None
+
+    def check(self) -> None:
+        if self.may_stop and not self.wanted:
+            raise _Stopped
+        if time.thread_time() > self._long_at:
+            _turns.wait_for_next(self._turn)
+        self._let_the_loop_run()
+        self.next_check = time.monotonic() + _SLICE_SECONDS
+
+    def _let_the_loop_run(self) -> None:
+        reached = threading.Event()
+        with suppress(RuntimeError):  # the loop is closed
+            self._loop.call_soon_threadsafe(reached.set)
+            reached.wait(_STAND_BACK_SECONDS)
+
+
+class _Running(threading.local):
+    computation: _Computation | None = None
+
+
+_running = _Running()
+
+
+def switch_threads_often() -> None:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+
+def checkpoint() -> None:
+    """Call it every few milliseconds of work, but not inside a write transaction."""
+    computation = _running.computation
+    if computation is not None and time.monotonic() > computation.next_check:
+        computation.check()
+
+
+def paced(values: Iterable[T]) -> Iterator[T]:
+    """The values, with a checkpoint before each."""
+    for value in values:
+        checkpoint()
+        yield value
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """For a change to shared state. Its checkpoints stand back, but do not stop it half done."""
+    if (computation := _running.computation) is None:
+        yield
+        return
+    before, computation.may_stop = computation.may_stop, False
+    try:
+        yield
+    finally:
+        computation.may_stop = before
+
+
+async def compute(work: Callable[..., T], /, *arguments: object, characters: int = 0) -> T:
+    """`work(*arguments)` in a thread, until its deadline or until the caller leaves.
+
+    `characters` is the length of the text that it reads. Only a few long texts are read at a time.
+    """
+    computation = _Computation()
+    async with deadline("The computation"), _room_for(characters):
+        try:
+            loop = asyncio.get_running_loop()
+            result = await loop.run_in_executor(_threads, computation.run, work, arguments)
+        finally:
+            computation.wanted = False
+    return result  # type: ignore[return-value]  # it is None only after a cancellation
+
+
+class _Room:
+    def __init__(self) -> None:
+        self.taken = 0
+        self.line = asyncio.Lock()
+        self.freed = asyncio.Event()
+
+
+_rooms: WeakKeyDictionary[asyncio.AbstractEventLoop, _Room] = WeakKeyDictionary()
+
+
+@asynccontextmanager
+async def _room_for(characters: int) -> AsyncIterator[None]:
+    if characters < _LARGE:
+        yield
+        return
+    room = _rooms.setdefault(asyncio.get_running_loop(), _Room())
+    async with room.line:
+        while room.taken and room.taken + characters > _CHARACTERS_IN_FLIGHT:
+            room.freed.clear()
+            await room.freed.wait()
+        room.taken += characters
+    try:
+        yield
+    finally:
+        room.taken -= characters
+        room.freed.set()
