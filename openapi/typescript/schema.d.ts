@@ -1925,7 +1925,7 @@ export interface components {
              */
             truncated: boolean;
         };
-        /** @description A refusal. Its `code`: One of `G6_E_GATEWAY_INVALID`, `G6_E_MEMORY_NO_TEXT`, `G6_E_MEMORY_NO_QUERY`, `G6_E_MEMORY_NO_TARGET`, `G6_E_MEMORY_NO_REASON`, `G6_E_GATEWAY_SEARCH_TYPE`, `G6_E_MEMORY_NOT_FOUND`, `G6_E_MEMORY_COGNEE_AMBIGUOUS`, `G6_E_MEMORY_COGNEE_HELD`, `G6_E_MEMORY_COGNEE_NOT_BUILT`, `G6_E_MEMORY_COGNEE_FORGET_NOT_DONE`, `G6_E_MEMORY_COGNEE_FORGET_UNCHECKED`, `G6_E_OUTSIDE_PROGRAM_MISSING`, `G6_E_OUTSIDE_SERVICE_STATUS`, `G6_E_MEMORY_COGNEE_REPLY`, `G6_E_OUTSIDE_SERVICE_TIMEOUT`, `G6_E_OUTSIDE_SERVICE_NOT_LOCAL`, `G6_E_GATEWAY_FORBIDDEN`, `G6_E_GATEWAY_UNAUTHORIZED`, `G6_E_GATEWAY_TOO_LARGE`, `G6_E_GATEWAY_TOO_SLOW`, `G6_E_GATEWAY_BUSY`, `G6_E_GATEWAY_CONFLICT`, `G6_E_GATEWAY_NO_ROUTE`, `G6_E_GATEWAY_METHOD`, `G6_E_GATEWAY_NO_MODEL`, `G6_E_GATEWAY_STORAGE`, `G6_E_GATEWAY_INTERNAL`; more may be added. */
+        /** @description A refusal. Its `code`: One of `G6_E_GATEWAY_INVALID`, `G6_E_MEMORY_NO_TEXT`, `G6_E_MEMORY_NO_QUERY`, `G6_E_MEMORY_NO_TARGET`, `G6_E_MEMORY_NO_REASON`, `G6_E_GATEWAY_SEARCH_TYPE`, `G6_E_MEMORY_NOT_FOUND`, `G6_E_MEMORY_COGNEE_AMBIGUOUS`, `G6_E_MEMORY_COGNEE_HELD`, `G6_E_MEMORY_COGNEE_NOT_BUILT`, `G6_E_MEMORY_COGNEE_FORGET_NOT_DONE`, `G6_E_MEMORY_COGNEE_FORGET_UNCHECKED`, `G6_E_OUTSIDE_PROGRAM_MISSING`, `G6_E_OUTSIDE_SERVICE_STATUS`, `G6_E_MEMORY_COGNEE_REPLY`, `G6_E_OUTSIDE_SERVICE_TIMEOUT`, `G6_E_OUTSIDE_SERVICE_NOT_LOCAL`, `G6_E_GATEWAY_FORBIDDEN`, `G6_E_GATEWAY_UNAUTHORIZED`, `G6_E_GATEWAY_TOO_LARGE`, `G6_E_GATEWAY_TOO_SLOW`, `G6_E_GATEWAY_TIMEOUT`, `G6_E_GATEWAY_BUSY`, `G6_E_GATEWAY_CONFLICT`, `G6_E_GATEWAY_NO_ROUTE`, `G6_E_GATEWAY_METHOD`, `G6_E_GATEWAY_NO_MODEL`, `G6_E_GATEWAY_STORAGE`, `G6_E_GATEWAY_INTERNAL`; more may be added. */
         Refusal: components["schemas"]["Envelope"] & {
             result: components["schemas"]["RefusalResult"];
         };
@@ -2403,7 +2403,10 @@ export interface components {
                 "application/json": components["schemas"]["Refusal"];
             };
         };
-        /** @description - `G6_E_OUTSIDE_SERVICE_TIMEOUT`: Cognee did not finish its reply in time. `applied` says whether anything may have changed. */
+        /**
+         * @description - `G6_E_OUTSIDE_SERVICE_TIMEOUT`: Cognee did not finish its reply in time. `applied` says whether anything may have changed.
+         *     - `G6_E_GATEWAY_TIMEOUT`: The gateway's own work, or its wait for other work, took too long and was stopped.
+         */
         GatewayTimeout: {
             headers: {
                 "G6-Trust": components["headers"]["G6-Trust"];
