@@ -6,7 +6,8 @@ GatewayError
     ├── Invalid                NoText, NoQuery, NoTarget, NoReason, SearchTypeRefused
     ├── NotFound, Ambiguous, Held
     ├── NotBuilt, ForgetNotDone, ForgetUnchecked
-    ├── UpstreamError          CogneeMissing, CogneeStatus, CogneeReply, CogneeTimeout, NotLocal
+    ├── UpstreamError          CogneeMissing, CogneeStatus, CogneeReply, CogneeTimeout, NotLocal,
+    │                          ReadOnly
     └── Forbidden, Unauthorized, TooLarge, TooSlow, Busy, Conflict, NoRoute, WrongMethod,
         TimedOut, NoModel, StorageFailed, Internal
 
@@ -154,6 +155,12 @@ class NotLocal(UpstreamError):
 
     code, status = "G6_E_OUTSIDE_SERVICE_NOT_LOCAL", 503
     delivered = False
+
+
+class ReadOnly(UpstreamError):
+    """Another Cognee user shares this dataset, without the permission that this change needs."""
+
+    code, status = "G6_E_MEMORY_COGNEE_READ_ONLY", 403
 
 
 class Forbidden(Refusal):

@@ -77,6 +77,7 @@ def expected_code(name, calls, index, how):
     code = FAULTS[how][1]
     is_probe = route == "activity" or (route == "search" and name in ("status", "graph"))
     asks_who_we_are = name == "status" and route == "datasets" and how in ("401", "403")
+    asks_who_we_are |= route == "account" and how in ("401", "403", "404")
     any_text_fits = route == "raw" and how in ("html", "wrong shape")
     return None if (is_probe and code == STATUS) or asks_who_we_are or any_text_fits else code
 
@@ -99,7 +100,7 @@ def check(home, name, calls, index, how):
     assert sum(sent[delete] for delete in DELETES) <= 1, "a delete was repeated"
     assert name != "completion" or sent["search"] <= 1, "a completion was repeated"
     if (code := expected_code(name, calls, index, how)) is None:
-        assert reply.code in ("OK", STATUS)
+        assert reply.status == 200 or reply.code == STATUS
         return
     assert (reply.code, reply["completion_state"]) == (code, "blocked-escalated")
     changed = held != [item.text]

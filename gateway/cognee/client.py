@@ -3,16 +3,19 @@
 import asyncio
 import re
 import uuid
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 
 import msgspec
 
 from gateway.cognee.address import local_address
 from gateway.cognee.connection import Form, Request
-from gateway.cognee.failures import status_refusal
+from gateway.cognee.failures import UnknownId, status_refusal
 from gateway.cognee.graph import Graph, RawGraph, parse_graph, parse_raw_graph
 from gateway.cognee.neighbourhood import MOST_NODES, SEEDS_A_CALL, Neighbourhood
 from gateway.cognee.replies import (
+    Account,
     Activity,
     Dataset,
     Deletion,
@@ -33,7 +36,7 @@ from gateway.cognee.search import (
     place_hits,
 )
 from gateway.cognee.upstream import Known, Trace, Upstream
-from gateway.errors import CogneeStatus, Held
+from gateway.errors import CogneeStatus, Held, ReadOnly, UpstreamError
 from gateway.permit import Kind, Permit
 
 _PAGE = 1000
@@ -96,7 +99,25 @@ class Cognee:
         return known.isolation
 
     async def datasets(self) -> list[Dataset]:
-        return decode(await self._get("datasets"), list[Dataset])
+        """This account's own, and those that other users share with it."""
+        listed = decode(await self._get("datasets"), list[Dataset])
+        account = await self.account() if any(one.owner_id for one in listed) else None
+        own = [one for one in listed if account is None or one.owner_id == account]
+        names = Counter(one.name for one in own)
+        own_ids = {one.id for one in own if names[one.name] == 1}
+        return [msgspec.structs.replace(one, shared=one.id not in own_ids) for one in listed]
+
+    async def account(self) -> str | None:
+        """The id of the token's user. None if Cognee does not say, as with sign-in off."""
+        accounts, token = (await self.known()).accounts, self.token
+        if token not in accounts:
+            try:
+                accounts[token] = decode(await self._get("users/me"), Account).id
+            except CogneeStatus as error:
+                if error.result["upstream_status"] not in (401, 403, 404):
+                    raise
+                accounts[token] = None
+        return accounts[token]
 
     async def items(self, dataset: Dataset) -> dict[str, Item]:
         """Every item, newest first. Older servers ignore paging and repeat the whole list."""
@@ -206,28 +227,30 @@ class Cognee:
         files = [
             ("data", (f"{name}.txt", text.encode(), "text/plain")) for name, text in texts.items()
         ]
-        body = await self._call(Request("POST", f"{_API}/add", Form(fields, files)))
+        async with self._needing("write", dataset):
+            body = await self._call(Request("POST", f"{_API}/add", Form(fields, files)))
         return Run() if is_empty(body) else decode(body, Run)
 
     async def build(self, permit: Permit | None, dataset: Dataset) -> dict[str, Run]:
         """Builds every pending item. By id, since an unknown name would be created and "built"."""
         _require(permit, "add", dataset.name)
         seconds = self._upstream.settings.build_timeout
-        body = await self._post("cognify", {"dataset_ids": [dataset.id]}, seconds)
+        async with self._needing("write", dataset):
+            body = await self._post("cognify", {"dataset_ids": [dataset.id]}, seconds)
         return {} if is_empty(body) else decode(body, dict[str, Run])
 
     async def delete_item(self, permit: Permit | None, dataset: Dataset, item_id: str) -> None:
         _require(permit, "forget", dataset.name)
-        await self._delete("datasets", dataset.id, "data", item_id)
+        await self._delete(dataset, "data", item_id)
 
     async def take_back(self, permit: Permit | None, dataset: Dataset, item_id: str) -> None:
         """Undoes an add, under that add's permit."""
         _require(permit, "add", dataset.name)
-        await self._delete("datasets", dataset.id, "data", item_id)
+        await self._delete(dataset, "data", item_id)
 
     async def delete_dataset(self, permit: Permit | None, dataset: Dataset) -> None:
         _require(permit, "forget", dataset.name)
-        await self._delete("datasets", dataset.id)
+        await self._delete(dataset)
 
     async def _get(self, path: str) -> bytes:
         return await self._call(Request("GET", f"{_API}/{path}"))
@@ -239,12 +262,36 @@ class Cognee:
             Request("POST", f"{_API}/{path}", msgspec.json.encode(body), seconds)
         )
 
-    async def _delete(self, *segments: str) -> None:
+    async def _delete(self, dataset: Dataset, *below: str) -> None:
+        segments = "datasets", dataset.id, *below
         if not all(re.fullmatch(r"[\w-]+", segment, re.ASCII) for segment in segments):
             raise unexpected_reply()
-        body = await self._call(Request("DELETE", "/".join((_API, *segments))))
+        async with self._needing("delete", dataset):
+            body = await self._call(Request("DELETE", "/".join((_API, *segments))))
         if body.strip() != b"null":  # all that older servers say
             decode(body, Deletion)
+
+    @asynccontextmanager
+    async def _needing(self, permission: str, dataset: Dataset | str) -> AsyncIterator[None]:
+        """Cognee answers alike for a dataset that is gone and one that may only be read."""
+        try:
+            yield
+        except UnknownId as error:
+            if isinstance(dataset, str) or not any(
+                one.id == dataset.id and one.shared for one in await self._listed_or_none()
+            ):
+                raise
+            raise ReadOnly(
+                "Another Cognee user shares this dataset, and it is read-only for this change: ask "
+                f"its owner for the `{permission}` permission.",
+                upstream_error=error.result["upstream_error"],
+            ) from None
+
+    async def _listed_or_none(self) -> list[Dataset]:
+        try:
+            return await self.datasets()
+        except UpstreamError:
+            return []
 
     async def _call(self, request: Request) -> bytes:
         return await self._upstream.call(self.trace, request)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from gateway.dataset_keys import shared_key
 from gateway.errors import CogneeReply
 
 T = TypeVar("T")
@@ -75,6 +76,16 @@ class Dataset(Struct, frozen=True, rename="camel"):
     id: Id
     name: str
     created_at: str | None = None
+    owner_id: str | None = None
+    shared: bool = False  # the client sets it: the dataset is not known to be this account's own
+
+    @property
+    def key(self) -> str:
+        return shared_key(self.name, self.id) if self.shared else self.name
+
+
+class Account(Struct, frozen=True):
+    id: Id
 
 
 class Item(Struct, frozen=True, rename="camel"):

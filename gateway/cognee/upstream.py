@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gateway.cognee.connection import Connection, Reply, Request
 from gateway.cognee.failures import status_refusal
@@ -32,6 +32,7 @@ class Known:
 
     health: Health
     isolation: bool | None = None
+    accounts: dict[str | None, str | None] = field(default_factory=dict)  # user ids, by token
 
 
 class Upstream:

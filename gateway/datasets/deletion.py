@@ -13,6 +13,7 @@ from gateway.errors import (
     CogneeTimeout,
     ForgetNotDone,
     ForgetUnchecked,
+    ReadOnly,
     Refusal,
     UpstreamError,
 )
@@ -114,7 +115,7 @@ def failed_delete(error: UpstreamError, *, earlier: bool = False) -> Refusal:
         return error.after("The delete was not sent.", "no")
     if isinstance(error, CogneeTimeout | ConnectionLost):
         return unchecked("its reply did not arrive", error)
-    if isinstance(error, TokenRefused | UnknownId):
+    if isinstance(error, TokenRefused | UnknownId | ReadOnly):
         return error.after("The delete was sent, and refused.", "no")
     return error.after("The delete was sent, and was not sent again.", "unknown")
 

@@ -75,10 +75,11 @@ class Graphs:
         self._datasets = datasets
         self._caller = caller
 
-    async def owner_of(self, request: InGraph) -> Owner:
+    async def owner_of(self, request: InGraph, *, to_write: bool = False) -> Owner:
         if request.user is None:
             named = request if request.names_a_dataset else InDataset(dataset=DEFAULT_DATASET)
-            return Owner("dataset", await self._datasets.name_of(named))
+            find = self._datasets.key_to_write if to_write else self._datasets.key_of
+            return Owner("dataset", await find(named))
         if request.names_a_dataset:
             raise Invalid("Give `user` or a dataset, not both.")
         self._caller.client.require_user(request.user)
@@ -139,7 +140,7 @@ class Graphs:
         """
         datasets, only = self._datasets, None
         if request.names_a_dataset:
-            only = await datasets.name_of(request)
+            only = await datasets.key_of(request)
         own = set(store.dataset_names(self._database.connection))
         own = {name for name in own if is_visible(self._caller.client, name)}
         if only in own:
@@ -190,7 +191,7 @@ class Graphs:
         use: Callable[[Presenter, Written], T],
     ) -> T:
         """Makes one atomic change to the gateway's part, then reads the graph with it."""
-        owner = await self.owner_of(request)
+        owner = await self.owner_of(request, to_write=True)
         written = await self._database.write(lambda db: write(db, owner))
         view = await self.for_writing(request, owner)
         return await view.read(lambda presenter: use(presenter, written))
@@ -199,7 +200,7 @@ class Graphs:
         """One that Cognee fails to give is left out, unless all are."""
         views, failed = [], dict[str, UpstreamError]()
         for dataset in await self._datasets.visible():
-            self._datasets.warn_if_partial(dataset.name)
+            self._datasets.warn_if_partial(dataset.key)
             try:
                 with suppress(NotFound):  # it was deleted meanwhile
                     views.append(await self.whole(dataset, fresh=False))
@@ -239,7 +240,7 @@ class Graphs:
             dataset = await self._datasets.resolve(request)
         else:
             cognee = self._caller.cognee
-            find = partial(self._datasets.directory.named, cognee, owner.name, fresh=fresh)
+            find = partial(self._datasets.directory.meant_by, cognee, owner.name, fresh=fresh)
             dataset = await self._cache.lookup(owner.name, cognee.token, find, fresh=fresh)
             self._datasets.warn_if_partial(owner.name)
         if dataset is not None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from gateway.dataset_keys import name_in
 from gateway.permit import Kind, Permit
 
 Decision = Literal["allow", "allow_with_notice", "review", "block"]
@@ -12,7 +13,7 @@ DECISIONS: tuple[Decision, ...] = get_args(Decision)  # from the mildest to the 
 @dataclass(frozen=True)
 class Action:
     kind: Kind
-    datasets: tuple[str, ...]
+    datasets: tuple[str, ...]  # their keys. Rules, permits and the audit log go by the names
     texts: tuple[str, ...] = field(default=(), repr=False)
     checks: tuple[str, ...] = ()  # what the operation promises to verify afterwards
     sends: bool = True  # false if only the gateway's own database changes
@@ -21,6 +22,10 @@ class Action:
     reason: str | None = None
     size: int | None = None  # of the whole request, where `texts` is only a part of it
     operation: str | None = None  # what rules take it for, where that is not the request's own
+
+    @property
+    def names(self) -> list[str]:
+        return [name_in(key) for key in self.datasets]
 
     @property
     def characters(self) -> int:
@@ -39,7 +44,11 @@ class Declaration:
 
     @property
     def datasets(self) -> list[str]:
-        return sorted({name for action in self.actions for name in action.datasets})
+        return sorted({name for action in self.actions for name in action.names})
+
+    @property
+    def dataset_keys(self) -> list[str]:
+        return sorted({key for action in self.actions for key in action.datasets})
 
     @property
     def characters(self) -> int:

@@ -99,7 +99,7 @@ class Gate:
 
     def digest(self, declaration: Declaration) -> str:
         kinds = (f"{a.kind}:{a.sends}" for a in declaration.actions)
-        client, datasets = declaration.client or "", declaration.datasets
+        client, datasets = declaration.client or "", declaration.dataset_keys
         return self.audit.digest(declaration.operation, client, declaration.body, *kinds, *datasets)
 
     async def _judge(self, declaration: Declaration) -> Verdict:
@@ -186,7 +186,7 @@ def _review(
             digest=digest,
             operation=declaration.operation,
             client=declaration.client,
-            datasets=declaration.datasets,
+            datasets=declaration.dataset_keys,
             characters=declaration.characters,
             target=target,
             cause=verdict.why,
@@ -204,5 +204,5 @@ def _approved(approval_id: str | None) -> Verdict:
 
 
 def _permitted(declaration: Declaration, verdict: Verdict) -> Verdict:
-    grants = ((a.kind, name) for a in declaration.actions if a.sends for name in a.datasets)
+    grants = ((a.kind, name) for a in declaration.actions if a.sends for name in a.names)
     return replace(verdict, permit=Permit(frozenset(grants)))

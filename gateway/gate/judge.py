@@ -49,7 +49,7 @@ def _verdicts(
         yield Verdict("review", NO_TOKEN, NO_TOKEN_WHY)
     if policy.credentials != "allow" and (verdict := _by_content(action, policy, token)):
         yield verdict
-    for dataset in action.datasets or ("",):
+    for dataset in action.names or ("",):
         yield _by_rule(declaration, action, dataset, policy)
 
 

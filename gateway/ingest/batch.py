@@ -7,27 +7,27 @@ from time import monotonic
 
 import msgspec
 
+from gateway.clock import now_ms
 from gateway.cognee.failures import is_rejection, is_unauthorized
 from gateway.cognee.replies import RUN_FAILED, Item, Run
 from gateway.datasets.items import Listing, item_name
 from gateway.datasets.pruning import prune_items
 from gateway.envelope import ADDED
-from gateway.errors import Applied, CogneeStatus, NotBuilt, Refusal, UpstreamError
+from gateway.errors import Applied, CogneeStatus, NotBuilt, ReadOnly, Refusal, UpstreamError
 from gateway.ingest.destination import Destination, not_built
+from gateway.ingest.limits import BATCH_CHARACTERS, BATCH_TEXTS
 from gateway.ingest.outcome import Outcome
 from gateway.ingest.permits import JobPermits
 from gateway.ingest.read_ahead import ReadAhead
 from gateway.permit import Permit
 from gateway.retrieval.embedder import EmbedderClient
-from gateway.store import job_texts, jobs, sources, unfinished
+from gateway.store import build_times, job_texts, jobs, sources, unfinished
+from gateway.store.build_times import BuildTime
 from gateway.store.database import Database
 from gateway.store.job_texts import Queued
 from gateway.store.jobs import Job
 from gateway.store.unfinished import Unfinished
 
-# Sized so that a build, at about a second a text, stays well inside G6_BUILD_TIMEOUT.
-BATCH_TEXTS = 32
-BATCH_CHARACTERS = 200_000
 # A text that has been through this many broken builds goes alone, in case it breaks them.
 _ATTEMPTS_TOGETHER = 2
 _MAX_ATTEMPTS = 5
@@ -90,6 +90,7 @@ class Batch:
         self._picked = picked
         self._permit = permit
         self._deadline = 0.0
+        self._began_at = 0
         self._before = Listing({})
         self._ours: set[str] = set()  # hashes of the texts whose items the gateway creates
         self._kept: set[str] = set()  # hashes of the texts that have been recorded as added
@@ -111,6 +112,7 @@ class Batch:
             return False
         self._picked = await database.write(self._begin)
         self._deadline = monotonic() + seconds
+        self._began_at = now_ms()
         parts = {t.sha256: _Part(t.sha256, job.node_set, t.text) for job, t in self._picked}
         # A text that was there before has been read, or will be.
         new = (text for _, text in self._picked if read_ahead and text.sha256 in self._ours)
@@ -127,8 +129,10 @@ class Batch:
 
     def _begin(self, db: Connection) -> Picked:
         """Puts the send on disk before it happens, so that a crash leaves a trail to follow."""
-        live = [(job, text) for job, text in self._picked if job_texts.count_attempt(db, text)]
-        self._ours = {u.sha256 for u in unfinished.of(db, self._destination.name) if u.created}
+        # The listing may have moved an earlier release's job to a shared dataset's key.
+        here = {job.seq for job in jobs.open_jobs(db, self._destination.key)}
+        live = [(j, t) for j, t in self._picked if j.seq in here and job_texts.count_attempt(db, t)]
+        self._ours = {u.sha256 for u in unfinished.of(db, self._destination.key) if u.created}
         self._ours |= {t.sha256 for _, t in live if self._before.holding(t.sha256, t.text) is None}
         for job, text in live:
             created = text.sha256 in self._ours
@@ -190,12 +194,10 @@ class Batch:
             group = [part for part in parts if part.node_set == node_set]
             texts = {item_name(part.sha256): part.text for part in group}
             try:
-                run = await self._cognee.upload(
-                    self._permit,
-                    self._destination.dataset or self._destination.name,
-                    texts,
-                    node_set,
-                )
+                target = self._destination.upload_target()
+                run = await self._cognee.upload(self._permit, target, texts, node_set)
+            except ReadOnly as error:
+                raise error.after("The text was sent, and refused.", "no") from None
             except UpstreamError as error:
                 if not error.delivered and not uploaded:
                     raise error.after("The text was not sent.", "no") from None
@@ -283,6 +285,7 @@ class Batch:
     def _record(self, db: Connection, outcomes: Mapping[str, Outcome], *, attempted: bool) -> None:
         trace = self._cognee.trace
         for job, text in self._picked:
+            job_texts.end_attempt(db, text)
             if text.sha256 not in outcomes:
                 continue
             outcome = msgspec.structs.replace(
@@ -292,7 +295,13 @@ class Batch:
                 self._record_added(db, job, text, outcome)
             else:
                 _record_failed(db, job, text, outcome, attempted)
-        unfinished.clear(db, self._destination.name, self._absent)
+        unfinished.clear(db, self._destination.key, self._absent)
+        # A text that was there before, or that broke an earlier build, says nothing of the speed.
+        if outcomes and all(outcome.new for outcome in outcomes.values()):
+            sizes = {text.sha256: len(text.text) for _, text in self._picked if not text.attempts}
+            if sizes.keys() == outcomes.keys():
+                took = now_ms() - self._began_at
+                build_times.record(db, BuildTime(len(sizes), sum(sizes.values()), took))
 
     def _record_added(self, db: Connection, job: Job, text: Queued, outcome: Outcome) -> None:
         assert outcome.dataset_id and outcome.item_id

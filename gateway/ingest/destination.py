@@ -4,25 +4,32 @@ from collections.abc import Collection, Iterable
 
 from gateway.cognee.client import Cognee
 from gateway.cognee.replies import Dataset, Run
+from gateway.dataset_keys import is_shared
 from gateway.datasets.directory import Directory
 from gateway.datasets.items import Listing
-from gateway.errors import ForgetNotDone, NotBuilt
+from gateway.errors import ForgetNotDone, NotBuilt, NotFound
 from gateway.permit import Permit
 
 
 class Destination:
     """Hold the dataset's lock while using it."""
 
-    def __init__(self, directory: Directory, cognee: Cognee, name: str) -> None:
+    def __init__(self, directory: Directory, cognee: Cognee, key: str) -> None:
         self.cognee = cognee
-        self.name = name
+        self.key = key
         self.dataset: Dataset | None = None
         self._directory = directory
 
     async def find(self) -> Dataset | None:
         if self.dataset is None:
-            self.dataset = await self._directory.named(self.cognee, self.name, fresh=True)
+            self.dataset = await self._directory.named(self.cognee, self.key, fresh=True)
         return self.dataset
+
+    def upload_target(self) -> Dataset | str:
+        """Only a dataset of this account's own can be made by name."""
+        if self.dataset is None and is_shared(self.key):
+            raise NotFound("Cognee no longer lists that shared dataset. The text was not sent.")
+        return self.dataset or self.key
 
     async def listing(self) -> Listing:
         dataset = await self.find()
@@ -43,7 +50,7 @@ class Destination:
         items = [item for sha256 in hashes if (item := listing.named(sha256))]
         if self.dataset is None or not items:
             return listing
-        as_forget = permit and permit.allows("forget", self.name)
+        as_forget = permit and permit.allows("forget", self.dataset.name)
         delete = self.cognee.delete_item if as_forget else self.cognee.take_back
         for item in items:
             await delete(permit, self.dataset, item.id)

@@ -9,6 +9,7 @@ from math import inf
 from sqlite3 import Connection
 
 from gateway.clock import now_ms
+from gateway.dataset_keys import name_in
 from gateway.datasets.deletion import FORGET_CHECKS
 from gateway.datasets.items import text_hash
 from gateway.datasets.scope import is_visible
@@ -37,7 +38,7 @@ _MAX_NAME = 200
 class Submission:
     kind: JobKind
     operation: str
-    dataset: str
+    dataset: str  # its key
     texts: Sequence[tuple[str, str | None]] = field(repr=False)  # each with its source
     replaces: bool = False
     node_set: str | None = None
@@ -142,13 +143,14 @@ class Queue:
         if submission.idempotency_key is None:
             return None
         job = jobs.by_key(db, client.name, submission.idempotency_key)
-        if job and job.digest != self._digest(submission):
+        if job and (job.dataset, job.digest) != (submission.dataset, self._digest(submission)):
             raise Conflict("That Idempotency-Key was used for another request; send a new key.")
         return job
 
     def _digest(self, submission: Submission) -> str:
         parts = (part or "" for text in submission.texts for part in text)
-        head = submission.kind, submission.operation, submission.dataset, str(submission.replaces)
+        name = name_in(submission.dataset)
+        head = submission.kind, submission.operation, name, str(submission.replaces)
         return self._audit.digest(*head, *parts)
 
 

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from gateway.cognee.failures import is_rejection
 from gateway.envelope import OK
-from gateway.errors import Refusal
+from gateway.errors import ReadOnly, Refusal
 from gateway.gate.action import Declaration
 from gateway.gate.gate import Gate
 from gateway.ingest.destination import Destination
@@ -22,14 +22,14 @@ async def recover(
     database: Database, gate: Gate, destination: Destination, *, rebuild: bool
 ) -> None:
     """Hold the dataset's lock. Without `rebuild` it only takes items back."""
-    left = unfinished.abandoned(database.connection, destination.name)
+    left = unfinished.abandoned(database.connection, destination.key)
     if not left:
         return
     declared = _declaration(database.connection, left[0])
     # It completes an add that was allowed, so a rule that asks for review does not hold it again.
     verdict = await gate.renew(declared, approved=True)
     if not verdict.allows:  # adding is barred now, but deleting what was added may not be
-        declared, rebuild = replace(declared, actions=(forget_action((destination.name,)),)), False
+        declared, rebuild = replace(declared, actions=(forget_action((destination.key,)),)), False
         verdict = await gate.renew(declared, approved=True)
     wanted = {text.sha256 for text in left if not text.discard}
     left = [text for text in left if rebuild or text.sha256 not in wanted]
@@ -37,10 +37,10 @@ async def recover(
         return
     before = await destination.listing()
 
-    def record(db: Connection, built: set[str]) -> None:
+    def record(db: Connection, kept: set[str]) -> None:
         for text in left:
             dataset, item = destination.dataset, before.named(text.sha256)
-            if dataset and item and text.created and text.sha256 in built and not text.discard:
+            if dataset and item and text.created and text.sha256 in kept and not text.discard:
                 sources.hold(db, dataset.id, item.id, text.source, text.sha256, text.job_seq)
             unfinished.clear(db, text.dataset, [text.sha256])
 
@@ -52,6 +52,8 @@ async def recover(
         built = await _settle(destination, verdict.permit, left, wanted if rebuild else set())
     except Refusal as refusal:
         await gate.conclude(audit_id, refusal.code, "unknown")
+        if isinstance(refusal, ReadOnly):  # trying again would change nothing
+            await database.write(lambda db: record(db, {text.sha256 for text in left}))
         raise
     await database.write(lambda db: record(db, built))
     await gate.conclude(audit_id, OK, "yes")

@@ -7,6 +7,7 @@ from sqlite3 import Connection
 from pydantic import Field
 
 from gateway.caller import Caller
+from gateway.dataset_keys import name_in
 from gateway.datasets.scope import Datasets
 from gateway.envelope import ACCEPTED, Answer, Out
 from gateway.gate.action import Action
@@ -37,7 +38,7 @@ class Sending(InDataset):
     async def actions(self, caller: Caller, datasets: Datasets, queue: Queue) -> list[Action]:
         names = await datasets.names_for_gate(self)
         submission = self.submission(names[0] if names else "")
-        check_dataset_name(submission.dataset)
+        check_dataset_name(name_in(submission.dataset))
         caller.cognee.require_local()
         if not self.dry_run and queue.is_retry(caller.client, submission):
             return []  # a retry sends nothing, and the approval that it had is spent

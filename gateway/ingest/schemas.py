@@ -5,8 +5,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from gateway.dataset_keys import name_in
 from gateway.datasets.schemas import ItemRef
 from gateway.envelope import Shape, Timestamp, added_later, one_of
+from gateway.ingest.estimate import seconds_left
 from gateway.ingest.outcome import Outcome, load_replaced
 from gateway.store import job_texts, jobs
 
@@ -57,6 +59,9 @@ class Job(Shape):
     texts: list[TextOutcome] | None = Field(description="Given by `GET /v1/jobs/{id}`.")
     replaced: list[ReplacedItem]
     held: bool = added_later(False, "Whether it is the gate that keeps it waiting.")
+    seconds_left: int | None = added_later(
+        None, "An estimate, at the speed of the latest batches. Null if there is none."
+    )
 
 
 class JobResult(Shape):
@@ -67,17 +72,19 @@ def show_job(db: Connection, job: jobs.Job, page: tuple[int, int] | None = None)
     """`page` is the limit and offset of the outcomes to include."""
     counts = job_texts.counts(db, job.seq)
     states = {state: counts.get(state, 0) for state in ("queued", "added", "failed", "cancelled")}
+    waiting = _why_waiting(db, job)
     return Job(
         id=job.id,
         state=job.state,
-        dataset=job.dataset,
+        dataset=name_in(job.dataset),
         created_at=job.created_at,
         closed_at=job.closed_at,
-        waiting=_why_waiting(db, job),
+        waiting=waiting,
         progress=JobProgress(total=sum(counts.values()), **states),
         texts=[_text(text) for text in job_texts.recorded(db, job.seq, *page)] if page else None,
         replaced=show_replaced(job),
         held=job.hold is not None,
+        seconds_left=None if waiting or job.closed_at else seconds_left(db, job),
     )
 
 

@@ -110,7 +110,7 @@ class Worker:
             current = jobs.get(self._database.connection, job.id)
             if current is None or current.closed_at is not None:
                 return current or job
-            lane = self._lane(job.dataset)
+            lane = self._lane(current.dataset)
             with suppress(TimeoutError):
                 await asyncio.wait_for(progress.wait(), _POLL_SECONDS)
             if lane.failure:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from gateway.datasets.schemas import ItemRef
 from gateway.envelope import ADDED, DRY_RUN, Answer, Shape
-from gateway.errors import Conflict, NoTarget, StorageFailed
+from gateway.errors import Conflict, NoTarget, StorageFailed, UpstreamError
 from gateway.gate.action import Action
 from gateway.gate.schemas import GateWould, WouldSend, would_send
 from gateway.ingest.outcome import Outcome, load_replaced
@@ -57,12 +57,16 @@ async def add(call: Call, request: AddInput) -> Answer[AddResult]:
     It is a dry run unless `dry_run` is false. The text counts as added only when Cognee reports
     a finished upload and build, and then lists the item.
     """
-    dataset = await call.datasets.name_of(request)
     if request.dry_run:
+        dataset = await call.datasets.name_of(request)
         result = AddResult(
             would=would_send(call.cognee.url, dataset, request.text), gate_would=call.gate_would
         )
         return Answer(result, "Nothing was sent; set `dry_run` to false to add.", code=DRY_RUN)
+    try:
+        dataset = await call.datasets.key_to_write(request, needs_cognee=request.wait)
+    except UpstreamError as error:
+        raise error.after("The text was not sent.", "no") from None
     job = await call.services.queue.submit(call.client, request.submission(dataset), call.verdict)
     call.services.worker.wake(dataset)
     if not request.wait:

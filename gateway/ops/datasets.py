@@ -4,7 +4,7 @@ from pydantic import Field
 
 from gateway.cognee.replies import to_ms
 from gateway.datasets.schemas import Item, describe
-from gateway.envelope import Answer, Shape, Timestamp
+from gateway.envelope import Answer, Shape, Timestamp, added_later
 from gateway.inputs import InDataset, Limit, Offset
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
@@ -19,6 +19,7 @@ class Dataset(Shape):
     id: str
     name: str
     created_at: Timestamp | None
+    shared: bool = added_later(False, "Whether another Cognee user owns it.")
 
 
 class DatasetsResult(Shape):
@@ -39,9 +40,12 @@ async def list_datasets(call: Call, request: DatasetsInput) -> Answer[DatasetsRe
         )
         return Answer(result, _count("item", len(items[page]), len(items)), ["retrieved"])
     datasets = sorted(await call.datasets.visible(fresh=True), key=lambda d: d.name)
-    shown = [Dataset(id=d.id, name=d.name, created_at=to_ms(d.created_at)) for d in datasets[page]]
-    for listed in shown:
-        call.datasets.warn_if_partial(listed.name)
+    shown = [
+        Dataset(id=d.id, name=d.name, created_at=to_ms(d.created_at), shared=d.shared)
+        for d in datasets[page]
+    ]
+    for listed in datasets[page]:
+        call.datasets.warn_if_partial(listed.key)
     result = DatasetsResult(datasets=shown, total=len(datasets))
     return Answer(result, _count("dataset", len(shown), len(datasets)), ["retrieved"])
 

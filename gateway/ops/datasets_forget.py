@@ -62,7 +62,7 @@ async def forget_dataset(call: Call, request: DatasetForgetInput) -> Answer[Data
         reason = "Nothing was deleted; set `dry_run` to false to delete."
         return Answer(result, reason, ["retrieved"], DRY_RUN)
 
-    async with services.locks.hold(dataset.name):
+    async with services.locks.hold(dataset.key):
         count = len(await call.cognee.items(dataset))
         try:
             await _delete(call, dataset)
@@ -105,14 +105,14 @@ async def _delete(call: Call, dataset: Dataset) -> None:
 
 
 def _cancel_jobs(call: Call, db: Connection, dataset: Dataset) -> int:
-    return sum(call.services.queue.cancel(db, job) for job in jobs.open_jobs(db, dataset.name))
+    return sum(call.services.queue.cancel(db, job) for job in jobs.open_jobs(db, dataset.key))
 
 
 def _drop_records(call: Call, db: Connection, dataset: Dataset) -> int:
     cancelled = _cancel_jobs(call, db, dataset)
-    unfinished.clear(db, dataset.name, [text.sha256 for text in unfinished.of(db, dataset.name)])
+    unfinished.clear(db, dataset.key, [text.sha256 for text in unfinished.of(db, dataset.key)])
     sources.drop_dataset(db, dataset.id)
-    graph.delete_graph(db, graph.Owner("dataset", dataset.name))
+    graph.delete_graph(db, graph.Owner("dataset", dataset.key))
     return cancelled
 
 

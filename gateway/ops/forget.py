@@ -78,7 +78,7 @@ async def forget(call: Call, request: ForgetInput) -> Answer[ForgetResult]:
     if request.dry_run:
         return _preview(call, request, dataset, await call.cognee.items(dataset))
 
-    async with call.services.locks.hold(dataset.name):
+    async with call.services.locks.hold(dataset.key):
         listed = await call.cognee.items(dataset)
         claims = _claims(call, request, dataset, listed)
         unqueued = await _unqueue(call, request, dataset, listed, claims)
@@ -125,7 +125,7 @@ def _claims(
         return [(find_item(listed, request.item_id or "").id, None)]
     db = call.services.database.connection
     held = sources.items_of(db, dataset.id, request.source)
-    if not held and request.source not in _sources_on_their_way(db, dataset.name):
+    if not held and request.source not in _sources_on_their_way(db, dataset.key):
         known = sources.all_sources(db, dataset.id)
         raise NotFound("No item has that source.", nearest=nearest(request.source, known))
     return [(item_id, request.source) for item_id in held]
@@ -170,7 +170,7 @@ async def _unqueue(
 
     def cancel(db: Connection) -> int:
         if request.source:
-            return withdraw(db, dataset.name, {request.source})
+            return withdraw(db, dataset.key, {request.source})
         item = listed[claims[0][0]]
         known = sources.text_hashes(db, dataset.id, [item.id])
 
@@ -181,11 +181,11 @@ async def _unqueue(
                 or item.content_hash == content_hash(text.text)
             )
 
-        return unqueue(db, dataset.name, brings_back)
+        return unqueue(db, dataset.key, brings_back)
 
     if count := await database.write(cancel):
         await call.services.database.scrub()
-        call.services.worker.wake(dataset.name)
+        call.services.worker.wake(dataset.key)
     return count
 
 

@@ -48,11 +48,12 @@ async def create_job(call: Call, request: JobInput) -> Answer[NewJobResult]:
 
     It is a dry run unless `dry_run` is false. Each text is judged on the same evidence as `add`.
     """
-    dataset = await call.datasets.name_of(request)
     if request.dry_run:
+        dataset = await call.datasets.name_of(request)
         would = would_send(call.cognee.url, dataset, *(entry.text for entry in request.texts))
         result = NewJobResult(would=would, gate_would=call.gate_would)
         return Answer(result, "Nothing was queued; set `dry_run` to false to add.", code=DRY_RUN)
+    dataset = await call.datasets.key_to_write(request)
     job = await call.services.queue.submit(call.client, request.submission(dataset), call.verdict)
     call.services.worker.wake(dataset)
     return accepted(

@@ -23,13 +23,13 @@ class JobsResult(Shape):
 
 async def list_jobs(call: Call, request: JobsQuery) -> Answer[JobsResult]:
     """Jobs, newest first, without their texts' outcomes."""
-    name = await call.datasets.name_of(request) if request.names_a_dataset else None
+    key = await call.datasets.key_of(request) if request.names_a_dataset else None
 
     def read(db: Connection) -> JobsResult:
         found = [
             j
             for j in jobs.listed(db)
-            if is_visible(call.client, j.dataset) and name in (None, j.dataset)
+            if is_visible(call.client, j.dataset) and key in (None, j.dataset)
         ]
         page = found[request.offset : request.offset + request.limit]
         return JobsResult(jobs=[show_job(db, job) for job in page], total=len(found))

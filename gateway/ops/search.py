@@ -124,7 +124,7 @@ async def _datasets(call: Call, request: SearchInput) -> list[Dataset]:
         return [await call.datasets.resolve(request)]
     datasets = await call.datasets.visible()
     for dataset in datasets:
-        call.datasets.warn_if_partial(dataset.name)
+        call.datasets.warn_if_partial(dataset.key)
     return datasets
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
+from gateway.dataset_keys import name_in
 from gateway.graph.corpus import StoredText
 from gateway.graph.elements import Link
 from gateway.graph.index import Index
@@ -90,7 +91,7 @@ def cite(presenter: Presenter, excerpts: list[Excerpt], names: set[str]) -> None
     seen: set[Link] = set()
     for excerpt in excerpts:
         stored = excerpt.stored
-        excerpt.dataset = presenter.index.owner.name
+        excerpt.dataset = name_in(presenter.index.owner.name)
         excerpt.source = presenter.item_source(stored.item_id) if stored.item_id else stored.source
         for link in _links_in(presenter.index, excerpt, names):
             if link not in seen and len(seen) < _MOST_LINKS:

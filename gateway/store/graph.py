@@ -22,7 +22,7 @@ FactKind = Literal["entity", "link", "text"]
 
 class Owner(NamedTuple):
     kind: Literal["dataset", "user"]
-    name: str
+    name: str  # for a dataset, its key
 
 
 class Fact(Struct, gc=False):

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from sqlite3 import Connection
+from typing import NamedTuple
 
+from gateway.clock import now_ms
 from gateway.store import unfinished
 
 
@@ -26,19 +28,37 @@ class Recorded:
     outcome: str | None
 
 
+class Backlog(NamedTuple):
+    texts: int
+    characters: int
+    sent_at: int | None  # when the send of some of them began, if one is under way
+
+
 def enqueue(db: Connection, texts: Iterable[Queued]) -> None:
     page = db.execute("PRAGMA page_size").fetchone()[0]
     for text in texts:
         key = (text.job_seq, text.position)
         db.execute(
-            "INSERT INTO job_texts (job_seq, position, sha256, source) VALUES (?, ?, ?, ?)",
-            (*key, text.sha256, text.source),
+            "INSERT INTO job_texts (job_seq, position, sha256, source, characters)"
+            " VALUES (?, ?, ?, ?, ?)",
+            (*key, text.sha256, text.source, len(text.text)),
         )
         db.execute("INSERT INTO job_bodies VALUES (?, ?, zeroblob(?), ?)", (*key, page, text.text))
 
 
 def depth(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM job_bodies").fetchone()[0])
+
+
+def backlog(db: Connection, dataset: str, last_job: int) -> Backlog:
+    """What a dataset has queued up to that job. A job that the gate holds keeps no other back."""
+    row = db.execute(
+        "SELECT count(*), coalesce(sum(t.characters), 0), max(sent_at)"
+        " FROM jobs JOIN job_texts t ON t.job_seq = seq AND t.state = 'queued'"
+        " WHERE dataset = ? AND seq <= ? AND closed_at IS NULL AND hold IS NULL",
+        (dataset, last_job),
+    ).fetchone()
+    return Backlog(*row)
 
 
 def queued(db: Connection, job_seq: int, limit: int = -1) -> Iterator[Queued]:
@@ -67,11 +87,18 @@ def is_queued(db: Connection, text: Queued) -> bool:
 def count_attempt(db: Connection, text: Queued) -> bool:
     """False if the text has been cancelled meanwhile."""
     changed = db.execute(
-        "UPDATE job_texts SET attempts = attempts + 1"
+        "UPDATE job_texts SET attempts = attempts + 1, sent_at = ?"
         " WHERE job_seq = ? AND position = ? AND state = 'queued'",
-        (text.job_seq, text.position),
+        (now_ms(), text.job_seq, text.position),
     )
     return changed.rowcount > 0
+
+
+def end_attempt(db: Connection, text: Queued) -> None:
+    db.execute(
+        "UPDATE job_texts SET sent_at = NULL WHERE job_seq = ? AND position = ?",
+        (text.job_seq, text.position),
+    )
 
 
 def settle(db: Connection, text: Queued, state: str, outcome: str | None) -> bool:

@@ -16,7 +16,7 @@ class Job:
     id: str
     kind: JobKind
     operation: str
-    dataset: str
+    dataset: str  # its key
     client: str | None
     node_set: str | None
     replaces: bool

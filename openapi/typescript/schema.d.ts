@@ -939,6 +939,11 @@ export interface components {
             id: string;
             name: string;
             created_at: number | null;
+            /**
+             * @description Whether another Cognee user owns it.
+             * @default false
+             */
+            shared?: boolean;
         };
         DatasetForgetInput: {
             /** @description The dataset's name. */
@@ -1753,6 +1758,8 @@ export interface components {
              * @default false
              */
             held?: boolean;
+            /** @description An estimate, at the speed of the latest batches. Null if there is none. */
+            seconds_left?: number | null;
         };
         JobInput: {
             /** @description The dataset's name. */
@@ -1925,7 +1932,7 @@ export interface components {
              */
             truncated: boolean;
         };
-        /** @description A refusal. Its `code`: One of `G6_E_GATEWAY_INVALID`, `G6_E_MEMORY_NO_TEXT`, `G6_E_MEMORY_NO_QUERY`, `G6_E_MEMORY_NO_TARGET`, `G6_E_MEMORY_NO_REASON`, `G6_E_GATEWAY_SEARCH_TYPE`, `G6_E_MEMORY_NOT_FOUND`, `G6_E_MEMORY_COGNEE_AMBIGUOUS`, `G6_E_MEMORY_COGNEE_HELD`, `G6_E_MEMORY_COGNEE_NOT_BUILT`, `G6_E_MEMORY_COGNEE_FORGET_NOT_DONE`, `G6_E_MEMORY_COGNEE_FORGET_UNCHECKED`, `G6_E_OUTSIDE_PROGRAM_MISSING`, `G6_E_OUTSIDE_SERVICE_STATUS`, `G6_E_MEMORY_COGNEE_REPLY`, `G6_E_OUTSIDE_SERVICE_TIMEOUT`, `G6_E_OUTSIDE_SERVICE_NOT_LOCAL`, `G6_E_GATEWAY_FORBIDDEN`, `G6_E_GATEWAY_UNAUTHORIZED`, `G6_E_GATEWAY_TOO_LARGE`, `G6_E_GATEWAY_TOO_SLOW`, `G6_E_GATEWAY_TIMEOUT`, `G6_E_GATEWAY_BUSY`, `G6_E_GATEWAY_CONFLICT`, `G6_E_GATEWAY_NO_ROUTE`, `G6_E_GATEWAY_METHOD`, `G6_E_GATEWAY_NO_MODEL`, `G6_E_GATEWAY_STORAGE`, `G6_E_GATEWAY_INTERNAL`; more may be added. */
+        /** @description A refusal. Its `code`: One of `G6_E_GATEWAY_INVALID`, `G6_E_MEMORY_NO_TEXT`, `G6_E_MEMORY_NO_QUERY`, `G6_E_MEMORY_NO_TARGET`, `G6_E_MEMORY_NO_REASON`, `G6_E_GATEWAY_SEARCH_TYPE`, `G6_E_MEMORY_NOT_FOUND`, `G6_E_MEMORY_COGNEE_AMBIGUOUS`, `G6_E_MEMORY_COGNEE_HELD`, `G6_E_MEMORY_COGNEE_NOT_BUILT`, `G6_E_MEMORY_COGNEE_FORGET_NOT_DONE`, `G6_E_MEMORY_COGNEE_FORGET_UNCHECKED`, `G6_E_OUTSIDE_PROGRAM_MISSING`, `G6_E_OUTSIDE_SERVICE_STATUS`, `G6_E_MEMORY_COGNEE_REPLY`, `G6_E_OUTSIDE_SERVICE_TIMEOUT`, `G6_E_OUTSIDE_SERVICE_NOT_LOCAL`, `G6_E_MEMORY_COGNEE_READ_ONLY`, `G6_E_GATEWAY_FORBIDDEN`, `G6_E_GATEWAY_UNAUTHORIZED`, `G6_E_GATEWAY_TOO_LARGE`, `G6_E_GATEWAY_TOO_SLOW`, `G6_E_GATEWAY_TIMEOUT`, `G6_E_GATEWAY_BUSY`, `G6_E_GATEWAY_CONFLICT`, `G6_E_GATEWAY_NO_ROUTE`, `G6_E_GATEWAY_METHOD`, `G6_E_GATEWAY_NO_MODEL`, `G6_E_GATEWAY_STORAGE`, `G6_E_GATEWAY_INTERNAL`; more may be added. */
         Refusal: components["schemas"]["Envelope"] & {
             result: components["schemas"]["RefusalResult"];
         };
@@ -2245,6 +2252,7 @@ export interface components {
         };
         /**
          * @description - `G6_E_MEMORY_COGNEE_HELD`: The gate held or blocked the action and nothing was sent. The reason says what allows it.
+         *     - `G6_E_MEMORY_COGNEE_READ_ONLY`: Another Cognee user shares this dataset, without the permission that this change needs.
          *     - `G6_E_GATEWAY_FORBIDDEN`: The request looks like a web page's, or is outside the client key's scope.
          */
         Forbidden: {

@@ -246,3 +246,26 @@ def test_status_names_the_launched_models(gateway):
 def test_the_launcher_reads_its_secrets(home):
     """Only `up` reads them, and it needs a real Cognee, so this calls its loader."""
     assert_kept(load("home/secrets.json"), load_credentials(home / "secrets.json").model_dump())
+
+
+def test_links_and_jobs_stay_with_our_dataset_when_a_shared_one_has_its_name(start, fake):
+    theirs = fake.share("notes", "write")
+    gateway = start()
+    assert (gateway.finished(QUEUED, SECONDS)["state"], theirs.items) == ("done", {})
+    assert_kept(EXPORT, gateway.get("/v1/graph/export", dataset="notes").result)
+    assert gateway.get("/v1/graph/export", dataset_id=theirs.id).result["relationships"] == []
+
+
+def test_links_and_jobs_that_were_a_shared_datasets_stay_with_it(start, fake):
+    del fake.datasets["notes"]
+    theirs = fake.share("notes", "write")
+    gateway = start()
+    assert gateway.finished(QUEUED, SECONDS)["state"] == "done"
+    assert ([item.text for item in theirs.items.values()], "notes" in fake.datasets) == (
+        [OWNERS],
+        False,
+    )
+    again = submit(gateway, [{"text": OWNERS, "source": "owners.md"}], idempotency_key="import-1")
+    assert again.result["job"]["id"] == QUEUED
+    fake.dataset("notes")
+    assert_kept(EXPORT, gateway.get("/v1/graph/export", dataset_id=theirs.id).result)

@@ -18,6 +18,7 @@ from tests.support.fake_store import CREATED, Dataset, graph_of
 
 ROUTES = {
     "health": "GET /health",
+    "account": "GET /api/v1/users/me",
     "datasets": "GET /api/v1/datasets",
     "create_dataset": "POST /api/v1/datasets",
     "items": "GET /api/v1/datasets/([^/]+)/data",
@@ -76,6 +77,11 @@ class FakeCognee:
     def dataset(self, name):
         return self.datasets.setdefault(name, Dataset(name))
 
+    def share(self, name, *permissions, owner="bob"):
+        """Another user's dataset, which this account may read."""
+        dataset = Dataset(name, owner=owner, permissions=permissions)
+        return self.datasets.setdefault(dataset.key, dataset)
+
     def calls(self, *routes):
         return [seen for seen in self.seen if seen.route in routes]
 
@@ -103,14 +109,16 @@ class FakeCognee:
             return 401, {"detail": "Unauthorized"}
         if seen.route == "unknown" or (self.old and seen.route in ("progress", "activity")):
             return NOT_FOUND
-        if ids and self._by_id(ids[0]) is None:
+        needs = "delete" if seen.route.startswith("delete") else None
+        if ids and self._by_id(ids[0], needs) is None:
             denied = 401, {"detail": "Dataset not accessible. [UnauthorizedDataAccessError]"}
             return denied if seen.route == "delete" else DENIED
         arguments = (self._by_id(ids[0]), *ids[1:]) if ids else ()
         return getattr(self, f"_{seen.route}")(seen, *arguments)
 
-    def _by_id(self, dataset_id):
-        return next((d for d in self.datasets.values() if d.id == dataset_id), None)
+    def _by_id(self, dataset_id, permission=None):
+        allowed = (d for d in self.datasets.values() if permission in (None, *d.permissions))
+        return next((d for d in allowed if d.id == dataset_id), None)
 
     def _visible(self, dataset):
         datasets = [dataset] if self.isolation else self.datasets.values()
@@ -122,8 +130,12 @@ class FakeCognee:
 
     def _datasets(self, seen):
         return 200, [
-            {"id": d.id, "name": d.name, "createdAt": CREATED} for d in self.datasets.values()
+            {"id": d.id, "name": d.name, "createdAt": CREATED, "ownerId": d.owner}
+            for d in self.datasets.values()
         ]
+
+    def _account(self, seen):
+        return (200, {"id": "me"}) if self.sign_in else (401, {"detail": "Unauthorized"})
 
     def _create_dataset(self, seen):
         dataset = self.dataset(seen.json["name"])
@@ -163,7 +175,9 @@ class FakeCognee:
                 fields[part.get_param("name", header="content-disposition")] = value
         by_name = "datasetName" in fields
         dataset = (
-            self.dataset(fields["datasetName"]) if by_name else self._by_id(fields["datasetId"])
+            self.dataset(fields["datasetName"])
+            if by_name
+            else self._by_id(fields["datasetId"], "write")
         )
         if dataset is None:
             return DENIED
@@ -175,7 +189,7 @@ class FakeCognee:
         return 200, dataset.run(runs)
 
     def _cognify(self, seen):
-        if (dataset := self._by_id(seen.json["dataset_ids"][0])) is None:
+        if (dataset := self._by_id(seen.json["dataset_ids"][0], "write")) is None:
             return DENIED
         items = list(dataset.items.values())
         dataset.changes += 1
@@ -217,7 +231,7 @@ class FakeCognee:
         return 200, None if self.old else {"status": "success" if found else "not_found"}
 
     def _delete_dataset(self, seen, dataset):
-        del self.datasets[dataset.name]
+        del self.datasets[dataset.key]
         return 200, None
 
 

@@ -65,11 +65,17 @@ class Dataset:
     name: str
     items: dict = field(default_factory=dict)
     changes: int = 0
+    owner: str = "me"
+    permissions: tuple = ("write", "delete")
     graph: dict | None = None  # served in place of the one that the items give
 
     @property
     def id(self):
-        return stable_id("dataset", self.name)
+        return stable_id("dataset", self.key)
+
+    @property
+    def key(self):
+        return self.name if self.owner == "me" else f"{self.owner}/{self.name}"
 
     def put(self, text, name=None, **fields):
         """Stores a built item, as if someone had added it to Cognee directly."""

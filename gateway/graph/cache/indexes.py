@@ -97,7 +97,7 @@ class _Entry:
 
 
 class GraphCache:
-    """`generation` changes whenever this gateway may have changed a dataset of that name.
+    """`generation` changes whenever this gateway may have changed the dataset with that key.
 
     `on_load` is told which items a dataset has, each time that its whole graph is fetched.
     """
@@ -151,13 +151,13 @@ class GraphCache:
     ) -> LockedIndex:
         """Cognee's graph with the gateway's part. Refuses rather than give one past the bound."""
         asked_at = time.monotonic()
-        entry = self._entry(Owner("dataset", dataset.name), dataset.id)
-        epoch, state = self._epoch(dataset.name, cognee.token), "hit"
+        entry = self._entry(Owner("dataset", dataset.key), dataset.id)
+        epoch, state = self._epoch(dataset.key, cognee.token), "hit"
 
         def usable() -> bool:
             building = entry.version is not None and entry.version.building
             bound = 0 if fresh or building else self._cache_seconds
-            current = entry.epoch in (epoch, self._epoch(dataset.name, cognee.token))
+            current = entry.epoch in (epoch, self._epoch(dataset.key, cognee.token))
             return current and entry.checked_at > asked_at - bound
 
         if not usable():
@@ -200,7 +200,7 @@ class GraphCache:
         return _Epoch(self._generation(name), token)
 
     async def _refresh(self, cognee: Cognee, dataset: Dataset, entry: _Entry) -> str:
-        epoch, began = self._epoch(dataset.name, cognee.token), time.monotonic()
+        epoch, began = self._epoch(dataset.key, cognee.token), time.monotonic()
         try:
             # Where datasets share a graph, no version of one dataset tells that it is unchanged.
             shared = entry.graph is not None and entry.graph.shared
@@ -213,7 +213,7 @@ class GraphCache:
             ):
                 entry.checked_at = began
                 return "revalidated"
-            entry.graph = entry.graph or LockedIndex(Index(Owner("dataset", dataset.name)))
+            entry.graph = entry.graph or LockedIndex(Index(Owner("dataset", dataset.key)))
             baseline = entry.baseline if entry.epoch and entry.epoch.token == epoch.token else None
             graph, entry.epoch = entry.graph, None
             update = await self._load(cognee, dataset, graph.index, baseline, version)

@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 T = TypeVar("T", bound="Dataset")
 
 
@@ -17,11 +19,13 @@ class Dataset:
         id (str):
         name (str):
         created_at (int | None):
+        shared (bool | Unset): Whether another Cognee user owns it. Default: False.
     """
 
     id: str
     name: str
     created_at: int | None
+    shared: bool | Unset = False
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -32,6 +36,8 @@ class Dataset:
         created_at: int | None
         created_at = self.created_at
 
+        shared = self.shared
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -41,6 +47,8 @@ class Dataset:
                 "created_at": created_at,
             }
         )
+        if shared is not UNSET:
+            field_dict["shared"] = shared
 
         return field_dict
 
@@ -58,10 +66,13 @@ class Dataset:
 
         created_at = _parse_created_at(d.pop("created_at"))
 
+        shared = d.pop("shared", UNSET)
+
         dataset = cls(
             id=id,
             name=name,
             created_at=created_at,
+            shared=shared,
         )
 
         dataset.additional_properties = d

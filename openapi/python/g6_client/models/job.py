@@ -33,6 +33,7 @@ class Job:
         texts (list[TextOutcome] | None): Given by `GET /v1/jobs/{id}`.
         replaced (list[ReplacedItem]):
         held (bool | Unset): Whether it is the gate that keeps it waiting. Default: False.
+        seconds_left (int | None | Unset): An estimate, at the speed of the latest batches. Null if there is none.
     """
 
     id: str
@@ -45,6 +46,7 @@ class Job:
     texts: list[TextOutcome] | None
     replaced: list[ReplacedItem]
     held: bool | Unset = False
+    seconds_left: int | None | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -81,6 +83,12 @@ class Job:
 
         held = self.held
 
+        seconds_left: int | None | Unset
+        if isinstance(self.seconds_left, Unset):
+            seconds_left = UNSET
+        else:
+            seconds_left = self.seconds_left
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -98,6 +106,8 @@ class Job:
         )
         if held is not UNSET:
             field_dict["held"] = held
+        if seconds_left is not UNSET:
+            field_dict["seconds_left"] = seconds_left
 
         return field_dict
 
@@ -161,6 +171,15 @@ class Job:
 
         held = d.pop("held", UNSET)
 
+        def _parse_seconds_left(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        seconds_left = _parse_seconds_left(d.pop("seconds_left", UNSET))
+
         job = cls(
             id=id,
             state=state,
@@ -172,6 +191,7 @@ class Job:
             texts=texts,
             replaced=replaced,
             held=held,
+            seconds_left=seconds_left,
         )
 
         job.additional_properties = d
