@@ -11,10 +11,10 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import TypeVar
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from gateway.deadlines import deadline
@@ -90,10 +90,11 @@ class _Computation:
         self.next_check = 0.0
         self._loop = asyncio.get_running_loop()
         self._turn = threading.Event()
-        self._long_at = 0.0
+        self._slice_began = self._long_at = 0.0  # in this thread's CPU time
 
     def run(self, work: Callable[..., T], arguments: tuple[object, ...]) -> T | None:
-        self._long_at = time.thread_time() + _SHORT_CPU_SECONDS
+        self._slice_began = time.thread_time()
+        self._long_at = self._slice_began + _SHORT_CPU_SECONDS
         self.next_check = time.monotonic() + _SLICE_SECONDS
         _running.computation = self
         _turns.start(self._turn)
@@ -108,9 +109,12 @@ class _Computation:
     def check(self) -> None:
         if self.may_stop and not self.wanted:
             raise _Stopped
-        if time.thread_time() > self._long_at:
-            _turns.wait_for_next(self._turn)
-        self._let_the_loop_run()
+        # On a busy machine, the clock may have moved while this thread hardly ran.
+        if (used := time.thread_time()) - self._slice_began > _SLICE_SECONDS / 2:
+            if used > self._long_at:
+                _turns.wait_for_next(self._turn)
+            self._let_the_loop_run()
+            self._slice_began = used
         self.next_check = time.monotonic() + _SLICE_SECONDS
 
     def _let_the_loop_run(self) -> None:
@@ -158,44 +162,56 @@ def uninterrupted() -> Iterator[None]:
         computation.may_stop = before
 
 
-async def compute(work: Callable[..., T], /, *arguments: object, characters: int = 0) -> T:
+async def compute(
+    work: Callable[..., T],
+    /,
+    *arguments: object,
+    characters: int = 0,
+    lock: asyncio.Lock | None = None,
+) -> T:
     """`work(*arguments)` in a thread, until its deadline or until the caller leaves.
 
-    `characters` is the length of the text that it reads. Only a few long texts are read at a time.
+    `characters` is the length of the text that it reads: only a few long texts are read at a time.
+    `lock` is held for as long as the thread runs, which may be longer than anyone waits for it.
     """
-    computation = _Computation()
-    async with deadline("The computation"), _room_for(characters):
+    loop, computation = asyncio.get_running_loop(), _Computation()
+    async with deadline("The computation"):
+        with ExitStack() as held:
+            if characters >= _LARGE:
+                room = _rooms.setdefault(loop, _Room())
+                await room.take(characters)
+                held.callback(room.free, characters)
+            if lock:
+                await lock.acquire()
+                held.callback(lock.release)
+            running = loop.run_in_executor(_threads, computation.run, work, arguments)
+            release = held.pop_all().close
+            running.add_done_callback(lambda _: release())
         try:
-            loop = asyncio.get_running_loop()
-            result = await loop.run_in_executor(_threads, computation.run, work, arguments)
+            result = await asyncio.shield(running)
         finally:
             computation.wanted = False
-    return result  # type: ignore[return-value]  # it is None only after a cancellation
+    return cast(T, result)  # it is None only if it was stopped, and then nobody gets here
 
 
 class _Room:
+    """Lets long texts in, first come, first served."""
+
     def __init__(self) -> None:
-        self.taken = 0
-        self.line = asyncio.Lock()
-        self.freed = asyncio.Event()
+        self._taken = 0
+        self._line = asyncio.Lock()
+        self._freed = asyncio.Event()
+
+    async def take(self, characters: int) -> None:
+        async with self._line:
+            while self._taken and self._taken + characters > _CHARACTERS_IN_FLIGHT:
+                self._freed.clear()
+                await self._freed.wait()
+            self._taken += characters
+
+    def free(self, characters: int) -> None:
+        self._taken -= characters
+        self._freed.set()
 
 
 _rooms: WeakKeyDictionary[asyncio.AbstractEventLoop, _Room] = WeakKeyDictionary()
-
-
-@asynccontextmanager
-async def _room_for(characters: int) -> AsyncIterator[None]:
-    if characters < _LARGE:
-        yield
-        return
-    room = _rooms.setdefault(asyncio.get_running_loop(), _Room())
-    async with room.line:
-        while room.taken and room.taken + characters > _CHARACTERS_IN_FLIGHT:
-            room.freed.clear()
-            await room.freed.wait()
-        room.taken += characters
-    try:
-        yield
-    finally:
-        room.taken -= characters
-        room.freed.set()

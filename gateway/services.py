@@ -110,6 +110,7 @@ class Services:
         await self.worker.stop()
         if self._retriever:
             await self._retriever.stop()
+        await self.graph_cache.stop()
         await self.embedder.close()
         await self.upstream.connection.close()
         self.database.close()

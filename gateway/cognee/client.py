@@ -1,11 +1,11 @@
 """Cognee's API for one request: reads are free, and everything else needs the gate's permit."""
 
-import asyncio
 import re
 import uuid
 from collections import Counter
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 
 import msgspec
 
@@ -36,6 +36,7 @@ from gateway.cognee.search import (
     place_hits,
 )
 from gateway.cognee.upstream import Known, Trace, Upstream
+from gateway.computing import compute
 from gateway.errors import CogneeStatus, Held, ReadOnly, UpstreamError
 from gateway.permit import Kind, Permit
 
@@ -150,11 +151,11 @@ class Cognee:
 
     async def raw_graph(self, dataset: Dataset) -> RawGraph:
         body = await self._get(f"datasets/{dataset.id}/graph")
-        return await asyncio.to_thread(parse_raw_graph, body)
+        return await compute(parse_raw_graph, body)
 
     async def sorted_graph(self, dataset: Dataset, *, described_only: bool = False) -> Graph:
         body = await self._get(f"datasets/{dataset.id}/graph")
-        return await asyncio.to_thread(parse_graph, body, described_only=described_only)
+        return await compute(partial(parse_graph, described_only=described_only), body)
 
     async def neighbourhoods(self, dataset: Dataset, ids: Sequence[str]) -> list[Neighbourhood]:
         """These nodes, and all that are one edge from them. Older servers lack this route."""

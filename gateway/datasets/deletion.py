@@ -1,6 +1,5 @@
 """Deletes items from Cognee and checks what is left. Hold the dataset's lock while using it."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from sqlite3 import Connection
@@ -8,7 +7,9 @@ from sqlite3 import Connection
 from gateway.cognee.client import Cognee
 from gateway.cognee.failures import ConnectionLost, TokenRefused, UnknownId
 from gateway.cognee.replies import Dataset, Item
+from gateway.computing import compute
 from gateway.datasets.remnants import Remains, find_remains
+from gateway.deadlines import serving
 from gateway.errors import (
     CogneeTimeout,
     ForgetNotDone,
@@ -103,7 +104,8 @@ async def remove_items(
         failure = unchecked("although the item is no longer listed, the graph was not read", error)
         failure.applied = "yes"
         raise failure from None
-    removal.remains = await asyncio.to_thread(find_remains, before, after, set(ids), remaining)
+    with serving(None):
+        removal.remains = await compute(find_remains, before, after, set(ids), remaining)
     return removal
 
 

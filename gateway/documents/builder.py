@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from gateway.computing import checkpoint
 from gateway.documents.reading import NOTHING, Passage, PassageKind, Reading, Sentence, Statement
 from gateway.text import acronyms
 from gateway.text.extractor import UNWORDED, Claim, Confidence, Extractor, Field, Line, Name, named
@@ -73,6 +74,7 @@ class Builder:
         self, kind: PassageKind, scope: Scope, span: Span, seen: str, *, continues: bool = False
     ) -> None:
         """`seen` is the span without its markup. With `continues` it may join the last passage."""
+        checkpoint()
         sentence = Sentence(span.start, span.end, fold(seen), [])
         if continues and span.end - self._passages[-1].start <= _PASSAGE:
             self._passages[-1].sentences.append(sentence)

@@ -1,6 +1,5 @@
 """The action gate: judges a request, applies approvals, records, and only then permits."""
 
-import asyncio
 import logging
 import secrets
 from collections.abc import Collection
@@ -9,6 +8,7 @@ from sqlite3 import Connection
 from typing import get_args
 
 from gateway.clock import now_ms
+from gateway.computing import compute
 from gateway.errors import Held, StorageFailed
 from gateway.gate import judge
 from gateway.gate.action import Declaration, Verdict
@@ -105,7 +105,7 @@ class Gate:
     async def _judge(self, declaration: Declaration) -> Verdict:
         inputs = declaration, self.policy.current(), self._key_file.current().token
         if declaration.characters > _INLINE_CHARACTERS:
-            return await asyncio.to_thread(judge.judge, *inputs)
+            return await compute(judge.judge, *inputs)
         return judge.judge(*inputs)
 
     def _decided(self, declaration: Declaration, verdict: Verdict, digest: str) -> Decided:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from gateway.cognee.graph import as_chunked
+from gateway.computing import compute
 from gateway.documents.reading import Reading
 from gateway.errors import StorageFailed
 from gateway.graph.saved_readings import reading_of
@@ -78,9 +79,7 @@ class ReadAhead:
         for sha256, queued in self._texts.items():
             text = as_chunked(queued.text)
             try:
-                reading, body = await asyncio.to_thread(
-                    reading_of, text, queued.source or None, None
-                )
+                reading, body = await compute(reading_of, text, queued.source or None, None)
             except Exception as error:
                 log.warning("A text was not read as it was added: %s", type(error).__name__)
             else:
@@ -94,8 +93,6 @@ class ReadAhead:
         await self._reading
         with suppress(EmbedderFailed):
             for read in self._done.values():
-                inputs = await asyncio.to_thread(
-                    vectors.inputs_of, read.text, read.source, read.reading
-                )
+                inputs = await compute(vectors.inputs_of, read.text, read.source, read.reading)
                 made = await vectors.embed_missing(self._embedder, inputs, {})
                 read.vectors = vectors.sealed(made, model, read.text)

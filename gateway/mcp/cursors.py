@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from pydantic_core import to_json
 
+from gateway.computing import compute
 from gateway.errors import Invalid
 from gateway.gate import audit
 from gateway.gate.keys import Client
@@ -38,7 +39,7 @@ class Cursors:
     ) -> Sealed:
         """`audit_row` was the audit log's last one before the operation began."""
         token = secrets.token_hex(8)
-        parts = await asyncio.to_thread(
+        parts = await compute(
             lambda: [to_json(part) for part in in_parts(whole.body, limit, tool, token)]
         )
         self._kept[token] = _Kept(

@@ -1,6 +1,5 @@
 """`ask`: the few stored passages that answer a question."""
 
-import asyncio
 from functools import partial, reduce
 from heapq import merge
 from operator import add
@@ -8,6 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from gateway.computing import compute
 from gateway.envelope import Answer, Origin, Shape
 from gateway.inputs import InDataset, Label, NotBlank
 from gateway.ops.call import Call
@@ -44,7 +44,7 @@ async def ask(call: Call, request: AskInput) -> Answer[AskResult]:
     """
     retriever, budget = call.services.retriever, request.max_characters
     views = await call.graphs.all_for(request)
-    question = await asyncio.to_thread(Question, request.question)
+    question = await compute(Question, request.question)
     semantics = await call.services.semantic_ranker.find(
         call.cognee,
         call.report,

@@ -1,11 +1,11 @@
 """`graph_extract`: finds the entities and links in a text, and stores them."""
 
-import asyncio
 from sqlite3 import Connection
 from typing import Annotated
 
 from pydantic import Field
 
+from gateway.computing import compute
 from gateway.documents.extraction import Extraction, extraction_of
 from gateway.documents.formats import read_text
 from gateway.envelope import DRY_RUN, Answer, Origin, Shape
@@ -64,7 +64,9 @@ async def extract_and_store(call: Call, request: GraphExtractInput) -> Answer[Gr
 
     They go into the gateway's part of the graph, and nothing is sent to Cognee. `dry_run` previews.
     """
-    found, reading = await asyncio.to_thread(_read, request.content, request.source)
+    found, reading = await compute(
+        _read, request.content, request.source, characters=len(request.content)
+    )
     result = _listed(found, request.source)
     origins: list[Origin] = ["pattern_extracted", "retrieved"] if found.entities else []
     if request.dry_run:

@@ -1,11 +1,11 @@
 """`graph_import`: adds an export to the gateway's part of a graph."""
 
-import asyncio
 from sqlite3 import Connection
 from typing import Literal
 
 from pydantic import Field, model_validator
 
+from gateway.computing import compute
 from gateway.envelope import OK, Answer, Envelope, Shape
 from gateway.errors import NoText
 from gateway.gate.action import Action
@@ -67,7 +67,7 @@ async def declare(call: Call, request: GraphImportInput) -> list[Action]:
         )
         return "\n".join(dict.fromkeys(filter(None, parts)))
 
-    return await call.graphs.local_action(request, "write", await asyncio.to_thread(all_text))
+    return await call.graphs.local_action(request, "write", await compute(all_text))
 
 
 async def import_graph(call: Call, request: GraphImportInput) -> Answer[GraphImportResult]:
@@ -76,7 +76,7 @@ async def import_graph(call: Call, request: GraphImportInput) -> Answer[GraphImp
     It merges as declaring does, so importing twice duplicates nothing. No grounding is taken on
     trust: links are checked against the texts again.
     """
-    facts = await asyncio.to_thread(request.facts)
+    facts = await compute(request.facts)
 
     def write(db: Connection, owner: Owner) -> None:
         fact_writer.declare(db, owner, facts)

@@ -1,12 +1,12 @@
 """`think`: what is known of a user that bears on their input."""
 
-import asyncio
 import time
 from sqlite3 import Connection
 
 from pydantic import Field
 
 from gateway.clock import now_ms
+from gateway.computing import compute
 from gateway.conversation.context import (
     RecalledInteraction,
     RecalledMemory,
@@ -70,7 +70,7 @@ async def think(call: Call, request: ThinkInput) -> Answer[ThinkResult]:
             last_seen=recalled.last_seen,
         ),
     )
-    context, left_out, cut = await asyncio.to_thread(fit, context, request.max_characters)
+    context, left_out, cut = await compute(fit, context, request.max_characters)
     if left_out or cut:
         call.report.warn(
             f"To fit `max_characters`, entries were left out ({left_out}) or cut ({cut})."

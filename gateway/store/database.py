@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+from gateway.computing import compute
 from gateway.errors import SetupError, StorageFailed
 from gateway.store.migrations import migrate, refuse_if_newer
 from gateway.unexpected import storage_failed
@@ -89,7 +90,7 @@ class Database:
             finally:
                 connection.rollback()
 
-        return await asyncio.to_thread(run)
+        return await compute(run)
 
     async def scrub(self) -> bool:
         """Empties the write-ahead log, which keeps deleted rows. False if a reader prevents it.

@@ -2,18 +2,19 @@
 
 import asyncio
 import copy
-import threading
 import time
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Coroutine
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from gateway.cognee.client import Cognee
 from gateway.cognee.replies import Dataset
+from gateway.computing import compute, uninterrupted
+from gateway.deadlines import deadline
 from gateway.envelope import DrawnBy
-from gateway.errors import StorageFailed, UpstreamError
+from gateway.errors import Refusal, StorageFailed
 from gateway.graph.cache.additions import load_additions
 from gateway.graph.cache.garbage_collection import full_collections_deferred
 from gateway.graph.cache.loading import Baseline, IndexUpdate, load
@@ -36,8 +37,7 @@ class LockedIndex:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.shared = False  # Cognee keeps one graph for all datasets; this is the dataset's part
-        self._waiting = asyncio.Lock()  # so that those who wait take up no thread
-        self._in_use = threading.Lock()  # a cancelled request's thread runs on
+        self._in_use = asyncio.Lock()
 
     async def read(self, database: Database, use: Callable[[Index], T]) -> T:
         """Runs `use` off the event loop, with the gateway's part as it is now."""
@@ -50,18 +50,14 @@ class LockedIndex:
         return await self._use(run)
 
     async def apply(self, update: IndexUpdate) -> None:
-        await self._use(full_collections_deferred()(update.apply))
+        await self._use(uninterrupted()(full_collections_deferred()(update.apply)))
         self.shared = update.shared
 
     async def _use(self, work: Callable[[Index], T]) -> T:
-        def run() -> T:
-            with self._in_use:
-                return work(self.index)
-
-        async with self._waiting:
-            return await asyncio.to_thread(run)
+        return await compute(work, self.index, lock=self._in_use)
 
 
+@uninterrupted()
 @full_collections_deferred()
 def _catch_up(database: Database, index: Index) -> None:
     db = database.connection
@@ -92,8 +88,15 @@ class _Entry:
     checked_at: float = float("-inf")  # when the last check began, since a change may follow that
     loaded_at: float = 0
     size: int = 0
-    failure: tuple[float, UpstreamError] | None = None
-    refreshing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    refresh: asyncio.Task[str] | None = None
+
+
+async def _outcome(refresh: asyncio.Task[str]) -> str:
+    """All who wait share one attempt's fate. Each gets a refusal of its own to amend."""
+    await asyncio.wait([refresh])
+    if isinstance(error := refresh.exception(), Refusal):
+        raise copy.copy(error)
+    return refresh.result()
 
 
 class GraphCache:
@@ -120,7 +123,13 @@ class GraphCache:
         self._cache_seconds = settings.cache_seconds
         self._budget = settings.cache_mb * 1_000_000
         self._size = 0
+        self._refreshes: set[asyncio.Task[str]] = set()
         self._entries: OrderedDict[tuple[Owner, str | None], _Entry] = OrderedDict()
+
+    async def stop(self) -> None:
+        for task in self._refreshes:
+            task.cancel()
+        await asyncio.gather(*self._refreshes, return_exceptions=True)
 
     def local(self, owner: Owner) -> LockedIndex:
         """The gateway's part alone."""
@@ -161,11 +170,12 @@ class GraphCache:
             return current and entry.checked_at > asked_at - bound
 
         if not usable():
-            async with entry.refreshing:
-                if entry.failure and entry.failure[0] > asked_at:
-                    raise copy.copy(entry.failure[1])  # all who waited share one attempt's fate
+            async with deadline("Loading the graph, which goes on,"):
+                while entry.refresh and not entry.refresh.done() and not usable():
+                    await _outcome(entry.refresh)
                 if not usable():
-                    state = await self._refresh(cognee, dataset, entry)
+                    entry.refresh = self._in_background(self._refresh(cognee, dataset, entry))
+                    state = await _outcome(entry.refresh)
         assert entry.graph is not None
         self._metrics.cache_lookups.labels("graph", "miss" if state == "loaded" else "hit").inc()
         if entry.version and entry.version.building:
@@ -196,30 +206,35 @@ class GraphCache:
         self._entries.move_to_end((owner, dataset_id))
         return entry
 
+    def _in_background(self, refresh: Coroutine[None, None, str]) -> asyncio.Task[str]:
+        """A load outlives its caller. Else one with a short timeout could never get an answer."""
+
+        def end(task: asyncio.Task[str]) -> None:
+            self._refreshes.remove(task)
+            if not task.cancelled():
+                task.exception()  # perhaps nobody waits for it
+
+        task = asyncio.create_task(refresh)
+        self._refreshes.add(task)
+        task.add_done_callback(end)
+        return task
+
     def _epoch(self, name: str, token: str | None) -> _Epoch:
         return _Epoch(self._generation(name), token)
 
     async def _refresh(self, cognee: Cognee, dataset: Dataset, entry: _Entry) -> str:
         epoch, began = self._epoch(dataset.key, cognee.token), time.monotonic()
-        try:
-            # Where datasets share a graph, no version of one dataset tells that it is unchanged.
-            shared = entry.graph is not None and entry.graph.shared
-            # The version is read first, so that a change during the load shows at the next check.
-            version = None if shared else await read_version(cognee, dataset)
-            if (
-                version
-                and not version.building
-                and (entry.version, entry.epoch) == (version, epoch)
-            ):
-                entry.checked_at = began
-                return "revalidated"
-            entry.graph = entry.graph or LockedIndex(Index(Owner("dataset", dataset.key)))
-            baseline = entry.baseline if entry.epoch and entry.epoch.token == epoch.token else None
-            graph, entry.epoch = entry.graph, None
-            update = await self._load(cognee, dataset, graph.index, baseline, version)
-        except UpstreamError as error:
-            entry.failure = time.monotonic(), copy.copy(error)
-            raise
+        # Where datasets share a graph, no version of one dataset tells that it is unchanged.
+        shared = entry.graph is not None and entry.graph.shared
+        # The version is read first, so that a change during the load shows at the next check.
+        version = None if shared else await read_version(cognee, dataset)
+        if version and not version.building and (entry.version, entry.epoch) == (version, epoch):
+            entry.checked_at = began
+            return "revalidated"
+        entry.graph = entry.graph or LockedIndex(Index(Owner("dataset", dataset.key)))
+        baseline = entry.baseline if entry.epoch and entry.epoch.token == epoch.token else None
+        graph, entry.epoch = entry.graph, None
+        update = await self._load(cognee, dataset, graph.index, baseline, version)
         await graph.apply(update)
         entry.epoch, entry.baseline = epoch, update.baseline
         entry.version = None if update.shared else version

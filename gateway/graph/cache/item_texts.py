@@ -1,6 +1,5 @@
 """Puts each of Cognee's items together from its chunks, and reads it unless it was read before."""
 
-import asyncio
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from itertools import accumulate
@@ -8,6 +7,7 @@ from itertools import accumulate
 from gateway.cognee.client import Cognee
 from gateway.cognee.graph import Chunk, Graph
 from gateway.cognee.replies import Dataset
+from gateway.computing import compute
 from gateway.errors import StorageFailed
 from gateway.graph.cache.garbage_collection import full_collections_deferred
 from gateway.graph.corpus import StoredText
@@ -28,11 +28,11 @@ async def read_items(
     own: Collection[str] | None,
 ) -> list[StoredText]:
     """With `own`, only those items."""
-    by_item = await asyncio.to_thread(graph.chunks_by_item)
+    by_item = await compute(graph.chunks_by_item)
     items = {item: chunks for item, chunks in by_item.items() if own is None or item in own}
     exact = (await cognee.known()).health.has_exact_chunks
     whole = {} if exact else await _fetch_whole(cognee, dataset, items, held)
-    return await asyncio.to_thread(_read, database, dataset.id, items, whole, held)
+    return await compute(_read, database, dataset.id, items, whole, held)
 
 
 async def _fetch_whole(
