@@ -70,10 +70,10 @@ def test_a_change_that_is_stopped_before_its_write_is_audited_as_not_applied(
 
     def ended():
         entry = lone_gateway.get("/v1/audit").result["entries"][0]
-        return entry if entry["code"] else None
+        return entry if entry["outcome"] else None
 
     entry = eventually(ended)
-    assert (entry["code"], entry["applied"]) == ("G6_E_GATEWAY_CALLER_LEFT", "no")
+    assert (entry["outcome"], entry["applied"]) == ("G6_E_GATEWAY_CALLER_LEFT", "no")
     assert lone_gateway.get("/v1/graph/export").result["texts"] == []
 
 
