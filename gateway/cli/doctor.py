@@ -18,7 +18,7 @@ def doctor(as_json: AsJson = False) -> None:
     """
     import asyncio
 
-    from gateway.cli.checks import files, servers
+    from gateway.cli.checks import files, servers, storage
     from gateway.settings import load_settings
 
     settings = load_settings()
@@ -26,7 +26,8 @@ def doctor(as_json: AsJson = False) -> None:
         files.check_key_file(settings),
         *asyncio.run(servers.check_cognee(settings)),
         files.check_policy(settings),
-        files.check_database(settings),
+        storage.check_disk(settings),
+        storage.check_database(settings),
         servers.check_gateway(settings),
     ]
     sound = all(finding.state != "failed" for finding in findings)

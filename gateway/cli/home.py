@@ -17,6 +17,7 @@ def open_database(settings: "Settings", *, create: bool = False) -> Iterator["Da
     import os
     import sqlite3
 
+    from gateway.storage_faults import storage_failed
     from gateway.store.database import Database
 
     if create:
@@ -30,4 +31,5 @@ def open_database(settings: "Settings", *, create: bool = False) -> Iterator["Da
         try:
             yield database
         except sqlite3.Error as error:
-            raise Failure(f"Cannot read {settings.database_file}: {error}.") from None
+            why = storage_failed(error)
+            raise Failure(f"Cannot read {settings.database_file}: {why}") from None

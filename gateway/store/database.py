@@ -12,8 +12,8 @@ from typing import TypeVar
 
 from gateway.computing import compute
 from gateway.errors import SetupError, StorageFailed
+from gateway.storage_faults import is_storage_fault, storage_failed
 from gateway.store.migrations import migrate, refuse_if_newer
-from gateway.unexpected import storage_failed
 
 T = TypeVar("T")
 
@@ -38,7 +38,8 @@ class Database:
                 migrate(connection)
         except (OSError, sqlite3.Error, StorageFailed, SetupError) as error:
             self.close()
-            raise SetupError(f"Cannot open {path}: {error}") from error
+            why = storage_failed(error) if isinstance(error, sqlite3.Error) else error
+            raise SetupError(f"Cannot open {path}: {why}") from error
 
     @property
     def connection(self) -> sqlite3.Connection:
@@ -58,8 +59,8 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All or nothing, and on disk when the block ends."""
-        connection = self.connection
         try:
+            connection = self.connection
             connection.execute("BEGIN IMMEDIATE")
             try:
                 yield connection
@@ -67,8 +68,10 @@ class Database:
             finally:
                 if connection.in_transaction:
                     connection.execute("ROLLBACK")
-        except sqlite3.OperationalError as error:
-            raise storage_failed(error) from error
+        except sqlite3.Error as error:
+            if is_storage_fault(error):
+                raise storage_failed(error) from error
+            raise
 
     async def write(self, change: Callable[[sqlite3.Connection], T]) -> T:
         """Runs `change` in one transaction, off the event loop."""
@@ -105,7 +108,7 @@ class Database:
             self.needs_scrub = False
             try:
                 blocked = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-            except sqlite3.OperationalError:
+            except sqlite3.DatabaseError:
                 blocked = True
             finally:
                 connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
@@ -115,7 +118,7 @@ class Database:
         return await asyncio.get_running_loop().run_in_executor(self._writer, run)
 
     async def rewrite(self) -> bool:
-        """Writes the file anew; false if there is no room to. Writes wait meanwhile.
+        """Writes the file anew; false if it cannot, as on a full disk. Writes wait meanwhile.
 
         `secure_delete` zeroes a row where it lies, but not the copies left where it lay before
         pages were rebalanced.
@@ -124,7 +127,7 @@ class Database:
         def run() -> bool:
             try:
                 self.connection.execute("VACUUM")
-            except sqlite3.OperationalError:
+            except sqlite3.DatabaseError:
                 return False
             return True
 

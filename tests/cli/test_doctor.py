@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from contextlib import closing
 
@@ -86,4 +87,36 @@ def test_a_newer_or_damaged_database_fails(doctor, home):
         db.execute("PRAGMA user_version = 999")
     assert "newer release" in doctor()["database"]
     (home / "gateway.db").write_text("not a database" * 100)
-    assert "cannot be read" in doctor()["database"]
+    assert "is damaged" in doctor()["database"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DROP TABLE job_texts",
+        # An index that disagrees with its table, in a file whose pages are all well formed.
+        "CREATE TABLE t (a, b); CREATE INDEX i ON t (a); INSERT INTO t VALUES (1, 2);"
+        "PRAGMA writable_schema = ON;"
+        "UPDATE sqlite_schema SET sql = 'CREATE INDEX i ON t (b)' WHERE name = 'i'",
+    ],
+)
+def test_damage_that_leaves_the_file_readable_is_found(doctor, home, damage):
+    Database(home / "gateway.db").close()
+    with closing(sqlite3.connect(home / "gateway.db")) as db:
+        db.executescript(damage)
+    assert "is damaged" in doctor()["database"]
+
+
+@pytest.mark.parametrize(
+    ("megabytes", "files", "said"),
+    [
+        (0, 10**6, "failed: The disk is full"),
+        (100, 10**6, "warning: Only 100 MB"),
+        (10**5, 0, "no more files"),
+    ],
+)
+def test_a_full_or_nearly_full_disk_is_reported(doctor, monkeypatch, megabytes, files, said):
+    blocks, inodes = (10**6, megabytes, megabytes), (10**7, files, files)
+    disk = os.statvfs_result((10**6, 10**6, *blocks, *inodes, 0, 255))
+    monkeypatch.setattr(os, "statvfs", lambda _: disk)
+    assert said in doctor()["disk"]
