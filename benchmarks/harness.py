@@ -16,6 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from gateway.keyfile import read_key_file
 from gateway.local.launcher import Launcher
 from gateway.settings import Settings
@@ -174,8 +176,8 @@ def p50_ms(work: Callable[[], object], runs: int, warm_up: int = 3) -> float:
     return statistics.median(times[warm_up:]) * 1000
 
 
-def peak_mb(gateway: Server) -> float:
-    peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{gateway.pid}/status").read_text())
+def peak_mb(process: Server | psutil.Process) -> float:
+    peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
     assert peak is not None
     return int(peak[1]) / 1000
 

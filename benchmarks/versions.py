@@ -14,6 +14,7 @@ from benchmarks import harness
 from benchmarks.stand_in_model import KEY
 from gateway.cognee.accounts import Accounts
 from gateway.cognee.address import local_address
+from gateway.launch_record import DIMENSIONS
 from gateway.local import model_files
 from gateway.local.runtime import Runtime
 
@@ -73,7 +74,7 @@ def _cognee(setup: str, folder: Path, model_url: str) -> Iterator[str]:
         "EMBEDDING_MODEL": (
             "openai/text-embedding-3-small" if embedder == "openai" else model_files.REPOSITORY
         ),
-        "EMBEDDING_DIMENSIONS": str(model_files.DIMENSIONS),
+        "EMBEDDING_DIMENSIONS": str(DIMENSIONS),
         "LITELLM_LOCAL_MODEL_COST_MAP": "True",
         "HF_HUB_OFFLINE": "1",
         # Older versions try to download a graph extension; this keeps the attempt on loopback.

@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 FILE_NAME = "launch.json"
+DIMENSIONS = 384  # of the bundled embedding model's vectors
 
 
 class LaunchedModels(BaseModel):

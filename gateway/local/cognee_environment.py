@@ -3,6 +3,7 @@
 from urllib.parse import quote
 
 from gateway.errors import SetupError
+from gateway.launch_record import DIMENSIONS
 from gateway.local import inherited, model_files
 from gateway.local.credentials import Credentials
 from gateway.local.files import Layout
@@ -18,6 +19,9 @@ _DEFAULTS = {
     "LOG_LEVEL": "WARNING",
     # A worker process for each dataset's vectors costs it seconds to start and 0.3 GB.
     "VECTOR_DB_SUBPROCESS_ENABLED": "false",
+    # With no pool, each of a build's many transactions starts a thread and opens the database.
+    "POOL_ARGS": '{"pool_size": 5, "max_overflow": -1}',
+    "KUZU_NUM_THREADS": "1",  # a build's queries are many and small
     # Anyone on this machine can register with Cognee; it must not fetch URLs for them.
     "ALLOW_HTTP_REQUESTS": "false",
     "CORS_ALLOWED_ORIGINS": ",",  # an empty list; unset, it trusts http://localhost:3000
@@ -105,7 +109,7 @@ def _bundled_embeddings(endpoint: str, key: str) -> dict[str, str]:
     return {
         "EMBEDDING_PROVIDER": "openai_compatible",
         "EMBEDDING_MODEL": model_files.REPOSITORY,
-        "EMBEDDING_DIMENSIONS": str(model_files.DIMENSIONS),
+        "EMBEDDING_DIMENSIONS": str(DIMENSIONS),
         "EMBEDDING_ENDPOINT": endpoint,
         "EMBEDDING_API_KEY": key,
         "EMBEDDING_ENCODING_FORMAT": "base64",

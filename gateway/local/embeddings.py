@@ -16,7 +16,6 @@ Vectors = NDArray[np.float32]
 _WINDOW = 256
 # Far beyond any chunk; it bounds the work that one enormous query can cause.
 _MAX_CHARACTERS = 50_000
-_BATCH_TOKENS = 1024
 
 
 class Embedder:
@@ -32,24 +31,17 @@ class Embedder:
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
-        # Idle threads would spin on the cores that Cognee needs next.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Several texts at once, a thread each, cost less than several threads on one text.
+        options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
             str(files / model_files.WEIGHTS), options, providers=["CPUExecutionProvider"]
         )
 
     def embed(self, texts: list[str]) -> Vectors:
         """A unit vector for each text: the mean over all of its tokens."""
-        windows = [(row, ids) for row, text in enumerate(texts) for ids in self._windows(text)]
-        windows.sort(key=lambda window: -len(window[1]))  # like lengths need little padding
-        sums = np.zeros((len(texts), model_files.DIMENSIONS), dtype=np.float32)
-        start = 0
-        while start < len(windows):
-            batch = windows[start : start + _BATCH_TOKENS // len(windows[start][1])]
-            np.add.at(sums, [row for row, _ in batch], self._token_sums([ids for _, ids in batch]))
-            start += len(batch)
-        sums /= np.linalg.norm(sums, axis=1, keepdims=True)
-        return sums
+        sums = np.stack([np.sum([*map(self._token_sum, self._windows(t))], axis=0) for t in texts])
+        vectors: Vectors = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        return vectors
 
     def _windows(self, text: str) -> list[list[int]]:
         encodable = text[:_MAX_CHARACTERS].encode(errors="replace").decode()
@@ -57,12 +49,10 @@ class Embedder:
         step = _WINDOW - 2
         return [[first, *ids[at : at + step], last] for at in range(0, len(ids) or 1, step)]
 
-    def _token_sums(self, windows: list[list[int]]) -> Vectors:
-        ids = np.zeros((len(windows), len(windows[0])), dtype=np.int64)
-        mask = np.zeros_like(ids)
-        for row, window in enumerate(windows):
-            ids[row, : len(window)] = window
-            mask[row, : len(window)] = 1
-        feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        sums: Vectors = np.einsum("wtd,wt->wd", self._session.run(None, feed)[0], mask)
-        return sums
+    def _token_sum(self, window: list[int]) -> Vectors:
+        # Never in a batch: the model scales its 8-bit numbers to the whole of its input, so a
+        # text's vector would depend on its neighbours. Only the shortest texts would be quicker.
+        ids = np.array([window], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
+        total: Vectors = self._session.run(None, feed)[0][0].sum(axis=0)
+        return total

@@ -128,9 +128,11 @@ class Launcher:
         credentials = load_credentials(self.layout.secrets)
         self._announce_models(models_port, credentials.models_key)
         self._say(f"Starting Cognee {COGNEE_VERSION} at {self.address.url}")
+        bundled = ["bundled-extractor"] if self.choice.describe().bundled_extractor else []
+        bundled += [] if self.choice.own_embeddings else ["bundled-embeddings"]
         child = Child(
             "Cognee",
-            [self.runtime.python, "-I", _COGNEE_SERVER, str(listener.fileno())],
+            [self.runtime.python, "-I", _COGNEE_SERVER, str(listener.fileno()), *bundled],
             environment=cognee_environment(
                 self.choice, self.layout, self.runtime, credentials, models_port
             ),

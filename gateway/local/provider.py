@@ -3,6 +3,7 @@
 python -m gateway.local.provider LISTENING_SOCKET [MODELS_FOLDER]
 """
 
+import asyncio
 import base64
 import hmac
 import json
@@ -10,7 +11,7 @@ import os
 import socket
 import sys
 import time
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Literal
 
@@ -21,9 +22,11 @@ from pydantic import BaseModel, Field, JsonValue
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from gateway.local.embedding_queue import Embed, EmbeddingQueue
 from gateway.local.embeddings import Embedder, Vectors
 from gateway.local.extraction import knowledge_graph
 
+_CACHED_VECTORS = 10_000  # 17 MB
 _USAGE = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
 _NO_ANSWERS = (
     "The bundled models draw links and write no answers. "
@@ -35,6 +38,15 @@ class EmbeddingRequest(BaseModel):
     model: str
     input: str | list[str] = Field(min_length=1)
     encoding_format: Literal["float", "base64"] | None = None
+    input_type: str | None = None
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.input] if isinstance(self.input, str) else self.input
+
+    @property
+    def is_query(self) -> bool:
+        return self.input_type == "query" if self.input_type else len(self.texts) == 1
 
 
 class Message(BaseModel):
@@ -72,18 +84,22 @@ class KeyRequired:
         await answer(scope, receive, send)
 
 
-def create_provider(key: str, embed: Callable[[list[str]], Vectors] | None) -> ASGIApp:
+def create_provider(key: str, embed: Embed | None, cache_size: int = 0) -> ASGIApp:
     app = FastAPI(openapi_url=None)
+    queue = EmbeddingQueue(embed, cache_size) if embed else None
+    # The rules are pure Python. More threads would each load the dictionary, and then only take
+    # turns, with a query waiting for all of them.
+    extractor = ThreadPoolExecutor(1, "extractor")
 
     @app.get("/health")
     async def health() -> JSONResponse:
         return JSONResponse({"status": "ready"})
 
     @app.post("/v1/embeddings")
-    def embeddings(request: EmbeddingRequest) -> JSONResponse:
-        if embed is None:
+    async def embeddings(request: EmbeddingRequest) -> JSONResponse:
+        if queue is None:
             return _refusal(404, "The bundled embedding model is not loaded.")
-        vectors = embed([request.input] if isinstance(request.input, str) else request.input)
+        vectors = await (queue.queries if request.is_query else queue.passages)(request.texts)
         packed = request.encoding_format == "base64"
         data = [
             {"object": "embedding", "index": index, "embedding": _wire(vector, packed)}
@@ -93,12 +109,13 @@ def create_provider(key: str, embed: Callable[[list[str]], Vectors] | None) -> A
         return JSONResponse(reply)
 
     @app.post("/v1/chat/completions")
-    def chat(request: ChatRequest) -> JSONResponse:
+    async def chat(request: ChatRequest) -> JSONResponse:
         if not request.wants_graph():
             # Cognee retries most other statuses for four minutes.
             return _refusal(401, _NO_ANSWERS)
         text = "\n".join(message.content for message in request.messages if message.role == "user")
-        message = {"role": "assistant", "content": knowledge_graph(text).model_dump_json()}
+        graph = await asyncio.get_running_loop().run_in_executor(extractor, knowledge_graph, text)
+        message = {"role": "assistant", "content": graph.model_dump_json()}
         return JSONResponse(
             {
                 "id": "g6-rules",
@@ -123,7 +140,7 @@ def _refusal(status: int, message: str) -> JSONResponse:
 
 def main(descriptor: str, models: str = "") -> None:
     embed = Embedder(Path(models)).embed if models else None
-    app = create_provider(os.environ["MODELS_KEY"], embed)
+    app = create_provider(os.environ["MODELS_KEY"], embed, _CACHED_VECTORS)
     # Longer than the client keeps a connection, so that it never reuses one being closed.
     config = uvicorn.Config(app, lifespan="off", ws="none", access_log=False, timeout_keep_alive=75)
     uvicorn.Server(config).run([socket.socket(fileno=int(descriptor))])

@@ -61,7 +61,7 @@ class Runtime:
         with locked(self.folder / "lock", patience=1800, busy=busy), ExitStack() as stack:
             download = None
             if model and not model_files.present(self.models):
-                say(f"Downloading the embedding model {model_files.REPOSITORY} (90 MB, once)")
+                say(f"Downloading the embedding model {model_files.REPOSITORY} (24 MB, once)")
                 command = [sys.executable, "-Pm", model_files.__name__, str(self.models)]
                 download = stack.enter_context(self._run("The model's download", "model", command))
             if cognee and not self._has_cognee():

@@ -7,9 +7,9 @@ import httpx
 import msgspec
 
 from gateway.errors import GatewayError
+from gateway.launch_record import DIMENSIONS as DIMENSIONS
 from gateway.launch_record import LaunchedEmbedder
 
-DIMENSIONS = 384
 _SECONDS = 60
 
 
@@ -36,18 +36,23 @@ class EmbedderClient:
         launched = self._launched()
         return launched.model if launched else None
 
-    async def embed(self, texts: Sequence[str]) -> list[bytes]:
-        """A unit vector for each text, as little-endian 32-bit floats."""
+    async def embed(self, texts: Sequence[str], *, background: bool = False) -> list[bytes]:
+        """A unit vector for each text, as little-endian 32-bit floats.
+
+        One text is a query, which is embedded at once. Several, or any in the `background`, wait
+        their turn with Cognee's builds.
+        """
         if (launched := self._launched()) is None:
             raise EmbedderFailed
         # It is plain HTTP, so loading certificates would only cost time.
         self._http = self._http or httpx.AsyncClient(
             timeout=_SECONDS, trust_env=False, verify=False
         )
+        body = {"model": launched.model, "input": texts, "encoding_format": "base64"}
         try:
             response = await self._http.post(
                 f"http://127.0.0.1:{launched.port}/v1/embeddings",
-                json={"model": launched.model, "input": texts, "encoding_format": "base64"},
+                json=body | ({"input_type": "passage"} if background else {}),
                 headers={"Authorization": f"Bearer {launched.key}"},
             )
             reply = msgspec.json.decode(response.raise_for_status().content, type=_Reply)

@@ -23,7 +23,7 @@ from gateway.retrieval.snippets import snippets_of, words_of
 # By digest. A byte for each dimension costs a cosine less than 0.001.
 Vectors = dict[bytes, bytes]
 
-_AT_ONCE = 16  # so that a question does not wait long behind a batch
+_AT_ONCE = 32
 _LONGEST_INPUT = 1000
 _SALT, _CHECK, _DIGEST = 16, 16, 8
 _DECODER = msgspec.msgpack.Decoder(Vectors)
@@ -43,7 +43,7 @@ async def embed_missing(embedder: EmbedderClient, inputs: Sequence[str], known: 
     by_digest = {_digest(one): one for one in inputs}
     missing = iter([digest for digest in by_digest if digest not in known])
     while batch := list(islice(missing, _AT_ONCE)):
-        made = await embedder.embed([by_digest[digest] for digest in batch])
+        made = await embedder.embed([by_digest[digest] for digest in batch], background=True)
         known |= zip(batch, map(_quantised, made), strict=True)
     return {digest: known[digest] for digest in by_digest}
 
