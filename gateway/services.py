@@ -27,8 +27,9 @@ from gateway.metrics import Metrics
 from gateway.retrieval.embedder import EmbedderClient
 from gateway.retrieval.semantic_search import SemanticRanker
 from gateway.settings import Settings
-from gateway.store import job_texts
+from gateway.store import job_texts, syncs
 from gateway.store.database import Database
+from gateway.sync.completion import SyncCompletion
 from gateway.watched import Watched
 
 if TYPE_CHECKING:
@@ -68,6 +69,11 @@ class Services:
             process_id=self.queue.process_id,
             build_timeout=settings.build_timeout,
             policies={MEMORY_DATASET: MemoryPolicy(self.directory)},
+            completions={
+                syncs.OPERATION: SyncCompletion(
+                    self.database, self.directory, self.queue, self.gate.audit
+                )
+            },
         )
         self.saver = Saver(self.database, self.gate, self.queue, self.worker)
         self.eraser = Eraser(

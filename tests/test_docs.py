@@ -91,6 +91,8 @@ def test_every_curl_example_works(real_gateway, tmp_path):
                 assert result["chain"], (name, command)
             if result.get("job"):
                 ids["JOB"] = real_gateway.finished(result["job"]["id"])["id"]
+            if result.get("sync"):
+                ids["SYNC"] = real_gateway.finished(result["sync"]["job"]["id"])["id"]
             if result.get("hits"):
                 ids["ITEM"] = result["hits"][0]["cites"]["item_id"]
     assert ran > 20

@@ -7,6 +7,7 @@ import typer
 
 from gateway.cli.options import AsJson, Dataset
 from gateway.cli.reporting import reported
+from gateway.cli.terminal import print_json
 
 
 @reported
@@ -36,6 +37,19 @@ def add(
         int,
         typer.Option(min=0, metavar="SECONDS", help="How long the gateway or Cognee may be away."),
     ] = 120,
+    prune: Annotated[
+        bool,
+        typer.Option("--prune", help="Match the folder: replace changed files, forget gone ones."),
+    ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Do as --prune does after each change, until Ctrl-C.")
+    ] = False,
+    allow_empty: Annotated[
+        bool, typer.Option("--allow-empty", help="Prune even a folder that has no files left.")
+    ] = False,
+    gitignore: Annotated[
+        bool, typer.Option("--gitignore", help="Leave out what git ignores.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Add files and folders to a dataset.
@@ -46,10 +60,27 @@ def add(
     from gateway.cli.adding.discovery import Filter
     from gateway.cli.adding.run import Order, run
 
-    only = Filter(hidden, exclude or ())
-    report = run(Order(paths, dataset, send, replace, source, only, not no_wait, patience))
+    prune = prune or watch
+    order = Order(
+        paths=paths,
+        dataset=dataset,
+        send=send,
+        replace=replace or prune,
+        source=source,
+        only=Filter(hidden, exclude or (), gitignore, temporary=not prune),
+        wait=not no_wait,
+        patience=patience,
+        prune=prune,
+        allow_empty=allow_empty,
+        watch=watch,
+    )
+    if watch:
+        from gateway.cli.adding import watching
+
+        return watching.watch(order, as_json=as_json)
+    report = run(order)
     if as_json:
-        report.print_json()
+        print_json(report.document)
     else:
         report.show()
     raise typer.Exit(report.status)

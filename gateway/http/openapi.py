@@ -164,7 +164,8 @@ def _without(model: type[Input], names: frozenset[str]) -> type[BaseModel]:
 
 
 def _makes_job(operation: AnyOperation) -> bool:
-    return operation.effect == "write" and "job" in operation.result.model_fields
+    gives_one = not {"job", "sync"}.isdisjoint(operation.result.model_fields)
+    return gives_one and "dry_run" in operation.input.model_fields
 
 
 def _describe_request(entry: Json, operation: AnyOperation) -> None:

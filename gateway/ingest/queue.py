@@ -89,11 +89,7 @@ class Queue:
         """Writes a job that the gate has judged. Only a retry comes with no verdict."""
         if job := self._earlier_job(db, client, submission):
             return job
-        limit, count = self._limit, len(submission.texts)
-        if count > limit:
-            raise TooLarge(f"The queue takes {limit} texts (G6_QUEUE_LIMIT); send smaller jobs.")
-        if job_texts.depth(db) + count > limit:
-            raise Busy(f"The queue is at its limit of {limit} texts; nothing was taken. Try later.")
+        self.require_room(db, len(submission.texts))
         assert verdict is not None
         job = jobs.create(
             db,
@@ -127,6 +123,13 @@ class Queue:
             if is_blank(text.text):
                 job_texts.settle(db, text, "failed", blank)
         return job
+
+    def require_room(self, db: Connection, count: int) -> None:
+        limit = self._limit
+        if count > limit:
+            raise TooLarge(f"The queue takes {limit} texts (G6_QUEUE_LIMIT); send smaller jobs.")
+        if job_texts.depth(db) + count > limit:
+            raise Busy(f"The queue is at its limit of {limit} texts; nothing was taken. Try later.")
 
     def cancel(self, db: Connection, job: Job) -> bool:
         """False if it had ended. The worker takes back what it had sent."""

@@ -10,7 +10,7 @@ from gateway.datasets.schemas import ItemRef
 from gateway.envelope import Shape, Timestamp, added_later, one_of
 from gateway.ingest.estimate import seconds_left
 from gateway.ingest.outcome import Outcome, load_replaced
-from gateway.store import job_texts, jobs
+from gateway.store import job_texts, jobs, syncs
 
 
 class TextOutcome(Shape):
@@ -107,6 +107,8 @@ def item_of(outcome: Outcome) -> ItemRef | None:
 def _why_waiting(db: Connection, job: jobs.Job) -> str | None:
     if job.hold:
         return f"The gate holds this job. {job.waiting}"
+    if not (job.closed_at or job_texts.has_queued(db, job.seq)) and syncs.count_needs(db, job.seq):
+        return "This sync waits for its caller to send the rest of its texts."
     return job.waiting or (jobs.wait_ahead(db, job) if job.closed_at is None else None)
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -33,6 +33,9 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 10.0
 _SWEEP_SECONDS = 5
 _POLL_SECONDS = 0.5
 _UNREAD_MS = 24 * 3600 * 1000
+
+# How the jobs of an operation end, where that is not as `complete` ends them.
+Completion = Callable[[Job, Cognee, JobPermits], Awaitable[None]]
 
 
 class SendPolicy:
@@ -70,6 +73,7 @@ class Worker:
         process_id: str,
         build_timeout: float,
         policies: Mapping[str, SendPolicy],
+        completions: Mapping[str, Completion],
     ) -> None:
         self._database = database
         self._gate = gate
@@ -80,6 +84,7 @@ class Worker:
         self._permits = JobPermits(gate, database, process_id)
         self._build_timeout = build_timeout
         self._policies = policies
+        self._completions = completions
         self._lanes: dict[str, _Lane] = {}
         self._progress = asyncio.Event()
         self._sweeper: asyncio.Task[None] | None = None
@@ -194,6 +199,9 @@ class Worker:
             await recover(self._database, self._gate, self._destination(dataset), rebuild=rebuild)
 
     async def _complete(self, job: Job) -> None:
+        if own := self._completions.get(job.operation):
+            await own(job, Cognee(self._upstream), self._permits)
+            return
         await complete(
             job,
             database=self._database,

@@ -203,6 +203,72 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a dataset match a folder
+         * @description Makes a dataset match a folder: adds new files, replaces changed ones, forgets the rest.
+         *
+         *     It is a dry run unless `dry_run` is false. The gate decides once, and one job does it all.
+         *     Nothing is forgotten until the new texts are built, and a renamed file costs no build. The
+         *     same request, sent while its job is open, continues that job.
+         */
+        post: operations["sync"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sync/{id}/texts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send the texts that a sync needs
+         * @description Sends texts that a sync announced by their hashes, for a folder larger than one request.
+         *
+         *     The gate's decision on the sync stands, unless a text looks like a credential.
+         */
+        post: operations["sync_texts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sync/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow a sync, and get its receipt
+         * @description A sync's job, the texts that it waits for and, once it has ended, its receipt.
+         */
+        get: operations["sync_get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/items/{id}": {
         parameters: {
             query?: never;
@@ -1052,6 +1118,19 @@ export interface components {
         FieldProblem: {
             field: string;
             problem: string;
+        };
+        /** @description One way in which the dataset differs from the folder. */
+        FileChange: {
+            source: string;
+            /** @description One of `new`, `changed`, `renamed`, `gone`; more may be added. */
+            change: string;
+            renamed_from: string | null;
+            /** @description The item that has the file's text. Null until that is built. */
+            item_id: string | null;
+            /** @description The items that the source gives up. */
+            older_items: string[];
+            /** @description In a receipt, why the change was not made, or not all of it. */
+            problem: string | null;
         };
         ForgetInput: {
             /** @description The dataset's name. */
@@ -2119,6 +2198,101 @@ export interface components {
             interaction: boolean;
             memory: boolean;
         };
+        Sync: {
+            job: components["schemas"]["Job"];
+            /** @description The sources whose texts it still waits for. */
+            needs: string[];
+            /** @description Given once the job has ended. One that was cancelled or blocked has none. */
+            receipt: components["schemas"]["SyncReceipt"] | null;
+        };
+        /** @description With neither `text` nor `sha256`, the source and all under it are left as they are. */
+        SyncFile: {
+            /** @description Its path, which starts with one of `folders`. */
+            source: string;
+            /** @description Its text. */
+            text?: string | null;
+            /** @description In place of `text`: the hash of its UTF-8. Send the text if it is needed. */
+            sha256?: string | null;
+            /** @description With `sha256`: its length in code points. */
+            characters?: number | null;
+        };
+        SyncGetResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["SyncStateResult"];
+        };
+        SyncInput: {
+            /** @description The dataset's name. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description Such as `notes`, for `notes/team.md`. */
+            folders: string[];
+            /** @description Every file that they hold. */
+            files: components["schemas"]["SyncFile"][];
+            /** @description The only sources that may be forgotten. If left out, any in `folders`. */
+            gone?: string[] | null;
+            /**
+             * @description Accept `files` that have no text.
+             * @default false
+             */
+            allow_empty?: boolean;
+            /** @description Why. It is kept in the audit log. */
+            reason: string;
+            /**
+             * @description Only say what would happen, and what the gate would say.
+             * @default true
+             */
+            dry_run?: boolean;
+        };
+        /** @description What a sync changed, and what was checked after its deletes. It is no proof of erasure. */
+        SyncReceipt: {
+            changes: components["schemas"]["FileChange"][];
+            /** @description What was deleted. */
+            items: components["schemas"]["ItemRef"][];
+            /** @description Older items that stay, since another source holds them. */
+            kept: string[];
+            checked: string[];
+            graph_still_holds: components["schemas"]["GraphRemnant"][];
+            orphaned_links: components["schemas"]["OrphanedLink"][];
+            not_checked: string[];
+        };
+        SyncResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["SyncResult"];
+        };
+        SyncResult: {
+            /** @description Null if the dataset already matches. */
+            sync: components["schemas"]["Sync"] | null;
+            would: components["schemas"]["WouldSync"] | null;
+            /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
+            gate_would: string | null;
+        };
+        SyncStateResult: {
+            sync: components["schemas"]["Sync"];
+        };
+        SyncText: {
+            /** @description The text whose `sha256` was announced. */
+            text: string;
+            /** @description One that the sync `needs`. Any other is passed over. */
+            source: string;
+        };
+        SyncTextsInput: {
+            /**
+             * @description Any of them.
+             * @default []
+             */
+            texts?: components["schemas"]["SyncText"][];
+            /**
+             * @description No more will come. A file whose text has not is left as it is.
+             * @default false
+             */
+            last?: boolean;
+        };
+        SyncTextsResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["SyncTextsResult"];
+        };
+        SyncTextsResult: {
+            /** @description How many texts the sync waits for now. */
+            still_needed: number;
+        };
         TextOutcome: {
             /** @description Its place in `texts`, from 0. */
             index: number;
@@ -2234,6 +2408,14 @@ export interface components {
             dataset: string | null;
             characters: number | null;
             sha256: string | null;
+        };
+        WouldSync: {
+            /** @description Cognee's address. */
+            where: string;
+            dataset: string;
+            changes: components["schemas"]["FileChange"][];
+            /** @description Of the texts that would be sent and built. */
+            characters: number;
         };
     };
     responses: {
@@ -2497,7 +2679,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "01eb86c3ed7559ca"
+                     *       "request_id": "721d20218add7d2f"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2560,12 +2742,14 @@ export interface operations {
                      *           {
                      *             "id": "e48f5920-15e9-50ef-871e-f6d4caa5f5ea",
                      *             "name": "notes",
-                     *             "created_at": 1767323045678
+                     *             "created_at": 1767323045678,
+                     *             "shared": false
                      *           },
                      *           {
                      *             "id": "a1966b22-fee7-570a-ba8e-46abf28dd890",
                      *             "name": "scratch",
-                     *             "created_at": 1767323045678
+                     *             "created_at": 1767323045678,
+                     *             "shared": false
                      *           }
                      *         ],
                      *         "items": null,
@@ -2580,7 +2764,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "cbf3f0427cd199d6"
+                     *       "request_id": "3e6949b6497108c3"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2686,7 +2870,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "097814afbe5b209d"
+                     *       "request_id": "a10cbffa76e30574"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2716,10 +2900,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "94bdced0-82dc-48b3-b750-f1ccea56bf6e",
+                     *           "id": "d5f4e19a-bab8-46d1-8cbb-0c9cfe5367cb",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798230300035,
+                     *           "created_at": 1798236951575,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -2731,7 +2915,8 @@ export interface operations {
                      *           },
                      *           "texts": null,
                      *           "replaced": [],
-                     *           "held": false
+                     *           "held": false,
+                     *           "seconds_left": 2
                      *         },
                      *         "would": null,
                      *         "gate_would": null
@@ -2755,7 +2940,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a73e23b709f1a66b"
+                     *       "request_id": "0d881d82fb93ca65"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2820,7 +3005,7 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "26b0b992-1201-5ceb-bf12-fd63af662405",
+                     *               "chunk_id": "ff8ce240-553d-58c8-ba86-d1a684e3e4c5",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
@@ -2833,9 +3018,9 @@ export interface operations {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "d8a91ce1-867c-58d8-ac14-170065227654",
+                     *               "chunk_id": "54660d4d-c621-52dd-9a8f-fee0498c1a5a",
                      *               "chunk_index": 0,
-                     *               "item_id": "ff4bf220-783d-4acc-8363-1b5afe6bc014"
+                     *               "item_id": "e0e5300f-fe06-439c-84fb-03dded4ed458"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
@@ -2861,7 +3046,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "eafe2b4330228761"
+                     *       "request_id": "3b114069d7f26afb"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -2935,7 +3120,7 @@ export interface operations {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "26b0b992-1201-5ceb-bf12-fd63af662405",
+                     *               "chunk_id": "ff8ce240-553d-58c8-ba86-d1a684e3e4c5",
                      *               "source": "team.md",
                      *               "section": null
                      *             },
@@ -2951,8 +3136,8 @@ export interface operations {
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "ff4bf220-783d-4acc-8363-1b5afe6bc014",
-                     *               "chunk_id": "d8a91ce1-867c-58d8-ac14-170065227654",
+                     *               "item_id": "e0e5300f-fe06-439c-84fb-03dded4ed458",
+                     *               "chunk_id": "54660d4d-c621-52dd-9a8f-fee0498c1a5a",
                      *               "source": "billing.md",
                      *               "section": null
                      *             },
@@ -3017,8 +3202,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 7,
-                     *           "loaded_ms_ago": 7,
+                     *           "age_ms": 57,
+                     *           "loaded_ms_ago": 57,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -3033,7 +3218,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a407b46f415c4b67"
+                     *       "request_id": "1a21542befe20164"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -3116,7 +3301,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "ff4bf220-783d-4acc-8363-1b5afe6bc014"
+                     *                 "e0e5300f-fe06-439c-84fb-03dded4ed458"
                      *               ]
                      *             }
                      *           ],
@@ -3160,7 +3345,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "66fd885bdac487f5"
+                     *       "request_id": "d59815e883092278"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
@@ -3224,8 +3409,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798230300120,
-                     *             "closed_at": 1798230300197,
+                     *             "created_at": 1798236951770,
+                     *             "closed_at": 1798236951909,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3236,14 +3421,15 @@ export interface operations {
                      *             },
                      *             "texts": null,
                      *             "replaced": [],
-                     *             "held": false
+                     *             "held": false,
+                     *             "seconds_left": null
                      *           },
                      *           {
-                     *             "id": "94bdced0-82dc-48b3-b750-f1ccea56bf6e",
+                     *             "id": "d5f4e19a-bab8-46d1-8cbb-0c9cfe5367cb",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798230300035,
-                     *             "closed_at": 1798230300108,
+                     *             "created_at": 1798236951575,
+                     *             "closed_at": 1798236951703,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3254,7 +3440,8 @@ export interface operations {
                      *             },
                      *             "texts": null,
                      *             "replaced": [],
-                     *             "held": false
+                     *             "held": false,
+                     *             "seconds_left": null
                      *           }
                      *         ],
                      *         "total": 2
@@ -3263,7 +3450,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "4bc23260ca0817ab"
+                     *       "request_id": "fc332e62eb279756"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3358,7 +3545,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ba5f2039f93cc4f9"
+                     *       "request_id": "e460dbf84d1d7031"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3387,7 +3574,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798230300120,
+                     *           "created_at": 1798236951770,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3399,7 +3586,8 @@ export interface operations {
                      *           },
                      *           "texts": null,
                      *           "replaced": [],
-                     *           "held": false
+                     *           "held": false,
+                     *           "seconds_left": 2
                      *         },
                      *         "would": null,
                      *         "gate_would": null
@@ -3423,7 +3611,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "1a15056fb9cc3f59"
+                     *       "request_id": "0855204f8ad9ceea"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3489,8 +3677,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798230300120,
-                     *           "closed_at": 1798230300197,
+                     *           "created_at": 1798236951770,
+                     *           "closed_at": 1798236951909,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3508,7 +3696,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "ff4bf220-783d-4acc-8363-1b5afe6bc014",
+                     *                 "id": "e0e5300f-fe06-439c-84fb-03dded4ed458",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -3519,14 +3707,15 @@ export interface operations {
                      *             }
                      *           ],
                      *           "replaced": [],
-                     *           "held": false
+                     *           "held": false,
+                     *           "seconds_left": null
                      *         }
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "ef8ac36909bcc765"
+                     *       "request_id": "bede21733754489a"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -3586,8 +3775,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798230300120,
-                     *           "closed_at": 1798230300197,
+                     *           "created_at": 1798236951770,
+                     *           "closed_at": 1798236951909,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3598,17 +3787,360 @@ export interface operations {
                      *           },
                      *           "texts": null,
                      *           "replaced": [],
-                     *           "held": false
+                     *           "held": false,
+                     *           "seconds_left": null
                      *         }
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "764c88b12974824b"
+                     *       "request_id": "a14201cf824fa63b"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            405: components["responses"]["MethodNotAllowed"];
+            408: components["responses"]["RequestTimeout"];
+            409: components["responses"]["Conflict"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Invalid"];
+            429: components["responses"]["TooManyRequests"];
+            500: components["responses"]["InternalServerError"];
+            502: components["responses"]["BadGateway"];
+            503: components["responses"]["ServiceUnavailable"];
+            504: components["responses"]["GatewayTimeout"];
+            507: components["responses"]["InsufficientStorage"];
+        };
+    };
+    sync: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "dataset": "handbook",
+                 *       "folders": [
+                 *         "wiki"
+                 *       ],
+                 *       "files": [
+                 *         {
+                 *           "source": "wiki/billing.md",
+                 *           "text": "The billing service uses Django."
+                 *         }
+                 *       ],
+                 *       "reason": "The wiki has changed.",
+                 *       "dry_run": false
+                 *     }
+                 */
+                "application/json": components["schemas"]["SyncInput"];
+            };
+        };
+        responses: {
+            /** @description The answer, or what a dry run found. */
+            200: {
+                headers: {
+                    "G6-Trust": components["headers"]["G6-Trust"];
+                    "G6-Request-Id": components["headers"]["G6-Request-Id"];
+                    "Server-Timing": components["headers"]["Server-Timing"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "completion_state": "qualified-draft",
+                     *       "code": "G6_E_MEMORY_DRY_RUN",
+                     *       "reason": "Nothing was changed; set `dry_run` to false to sync: no change.",
+                     *       "trust": "untrusted",
+                     *       "provenance": [
+                     *         "retrieved"
+                     *       ],
+                     *       "result": {
+                     *         "sync": null,
+                     *         "would": {
+                     *           "where": "http://127.0.0.1:8000",
+                     *           "dataset": "handbook",
+                     *           "changes": [],
+                     *           "characters": 0
+                     *         },
+                     *         "gate_would": null
+                     *       },
+                     *       "applied": "no",
+                     *       "retryable": false,
+                     *       "evidence": [
+                     *         {
+                     *           "kind": "sign_in",
+                     *           "state": "token_sent"
+                     *         }
+                     *       ],
+                     *       "warnings": [],
+                     *       "request_id": "cbbc014df1dec2d7"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SyncResponse"];
+                };
+            };
+            /** @description A job was made; `GET /v1/jobs/{id}` follows it. */
+            202: {
+                headers: {
+                    "G6-Trust": components["headers"]["G6-Trust"];
+                    "G6-Request-Id": components["headers"]["G6-Request-Id"];
+                    "Server-Timing": components["headers"]["Server-Timing"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "completion_state": "qualified-draft",
+                     *       "code": "G6_ACCEPTED",
+                     *       "reason": "The job is on disk, and `GET /v1/sync/{id}` will give its receipt.",
+                     *       "trust": "untrusted",
+                     *       "provenance": [
+                     *         "declared"
+                     *       ],
+                     *       "result": {
+                     *         "sync": {
+                     *           "job": {
+                     *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
+                     *             "state": "queued",
+                     *             "dataset": "handbook",
+                     *             "created_at": 1798236953339,
+                     *             "closed_at": null,
+                     *             "waiting": null,
+                     *             "progress": {
+                     *               "total": 1,
+                     *               "queued": 1,
+                     *               "added": 0,
+                     *               "failed": 0,
+                     *               "cancelled": 0
+                     *             },
+                     *             "texts": null,
+                     *             "replaced": [],
+                     *             "held": false,
+                     *             "seconds_left": 1
+                     *           },
+                     *           "needs": [],
+                     *           "receipt": null
+                     *         },
+                     *         "would": null,
+                     *         "gate_would": null
+                     *       },
+                     *       "applied": "yes",
+                     *       "retryable": false,
+                     *       "evidence": [
+                     *         {
+                     *           "kind": "sign_in",
+                     *           "state": "token_sent"
+                     *         },
+                     *         {
+                     *           "kind": "action_gate",
+                     *           "decision": "allow_with_notice",
+                     *           "code": "G6_E_KEY_FILE_APPROVED",
+                     *           "why": "A delete cannot be undone.",
+                     *           "rule": null,
+                     *           "dry_run": false,
+                     *           "audit_id": 29,
+                     *           "verification": [
+                     *             "the upload's reply holds a finished run for the dataset",
+                     *             "the build's reply holds a finished run for the dataset",
+                     *             "the listing afterwards holds the item",
+                     *             "the listing afterwards lacks the item",
+                     *             "the graph is read before and after"
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "warnings": [
+                     *         "The gate allowed this with a notice: A delete cannot be undone."
+                     *       ],
+                     *       "request_id": "ceb98ceaee82cb38"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SyncResponse"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            405: components["responses"]["MethodNotAllowed"];
+            408: components["responses"]["RequestTimeout"];
+            409: components["responses"]["Conflict"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Invalid"];
+            429: components["responses"]["TooManyRequests"];
+            500: components["responses"]["InternalServerError"];
+            502: components["responses"]["BadGateway"];
+            503: components["responses"]["ServiceUnavailable"];
+            504: components["responses"]["GatewayTimeout"];
+            507: components["responses"]["InsufficientStorage"];
+        };
+    };
+    sync_texts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The job's id.
+                 * @example 6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f
+                 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "texts": [
+                 *         {
+                 *           "source": "wiki/billing.md",
+                 *           "text": "The billing service uses Django."
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["SyncTextsInput"];
+            };
+        };
+        responses: {
+            /** @description The answer, or what a dry run found. */
+            200: {
+                headers: {
+                    "G6-Trust": components["headers"]["G6-Trust"];
+                    "G6-Request-Id": components["headers"]["G6-Request-Id"];
+                    "Server-Timing": components["headers"]["Server-Timing"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "completion_state": "qualified-draft",
+                     *       "code": "G6_OK",
+                     *       "reason": "The sync waits for 0 more; `GET /v1/sync/{id}` will give its receipt.",
+                     *       "trust": "gateway",
+                     *       "provenance": [],
+                     *       "result": {
+                     *         "still_needed": 0
+                     *       },
+                     *       "applied": "no",
+                     *       "retryable": false,
+                     *       "evidence": [],
+                     *       "warnings": [],
+                     *       "request_id": "3015178cb4185fcb"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SyncTextsResponse"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            405: components["responses"]["MethodNotAllowed"];
+            408: components["responses"]["RequestTimeout"];
+            409: components["responses"]["Conflict"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Invalid"];
+            429: components["responses"]["TooManyRequests"];
+            500: components["responses"]["InternalServerError"];
+            502: components["responses"]["BadGateway"];
+            503: components["responses"]["ServiceUnavailable"];
+            504: components["responses"]["GatewayTimeout"];
+            507: components["responses"]["InsufficientStorage"];
+        };
+    };
+    sync_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The job's id.
+                 * @example 6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f
+                 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The answer, or what a dry run found. */
+            200: {
+                headers: {
+                    "G6-Trust": components["headers"]["G6-Trust"];
+                    "G6-Request-Id": components["headers"]["G6-Request-Id"];
+                    "Server-Timing": components["headers"]["Server-Timing"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "completion_state": "qualified-draft",
+                     *       "code": "G6_OK",
+                     *       "reason": "The sync is done: 1 of 1 changes were made.",
+                     *       "trust": "untrusted",
+                     *       "provenance": [
+                     *         "declared",
+                     *         "retrieved"
+                     *       ],
+                     *       "result": {
+                     *         "sync": {
+                     *           "job": {
+                     *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
+                     *             "state": "done",
+                     *             "dataset": "handbook",
+                     *             "created_at": 1798236953339,
+                     *             "closed_at": 1798236953517,
+                     *             "waiting": null,
+                     *             "progress": {
+                     *               "total": 1,
+                     *               "queued": 0,
+                     *               "added": 1,
+                     *               "failed": 0,
+                     *               "cancelled": 0
+                     *             },
+                     *             "texts": null,
+                     *             "replaced": [],
+                     *             "held": false,
+                     *             "seconds_left": null
+                     *           },
+                     *           "needs": [],
+                     *           "receipt": {
+                     *             "changes": [
+                     *               {
+                     *                 "source": "wiki/billing.md",
+                     *                 "change": "new",
+                     *                 "renamed_from": null,
+                     *                 "item_id": "914269fc-37d5-4c20-9eb9-e537e6ff8159",
+                     *                 "older_items": [],
+                     *                 "problem": null
+                     *               }
+                     *             ],
+                     *             "items": [],
+                     *             "kept": [],
+                     *             "checked": [],
+                     *             "graph_still_holds": [],
+                     *             "orphaned_links": [],
+                     *             "not_checked": []
+                     *           }
+                     *         }
+                     *       },
+                     *       "applied": "no",
+                     *       "retryable": false,
+                     *       "evidence": [],
+                     *       "warnings": [],
+                     *       "request_id": "926687da583dfae0"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SyncGetResponse"];
                 };
             };
             401: components["responses"]["Unauthorized"];
@@ -3690,7 +4222,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "cc20c0eeb242cf0e"
+                     *       "request_id": "3f74ab378d06dfe3"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -3782,14 +4314,14 @@ export interface operations {
                      *           "why": "A person approved this request.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 31,
+                     *           "audit_id": 34,
                      *           "verification": [
                      *             "the list of datasets afterwards lacks it"
                      *           ]
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "cac569db0c9882a5"
+                     *       "request_id": "b301ae35072ccb83"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -3859,15 +4391,15 @@ export interface operations {
                      *         "entries": [
                      *           {
                      *             "id": 20,
-                     *             "timestamp": 1798230300310,
-                     *             "request_id": "e73a15435e079aab",
+                     *             "timestamp": 1798236952196,
+                     *             "request_id": "c2b6868ffb54d022",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "8a7b4617538755bbab57b550804ac203934d49cc487a33e638aea45f18d94e35",
+                     *             "digest": "ee370cd1aee7aae8e24b5ba13821632fbaa6832e8843137a7de645e7136b11b3",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3876,19 +4408,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "e2980a9c108bee25db43f6f08f5ac65d27e5cf422482f12c5e0b8d4ba089644b"
+                     *             "hash": "fa07403baf7fe517eb74acb63f8f4d7d7ccc4985b2e2d989ba3d1680d9ac1745"
                      *           },
                      *           {
                      *             "id": 19,
-                     *             "timestamp": 1798230300298,
-                     *             "request_id": "05ccdd57502cf094",
+                     *             "timestamp": 1798236952170,
+                     *             "request_id": "7819e7430fce02c9",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "bc3f38085b843ec37dbfb84642e4eab84f76cd6d8c94a2a11a3faa7f34f90067",
+                     *             "digest": "859f2961be9ee84c6fb625bcfd2be255404439aa96670eefb5d3462c50782759",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3897,19 +4429,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "73b9e8713d1a9d5c4e4378866abf34b0428649b6924283d4add428075d1d417f"
+                     *             "hash": "f544a605ee2437be0df01c817b00016a07b04a71f9cec7ea8cf055babcfad65c"
                      *           },
                      *           {
                      *             "id": 17,
-                     *             "timestamp": 1798230300282,
-                     *             "request_id": "7ca61eaec297c46c",
+                     *             "timestamp": 1798236952130,
+                     *             "request_id": "12bbc37d34111030",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "84f759155f06cb4633a15893b6f43cdd8eabe9a520fac767698ea8a3a4b8b56d",
+                     *             "digest": "1252216a69fd580de36c4759b14d83a1c23fbde756b07df226336dd3ce342742",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3918,19 +4450,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "7cb4b4d4b7e9a168e71135cbe439f4df31ac5128c0c80042fdff465803ea4ead"
+                     *             "hash": "9c6684b94e908a4f03204d322a8d09d2587da1736533337915695fabcaeef14e"
                      *           },
                      *           {
                      *             "id": 15,
-                     *             "timestamp": 1798230300262,
-                     *             "request_id": "0df8c4fb45a9bbb6",
+                     *             "timestamp": 1798236952059,
+                     *             "request_id": "eb0d297dd88fb54d",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "5f4adc9bf9fb3bd2f6418391b03185e57b3bf4d3fcfd5b70ab67ff3c545f985f",
+                     *             "digest": "c7f74ee5070a960721d1cbd96f3997817f9247fe72e02ed69f7dad572b2a94ff",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3939,19 +4471,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "e71cb646082dd1d309bd7c96934f21326f427895e54270e005dae070ad04d3a2"
+                     *             "hash": "42136e03b228123e08d59bd805d7d690ad0fafacd521b1d5d18ff194a3eea1ef"
                      *           },
                      *           {
                      *             "id": 13,
-                     *             "timestamp": 1798230300250,
-                     *             "request_id": "6ec5db43daa7d5e8",
+                     *             "timestamp": 1798236952020,
+                     *             "request_id": "5612fe65c33edeac",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "cc22cc3c7f057d3ddb4e10c7774dca568222093ab69047fef0a6bf462d961972",
+                     *             "digest": "3c2523f5ba7372ed95def3d36b8e020603de8322520f1938ff04cc35a0a8c2e4",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3960,19 +4492,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "ccd26c27ade29bd409bd450a72c011ef59cdbd51f9f02e84149386a73ff596c8"
+                     *             "hash": "435d13fbb21a809a6f0b7262c7547ac21ccb90b768c6494031feaa39cec586ab"
                      *           },
                      *           {
                      *             "id": 11,
-                     *             "timestamp": 1798230300236,
-                     *             "request_id": "89c02c47fe22c138",
+                     *             "timestamp": 1798236951971,
+                     *             "request_id": "a9a5756a1960f42c",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "06907bde86e363a5517b9aadfb299d9cca63d1d7abc3bc15c75b9e7857cc34b0",
+                     *             "digest": "670b1c0ca0a719217e5d28c8ee77d03e1c7d39280e15b421b023b43ca88e3e7b",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -3981,19 +4513,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "ab32e1f126bd245edb00a7c496456990f83b459395e52e7a5d6cb1a6b2f35c48"
+                     *             "hash": "e759f1da25f046f97f21559a17704eb392809bb3bd7f56c9b8650e9409c1a972"
                      *           },
                      *           {
                      *             "id": 8,
-                     *             "timestamp": 1798230300118,
-                     *             "request_id": "1a15056fb9cc3f59",
+                     *             "timestamp": 1798236951758,
+                     *             "request_id": "0855204f8ad9ceea",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "95af61f5b40fffecca2991b9634045615be78ad1295dc1ec3af899d23d5fa715",
+                     *             "digest": "9280949d932686bf6ed0bf0dc33f646b43ed5472f24095c8d928bbc7867f0230",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4002,19 +4534,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "4a9152c53a95f070f4b040546126e8877da7f7ca59d97a270de82557526fa51e"
+                     *             "hash": "88080251131b3100001aa69385cfbd94c748fb9706b669326e987f89b3b00547"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798230300034,
-                     *             "request_id": "a73e23b709f1a66b",
+                     *             "timestamp": 1798236951569,
+                     *             "request_id": "0d881d82fb93ca65",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "ea5e2dbf21f063e90203a2e0630d508c6fc2a819723b1ac62ee857fd18ad4320",
+                     *             "digest": "641887320d85fb972ab1a6262ef0ca17264c849c30f864b72bfc4ffb1e7293ee",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4023,19 +4555,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "c3e6be82de9235cfd36c7bfcc4be1b96d86f90a5a3ba35f1074b7123f5ae3198"
+                     *             "hash": "f638de93454bbb1a13cc07b00b00f8dd8e890ac9b4015f002893df53c5b8f5f5"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798230299944,
-                     *             "request_id": "097814afbe5b209d",
+                     *             "timestamp": 1798236951394,
+                     *             "request_id": "a10cbffa76e30574",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "98a310de8f0647568d9253639e654be8ef49af2f7d08d9f4f3b38c0dcd07f128",
+                     *             "digest": "667ca5124cf29a9878de258b97d741ae91bea50f6a58a1407bf78fddef90b0ab",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4044,19 +4576,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "5b782df46083f6322bfc7c383901ddfc63ce7e6ffbf753f59516a2b3ef17a973"
+                     *             "hash": "e118273520442b9af9dbacce3a09e091b61785ab9ebd67e648207daccb81a36b"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798230299280,
-                     *             "request_id": "b8ec152098fce6d2",
+                     *             "timestamp": 1798236949218,
+                     *             "request_id": "faf85c1cbb88e190",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "be3d8eb5d05775f21cd16a137e3dee950bdd9b9cf0440df65dd83f78d4072638",
+                     *             "digest": "691eb5b9ddd114e5fce4cc6ef2f44ed25ad69d4477f8012c8e25a4a87af8af89",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4065,7 +4597,7 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "96182f60e3b3124d14ec925b57762095e04869c7517e392fcea806fae1940ca0"
+                     *             "hash": "2b0f8781bf5822816448ac2b1c072d01a64a4d592f78f18a2cecb29762420bd0"
                      *           }
                      *         ],
                      *         "total": 10
@@ -4074,7 +4606,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "c542a04609addee4"
+                     *       "request_id": "7a3f20b3c413598b"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
@@ -4169,8 +4701,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 230,
-                     *           "loaded_ms_ago": 230,
+                     *           "age_ms": 614,
+                     *           "loaded_ms_ago": 614,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -4198,7 +4730,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "e072901a94709452"
+                     *       "request_id": "e0c2bbf428eae230"
                      *     }
                      */
                     "application/json": components["schemas"]["AskResponse"];
@@ -4319,7 +4851,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "475494145ecd40a9"
+                     *       "request_id": "3599d05a82692f40"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -4394,7 +4926,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "70b40cf399d5c7db"
+                     *       "request_id": "f89f06cd0f11f336"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -4491,7 +5023,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "89c02c47fe22c138"
+                     *       "request_id": "a9a5756a1960f42c"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -4590,7 +5122,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "6ec5db43daa7d5e8"
+                     *       "request_id": "5612fe65c33edeac"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -4703,7 +5235,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "0df8c4fb45a9bbb6"
+                     *       "request_id": "eb0d297dd88fb54d"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -4889,7 +5421,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "29db58d143a4f279"
+                     *       "request_id": "3c074b5ccb55074a"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -4974,7 +5506,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "e07fd9d24e09912c"
+                     *       "request_id": "966546eb068ab1de"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -5061,13 +5593,13 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 278,
-                     *           "loaded_ms_ago": 278,
+                     *           "age_ms": 775,
+                     *           "loaded_ms_ago": 775,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "68e32afa0151f3fc"
+                     *       "request_id": "7436884d72b05ca1"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -5153,7 +5685,7 @@ export interface operations {
                      *           "why": "Only the gateway's own database changes.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 33,
+                     *           "audit_id": 36,
                      *           "verification": []
                      *         },
                      *         {
@@ -5166,7 +5698,7 @@ export interface operations {
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "b3c31dac4a7eca61"
+                     *       "request_id": "7ae0d695ab0c7a96"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -5318,7 +5850,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "0036ebc97e53002a"
+                     *       "request_id": "e16acd80029e7410"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -5415,7 +5947,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "7ca61eaec297c46c"
+                     *       "request_id": "12bbc37d34111030"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
@@ -5480,8 +6012,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
-                     *               "timestamp": 1798230300294,
+                     *               "id": "706ce31e-4d45-487b-917f-885679a9b4a5",
+                     *               "timestamp": 1798236952153,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5493,8 +6025,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
-                     *               "timestamp": 1798230300294,
+                     *               "id": "706ce31e-4d45-487b-917f-885679a9b4a5",
+                     *               "timestamp": 1798236952153,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -5506,8 +6038,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "b36459b4-f072-4ead-95e5-67fccf8345fa",
-                     *               "timestamp": 1798230300294,
+                     *               "id": "d32f84c8-08f0-462f-ba1f-8d4a669d11d7",
+                     *               "timestamp": 1798236952153,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -5519,8 +6051,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "173eb5ae-45f6-4654-98d3-b4d4c3d4f1d3",
-                     *               "timestamp": 1798230300309,
+                     *               "id": "ee8eb4c8-4fb0-4678-a10a-dd936c3ee7fd",
+                     *               "timestamp": 1798236952196,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -5540,14 +6072,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798230300294
+                     *             "last_seen": 1798236952153
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 32.62
+                     *         "processing_time_ms": 67.11
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -5575,7 +6107,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "fc3e5c9417eb49b5"
+                     *       "request_id": "1e9cefb82aa224d2"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -5642,10 +6174,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
-                     *         "memory_id": "b36459b4-f072-4ead-95e5-67fccf8345fa",
+                     *         "interaction_id": "706ce31e-4d45-487b-917f-885679a9b4a5",
+                     *         "memory_id": "d32f84c8-08f0-462f-ba1f-8d4a669d11d7",
                      *         "user": "ada",
-                     *         "timestamp": 1798230300294,
+                     *         "timestamp": 1798236952153,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -5674,7 +6206,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "05ccdd57502cf094"
+                     *       "request_id": "7819e7430fce02c9"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -5732,7 +6264,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
+                     *         "interaction_id": "706ce31e-4d45-487b-917f-885679a9b4a5",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -5755,7 +6287,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "bc63a9001435fbca"
+                     *       "request_id": "e593da413bf638fb"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -5817,8 +6349,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "173eb5ae-45f6-4654-98d3-b4d4c3d4f1d3",
-                     *             "timestamp": 1798230300309,
+                     *             "id": "ee8eb4c8-4fb0-4678-a10a-dd936c3ee7fd",
+                     *             "timestamp": 1798236952196,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -5833,8 +6365,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "b36459b4-f072-4ead-95e5-67fccf8345fa",
-                     *             "timestamp": 1798230300294,
+                     *             "id": "d32f84c8-08f0-462f-ba1f-8d4a669d11d7",
+                     *             "timestamp": 1798236952153,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -5842,7 +6374,7 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
+                     *             "interaction_id": "706ce31e-4d45-487b-917f-885679a9b4a5",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -5855,7 +6387,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "443aaa01b261592c"
+                     *       "request_id": "fa53dd49be27f435"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -5917,7 +6449,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "173eb5ae-45f6-4654-98d3-b4d4c3d4f1d3",
+                     *         "memory_id": "ee8eb4c8-4fb0-4678-a10a-dd936c3ee7fd",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -5943,7 +6475,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "e73a15435e079aab"
+                     *       "request_id": "c2b6868ffb54d022"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -6041,7 +6573,7 @@ export interface operations {
                      *           "why": "A delete cannot be undone.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 35,
+                     *           "audit_id": 38,
                      *           "verification": [
                      *             "the rows, their index entries and their links were deleted in one transaction",
                      *             "the database file was rewritten without them, and its write-ahead log emptied",
@@ -6052,7 +6584,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "dd7917b147331710"
+                     *       "request_id": "c741b2dab940c2a0"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -6111,8 +6643,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
-                     *             "timestamp": 1798230300294,
+                     *             "id": "706ce31e-4d45-487b-917f-885679a9b4a5",
+                     *             "timestamp": 1798236952153,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -6126,8 +6658,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "b36459b4-f072-4ead-95e5-67fccf8345fa",
-                     *             "timestamp": 1798230300294,
+                     *             "id": "d32f84c8-08f0-462f-ba1f-8d4a669d11d7",
+                     *             "timestamp": 1798236952153,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -6135,15 +6667,15 @@ export interface operations {
                      *               "user": "ada",
                      *               "tags": []
                      *             },
-                     *             "interaction_id": "00619954-f0d4-4490-ab1c-b3b76aaeda81",
+                     *             "interaction_id": "706ce31e-4d45-487b-917f-885679a9b4a5",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "173eb5ae-45f6-4654-98d3-b4d4c3d4f1d3",
-                     *             "timestamp": 1798230300309,
+                     *             "id": "ee8eb4c8-4fb0-4678-a10a-dd936c3ee7fd",
+                     *             "timestamp": 1798236952196,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -6163,7 +6695,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "41435d379b7c425c"
+                     *       "request_id": "63c55e99142dde2b"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -6217,7 +6749,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "7e83bbde38c512fc"
+                     *       "request_id": "5dcc5f868c9dc862"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];

@@ -1,51 +1,20 @@
 import os
 import shutil
 import signal
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 
 from gateway.cli import remote
 from gateway.cli.adding import batches
 from gateway.cli.adding.entry import Entry
+from tests.support.adding import add, start_adding, stored
 from tests.support.gateway import eventually, gateway_process, write_key_file
 
 ADA = "Ada maintains the billing service.\n"
 LEDGER = "The billing service depends on the ledger.\n"
 AWS_KEY = "The key is AKIA" + "EXAMPLE123456789"
-
-
-def add(g6, *arguments, **options):
-    result = g6("add", "--dataset", "notes", "--json", *arguments, **options)
-    result.files = {file["source"]: file for file in result.json.get("files", ())}
-    result.states = {source: file["state"] for source, file in result.files.items()}
-    return result
-
-
-def stored(gateway):
-    items = gateway.get("/v1/datasets", dataset="notes").result["items"]
-    return sorted(source for item in items for source in item["sources"])
-
-
-@contextmanager
-def start_adding(gateway):
-    command = [sys.executable, "-m", "gateway", "add", "docs", "-d", "notes", "--send"]
-    with subprocess.Popen(
-        command,
-        env=gateway.environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        # A test run started in the background ignores SIGINT, and so would its children.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def test_a_dry_run_sends_and_remembers_nothing(g6, gateway, fake, write):
@@ -109,7 +78,8 @@ def test_a_renamed_file_gains_a_source_and_the_old_one_is_named(g6, gateway, wri
     item = add(g6, "docs", "--send").files["docs/a.md"]["item_id"]
     assert add(g6, "docs", "--exclude", "a.md").json["gone"] == []
     path.rename("docs/b.md")
-    assert add(g6, "docs", "--send").json["gone"] == [{"source": "docs/a.md", "items": [item]}]
+    (gone,) = add(g6, "docs", "--send").json["gone"]
+    assert (gone["source"], gone["items"], gone["state"]) == ("docs/a.md", [item], "gone")
     assert stored(gateway) == ["docs/a.md", "docs/b.md"]
 
 
@@ -189,7 +159,8 @@ def test_jobs_fit_the_limits_in_bytes_and_in_texts():
     many = [Entry(str(n), text="a") for n in range(10_001)]
     assert list(map(len, batches.split(many))) == [10_000, 1]
     wide = [Entry(str(n), text='é"' * size) for n, size in enumerate([2**20] * 3 + [3 * 2**20])]
-    assert list(map(len, batches.split(wide))) == [2, 1]
+    batches.refuse_too_large(wide)
+    assert list(map(len, batches.split(wide[:-1]))) == [2, 1]
     assert "10 MB" in wide[-1].reason
 
 

@@ -77,6 +77,7 @@ def test_only_what_makes_a_job_answers_202(entries):
     assert {n for n, entry in entries.items() if "202" in entry["responses"]} == {
         "add",
         "jobs_create",
+        "sync",
     }
 
 

@@ -14,8 +14,10 @@ from tests.support.gateway import gateway_thread, write_key_file
 EFFECTS = ["write", "read", "delete"]
 # These show the operation's other status.
 VARIANTS = {"add": {"wait": False}, "jobs_create": {"dry_run": True}}
+VARIANTS["sync"] = {"dry_run": True}
 # An example's id is made up. The real one is in an earlier answer: (operation, status, keys).
 ITEM, JOB = ("add", "200", "item", "id"), ("jobs_create", "202", "job", "id")
+SYNC = ("sync", "202", "sync", "job", "id")
 REAL_IDS = {
     "item_id": ITEM,
     "interaction_id": ("respond", "200", "interaction_id"),
@@ -23,6 +25,8 @@ REAL_IDS = {
     "items_get.id": ITEM,
     "jobs_get.id": JOB,
     "jobs_cancel.id": JOB,
+    "sync_texts.id": SYNC,
+    "sync_get.id": SYNC,
 }
 
 
@@ -31,7 +35,7 @@ def tour(gateway):
     gateway.add("The trial uses the sandbox.", "scratch")  # for `datasets_forget`
     answers = {"healthz": {"200": gateway.get("/healthz")}}
     made_up = {gateway.cognee_url: "http://127.0.0.1:8000"}
-    for operation in sorted(OPERATIONS.values(), key=lambda op: EFFECTS.index(op.effect)):
+    for operation in sorted(OPERATIONS.values(), key=_turn):
         method, path = operation.method, operation.path
         fields = dict(operation.example)
         for name, shown in operation.example.items():
@@ -44,11 +48,16 @@ def tour(gateway):
             assert reply.status < 300, f"The example of {operation.id} was refused: {reply.text}"
             answers[operation.id][str(reply.status)] = reply
             if reply.status == 202:
-                gateway.finished(reply.result["job"]["id"])
+                gateway.finished(reply.result.get("sync", reply.result)["job"]["id"])
     written = json.dumps(answers)
     for real, shown in made_up.items():
         written = written.replace(real, shown)
     return json.loads(written)
+
+
+def _turn(operation):
+    """A sync deletes, and can be read only after that."""
+    return EFFECTS.index("delete" if operation.id == "sync_get" else operation.effect)
 
 
 def _found(answers, operation, status, *keys):

@@ -18,6 +18,12 @@ def as_sent(entry: Entry) -> dict[str, str | None]:
     return {"text": entry.text, "source": entry.source}
 
 
+def refuse_too_large(entries: Iterable[Entry]) -> None:
+    for entry in entries:
+        if _size(entry) > MAX_BYTES:
+            entry.end("unreadable", TOO_LARGE)
+
+
 def split(entries: Iterable[Entry]) -> list[Batch]:
     """The same files always split the same way, since an approval fits one exact request.
 
@@ -28,10 +34,8 @@ def split(entries: Iterable[Entry]) -> list[Batch]:
     alone: list[Batch] = []
     room = 0
     for entry in entries:
-        size = len(encode(as_sent(entry))) + 1
-        if size > MAX_BYTES:
-            entry.end("unreadable", TOO_LARGE)
-        elif credential_in(entry.text, None):
+        size = _size(entry)
+        if credential_in(entry.text, None):
             alone.append([entry])
         else:
             if size > room or len(batches[-1]) == MAX_TEXTS:
@@ -44,3 +48,7 @@ def split(entries: Iterable[Entry]) -> list[Batch]:
 
 def halves(batch: Batch) -> list[Batch]:
     return [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+
+
+def _size(entry: Entry) -> int:
+    return len(encode(as_sent(entry))) + 1

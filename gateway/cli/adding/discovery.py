@@ -1,40 +1,67 @@
-"""Finds the files under the given paths, and reads each into an entry."""
+"""Finds the files under the given paths."""
 
-import hashlib
 import os
+import re
 import stat
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import BinaryIO
+from typing import NamedTuple, Self
 
-from gateway.cli.adding.entry import EMPTY, Entry, State
-from gateway.documents.files.readers import read_document
+from gateway.cli.adding.entry import State
+from gateway.cli.adding.gitignore import GitIgnore
 
-_MAX_SOURCE = 1000
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+# What editors, browsers, `sed -i` and `patch` write beside a file. 4913 is Vim's test of a folder.
+_TEMPORARY = re.compile(
+    r".*(~|___jb_(tmp|old)___|\.te?mp([._-]?\d+)*+|\.(sw[m-px]|bak|orig|rej|part|crdownload|crswap))"
+    r"|#.*#|\.#.*|4913|sed(?=.*[A-Z\d])\w{6}",
+    re.DOTALL,
+)
+
+
+class Stamp(NamedTuple):
+    """It differs once a file has been written to or replaced."""
+
+    inode: int
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> Self:
+        return cls(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 @dataclass(frozen=True)
 class Found:
     path: Path
     skip: tuple[State, str] | None = None
+    stamp: Stamp | None = None
+    git_ignores: bool = False
 
 
 @dataclass(frozen=True)
 class Filter:
     hidden: bool
     exclude: Sequence[str]
+    gitignore: bool = False
+    temporary: bool = True  # whether temporary files are taken
 
     def objection(self, path: Path, top: Path) -> str | None:
-        names = path.name, path.relative_to(top).as_posix(), path.relative_to(top.parent).as_posix()
-        if any(fnmatchcase(n, pattern.rstrip("/")) for n in names for pattern in self.exclude):
+        if self.excludes(path, top):
             return "excluded"
         unseen = path.name.startswith((".", "~$")) or path.name.lower() in _LITTER
-        return "hidden" if unseen and not self.hidden else None
+        if unseen and not self.hidden:
+            return "hidden"
+        return "temporary" if not self.temporary and _TEMPORARY.fullmatch(path.name) else None
+
+    def excludes(self, path: Path, top: Path) -> bool:
+        if not self.exclude:
+            return False
+        names = path.name, path.relative_to(top).as_posix(), path.relative_to(top.parent).as_posix()
+        return any(fnmatchcase(n, pattern.rstrip("/")) for n in names for pattern in self.exclude)
 
 
 def resolve(given: Path) -> Path:
@@ -60,57 +87,29 @@ def find(paths: Sequence[Path], only: Filter) -> list[Found]:
     return [found[path] for path in sorted(found) if path not in ancestors]
 
 
-def read_file(found: Found, source: str) -> Entry:
-    if found.skip:
-        return Entry(source, *found.skip)
-    if len(source) > _MAX_SOURCE:
-        return Entry(source, "unreadable", f"its path is over {_MAX_SOURCE:,} characters")
-    try:
-        with found.path.open("rb") as stream:
-            return _read(stream, found.path.suffix, source)
-    except OSError as error:
-        return Entry(source, "unreadable", _cause(error))
-
-
-def read_pipe(given: Path, source: str | None) -> Entry:
-    try:
-        with nullcontext(sys.stdin.buffer) if str(given) == "-" else given.open("rb") as stream:
-            entry = _read(stream, Path(source or "").suffix, source)
-    except OSError as error:
-        return Entry(source, "unreadable", _cause(error))
-    # An empty pipe usually means that the command before it failed.
-    return Entry(source, "unreadable", "it is empty") if entry.state == "ignored" else entry
-
-
 def _walk(top: Path, only: Filter) -> Iterator[Found]:
-    waiting = [top]
+    waiting, git = [top], GitIgnore(top)
     while waiting:
         path = waiting.pop()
         try:
             if path != top and (objection := only.objection(path, top)):
                 yield Found(path, ("ignored", objection))
-            elif stat.S_ISREG(mode := path.stat().st_mode):
-                yield Found(path)
-            elif not stat.S_ISDIR(mode):
-                yield Found(path, ("unreadable" if path == top else "ignored", "not a plain file"))
-            elif path.is_symlink():  # it could loop, or lead out into the whole disk
+                continue
+            is_folder = stat.S_ISDIR(path.lstat().st_mode)
+            ignored = path != top and git.ignores(path, is_folder=is_folder)
+            if ignored and only.gitignore:
+                yield Found(path, ("ignored", "git ignores it"))
+            elif is_folder:
+                waiting += path.iterdir()
+            elif stat.S_ISREG((status := path.stat()).st_mode):
+                yield Found(path, stamp=Stamp.of(status), git_ignores=ignored)
+            elif stat.S_ISDIR(status.st_mode):  # it could loop, or lead out into the whole disk
                 yield Found(path, ("ignored", "a link to a folder; name it to add it"))
             else:
-                waiting += path.iterdir()
+                yield Found(path, ("unreadable" if path == top else "ignored", "not a plain file"))
         except OSError as error:
-            yield Found(path, ("unreadable", _cause(error)))
+            yield Found(path, ("unreadable", cause(error)))
 
 
-def _read(stream: BinaryIO, suffix: str, source: str | None) -> Entry:
-    try:
-        text = read_document(stream, suffix)
-    except ValueError as error:
-        return Entry(source, "unreadable", str(error))
-    if not text.replace("\u200b", "").replace("\ufeff", "").strip():
-        return Entry(source, "ignored", EMPTY)
-    digest = hashlib.sha256(text.encode()).hexdigest()
-    return Entry(source, text=text, sha256=digest, characters=len(text))
-
-
-def _cause(error: OSError) -> str:
+def cause(error: OSError) -> str:
     return (error.strerror or "it cannot be read").lower()

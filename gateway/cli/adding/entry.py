@@ -14,6 +14,7 @@ State = Literal[
     "blocked",
     "queued",
     "added",
+    "renamed",
     "failed",
 ]
 
@@ -31,6 +32,11 @@ class Entry:
     approval_id: str | None = None
     older_items: list[str] = field(default_factory=list)  # of this source, and still there
     replaced_items: list[str] = field(default_factory=list)
+    renamed_from: str | None = None
+    reread: str | None = None  # why its text is new, where the cause is not a change to the file
+    warnings: list[str] = field(default_factory=list)  # its reader's
+    file_sha256: str | None = None  # of its bytes
+    converted: bool = field(default=False, repr=False)  # its text depends on a reader
 
     @property
     def name(self) -> str:
@@ -38,3 +44,14 @@ class Entry:
 
     def end(self, state: State, reason: str | None = None) -> None:
         self.state, self.reason, self.text = state, reason, ""
+
+
+@dataclass
+class Gone:
+    """A source that the dataset holds, whose file is deleted or has no text now."""
+
+    source: str
+    items: list[str]
+    # "gone" until it is forgotten. It is "left" if `add` did not take it from this folder.
+    state: Literal["gone", "left", "forgotten", "kept"] = "gone"
+    reason: str | None = None

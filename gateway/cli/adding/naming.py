@@ -8,7 +8,7 @@ A source is the path from the named folder down, as in `notes/team.md`. That alo
 import json
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from gateway.cli.exits import Failure
@@ -20,10 +20,13 @@ class Naming:
     def __init__(self, home: Path, dataset: str) -> None:
         self._file, self._dataset = home / FILE_NAME, dataset
         self._known = self._load().get(dataset, {})
-        self._roots = {name: Path(path) for name, path in self._known.items()}
+        self.roots = {name: Path(path) for name, path in self._known.items()}
 
-    def learn(self, paths: Sequence[Path]) -> None:
-        """Makes sure that each of these resolved paths lies under a named root."""
+    def learn(self, paths: Sequence[Path], has_moved: Callable[[Path, Path], bool]) -> None:
+        """Makes sure that each of these resolved paths lies under a named root.
+
+        `has_moved` says whether the root that has a name is now at a new path, which then gets it.
+        """
         starts = sorted({_start(path) for path in paths if not self._root(path)})
         uses = Counter(start.name for start in starts)
         for start in starts:
@@ -31,9 +34,8 @@ class Naming:
                 continue
             # Of two folders of one name, given together, neither has the better claim to it.
             for root in [start, *start.parents][uses[start.name] > 1 : -1]:
-                # A root that is gone has most likely moved here, so its name passes on.
-                if root.name not in self._roots or not os.path.lexists(self._roots[root.name]):
-                    self._roots[root.name] = root
+                if root.name not in self.roots or has_moved(self.roots[root.name], root):
+                    self.roots[root.name] = root
                     break
 
     def source(self, path: Path) -> str:
@@ -46,7 +48,7 @@ class Naming:
 
         from gateway.local.private_file import write_private
 
-        roots = {n: str(p) for n, p in self._roots.items() if self._known.get(n) != str(p)}
+        roots = {n: str(p) for n, p in self.roots.items() if self._known.get(n) != str(p)}
         if not roots:
             return
         try:
@@ -62,7 +64,7 @@ class Naming:
 
     def _root(self, path: Path) -> Path | None:
         """The nearest, so that adding an outer folder later renames nothing."""
-        return next((p for p in (path, *path.parents) if self._roots.get(p.name) == p), None)
+        return next((p for p in (path, *path.parents) if self.roots.get(p.name) == p), None)
 
     def _load(self) -> dict[str, dict[str, str]]:
         try:

@@ -31,16 +31,21 @@ class Sender:
                 continue
             if any(text["source"] in sources for text in self._job(job["id"], None)["texts"]):
                 while not ((job := self._job(job["id"]))["closed_at"] or job["waiting"]):
-                    self._meter.show("Finishing an earlier run", _settled(job), _total(job))
+                    self._meter.show(
+                        "Finishing an earlier run", _settled(job), _total(job), _left(job)
+                    )
                     time.sleep(_POLL_SECONDS)
 
-    def preview(self, batches: Sequence[Batch]) -> None:
+    def preview(self, batches: Sequence[Batch], *, only_credentials: bool = False) -> None:
         for batch in batches:
             verdict = self._post(batch, dry_run=True).evidence("action_gate")
             if verdict["decision"] not in ("review", "block"):
                 continue
+            if only_credentials and verdict["code"] != CREDENTIAL:
+                continue
             if verdict["code"] == CREDENTIAL and len(batch) > 1:
-                self.preview(halves(batch))  # a dry run does not say which text it was
+                # A dry run does not say which text it was.
+                self.preview(halves(batch), only_credentials=only_credentials)
                 continue
             for entry in batch:
                 entry.end("held" if verdict["decision"] == "review" else "blocked", verdict["why"])
@@ -55,7 +60,7 @@ class Sender:
             except Refused as refusal:
                 waiting.extendleft(reversed(_instead(batch, refusal)))
                 continue
-            self._jobs[job_id] = batch
+            self._jobs.setdefault(job_id, []).extend(batch)
             for entry in batch:
                 entry.end("queued")
                 entry.job_id = job_id
@@ -64,32 +69,44 @@ class Sender:
         done, total = 0, sum(map(len, self._jobs.values()))
         for job_id, batch in self._jobs.items():
             moved_at, settled = time.monotonic(), 0
+            last = next(reversed(self._jobs))  # its estimate counts the jobs before it
             while not (job := self._job(job_id))["closed_at"]:
-                self._meter.show("Building", done + _settled(job), total)
+                left = _left(job if job_id == last else self._job(last))
+                step = "Building" if job["progress"]["queued"] else "Finishing"
+                self._meter.show(step, done + _settled(job), total, left)
                 if job["waiting"]:
                     self._meter.explain(f"Waiting: {job['waiting']}")
                 if not job["waiting"] or _settled(job) > settled:
                     moved_at, settled = time.monotonic(), _settled(job)
                 elif time.monotonic() - moved_at > self._patience:
-                    _record(batch, self._job(job_id, None))
+                    self._record(batch, self._job(job_id, None))
                     raise Failure(job["waiting"], Exit.HELD if job["held"] else Exit.UNREACHABLE)
                 time.sleep(_POLL_SECONDS)
-            _record(batch, self._job(job_id, None))
+            self._record(batch, self._job(job_id, None))
             done += len(batch)
 
     def _queue(self, batch: Batch) -> str:
         # The key makes a resend harmless when the first answer is lost.
         key = uuid.uuid4().hex
+        reply = self._when_there_is_room(lambda: self._post(batch, dry_run=False, key=key))
+        return str(reply.result["job"]["id"])
+
+    def _record(self, batch: Batch, job: Json) -> None:
+        for text in job["texts"]:
+            record_text(batch[text["index"]], text)
+        by_source = {entry.source: entry for entry in batch}
+        for old in job["replaced"]:
+            _record_replacement(by_source[old["source"]], old)
+
+    def _when_there_is_room(self, ask: Callable[[], Reply]) -> Reply:
         while True:
             try:
-                reply = self._patiently(lambda: self._post(batch, dry_run=False, key=key))
+                return self._patiently(ask)
             except Refused as refusal:
                 if refusal.code != errors.Busy.code:
                     raise
                 self._meter.explain("The gateway's queue is full; waiting for room.")
                 time.sleep(refusal.reply.retry_after)
-            else:
-                return str(reply.result["job"]["id"])
 
     def _post(self, batch: Batch, *, dry_run: bool, key: str | None = None) -> Reply:
         return self._remote.post(
@@ -124,30 +141,29 @@ def _instead(batch: Batch, refusal: Refused) -> list[Batch]:
         return halves(batch)
     if refusal.code != errors.Held.code:
         raise refusal
-    result = refusal.reply.result
-    flagged = set(result["flagged"])
+    flagged = set(refusal.reply.result["flagged"])
     if flagged and len(batch) > 1:
         rest = [entry for index, entry in enumerate(batch) if index not in flagged]
         return [part for part in (rest, *([batch[i]] for i in sorted(flagged))) if part]
+    record_hold(batch, refusal)
+    return []
+
+
+def record_hold(batch: Batch, refusal: Refused) -> None:
+    result = refusal.reply.result
     why = refusal.reply.evidence("action_gate").get("why", refusal.reply.reason)
     for entry in batch:
         entry.end("blocked" if result["decision"] == "block" else "held", why)
         entry.approval_id = result["approval_id"]
-    return []
 
 
-def _record(batch: Batch, job: Json) -> None:
-    for text in job["texts"]:
-        entry = batch[text["index"]]
-        if text["state"] == "added":
-            entry.state, entry.item_id = "added", text["item"]["id"]
-            entry.older_items = [i for i in entry.older_items if i != entry.item_id]
-        elif text["state"] != "queued":
-            said = f" Cognee said: {text['upstream_error']}" if text["upstream_error"] else ""
-            entry.end("failed", (text["reason"] or "It was cancelled.") + said)
-    by_source = {entry.source: entry for entry in batch}
-    for old in job["replaced"]:
-        _record_replacement(by_source[old["source"]], old)
+def record_text(entry: Entry, text: Json) -> None:
+    if text["state"] == "added":
+        entry.state, entry.item_id = "added", text["item"]["id"]
+        entry.older_items = [i for i in entry.older_items if i != entry.item_id]
+    elif text["state"] != "queued":
+        said = f" Cognee said: {text['upstream_error']}" if text["upstream_error"] else ""
+        entry.end("failed", (text["reason"] or "It was cancelled.") + said)
 
 
 def _record_replacement(entry: Entry, old: Json) -> None:
@@ -165,3 +181,8 @@ def _settled(job: Json) -> int:
 
 def _total(job: Json) -> int:
     return int(job["progress"]["total"])
+
+
+def _left(job: Json) -> int | None:
+    seconds: int | None = job.get("seconds_left")  # an older gateway gives none
+    return seconds

@@ -40,6 +40,7 @@ from .exported_interaction import ExportedInteraction
 from .extracted_entity import ExtractedEntity
 from .extracted_relationship import ExtractedRelationship
 from .field_problem import FieldProblem
+from .file_change import FileChange
 from .forget_input import ForgetInput
 from .forget_receipt import ForgetReceipt
 from .forget_response import ForgetResponse
@@ -154,6 +155,18 @@ from .status_response import StatusResponse
 from .status_result import StatusResult
 from .stored_memory import StoredMemory
 from .stored_parts import StoredParts
+from .sync import Sync
+from .sync_file import SyncFile
+from .sync_get_response import SyncGetResponse
+from .sync_input import SyncInput
+from .sync_receipt import SyncReceipt
+from .sync_response import SyncResponse
+from .sync_result import SyncResult
+from .sync_state_result import SyncStateResult
+from .sync_text import SyncText
+from .sync_texts_input import SyncTextsInput
+from .sync_texts_response import SyncTextsResponse
+from .sync_texts_result import SyncTextsResult
 from .text_outcome import TextOutcome
 from .think_context import ThinkContext
 from .think_input import ThinkInput
@@ -168,6 +181,7 @@ from .validation_details import ValidationDetails
 from .would_forget import WouldForget
 from .would_forget_dataset import WouldForgetDataset
 from .would_send import WouldSend
+from .would_sync import WouldSync
 
 __all__ = (
     "AddInput",
@@ -209,6 +223,7 @@ __all__ = (
     "ExtractedEntity",
     "ExtractedRelationship",
     "FieldProblem",
+    "FileChange",
     "ForgetInput",
     "ForgetReceipt",
     "ForgetResponse",
@@ -323,6 +338,18 @@ __all__ = (
     "StatusResult",
     "StoredMemory",
     "StoredParts",
+    "Sync",
+    "SyncFile",
+    "SyncGetResponse",
+    "SyncInput",
+    "SyncReceipt",
+    "SyncResponse",
+    "SyncResult",
+    "SyncStateResult",
+    "SyncText",
+    "SyncTextsInput",
+    "SyncTextsResponse",
+    "SyncTextsResult",
     "TextOutcome",
     "ThinkContext",
     "ThinkInput",
@@ -337,4 +364,5 @@ __all__ = (
     "WouldForget",
     "WouldForgetDataset",
     "WouldSend",
+    "WouldSync",
 )
