@@ -4,7 +4,8 @@ Usage: python -m benchmarks.conversation_speed [INTERACTIONS]
 
 A tenth of the interactions are one user's, and that user is the one measured. The texts are made
 up, with words drawn by Zipf's law. They are loaded through the store, without extracted links.
-The other users each have a copy of one history.
+The other users each have a copy of one history. The last row needs the bundled embedding model,
+which embeds each question; the stored vectors are random.
 """
 
 import itertools
@@ -16,13 +17,18 @@ from contextlib import closing
 from pathlib import Path
 from sqlite3 import Connection
 
+from benchmarks.embedder import MODEL, bundled_embedder, wait_for_vectors
 from benchmarks.harness import Row, free_port, gateway, p50_ms, print_rows, scratch, seconds
 from gateway.clock import now_ms
 from gateway.conversation.documents import document
-from gateway.store import interactions, users
+from gateway.conversation.passages import INPUT, OUTPUT, model_key
+from gateway.conversation.vector_maker import STORED
+from gateway.retrieval.embedder import DIMENSIONS
+from gateway.store import conversation_vectors, interactions, users
 from gateway.store.database import Database
 from gateway.store.interactions import Interaction
 from gateway.store.users import User
+from gateway.store.word_index import Kind, Partition
 
 USER = "ada"
 
@@ -76,6 +82,41 @@ def rows(stored: int = 100_000) -> Iterator[Row]:
             took = seconds(lambda: post("/v1/conversations/forget", **delete))
             size = (home / "gateway.db").stat().st_size / 1e6
             yield Row(f"Forget one interaction, {size:.0f} MB database", "", f"{took:.1f} s")
+        yield _think_with_meaning(home, talk, stored)
+
+
+def _think_with_meaning(home: Path, talk: Talk, stored: int) -> Row:
+    _give_vectors(home / "gateway.db")
+    nowhere = f"http://127.0.0.1:{free_port()}"
+    with bundled_embedder(home, nowhere), gateway(home, nowhere, None) as server:
+        wait_for_vectors(server.client, USER)
+
+        def think() -> None:
+            # The made-up words would be taken for another language, which gets no vector.
+            question = f"What is it that the billing service does with {talk.words(4)}?"
+            reply = server.client.post("/v1/think", user=USER, input=question)
+            assert any("bundled_embedder" in one.get("used", ()) for one in reply["evidence"])
+
+        took = p50_ms(think, _RUNS)
+    title = f"think with meaning, p50, {stored:,} interactions stored"
+    return Row(title, "", f"{took:.1f} ms", "50 ms", took <= 50)
+
+
+def _give_vectors(path: Path) -> None:
+    """To every user, or the gateway would be making the others' while it is measured."""
+    chance, key = random.Random(1), model_key(MODEL)
+    made_up = [
+        b"".join(
+            STORED.pack(side, *chance.choices((-6, 7), k=DIMENSIONS)) for side in (INPUT, OUTPUT)
+        )
+        for _ in range(1000)
+    ]
+    with closing(Database(path)) as database, database.transaction() as db:
+        for user in users.everyone(db):
+            partition = Partition(user.seq, Kind.INTERACTIONS)
+            ids = conversation_vectors.lacking(db, partition, key, user.interactions)
+            vectors = {one: chance.choice(made_up) for one in ids}
+            conversation_vectors.save(db, partition, key, vectors)
 
 
 def load_history(path: Path, talk: Talk, count: int) -> None:

@@ -13,11 +13,12 @@ import sqlite3
 import statistics
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from benchmarks.embedder import bundled_embedder, wait_for_vectors
 from benchmarks.harness import Client, Row, free_port, gateway, print_rows, scratch
 
 REACH = 0.83
@@ -30,14 +31,24 @@ def rows(path: Path) -> Iterator[Row]:
     lines = path.read_text(encoding="utf-8-sig").split("\n")
     conversations = [json.loads(line) for line in lines if line.strip()]
     baseline = [_by_plain_bm25(conversation) for conversation in conversations]
-    with scratch() as home, gateway(home, f"http://127.0.0.1:{free_port()}", None) as server:
-        for dated in (False, True):
-            ours = [
-                _shares(one, _store(server.client, f"reader-{number}-{dated}", _pairs(one), dated))
-                for number, one in enumerate(conversations)
-            ]
-            work = f"Recall at 10, {'with' if dated else 'without'} timestamps"
-            yield Row(work, _shown(baseline), _shown(ours), str(REACH), _mean(ours) >= REACH)
+    nowhere = f"http://127.0.0.1:{free_port()}"
+    for how, model in (("words alone", False), ("with meaning", True)):
+        with (
+            scratch() as home,
+            bundled_embedder(home, nowhere) if model else nullcontext(),
+            gateway(home, nowhere, None) as server,
+        ):
+            for dated in (False, True):
+                ours = measure(server.client, conversations, dated)
+                work = f"Recall at 10, {how}, {'with' if dated else 'without'} timestamps"
+                yield Row(work, _shown(baseline), _shown(ours), str(REACH), _mean(ours) >= REACH)
+
+
+def measure(client: Client, conversations: Sequence[Any], dated: bool) -> list[list[float]]:
+    return [
+        _shares(one, _store(client, f"reader-{number}-{dated}", _pairs(one), dated))
+        for number, one in enumerate(conversations)
+    ]
 
 
 def _pairs(conversation: Any) -> list[Pair]:
@@ -59,6 +70,7 @@ def _store(client: Client, user: str, pairs: list[Pair], dated: bool) -> Finder:
             when = datetime.strptime(pair[0]["date"], "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
             fields["timestamp"] = int(when.timestamp() * 1000)
         places[client.post("/v1/respond", user=user, **fields)["result"]["interaction_id"]] = place
+    wait_for_vectors(client, user)
 
     def find(question: str) -> list[int]:
         context = client.post("/v1/think", user=user, input=question)["result"]["context"]

@@ -10,8 +10,10 @@ from gateway.cognee.upstream import Upstream
 from gateway.computing import switch_threads_often
 from gateway.conversation.deletion import Eraser
 from gateway.conversation.isolation import MemoryPolicy
+from gateway.conversation.question_vector import QuestionEmbedder
 from gateway.conversation.saving import Saver
 from gateway.conversation.semantic_search import SemanticSearch
+from gateway.conversation.vector_maker import VectorMaker
 from gateway.datasets.directory import Directory
 from gateway.datasets.locks import DatasetLocks
 from gateway.datasets.pruning import prune_items
@@ -75,7 +77,11 @@ class Services:
                 )
             },
         )
-        self.saver = Saver(self.database, self.gate, self.queue, self.worker)
+        self.vector_maker = VectorMaker(self.database, self.embedder)
+        self.question_embedder = QuestionEmbedder(
+            self.database, self.embedder, self.vector_maker, settings.think_timeout
+        )
+        self.saver = Saver(self.database, self.gate, self.queue, self.worker, self.vector_maker)
         self.eraser = Eraser(
             database=self.database,
             audit=self.gate.audit,
@@ -111,9 +117,11 @@ class Services:
     def start(self) -> None:
         switch_threads_often()
         self.worker.start()
+        self.vector_maker.start()
 
     async def close(self) -> None:
         await self.worker.stop()
+        await self.vector_maker.stop()
         if self._retriever:
             await self._retriever.stop()
         await self.graph_cache.stop()

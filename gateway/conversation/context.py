@@ -3,11 +3,12 @@
 import json
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Any
 
 from pydantic import Field
 
+from gateway.computing import paced
 from gateway.conversation.schemas import Interaction, Memory
 from gateway.envelope import Shape, Timestamp
 
@@ -15,6 +16,7 @@ from gateway.envelope import Shape, Timestamp
 _SHORTEST_TEXT = 200
 _LISTS = ("relevant_memories", "related_interactions", "recent_interactions")
 _TEXTS = ("input", "output", "content")
+_JSON = json.JSONEncoder(ensure_ascii=False)
 _TRUNCATED = "Whether a text was cut to fit `max_characters`."
 
 # The list that an entry belongs in, and the entry as JSON.
@@ -59,7 +61,7 @@ def fit(context: ThinkContext, characters: int) -> tuple[ThinkContext, int, int]
     """
     whole = context.model_dump()
     texts = (entry.get(k, "") for name in _LISTS for entry in whole[name] for k in _TEXTS)
-    if sum(map(len, texts)) <= characters and _size(whole) <= characters:
+    if sum(map(len, texts)) <= characters and len(_JSON.encode(whole)) <= characters:
         return context, 0, 0
     profile = whole["user_profile"]
     lists = {name: whole[name] for name in _LISTS} | {"top_topics": profile["top_topics"]}
@@ -77,15 +79,17 @@ def fit(context: ThinkContext, characters: int) -> tuple[ThinkContext, int, int]
     chosen: list[Entry] = []
     for entry in entries:
         floor = _SHORTEST_TEXT if chosen else 1
-        if _size(build([*chosen, entry], floor)) <= characters:
+        if not _exceeds(build([*chosen, entry], floor), characters):
             chosen.append(entry)
     too_long = bisect_left(
-        range(characters + 1), True, lo=1, key=lambda n: _size(build(chosen, n)) > characters
+        range(characters + 1), True, lo=1, key=lambda n: _exceeds(build(chosen, n), characters)
     )
     fitted = build(chosen, too_long - 1)
     cut = sum(entry["truncated"] for name in _LISTS for entry in fitted[name])
     return ThinkContext.model_validate(fitted), len(entries) - len(chosen), cut
 
 
-def _size(value: object) -> int:
-    return len(json.dumps(value, ensure_ascii=False))
+def _exceeds(value: object, characters: int) -> bool:
+    """A text at a time, since one call on sixty long ones would keep every other thread waiting."""
+    sizes = accumulate(map(len, paced(_JSON.iterencode(value))))
+    return any(size > characters for size in sizes)

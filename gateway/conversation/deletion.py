@@ -57,6 +57,7 @@ class Covered:
     memories: list[Memory]
     facts: list[Fact]
     queued: int
+    restored: list[str]  # the ids of superseded memories that are current without these
 
 
 class Eraser:
@@ -102,7 +103,10 @@ class Eraser:
             )
             raise NotFound(f"This user has no {what}, and no delete of it is still owed in Cognee.")
         queued = sum(job_texts.has_queued(db, memory.job_seq or 0) for memory in kept)
-        return Covered(user, turn, count, kept, facts, queued)
+        replaced = memories.successors(db, user) if user and target.id else {}
+        current = {memory.id for memory in kept if not memory.superseded_by}
+        restored = [old for old, new in replaced.items() if new in current]
+        return Covered(user, turn, count, kept, facts, queued, restored)
 
     def erase(self, db: Connection, target: Target) -> Covered:
         covered, owner = self.survey(db, target), Owner("user", target.user)

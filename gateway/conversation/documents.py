@@ -6,13 +6,15 @@ import math
 import re
 import sys
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from gateway.computing import paced
+from gateway.store import word_pages
 from gateway.store.interactions import Interaction
 from gateway.store.memories import Memory
 from gateway.store.word_index import Document
@@ -26,7 +28,7 @@ TELLS_TIME = "#time"
 SUBSTANCE = "#substance"  # how likely it is to state a fact, in steps of SUBSTANCE_STEP
 SUBSTANCE_STEP = 0.05
 
-_LABEL = re.compile(r"\s{0,8}(\w[\w .'-]{0,30}): ")
+LABEL = re.compile(r"\s{0,8}(\w[\w .'-]{0,30}): ")
 _SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？\n])")
 _NAME = re.compile(r"[a-z] [A-Z][a-z]")
 _TIME_WORDS = "yesterday today tomorrow tonight ago last next since recently lately"
@@ -35,7 +37,10 @@ _FIRST_PERSON = ("i", "me", "my", "we", "our")
 _WORD = re.compile(r"\w+")
 _OPENING_CHARACTERS = 2000
 _QUESTION_MARKS = ("?", "？", "؟")
-_MOST = 255
+# A text is read a slice at a time, since one call on all of it would keep every other thread
+# waiting. Its traits are those of its first slice.
+_SLICE, _OVERLAP = 5000, 64
+_MOST_ROWS = 1500  # that one text gets in the word index; its other terms go on pages
 _LIBRARIES = ("pystemmer", "regex")
 
 
@@ -49,16 +54,40 @@ def memory_document(memory: Memory) -> Document:
 
 def document(first: str, second: str = "", labels: Iterable[str] = ()) -> Document:
     """`first` and `second` are the input and the output. `labels` count as part of the first."""
-    columns = (*_said_and_asked(first), *_said_and_asked(second))
-    columns[0].update(index_terms("\n".join(labels)))
-    length = sum(column.total() for column in columns)
-    for text, said, asked in ((first, *columns[:2]), (second, *columns[2:])):
-        said.update(_traits(text, said + asked))
+    length = 0
     counts: dict[str, list[int]] = {}
-    for place, column in enumerate(columns):
-        for term, count in column.items():
-            counts.setdefault(term, [0, 0, 0, 0])[place] = min(count, _MOST)
-    return Document(length, counts, index_version())
+    pages: defaultdict[int, bytearray] = defaultdict(bytearray)
+
+    def note(column: int, terms: Counter[str], *, are_traits: bool = False) -> None:
+        for term, count in terms.items():
+            row = counts.get(term) or [0, 0, 0, 0]
+            row[column] = min(row[column] + count, word_pages.MOST_COUNTED)
+            if are_traits or term in counts or len(counts) < _MOST_ROWS:
+                counts[term] = row
+            else:
+                pages[word_pages.page_of(term)] += word_pages.packed(term, row)
+
+    labelled = Counter(index_terms("\n".join(labels)))
+    for column, text in ((0, first), (2, second)):
+        for number, part in enumerate(paced(_slices(text))):
+            said, asked = _said_and_asked(part)
+            if number == 0:
+                said.update(labelled if column == 0 else ())
+                note(column, _traits(part, said + asked), are_traits=True)
+            note(column, said)
+            note(column + 1, asked)
+            length += said.total() + asked.total()
+    return Document(length, counts, index_version(), {n: bytes(page) for n, page in pages.items()})
+
+
+def _slices(text: str) -> Iterator[str]:
+    """They end at a space. Where there is none they overlap, so that no word is only in halves."""
+    start = 0
+    while len(text) - start > _SLICE:
+        space = text.rfind(" ", start + _SLICE // 2, start + _SLICE)
+        yield text[start : space if space > 0 else start + _SLICE]
+        start = space if space > 0 else start + _SLICE - _OVERLAP
+    yield text[start:]
 
 
 def _said_and_asked(text: str) -> tuple[Counter[str], Counter[str]]:
@@ -70,7 +99,7 @@ def _said_and_asked(text: str) -> tuple[Counter[str], Counter[str]]:
 
 
 def _traits(text: str, terms: Counter[str]) -> Counter[str]:
-    label = _LABEL.match(text)
+    label = LABEL.match(text)
     traits = Counter(SPEAKER + term for term in index_terms(label[1] if label else ""))
     traits[TELLS_TIME] = sum(terms[term] for term in _time_terms())
     # Facts come with names, times, length, "I" and the past tense. Talk about "you" is mostly a

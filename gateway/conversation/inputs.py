@@ -1,9 +1,10 @@
 """The inputs that the conversation operations share."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from gateway.conversation.time_zones import TimeZone
 from gateway.inputs import IdempotencyKey, Input, Label, Many, NotBlank
 
 MAX_CHARACTERS = 1_000_000
@@ -13,6 +14,13 @@ Labels = Annotated[
     Many[Annotated[str, Field(max_length=200), NotBlank]],
     Field(max_length=100),
     AfterValidator(lambda labels: list(dict.fromkeys(label.strip() for label in labels))),
+]
+Replaces = Annotated[
+    Label | None, Field(description="The id of this user's memory that the new one supersedes.")
+]
+UsersTimeZone = Annotated[
+    TimeZone | None,
+    Field(description="The user's IANA time zone. It is kept, for `think` to use by default."),
 ]
 
 
@@ -29,3 +37,7 @@ class Remembering(ForUser):
     importance: float = Field(default=0.5, ge=0, le=1, description="The memory's, from 0 to 1.")
     tags: Labels = Field(default=[], description="The memory's tags. They are searched too.")
     idempotency_key: IdempotencyKey = None
+
+    if TYPE_CHECKING:  # each subclass declares these itself, since a new field has to come last
+        replaces: str | None = None
+        timezone: str | None = None

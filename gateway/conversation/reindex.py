@@ -1,12 +1,13 @@
 """Indexes a user's texts again once the rules that make terms have changed.
 
 It is done for one user at a time, just before a recall, so a start never waits for it. Until it is
-indexed again, a text keeps its old entries, most of which still match.
+indexed again, a text keeps its old entries, most of which still match. A long text is
+finished in the same way, just after it is stored.
 """
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from sqlite3 import Connection
 from weakref import WeakValueDictionary
@@ -15,8 +16,9 @@ from gateway.conversation.documents import index_version, memory_document, turn_
 from gateway.errors import StorageFailed
 from gateway.store import interactions, memories, users, word_index
 from gateway.store.database import Database
+from gateway.store.steps import write_in_steps
 from gateway.store.users import User
-from gateway.store.word_index import Document, Kind, Partition
+from gateway.store.word_index import Document, Kind, Partition, Replacement
 
 UNFINISHED = (
     "This user's word index is being rebuilt after an upgrade, so some matches may be missed. "
@@ -25,7 +27,7 @@ UNFINISHED = (
 
 _SECONDS = 1.0  # that one recall spends on it, and then the batch in hand is finished
 _WRITE_SECONDS = 2.0  # a forget keeps the database for longer, and a recall must not wait for it
-_BATCH = 1024  # texts in one transaction, which other writes wait for
+_BATCH = 1024
 
 # So that recalls which come together do not each read the same texts.
 _locks: WeakValueDictionary[tuple[Database, int], asyncio.Lock] = WeakValueDictionary()
@@ -37,19 +39,39 @@ async def reindex(database: Database, name: str) -> bool:
     if user is None or _outdated(database.connection, user) is None:
         return True
     deadline = time.monotonic() + _SECONDS
-    async with _locks.setdefault((database, user.seq), asyncio.Lock()):
+    async with _lock(database, user):
         while partition := _outdated(database.connection, user):
             if time.monotonic() > deadline:
                 return False
             batch = await database.read(partial(_read, user, partition.kind, deadline))
             try:
-                async with asyncio.timeout(_WRITE_SECONDS):
-                    await database.write(
-                        partial(word_index.replace, partition=partition, documents=batch)
-                    )
+                await _replace(database, partition, batch, _WRITE_SECONDS)
             except (StorageFailed, TimeoutError):
                 return False
     return True
+
+
+async def add_pages(
+    database: Database, user: User, kind: Kind, text_id: str, document: Document
+) -> None:
+    """Writes what `word_index.add` left out. If this is cut short, a recall does it."""
+    if document.pages:
+        async with _lock(database, user):
+            await _replace(database, Partition(user.seq, kind), {text_id: document})
+
+
+def _lock(database: Database, user: User) -> asyncio.Lock:
+    return _locks.setdefault((database, user.seq), asyncio.Lock())
+
+
+async def _replace(
+    database: Database,
+    partition: Partition,
+    documents: Mapping[str, Document],
+    patience: float | None = None,
+) -> None:
+    planned = await database.read(lambda db: Replacement(db, partition, documents))
+    await write_in_steps(database, planned.changes, planned.apply, patience)
 
 
 def _outdated(db: Connection, user: User) -> Partition | None:

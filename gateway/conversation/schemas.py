@@ -7,7 +7,7 @@ from pydantic import Field
 
 from gateway.cognee.client import Cognee
 from gateway.cognee.upstream import ISOLATION_OFF
-from gateway.envelope import Shape, Timestamp, one_of
+from gateway.envelope import Shape, Timestamp, added_later, one_of
 from gateway.gate.judge import NO_TOKEN, NO_TOKEN_WHY
 from gateway.ingest.outcome import Outcome
 from gateway.store import job_texts, jobs
@@ -48,6 +48,9 @@ class Memory(Shape):
     timestamp: Timestamp
     content: str
     metadata: MemoryMetadata
+    superseded_by: str | None = added_later(
+        None, "The memory that replaced this one, which is then no longer current."
+    )
 
     @classmethod
     def of(cls, row: MemoryRow, user: str, **more: Any) -> Self:
@@ -55,7 +58,12 @@ class Memory(Shape):
             type=row.memory_type, importance=row.importance, user=user, tags=row.tags
         )
         return cls(
-            id=row.id, timestamp=row.timestamp, content=row.content, metadata=metadata, **more
+            id=row.id,
+            timestamp=row.timestamp,
+            content=row.content,
+            metadata=metadata,
+            superseded_by=row.superseded_by,
+            **more,
         )
 
 

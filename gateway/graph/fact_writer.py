@@ -23,7 +23,7 @@ def store_extraction(
     Without it the sentences stand in, and a link that rests on a pronoun cannot be confirmed.
     Returns whether any of it was new.
     """
-    facts = _extracted_facts(source, extraction, text)
+    facts = extracted_facts(source, extraction, text)
     return extraction.is_worth_keeping and graph.add(db, owner, facts) > 0
 
 
@@ -101,7 +101,7 @@ def _merged(fact: Fact, earlier: dict[str, Fact]) -> Fact:
     return merged
 
 
-def _extracted_facts(source: str, extraction: Extraction, text: str | None) -> Iterator[Fact]:
+def extracted_facts(source: str, extraction: Extraction, text: str | None) -> Iterator[Fact]:
     for entity in extraction.entities:
         yield Fact(
             "entity",

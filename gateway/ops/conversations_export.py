@@ -6,7 +6,7 @@ from pydantic import Field
 
 from gateway.conversation.inputs import ForUser
 from gateway.conversation.schemas import Interaction, StoredMemory, show_stored
-from gateway.envelope import Answer, Shape
+from gateway.envelope import Answer, Shape, added_later
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
 from gateway.store import interactions, memories, users
@@ -22,6 +22,7 @@ class ConversationExportResult(Shape):
     user: str
     interactions: list[ExportedInteraction] = Field(description="Oldest first.")
     memories: list[StoredMemory] = Field(description="In the order in which they were stored.")
+    timezone: str | None = added_later(None, "The one last given with a turn or a memory.")
 
 
 async def export(call: Call, request: ForUser) -> Answer[ConversationExportResult]:
@@ -40,7 +41,9 @@ async def export(call: Call, request: ForUser) -> Answer[ConversationExportResul
         kept = [
             show_stored(db, call.cognee, m, user.name) for m in reversed(memories.listed(db, user))
         ]
-        return ConversationExportResult(user=user.name, interactions=turns, memories=kept)
+        return ConversationExportResult(
+            user=user.name, interactions=turns, memories=kept, timezone=user.timezone
+        )
 
     history = await call.services.database.read(read)
     reason = f"Interactions: {len(history.interactions)}. Memories: {len(history.memories)}."

@@ -80,9 +80,9 @@ async def declare(call: Call, request: ConversationForgetInput) -> list[Action]:
 async def forget(call: Call, request: ConversationForgetInput) -> Answer[ConversationForgetResult]:
     """Deletes one interaction, one memory or, with neither id, all of a user.
 
-    It is a dry run unless `dry_run` is false. It covers the full-text index, extracted links,
-    queued jobs and Cognee's items. If some of Cognee's items are left, it answers 202 and the queue
-    deletes them later; the same request, sent again, says whether any still are.
+    It is a dry run unless `dry_run` is false. It covers the full-text index, vectors, extracted
+    links, queued jobs and Cognee's items. If some of Cognee's items are left, it answers 202 and
+    the queue deletes them later; the same request, sent again, says whether any still are.
     """
     database, eraser, target = call.services.database, call.services.eraser, request.target
     if request.dry_run:
@@ -95,6 +95,8 @@ async def forget(call: Call, request: ConversationForgetInput) -> Answer[Convers
         return eraser.erase(db, target), len(eraser.owed(db, target))
 
     covered, items = await database.write(change)
+    call.services.question_embedder.drop_cached_vectors()
+    _warn_of_restored(call, covered)
     here = bool(covered.interactions or covered.memories or covered.facts)
     checked = [_DELETED, *await _clean_files(call)] if here else []
     pending = await _in_cognee(call, target) if items else 0
@@ -114,8 +116,17 @@ async def forget(call: Call, request: ConversationForgetInput) -> Answer[Convers
 
 def _preview(call: Call, db: Connection, target: Target) -> ConversationCounts:
     covered = call.services.eraser.survey(db, target)
+    _warn_of_restored(call, covered)
     built = sum(memory.item_id is not None for memory in covered.memories)
     return _counts(covered, built + len(call.services.eraser.owed(db, target)))
+
+
+def _warn_of_restored(call: Call, covered: Covered) -> None:
+    for memory_id in covered.restored:
+        call.report.warn(
+            f"Without this memory, the one that it replaced is current again: {memory_id}. "
+            "Forget that too if it is no longer true."
+        )
 
 
 def _counts(covered: Covered, items: int) -> ConversationCounts:

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from gateway.conversation.inputs import Remembering, Said
+from gateway.conversation.inputs import Remembering, Replaces, Said, UsersTimeZone
 from gateway.conversation.saving import new_memory
 from gateway.conversation.schemas import MemoryStatus
 from gateway.envelope import Answer, Shape
@@ -12,6 +12,8 @@ from gateway.ops.operation import Operation
 
 class MemoryInput(Remembering):
     content: Said = Field(description="What to remember.")
+    replaces: Replaces = None
+    timezone: UsersTimeZone = None
 
 
 class NewMemoryResult(Shape):
@@ -27,7 +29,7 @@ async def create_memory(call: Call, request: MemoryInput) -> Answer[NewMemoryRes
     """
     call.client.require_user(request.user)
     saver = call.services.saver
-    saved = saver.earlier(call.services.database.connection, call, request) or await saver.save(
+    saved = await saver.earlier(call, request) or await saver.save(
         call, "memories_create", request, new_memory(request, request.content, None)
     )
     assert saved.memory_id and saved.status

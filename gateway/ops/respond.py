@@ -1,6 +1,5 @@
 """`respond`: keeps one turn of a conversation."""
 
-import asyncio
 import logging
 import uuid
 from sqlite3 import Connection
@@ -9,26 +8,26 @@ from typing import Literal
 from pydantic import Field
 
 from gateway.clock import now_ms
+from gateway.computing import compute
 from gateway.conversation.documents import turn_document
-from gateway.conversation.inputs import Labels, Remembering, Said
-from gateway.conversation.saving import INLINE_CHARACTERS, Saved, new_memory
+from gateway.conversation.inputs import Labels, Remembering, Replaces, Said, UsersTimeZone
+from gateway.conversation.saving import ReadTurn, Saved, new_memory, require_previous
 from gateway.conversation.schemas import MemoryStatus
-from gateway.documents.extraction import Extraction, extract
+from gateway.documents.extraction import extract
 from gateway.envelope import Answer, Shape, Timestamp
 from gateway.errors import Invalid, NotFound
-from gateway.graph.fact_writer import store_extraction
+from gateway.graph.fact_writer import extracted_facts
 from gateway.inputs import Label
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
 from gateway.store import interactions, users
-from gateway.store.graph import Owner
+from gateway.store.graph import Fact
 from gateway.store.interactions import Interaction
-from gateway.store.users import User
-from gateway.store.word_index import Document
 
 log = logging.getLogger("gateway")
 
-_EXTRACTED_CHARACTERS = 50_000
+_EXTRACTED_CHARACTERS, _LOOK_BACK = 50_000, 2000
+_SENTENCE_ENDS = (". ", "! ", "? ", "\n", "。", "！", "？")
 _DAY_MS = 24 * 3600 * 1000
 _LOOKS_LIKE_SECONDS = 10**10
 _MEMORY_FIELDS = {"memory_type", "memory_content", "importance", "tags"}
@@ -53,6 +52,8 @@ class RespondInput(Remembering):
     )
     store_memory: bool = Field(default=False, description="Also keep a memory, and queue it.")
     memory_content: Said | None = Field(default=None, description="By default, the output.")
+    replaces: Replaces = None
+    timezone: UsersTimeZone = None
 
 
 class StoredParts(Shape):
@@ -79,31 +80,24 @@ async def respond(call: Call, request: RespondInput) -> Answer[RespondResult]:
     """
     call.client.require_user(request.user)
     db = call.services.database.connection
-    if before := call.services.saver.earlier(db, call, request):
+    if before := await call.services.saver.earlier(call, request):
         return _answer(db, request, before)
-    _require_previous(db, users.find(db, request.user), request)
+    require_previous(db, users.find(db, request.user), request.previous_interaction_id)
     turn = _turn(call, request)
     memory = None
     if request.store_memory:
         memory = new_memory(request, request.memory_content or turn.output, turn.id, turn.timestamp)
+    elif request.replaces:
+        raise Invalid(
+            "`replaces` needs a new memory; set `store_memory` to true. Nothing was stored.",
+            problems=[{"field": "replaces", "problem": "`store_memory` is false"}],
+        )
     elif request.model_dump(include=_MEMORY_FIELDS, exclude_defaults=True):
         call.report.warn(
             "No memory was stored: its fields were given, but `store_memory` is false."
         )
-
-    if len(turn.input) + len(turn.output) > INLINE_CHARACTERS:
-        words, extractions = await asyncio.to_thread(_read, call, turn)
-    else:
-        words, extractions = _read(call, turn)
-
-    def store_turn(db: Connection, user: User) -> str:
-        _require_previous(db, user, request)  # it may have been forgotten meanwhile
-        interactions.add(db, user, turn, words)
-        for text, extraction in extractions.items():
-            store_extraction(db, Owner("user", user.name), turn.id, extraction, text)
-        return turn.id
-
-    saved = await call.services.saver.save(call, "respond", request, memory, store_turn)
+    read = await compute(_read, call, request.user, turn)
+    saved = await call.services.saver.save(call, "respond", request, memory, read)
     return _answer(db, request, saved, None if saved.repeated else turn.timestamp)
 
 
@@ -122,38 +116,36 @@ def _turn(call: Call, request: RespondInput) -> Interaction:
     return Interaction(str(uuid.uuid4()), timestamp, request.previous_interaction_id, **given)
 
 
-def _require_previous(db: Connection, user: User | None, request: RespondInput) -> None:
-    previous = request.previous_interaction_id
-    if previous and not (user and interactions.get(db, user, previous)):
-        raise NotFound(
-            "`previous_interaction_id` names no interaction of this user; nothing was stored."
-        )
-
-
-def _read(call: Call, turn: Interaction) -> tuple[Document, dict[str, Extraction]]:
+def _read(call: Call, user: str, turn: Interaction) -> ReadTurn:
     words = turn_document(turn)
     if not call.services.settings.auto_extract:
-        return words, {}
-    # Each side alone, or a pronoun in the output could be read as the input's last name.
-    sides = [_beginning(call, side) for side in (turn.input, turn.output)]
+        return ReadTurn(turn, words, [])
+    facts: list[Fact] = []
     try:
-        return words, {side: extract(side) for side in sides}
+        # Each side alone, or a pronoun in the output could be read as the input's last name.
+        for side in (turn.input, turn.output):
+            text = _beginning(call, side)
+            if (extraction := extract(text)).is_worth_keeping:
+                facts += extracted_facts(turn.id, extraction, text)
     except Exception as error:  # the turn matters more than its links
         log.error(
             "request=%s extraction failed with %s", call.report.request_id, type(error).__name__
         )
         call.report.warn("The turn is stored, but no links could be extracted from it.")
-        return words, {}
+        facts = []
+    # A long turn's facts are written in steps, and a link must never be without its text.
+    return ReadTurn(turn, words, sorted(facts, key=lambda fact: fact.kind != "text"))
 
 
 def _beginning(call: Call, text: str) -> str:
-    """Whole sentences, since half of one may say something else."""
+    """Whole sentences, since half of one may say something else. With no stop, whole words."""
     if len(text) <= _EXTRACTED_CHARACTERS:
         return text
-    call.report.warn(
-        f"Links were extracted from a text's first {_EXTRACTED_CHARACTERS} characters only."
-    )
-    return text[: max(text.rfind(end, 0, _EXTRACTED_CHARACTERS) for end in (". ", "\n")) + 1]
+    start = text[:_EXTRACTED_CHARACTERS]
+    ends = (max(map(start.rfind, marks)) + 1 for marks in (_SENTENCE_ENDS, " \t"))
+    end = next((end for end in ends if end > len(start) - _LOOK_BACK), len(start))
+    call.report.warn(f"Links were extracted from a text's first {end} characters only.")
+    return start[:end]
 
 
 def _answer(
@@ -162,9 +154,9 @@ def _answer(
     assert saved.interaction_id is not None
     if timestamp is None:
         user = users.find(db, request.user)
-        if (turn := user and interactions.get(db, user, saved.interaction_id)) is None:
+        timestamp = interactions.timestamp_of(db, user, saved.interaction_id) if user else None
+        if timestamp is None:
             raise NotFound("What this Idempotency-Key stored has just been forgotten.")
-        timestamp = turn.timestamp
     result = RespondResult(
         interaction_id=saved.interaction_id,
         memory_id=saved.memory_id,

@@ -33,7 +33,7 @@ def add(db: Connection, user: User, turn: Interaction, document: Document) -> No
         (
             *(user.seq, user.seq, turn.id, turn.timestamp, turn.previous_id),
             *(turn.intent, turn.sentiment, json.dumps(turn.topics), json.dumps(turn.entities)),
-            *(turn.input, turn.output, document.version),
+            *(turn.input, turn.output, document.version_once_added),
         ),
     )
     word_index.add(db, Partition(user.seq, Kind.INTERACTIONS), position, turn.timestamp, document)
@@ -57,6 +57,15 @@ def delete_all(db: Connection, user: User) -> None:
 
 def get(db: Connection, user: User, interaction_id: str) -> Interaction | None:
     return next(iter(_select(db, user, "AND id = ?", interaction_id)), None)
+
+
+def timestamp_of(db: Connection, user: User, interaction_id: str) -> int | None:
+    """None if there is no such interaction. Unlike `get`, it reads no text."""
+    row = db.execute(
+        "SELECT timestamp FROM interactions WHERE user_seq = ? AND id = ?",
+        (user.seq, interaction_id),
+    ).fetchone()
+    return row[0] if row else None
 
 
 def at(db: Connection, user: User, positions: Sequence[int]) -> list[Interaction]:

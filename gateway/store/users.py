@@ -11,6 +11,7 @@ class User(NamedTuple):
     name: str
     node_set: str
     interactions: int
+    timezone: str | None = None
 
 
 class Keyed(NamedTuple):
@@ -38,6 +39,10 @@ def find_or_create(db: Connection, name: str) -> User:
         (name, f"g6-{secrets.token_hex(12)}"),
     )
     return User(*row)
+
+
+def set_timezone(db: Connection, user: User, name: str) -> None:
+    db.execute("UPDATE users SET timezone = ? WHERE seq = ?", (name, user.seq))
 
 
 def drop_if_empty(db: Connection, user: User) -> None:

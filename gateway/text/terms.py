@@ -43,6 +43,10 @@ def query_terms(text: str) -> list[str]:
     return list(dict.fromkeys(telling or (term for term, _ in found)))
 
 
+def has_telling_words(text: str) -> bool:
+    return not all(common for _, common in _terms(text))
+
+
 def _terms(text: str) -> Iterator[tuple[str, bool]]:
     folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
     for run, word in _TOKEN.findall(folded if folded.isascii() else _IGNORED.sub("", folded)):

@@ -1,9 +1,11 @@
+from datetime import UTC, datetime
+
 import pytest
 
-from gateway.conversation.periods import periods
+from gateway.conversation.periods import Tense, periods, tense_of
 from gateway.text.dates import Day
 
-WEDNESDAY_3_JANUARY_2024 = 1_704_283_200_000
+WEDNESDAY_3_JANUARY_2024 = datetime(2024, 1, 3, 12, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -14,6 +16,8 @@ WEDNESDAY_3_JANUARY_2024 = 1_704_283_200_000
         ("The trip in June", [Day(0, 6)]),
         ("Costs in 2021", [Day(2021)]),
         ("What did I say yesterday?", [Day(2024, 1, 2)]),
+        ("What did I say today?", [Day(2024, 1, 3)]),
+        ("What shall I cook today?", []),
         ("And last month?", [Day(2023, 12)]),
         ("And last week?", [Day(2023, 12, day) for day in range(31, 24, -1)]),
         ("May I use port 2021?", []),
@@ -21,3 +25,20 @@ WEDNESDAY_3_JANUARY_2024 = 1_704_283_200_000
 )
 def test_periods_are_read_from_a_question(text, expected):
     assert periods(text, WEDNESDAY_3_JANUARY_2024) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Where do I live?", Tense.PRESENT),
+        ("Where did I say I live?", Tense.PRESENT),
+        ("I was away for years. Which bank do I use?", Tense.PRESENT),
+        ("Is my old car insured?", Tense.PRESENT),
+        ("When did I move?", Tense.PAST),
+        ("Where did I use to live?", Tense.EARLIER),
+        ("Where did I live before Lisbon?", Tense.EARLIER),
+        ("Who is my former boss?", Tense.EARLIER),
+    ],
+)
+def test_the_time_that_a_question_asks_about(text, expected):
+    assert tense_of(text) == expected
