@@ -200,8 +200,9 @@ def _by_meaning(cosines: Scores, sides: Flags) -> Scores:
     spoken = cosines.T.ravel() - cosines.mean()
     margin = len(_NEARBY) // 2
     spoken += np.convolve(spoken, _NEARBY)[margin:-margin]
-    nearer: Scores = np.maximum(spoken, 0).reshape(-1, 2).T * _one_or(_OTHER_SPEAKER, sides)
-    return np.maximum(*nearer)
+    nearer = np.maximum(spoken, 0).reshape(-1, 2).T * _one_or(_OTHER_SPEAKER, sides)
+    nearest: Scores = nearer.max(axis=0)
+    return nearest
 
 
 def _by_words(texts: _Texts, terms: Sequence[str], sides: Flags) -> tuple[Scores, Scores, Flags]:

@@ -47,7 +47,7 @@ class Vectors:
         return dict(zip(self.positions[rows].tolist(), rows.tolist(), strict=True))
 
     def vector(self, row: int) -> Floats:
-        return self.rows[row, 1:] / np.float32(SCALE)
+        return np.divide(self.rows[row, 1:], SCALE, dtype=np.float32)
 
     def extended(self, tally: Tally, texts: list[tuple[int, bytes]]) -> "Vectors":
         counts = [len(packed) // STORED.size for _, packed in texts]

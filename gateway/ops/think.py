@@ -134,9 +134,7 @@ async def _memories(
     else:
         nearest = await _nearest_in_cognee(call, request, recalled.user, recalled)
         if hits := [memory for memory, _ in nearest]:
-            found = await compute(
-                with_cognees, recalled, hits, request.input, request.user
-            )
+            found = await compute(with_cognees, recalled, hits, request.input, request.user)
         distances = {memory.id: distance for memory, distance in nearest}
     return [
         RecalledMemory.of(memory, request.user, distance=distances.get(memory.id))

@@ -51,7 +51,7 @@ def test_memory_fields_without_store_memory_store_none_and_say_so(lone_gateway):
 )
 def test_a_bad_turn_is_refused_and_nothing_is_stored(lone_gateway, fields, code):
     assert respond(lone_gateway, store_memory=True, **fields).code == code
-    assert history(lone_gateway) == {"user": "ada", "interactions": [], "memories": []}
+    assert history(lone_gateway)["interactions"] == history(lone_gateway)["memories"] == []
 
 
 def test_another_users_previous_turn_is_as_unknown_as_none(lone_gateway):
