@@ -100,7 +100,7 @@ class VectorMaker:
             return
         partition, texts = found
         inputs = [words for text in texts.values() for _, words in text]
-        made = iter(await self._embedder.embed(inputs) if inputs else ())
+        made = iter(await self._embedder.embed(inputs, background=True) if inputs else ())
         packed = {
             text_id: b"".join(_stored(side, next(made)) for side, _ in text)
             for text_id, text in texts.items()

@@ -2,10 +2,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
+
+from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
     from ..models.exported_interaction import ExportedInteraction
@@ -22,11 +24,13 @@ class ConversationExportResult:
         user (str):
         interactions (list[ExportedInteraction]): Oldest first.
         memories (list[StoredMemory]): In the order in which they were stored.
+        timezone (None | str | Unset): The one last given with a turn or a memory.
     """
 
     user: str
     interactions: list[ExportedInteraction]
     memories: list[StoredMemory]
+    timezone: None | str | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -42,6 +46,12 @@ class ConversationExportResult:
             memories_item = memories_item_data.to_dict()
             memories.append(memories_item)
 
+        timezone: None | str | Unset
+        if isinstance(self.timezone, Unset):
+            timezone = UNSET
+        else:
+            timezone = self.timezone
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -51,6 +61,8 @@ class ConversationExportResult:
                 "memories": memories,
             }
         )
+        if timezone is not UNSET:
+            field_dict["timezone"] = timezone
 
         return field_dict
 
@@ -76,10 +88,20 @@ class ConversationExportResult:
 
             memories.append(memories_item)
 
+        def _parse_timezone(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        timezone = _parse_timezone(d.pop("timezone", UNSET))
+
         conversation_export_result = cls(
             user=user,
             interactions=interactions,
             memories=memories,
+            timezone=timezone,
         )
 
         conversation_export_result.additional_properties = d

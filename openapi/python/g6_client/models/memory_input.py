@@ -22,6 +22,8 @@ class MemoryInput:
         importance (float | Unset): The memory's, from 0 to 1. Default: 0.5.
         tags (list[str] | Unset): The memory's tags. They are searched too.
         idempotency_key (None | str | Unset): Makes a retry harmless. The `Idempotency-Key` header does the same.
+        replaces (None | str | Unset): The id of this user's memory that the new one supersedes.
+        timezone (None | str | Unset): The user's IANA time zone. It is kept, for `think` to use by default.
     """
 
     user: str
@@ -30,6 +32,8 @@ class MemoryInput:
     importance: float | Unset = 0.5
     tags: list[str] | Unset = UNSET
     idempotency_key: None | str | Unset = UNSET
+    replaces: None | str | Unset = UNSET
+    timezone: None | str | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         user = self.user
@@ -52,6 +56,18 @@ class MemoryInput:
         else:
             idempotency_key = self.idempotency_key
 
+        replaces: None | str | Unset
+        if isinstance(self.replaces, Unset):
+            replaces = UNSET
+        else:
+            replaces = self.replaces
+
+        timezone: None | str | Unset
+        if isinstance(self.timezone, Unset):
+            timezone = UNSET
+        else:
+            timezone = self.timezone
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -68,6 +84,10 @@ class MemoryInput:
             field_dict["tags"] = tags
         if idempotency_key is not UNSET:
             field_dict["idempotency_key"] = idempotency_key
+        if replaces is not UNSET:
+            field_dict["replaces"] = replaces
+        if timezone is not UNSET:
+            field_dict["timezone"] = timezone
 
         return field_dict
 
@@ -98,6 +118,24 @@ class MemoryInput:
 
         idempotency_key = _parse_idempotency_key(d.pop("idempotency_key", UNSET))
 
+        def _parse_replaces(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        replaces = _parse_replaces(d.pop("replaces", UNSET))
+
+        def _parse_timezone(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        timezone = _parse_timezone(d.pop("timezone", UNSET))
+
         memory_input = cls(
             user=user,
             content=content,
@@ -105,6 +143,8 @@ class MemoryInput:
             importance=importance,
             tags=tags,
             idempotency_key=idempotency_key,
+            replaces=replaces,
+            timezone=timezone,
         )
 
         return memory_input

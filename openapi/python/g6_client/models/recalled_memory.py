@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
     from ..models.memory_metadata import MemoryMetadata
 
@@ -24,6 +26,7 @@ class RecalledMemory:
         metadata (MemoryMetadata):
         distance (float | None): Lower is nearer. Null when found by words alone.
         truncated (bool): Whether a text was cut to fit `max_characters`. Default: False.
+        superseded_by (None | str | Unset): The memory that replaced this one, which is then no longer current.
     """
 
     id: str
@@ -32,6 +35,7 @@ class RecalledMemory:
     metadata: MemoryMetadata
     distance: float | None
     truncated: bool = False
+    superseded_by: None | str | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -48,6 +52,12 @@ class RecalledMemory:
 
         truncated = self.truncated
 
+        superseded_by: None | str | Unset
+        if isinstance(self.superseded_by, Unset):
+            superseded_by = UNSET
+        else:
+            superseded_by = self.superseded_by
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -60,6 +70,8 @@ class RecalledMemory:
                 "truncated": truncated,
             }
         )
+        if superseded_by is not UNSET:
+            field_dict["superseded_by"] = superseded_by
 
         return field_dict
 
@@ -85,6 +97,15 @@ class RecalledMemory:
 
         truncated = d.pop("truncated")
 
+        def _parse_superseded_by(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        superseded_by = _parse_superseded_by(d.pop("superseded_by", UNSET))
+
         recalled_memory = cls(
             id=id,
             timestamp=timestamp,
@@ -92,6 +113,7 @@ class RecalledMemory:
             metadata=metadata,
             distance=distance,
             truncated=truncated,
+            superseded_by=superseded_by,
         )
 
         recalled_memory.additional_properties = d

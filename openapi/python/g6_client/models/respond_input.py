@@ -34,6 +34,8 @@ class RespondInput:
         timestamp (int | None | Unset): For importing history, in milliseconds since the epoch.
         store_memory (bool | Unset): Also keep a memory, and queue it. Default: False.
         memory_content (None | str | Unset): By default, the output.
+        replaces (None | str | Unset): The id of this user's memory that the new one supersedes.
+        timezone (None | str | Unset): The user's IANA time zone. It is kept, for `think` to use by default.
     """
 
     user: str
@@ -51,6 +53,8 @@ class RespondInput:
     timestamp: int | None | Unset = UNSET
     store_memory: bool | Unset = False
     memory_content: None | str | Unset = UNSET
+    replaces: None | str | Unset = UNSET
+    timezone: None | str | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         user = self.user
@@ -119,6 +123,18 @@ class RespondInput:
         else:
             memory_content = self.memory_content
 
+        replaces: None | str | Unset
+        if isinstance(self.replaces, Unset):
+            replaces = UNSET
+        else:
+            replaces = self.replaces
+
+        timezone: None | str | Unset
+        if isinstance(self.timezone, Unset):
+            timezone = UNSET
+        else:
+            timezone = self.timezone
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -152,6 +168,10 @@ class RespondInput:
             field_dict["store_memory"] = store_memory
         if memory_content is not UNSET:
             field_dict["memory_content"] = memory_content
+        if replaces is not UNSET:
+            field_dict["replaces"] = replaces
+        if timezone is not UNSET:
+            field_dict["timezone"] = timezone
 
         return field_dict
 
@@ -253,6 +273,24 @@ class RespondInput:
 
         memory_content = _parse_memory_content(d.pop("memory_content", UNSET))
 
+        def _parse_replaces(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        replaces = _parse_replaces(d.pop("replaces", UNSET))
+
+        def _parse_timezone(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        timezone = _parse_timezone(d.pop("timezone", UNSET))
+
         respond_input = cls(
             user=user,
             input_=input_,
@@ -269,6 +307,8 @@ class RespondInput:
             timestamp=timestamp,
             store_memory=store_memory,
             memory_content=memory_content,
+            replaces=replaces,
+            timezone=timezone,
         )
 
         return respond_input

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
     from ..models.memory_metadata import MemoryMetadata
     from ..models.memory_status import MemoryStatus
@@ -25,6 +27,7 @@ class StoredMemory:
         metadata (MemoryMetadata):
         interaction_id (None | str): The interaction that it was stored with.
         status (MemoryStatus): Where a memory stands with Cognee. In every state, `think` finds it by its words.
+        superseded_by (None | str | Unset): The memory that replaced this one, which is then no longer current.
     """
 
     id: str
@@ -33,6 +36,7 @@ class StoredMemory:
     metadata: MemoryMetadata
     interaction_id: None | str
     status: MemoryStatus
+    superseded_by: None | str | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -49,6 +53,12 @@ class StoredMemory:
 
         status = self.status.to_dict()
 
+        superseded_by: None | str | Unset
+        if isinstance(self.superseded_by, Unset):
+            superseded_by = UNSET
+        else:
+            superseded_by = self.superseded_by
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -61,6 +71,8 @@ class StoredMemory:
                 "status": status,
             }
         )
+        if superseded_by is not UNSET:
+            field_dict["superseded_by"] = superseded_by
 
         return field_dict
 
@@ -87,6 +99,15 @@ class StoredMemory:
 
         status = MemoryStatus.from_dict(d.pop("status"))
 
+        def _parse_superseded_by(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        superseded_by = _parse_superseded_by(d.pop("superseded_by", UNSET))
+
         stored_memory = cls(
             id=id,
             timestamp=timestamp,
@@ -94,6 +115,7 @@ class StoredMemory:
             metadata=metadata,
             interaction_id=interaction_id,
             status=status,
+            superseded_by=superseded_by,
         )
 
         stored_memory.additional_properties = d

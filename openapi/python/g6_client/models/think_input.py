@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 
@@ -20,12 +20,15 @@ class ThinkInput:
         extract_topics (bool | Unset): Also give the input's key phrases. Default: True.
         max_characters (int | Unset): The most that `context` may take as JSON. An empty one takes about 170. Default:
             100000.
+        timezone (None | str | Unset): An IANA name, such as Europe/Lisbon, for the dates in the input. By default, the
+            one last stored for this user, or else UTC.
     """
 
     user: str
     input_: str
     extract_topics: bool | Unset = True
     max_characters: int | Unset = 100000
+    timezone: None | str | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         user = self.user
@@ -35,6 +38,12 @@ class ThinkInput:
         extract_topics = self.extract_topics
 
         max_characters = self.max_characters
+
+        timezone: None | str | Unset
+        if isinstance(self.timezone, Unset):
+            timezone = UNSET
+        else:
+            timezone = self.timezone
 
         field_dict: dict[str, Any] = {}
 
@@ -48,6 +57,8 @@ class ThinkInput:
             field_dict["extract_topics"] = extract_topics
         if max_characters is not UNSET:
             field_dict["max_characters"] = max_characters
+        if timezone is not UNSET:
+            field_dict["timezone"] = timezone
 
         return field_dict
 
@@ -62,11 +73,21 @@ class ThinkInput:
 
         max_characters = d.pop("max_characters", UNSET)
 
+        def _parse_timezone(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        timezone = _parse_timezone(d.pop("timezone", UNSET))
+
         think_input = cls(
             user=user,
             input_=input_,
             extract_topics=extract_topics,
             max_characters=max_characters,
+            timezone=timezone,
         )
 
         return think_input

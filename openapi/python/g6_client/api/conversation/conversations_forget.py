@@ -135,9 +135,9 @@ def sync_detailed(
 
      Deletes one interaction, one memory or, with neither id, all of a user.
 
-    It is a dry run unless `dry_run` is false. It covers the full-text index, extracted links,
-    queued jobs and Cognee's items. If some of Cognee's items are left, it answers 202 and the queue
-    deletes them later; the same request, sent again, says whether any still are.
+    It is a dry run unless `dry_run` is false. It covers the full-text index, vectors, extracted
+    links, queued jobs and Cognee's items. If some of Cognee's items are left, it answers 202 and
+    the queue deletes them later; the same request, sent again, says whether any still are.
 
     Args:
         body (ConversationForgetInput):
@@ -170,9 +170,9 @@ def sync(
 
      Deletes one interaction, one memory or, with neither id, all of a user.
 
-    It is a dry run unless `dry_run` is false. It covers the full-text index, extracted links,
-    queued jobs and Cognee's items. If some of Cognee's items are left, it answers 202 and the queue
-    deletes them later; the same request, sent again, says whether any still are.
+    It is a dry run unless `dry_run` is false. It covers the full-text index, vectors, extracted
+    links, queued jobs and Cognee's items. If some of Cognee's items are left, it answers 202 and
+    the queue deletes them later; the same request, sent again, says whether any still are.
 
     Args:
         body (ConversationForgetInput):
@@ -200,9 +200,9 @@ async def asyncio_detailed(
 
      Deletes one interaction, one memory or, with neither id, all of a user.
 
-    It is a dry run unless `dry_run` is false. It covers the full-text index, extracted links,
-    queued jobs and Cognee's items. If some of Cognee's items are left, it answers 202 and the queue
-    deletes them later; the same request, sent again, says whether any still are.
+    It is a dry run unless `dry_run` is false. It covers the full-text index, vectors, extracted
+    links, queued jobs and Cognee's items. If some of Cognee's items are left, it answers 202 and
+    the queue deletes them later; the same request, sent again, says whether any still are.
 
     Args:
         body (ConversationForgetInput):
@@ -233,9 +233,9 @@ async def asyncio(
 
      Deletes one interaction, one memory or, with neither id, all of a user.
 
-    It is a dry run unless `dry_run` is false. It covers the full-text index, extracted links,
-    queued jobs and Cognee's items. If some of Cognee's items are left, it answers 202 and the queue
-    deletes them later; the same request, sent again, says whether any still are.
+    It is a dry run unless `dry_run` is false. It covers the full-text index, vectors, extracted
+    links, queued jobs and Cognee's items. If some of Cognee's items are left, it answers 202 and
+    the queue deletes them later; the same request, sent again, says whether any still are.
 
     Args:
         body (ConversationForgetInput):
