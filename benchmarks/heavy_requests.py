@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from benchmarks.graph_upstream import label
+from gateway.conversation.inputs import MAX_CHARACTERS as MAX_TURN
 from gateway.graph.inputs import MAX_TEXT
 
 _CLAIM = {"from": label(1), "relation": "owns", "to": label(2)}
@@ -17,8 +18,10 @@ class Heavy(NamedTuple):
     fields: Callable[[], object]
     at_once: int = 1
     status: int = 200
+    is_needed_later: bool = False
 
     def body(self) -> bytes:
+        """`null` stands for a GET."""
         return json.dumps(self.fields(), ensure_ascii=False, separators=(",", ":")).encode()
 
 
@@ -70,6 +73,7 @@ HEAVY = [
         "Extract from 2 MB",
         "/v1/graph/extract",
         lambda: {"dataset": "large", "content": prose(MAX_TEXT)},
+        is_needed_later=True,
     ),
     Heavy(
         "Import 900,000 empty records",
@@ -81,11 +85,12 @@ HEAVY = [
         "Import 120,000 links",
         "/v1/graph/import",
         lambda: {"dataset": "large", "relationships": _links()},
+        is_needed_later=True,
     ),
     Heavy(
         "Query that graph deeply",
         "/v1/graph/query",
-        _on_large(entity_name=label(1), max_depth=6, limit=1000),
+        _on_large(query=label(1), max_depth=6, limit=1000),
     ),
     Heavy("Draw it", "/v1/graph/visualize", _on_large(max_nodes=500)),
     Heavy("Ask it a question", "/v1/ask", _on_large(question=f"What does the {label(1)} call?")),
@@ -99,12 +104,12 @@ HEAVY = [
     Heavy(
         "Respond with 2 million Chinese characters",
         "/v1/respond",
-        lambda: {"user": "heavy", "input": "Tell me.", "output": _chinese(MAX_TEXT)},
+        lambda: {"user": "heavy", "input": _chinese(MAX_TURN), "output": _chinese(MAX_TURN)},
     ),
     Heavy(
-        "Validate 2 MB",
-        "/v1/validate",
-        lambda: {"user": "heavy", "input": "Tell me.", "output": prose(MAX_TEXT)},
+        "Think about 1 MB",
+        "/v1/think",
+        lambda: {"user": "heavy", "input": prose(MAX_TURN)},
     ),
     Heavy(
         "A dry run of a job of 10,000 texts",
