@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from gateway.deadlines import CallerLeft
 from gateway.envelope import SUCCESS_CODES
 from gateway.errors import refusals
 from gateway.gate import judge
@@ -37,7 +38,7 @@ def test_every_setting_is_documented_and_no_other():
 
 def test_every_code_is_documented_and_no_other():
     of_the_gate = (v for v in vars(judge).values() if isinstance(v, str) and v.startswith("G6_E_"))
-    codes = {*SUCCESS_CODES, *(kind.code for kind in refusals()), *of_the_gate}
+    codes = {*SUCCESS_CODES, CallerLeft.code, *(kind.code for kind in refusals()), *of_the_gate}
     assert set(re.findall(r"`(G6_(?:E_\w+|OK|ACCEPTED))`", PAGES["docs/codes.md"])) == codes
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from gateway.computing import checkpoint
+from gateway.computing import checkpoint, paced
 from gateway.documents.reading import NOTHING, Passage, PassageKind, Reading, Sentence, Statement
 from gateway.text import acronyms
 from gateway.text.extractor import UNWORDED, Claim, Confidence, Extractor, Field, Line, Name, named
@@ -141,7 +141,7 @@ class Builder:
     def finish(self) -> Reading:
         subject = NOTHING if self.subject is None else self._place(self.subject)
         self._complete_acronyms()
-        names = [self._settled(name) for name in self._names]
+        names = [self._settled(name) for name in paced(self._names)]
         self._add_weak_links(names)
         self._drop_needless_links(names)
         sections = [" > ".join(path)[-_LONGEST_SECTION:] for path in self._sections]
@@ -198,7 +198,7 @@ class Builder:
 
         meanings = [
             (statement, meaning(statement))
-            for statement in self._statements
+            for statement in paced(self._statements)
             if statement.relation or statement.mood == "denied"
         ]
         denied = {meant for statement, meant in meanings if statement.mood == "denied"}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gateway.computing import paced
 from gateway.documents.formats import read_text
 from gateway.documents.known_names import KnownNames
 from gateway.documents.reading import Reading
@@ -57,7 +58,7 @@ def extraction_of(reading: Reading, text: str) -> Extraction:
             entities[name.key] = start, Entity(spelt[name.key].label, kind, text[start:end])
         return entities[name.key][1].name
 
-    for passage in reading.passages:
+    for passage in paced(reading.passages):
         for sentence in passage.sentences:
             for name in (reading.names[place] for place in sentence.names):
                 if name.confidence >= Confidence.NAME and name.type != "date":

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, table
 from markdown_it.token import Token
 
+from gateway.computing import checkpoint
 from gateway.documents.sources import Location, is_named_by, repository_keys, wiki_keys
 from gateway.text.extractor import Line
 from gateway.text.names import name_key
@@ -48,8 +49,17 @@ def parser(nesting: int = 100) -> MarkdownIt:
     markdown = MarkdownIt("js-default", {"html": True, "maxNesting": nesting})
     markdown.disable(["code", "html_block"])
     markdown.block.ruler.at("table", _bounded_table, {"alt": ["paragraph", "reference"]})
+    markdown.block.ruler.before(
+        "table", "checkpoint", _checkpoint, {"alt": ["paragraph", "blockquote"]}
+    )
     markdown.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
     return markdown
+
+
+def _checkpoint(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A rule that matches nothing, and is tried on nearly every line."""
+    checkpoint()
+    return False
 
 
 def _bounded_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -92,6 +102,7 @@ class Inline:
         self._environment = {"references": references or {}}
 
     def line(self, markup: str) -> Line:
+        checkpoint()
         prompt = _PROMPT.fullmatch(markup := " ".join(markup.split()))
         markup = prompt[1] if prompt else " ".join(_TEMPLATE.sub("; ", markup).split())
         if not _MARKUP.search(markup):

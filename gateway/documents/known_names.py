@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from operator import attrgetter
 
+from gateway.computing import paced
 from gateway.documents.reading import Reading
 from gateway.documents.sources import PATH
 from gateway.text import lexicon
@@ -57,12 +58,12 @@ class KnownNames:
     def add_all(self, readings: Iterable[Reading], times: int = 1) -> None:
         """A name that many of them have is looked into only once."""
         uses = Counter[Name]()
-        for reading in readings:
+        for reading in paced(readings):
             # Of a text's several uses of one key, the surest counts.
             names = sorted(reading.names, key=_CONFIDENCE)
             uses.update({one.key: one for one in names if one.confidence >= _COMMON}.values())
             self._add_the_rest(reading, times)
-        for name, count in uses.items():
+        for name, count in paced(uses.items()):
             self.add_name(name, count * times)
 
     def _add_the_rest(self, reading: Reading, times: int) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import yaml
 
+from gateway.computing import paced
 from gateway.documents.builder import Scope
 from gateway.documents.inline import words_seen
 from gateway.documents.paragraphs import Paragraphs
@@ -78,7 +79,7 @@ def parse(text: str, start: int, end: int) -> list[Value]:
     lines = [start, *(start + match.end() for match in _BREAK.finditer(source)), end]
     open_values: list[list[Value]] = [[]]
     try:
-        for event in yaml.parse(source, _LOADER):
+        for event in paced(yaml.parse(source, _LOADER)):
             if isinstance(event, yaml.CollectionStartEvent):
                 open_values.append([])
             elif isinstance(event, yaml.CollectionEndEvent):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from gateway.computing import paced
 from gateway.documents.builder import Scope
 from gateway.documents.inline import words_seen
 from gateway.documents.prose import Prose
@@ -128,7 +129,7 @@ def _columns(sample: list[str], delimiter: str) -> tuple[int, int]:
 def _parsed(text: str, lines: list[re.Match[str]], delimiter: str) -> Iterator[Row]:
     reader = csv.reader((line[0] for line in lines), delimiter=delimiter, skipinitialspace=True)
     first = 0
-    for values in reader:
+    for values in paced(reader):
         start, end = lines[first].start(), lines[reader.line_num - 1].end()
         first = reader.line_num
         yield located(text, start, end, [value.strip() for value in values])

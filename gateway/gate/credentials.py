@@ -30,4 +30,4 @@ def credential_in(text: str, token: str | None) -> str | None:
     """What kind of credential the text seems to hold, in words that do not echo it."""
     if token and len(token) >= MIN_TOKEN_LENGTH and token in text:
         return "the Cognee token"
-    return next((name for name, pattern in _PATTERNS.items() if pattern.search(text)), None)
+    return next((name for name, pattern in paced(_PATTERNS.items()) if pattern.search(text)), None)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gateway.computing import paced
 from gateway.text.dates import MONTHS
 from gateway.text.lexicon.inflection import KNOWN_VERBS, inflected
 from gateway.text.lexicon.words import grammar, nouns, verbs
@@ -79,7 +80,7 @@ def _wrapped_lines(text: str, start: int, end: int) -> Iterator[Span]:
     punctuated = text[start : lines[-1].end].rstrip("\"'”’)*_").endswith((*".!?:。",))
     has_stops = _INNER_STOP.search(text, start, end) is not None
     first = previous = lines[0]
-    for line in lines[1:]:
+    for line in paced(lines[1:]):
         is_wrapped = has_stops and previous.end - previous.start >= _WRAPPED_LINE
         if not _runs_on(text, previous, line, punctuated or is_wrapped, opens=previous is first):
             yield Span(first.start, previous.end)
@@ -123,7 +124,7 @@ def _is_caption(line: str, opens: bool) -> bool:
 
 def _spans(text: str, block: Span) -> Iterator[tuple[int, int]]:
     start = block.start
-    for stop in _STOP.finditer(text, block.start, block.end):
+    for stop in paced(_STOP.finditer(text, block.start, block.end)):
         if _ends_sentence(text, start, stop, block.end):
             yield start, stop.end()
             start = stop.end()
