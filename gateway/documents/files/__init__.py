@@ -1,1 +1,1 @@
-"""Reads files as the text that a person would see in them."""
+"""Reads files as Markdown that keeps what a person would see in them."""

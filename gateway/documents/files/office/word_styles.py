@@ -1,0 +1,83 @@
+"""What a Word paragraph or run inherits from its styles, and the numbers of list items."""
+
+from collections import Counter
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from gateway.documents.files.office.package import is_on, is_set, value
+
+_BODY_LEVEL = 9
+
+
+class Styles:
+    def __init__(self, styles: Element, numbering: Element) -> None:
+        self._styles = {style.get("styleId"): style for style in styles.findall("style")}
+        self._default = next(
+            (
+                name or ""
+                for name, style in self._styles.items()
+                if style.get("type") == "paragraph" and is_on(style.get("default"))
+            ),
+            "",
+        )
+        abstract = {one.get("abstractNumId"): one for one in numbering.findall("abstractNum")}
+        self._levels = {
+            (one.get("numId"), level.get("ilvl")): level
+            for one in numbering.findall("num")
+            for source in (abstract.get(value(one, "abstractNumId"), one), one)
+            for level in source.iter("lvl")
+        }
+        self._counts: Counter[tuple[str, int]] = Counter()
+
+    def of_paragraph(self, properties: Element | None) -> list[Element]:
+        """Its style, and then those that it is based on."""
+        return list(self._chain(value(properties, "pStyle", self._default)))
+
+    def of_run(self, run: Element, paragraph_styles: list[Element]) -> dict[str, Element]:
+        """The nearest setting of each property."""
+        holders = [run, *self._chain(value(run, "rPr/rStyle")), *paragraph_styles]
+        return {one.tag: one for holder in holders[::-1] for one in holder.findall("rPr/*")}
+
+    def heading_level(self, paragraph: Element, styles: list[Element]) -> int | None:
+        """0 for the title."""
+        for holder in (paragraph, *styles):
+            name = value(holder, "name").lower()
+            if name == "title":
+                return 0
+            if name.startswith("heading ") and name[8:].isdecimal():
+                return int(name[8:])
+            if (level := value(holder, "pPr/outlineLvl")).isdecimal():
+                return int(level) + 1 if int(level) < _BODY_LEVEL else None
+        # A program that writes no styles still names Word's own.
+        named = value(paragraph, "pPr/pStyle").removeprefix("Heading")
+        return int(named) if not styles and named.isdecimal() else None
+
+    def list_item(self, paragraph: Element, styles: list[Element]) -> tuple[int, str]:
+        """Its depth and its marker, or 0 and nothing. Each call counts an item."""
+        holders = (paragraph, *styles)
+        number = next(filter(None, (value(one, "pPr/numPr/numId") for one in holders)), "0")
+        level = next(filter(None, (value(one, "pPr/numPr/ilvl") for one in holders)), "")
+        if number == "0":
+            return 0, ""
+        definition = self._levels.get((number, level or "0"))
+        depth = int(level or 0) + 1
+        self._counts[number, depth] += 1
+        for deeper in range(depth + 1, _BODY_LEVEL + 1):
+            del self._counts[number, deeper]
+        count = self._counts[number, depth] + int(value(definition, "start", "1")) - 1
+        is_numbered = value(definition, "numFmt", "bullet") not in ("bullet", "none")
+        # "List Bullet 2" is a list of its own, which only its indent puts inside another.
+        name = value(styles[0], "name") if styles and not level else ""
+        depth = int(name[-1]) if name.startswith("List") and name[-1].isdecimal() else depth
+        return depth, f"{count}." if is_numbered else "-"
+
+    def _chain(self, name: str) -> Iterator[Element]:
+        seen = set()
+        while name in self._styles and name not in seen:
+            seen.add(name)
+            yield self._styles[name]
+            name = value(self._styles[name], "basedOn")
+
+
+def is_any_set(properties: dict[str, Element], *names: str) -> bool:
+    return any(is_set(properties.get(name), ".") for name in names)

@@ -1,0 +1,150 @@
+"""The order in which a page is read, and the tables that only their alignment shows."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+
+from gateway.documents.files.grids import Cell
+from gateway.documents.files.pdf.lines import GAP, Grid, Item, Line, Row, joined, rows_of
+from gateway.documents.files.pdf.ruled_tables import ReadCell
+from gateway.documents.files.runs import runs_on
+
+_WORDS_OF_PROSE = 3.5  # in an average line
+_MOST_GUTTERS = 12
+# In ems.
+_SECTION_GAP, _ROW_GAP, _CLEAR_GAP = 2.2, 3.2, 1.5
+
+
+def columns_of(rows: list[Row]) -> list[list[Row]]:
+    """The stretches of a page that are each read from top to bottom, in their order."""
+    found = [
+        (end - start, -x, start)
+        for x in _gutters(rows)
+        for start, end in _stretches(rows, x)
+        if _is_prose(*_sides(rows[start:end], x))
+    ]
+    if not found:
+        return [rows] if rows else []
+    length, x, start = max(found)
+    left, right = _sides(rows[start : start + length], -x)
+    parts = rows[:start], rows_of(left), rows_of(right), rows[start + length :]
+    return [column for part in parts for column in columns_of(part)]
+
+
+def _gutters(rows: list[Row]) -> list[float]:
+    """Just left of where several lines start, with a line's room before them."""
+    items = [item for row in rows for item in row]
+    edge = min((item.left for item in items), default=0)
+    starts = Counter(int(item.left) for item in items if item.left - edge > 8 * item.size)
+    return [x - 3 for x, _ in starts.most_common(_MOST_GUTTERS)]
+
+
+def _stretches(rows: list[Row], x: float) -> Iterator[tuple[int, int]]:
+    """Runs of rows that leave the gutter free."""
+    crossing = [at for at, row in enumerate(rows) if any(i.left < x < i.right for i in row)]
+    for before, end in pairwise([-1, *crossing, len(rows)]):
+        on_right = [at for at in range(before + 1, end) if rows[at][-1].left >= x]
+        on_left = [at for at in range(before + 1, end) if rows[at][0].left < x]
+        if on_right and on_left:
+            # A title over the right column is not in it, nor a heading under the left one.
+            start = next(at for at in range(before + 1, end) if _reaches(rows, at, on_left[0]))
+            last = max(at for at in range(on_right[-1], end) if _reaches(rows, on_right[-1], at))
+            is_foot = end == len(rows)
+            yield start, end if is_foot else last + 1
+
+
+def _reaches(rows: list[Row], first: int, last: int) -> bool:
+    return all(
+        b[0].y - a[0].y < _SECTION_GAP * a[0].size for a, b in pairwise(rows[first : last + 1])
+    )
+
+
+def _sides(rows: list[Row], x: float) -> tuple[list[Item], list[Item]]:
+    items = [item for row in rows for item in row]
+    return [item for item in items if item.left < x], [item for item in items if item.left >= x]
+
+
+def _is_prose(left: Sequence[Item], right: Sequence[Item]) -> bool:
+    """Columns of a page hold running text. Those of a table hold a few words in each row."""
+    sides = [[item for item in side if isinstance(item, Line)] for side in (left, right)]
+    if len(sides[0]) < 2 or not sides[1]:
+        return False
+    for side in sides:
+        words = [max(len(line.text.split()), len(line.text) / 7) for line in side]
+        if sum(words) < _WORDS_OF_PROSE * len(side):
+            return False
+    first = [row[0] for row in rows_of(sides[0])]
+    widths = [median(line.right - line.left for line in side) for side in sides]
+    wrapped = sum(runs_on(a.text, b.text) for a, b in pairwise(first))
+    sentences = sum(line.text.endswith(".") for line in first)
+    is_long = len(first) > 8 and median(len(line.text) for line in first) > 30
+    flows = 4 * wrapped >= len(first) - 1 or 2 * sentences >= len(first) or is_long
+    return flows and min(widths) > 0.4 * max(widths)
+
+
+def with_tables(rows: list[Row], read_cell: ReadCell) -> Iterator[Item]:
+    """A column's lines, with its aligned rows as tables."""
+    at = 0
+    while at < len(rows):
+        table = _aligned(rows, at)
+        if table:
+            yield _grid(table, read_cell)
+        else:
+            lines = [item for item in rows[at] if isinstance(item, Line) and not item.is_field]
+            yield from [joined(lines)] if len(lines) == len(rows[at]) else rows[at]
+        at += len(table) or 1
+
+
+def _aligned(rows: list[Row], start: int) -> list[list[Line]]:
+    """The rows from here on that keep the same gaps free."""
+    table: list[list[Line]] = []
+    spans: list[tuple[float, float]] = []
+    for row in rows[start:]:
+        lines = [item for item in row if isinstance(item, Line) and not item.is_field]
+        widened = _spans(spans, lines)
+        if len(lines) < len(row) or len(widened) < max(len(spans), 2):
+            break
+        if table:
+            gap = (lines[0].y - table[-1][0].y) / lines[0].size
+            is_first_alone = len(lines) == 1 and lines[0].left < spans[0][1]
+            if gap > (_CLEAR_GAP if is_first_alone else _ROW_GAP):
+                break
+        table.append(lines)
+        spans = widened
+    while table and len(table[-1]) == 1 and table[-1][0].left < spans[0][1]:
+        table.pop()
+    full = [row for row in table if len(row) > 1]
+    if len(full) < 2 or all(line.fixed for row in table for line in row):
+        return []
+    # The wide spaces of justified lines may happen to stand one above the other.
+    widest = max(b[0] - a[1] for a, b in pairwise(spans)) / full[0][0].size
+    return table if widest > _CLEAR_GAP or len(full) > 2 else []
+
+
+def _spans(spans: list[tuple[float, float]], lines: list[Line]) -> list[tuple[float, float]]:
+    merged: list[tuple[float, float]] = []
+    for left, right in sorted([*spans, *((line.left, line.right) for line in lines)]):
+        if merged and lines and left - merged[-1][1] < GAP * lines[0].size / 2:
+            merged[-1] = merged[-1][0], max(merged[-1][1], right)
+        else:
+            merged.append((left, right))
+    return merged
+
+
+def _grid(table: list[list[Line]], read_cell: ReadCell) -> Grid:
+    spans = _spans([], [line for row in table for line in row])
+    gaps = [b[0].y - a[0].y for a, b in pairwise(table)]
+    rows: list[list[list[Line]]] = []
+    for row, gap in zip(table, [0, *gaps], strict=True):
+        places = [sum(line.left >= left for left, _ in spans) - 1 for line in row]
+        # A cell's own lines are closer than rows are, or else leave other columns empty.
+        is_tight = gap < _CLEAR_GAP * row[0].size and gap < 0.88 * max(gaps[1:] or gaps)
+        is_partial = len(places) < len(spans)
+        goes_on = is_partial and gap < _CLEAR_GAP * row[0].size and (places[0] or len(row) == 1)
+        if not rows or not (goes_on or (is_tight and (is_partial or row[0].text[0].islower()))):
+            rows.append([[] for _ in spans])
+        for place, line in zip(places, row, strict=True):
+            rows[-1][place].append(line)
+    cells = [[Cell(read_cell(lines)) for lines in row] for row in rows]
+    return Grid(list(cells), spans[0][0], spans[-1][1], table[0][0].y, table[0][0].size)

@@ -1,0 +1,151 @@
+"""Finds running headers, footers and page numbers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gateway.documents.files.pdf.lines import Grid, Line, Row
+
+_NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
+_PAGE = r"(?:page|pg\.?|p\.|seite|página|pagina|side|sida|strona|стр\.?|страница|第)"
+_PAGE_NUMBER = re.compile(
+    rf"\W*(?:{_PAGE} ?)?{_NUMBER}(?: ?(?:/|of|von|de|sur|di|van|из) ?\d+)?(?: ?页)?\W*", re.I
+)
+_NAMES_THE_PAGE = re.compile(rf"(?:^|[-–—|·•,] ){_PAGE} ?\d+\b|\b{_PAGE} \d+(?: of \d+)?$", re.I)
+_DEEPEST = 4  # rows, from the edge
+# As shares of the page's height: where they may stand, and where little else does.
+_BAND, _MARGIN = 0.2, 0.085
+_APART = 1.9  # ems between baselines, which is more than the lines of a paragraph have
+_NEAR = 3  # points
+_LONGEST_LABEL = 10
+
+
+class _Candidate(NamedTuple):
+    page: int
+    row: Row
+    is_top: bool
+    depth: float  # from its edge, in points
+    share: float  # the same, of the page's height
+    is_apart: bool  # a gap parts it, or a row just inside it, from the body
+    heads_columns: bool
+
+    @property
+    def text(self) -> str:
+        return " ".join(item.text for item in self.row)
+
+    @property
+    def size(self) -> float:
+        return max(item.size for item in self.row)
+
+
+def without_running(pages: Sequence[tuple[list[Row], float]], body_size: float) -> list[list[Row]]:
+    """Takes each page's rows, with its height."""
+    edges = [
+        list(_candidates(number, rows, height, is_top))
+        for number, (rows, height) in enumerate(pages)
+        for is_top in (True, False)
+    ]
+    candidates = [one for edge in edges for one in edge]
+    alike = defaultdict(list)
+    for one in candidates:
+        alike[_pattern(one)].append(one)
+    sure = [
+        one
+        for one in candidates
+        if _declares_itself(one) or _recurs(one, alike[_pattern(one)], len(pages), body_size)
+    ]
+    places = {(one.is_top, round(one.depth), one.size) for one in sure if one.is_apart}
+    running = {id(one.row) for one in sure}
+    dropped = set()
+    for edge in edges:
+        beside_one = any(id(one.row) in running for one in edge)
+        for one in edge:
+            # A header that names each chapter recurs only in its place.
+            is_in_place = one.is_apart and (one.is_top, round(one.depth), one.size) in places
+            is_label = _is_label(one, body_size, len(pages), beside_one)
+            if not (id(one.row) in running or (is_in_place and _is_short(one)) or is_label):
+                break
+            dropped.add(id(one.row))
+    kept = [[row for row in rows if id(row) not in dropped] for rows, _ in pages]
+    return kept if any(kept) else [rows for rows, _ in pages]
+
+
+def _candidates(page: int, rows: list[Row], height: float, is_top: bool) -> Iterator[_Candidate]:
+    rows = (rows if is_top else rows[::-1])[: _DEEPEST + 1]
+    depths = [row[0].y if is_top else height - row[0].y for row in rows] + [height]
+    gaps = [
+        depths[at + 1] - depths[at] > _APART * max(item.size for item in row)
+        for at, row in enumerate(rows)
+    ]
+    for at, row in enumerate(rows[:_DEEPEST]):
+        is_apart = any(gaps[to] and depths[to] < _BAND * height for to in range(at, len(rows))[:3])
+        inner = rows[at + 1] if at + 1 < len(rows) else []
+        heads_columns = is_top and len(row) == len(inner) > 1 and not gaps[at]
+        # A short page may have its number just below its text.
+        if depths[at] < _BAND * height or (not is_top and at < 2):
+            is_apart |= gaps[at]
+            yield _Candidate(
+                page, row, is_top, depths[at], depths[at] / height, is_apart, heads_columns
+            )
+
+
+def _pattern(one: _Candidate) -> tuple[bool, frozenset[str]]:
+    """Facing pages may have the same words in the opposite order."""
+    return one.is_top, frozenset(re.sub(r"\d+", "0", one.text).split())
+
+
+def _declares_itself(one: _Candidate) -> bool:
+    lines = [item for item in one.row if isinstance(item, Line) and not item.is_field]
+    if len(lines) < len(one.row):
+        return False
+    if _NAMES_THE_PAGE.search(one.text) and _is_short(one):
+        return True
+    is_number = one.is_apart and _PAGE_NUMBER.fullmatch(one.text) is not None
+    is_marked = all(line.is_artifact for line in lines)
+    return one.share < _BAND and (is_marked or (is_number and not re.match(r"\d{4}", one.text)))
+
+
+def _recurs(one: _Candidate, alike: list[_Candidate], pages: int, body_size: float) -> bool:
+    near = (other for other in alike if 0 < abs(other.page - one.page) <= 4)
+    twins = [other for other in near if abs(other.depth - one.depth) <= _NEAR]
+    if one.heads_columns or one.share >= _BAND:
+        return False
+    is_large = one.size > 1.15 * body_size
+    same = [other for other in twins if other.text == one.text]
+    if same and is_large:  # the first is a title
+        return any(other.page < one.page for other in same)
+    if same:
+        return one.is_apart or (one.share < _MARGIN and 2 * len(alike) >= pages)
+    is_table = isinstance(one.row[0], Grid) and len(one.row[0].rows) > 3
+    may_count = one.is_apart and not (is_large or is_table or one.text.endswith("."))
+    return may_count and any(_counts_pages(one, other) for other in twins)
+
+
+def _counts_pages(one: _Candidate, other: _Candidate) -> bool:
+    ours, theirs = ({int(n) for n in re.findall(r"\d{1,9}", c.text)} for c in (one, other))
+    return len(ours - theirs) <= 1 and any(n + other.page - one.page in theirs for n in ours)
+
+
+def _is_label(one: _Candidate, body_size: float, pages: int, beside_one: bool) -> bool:
+    """A few words out in the margin. A short document has nothing to compare them with."""
+    lines = [item for item in one.row if isinstance(item, Line) and not item.is_field]
+    if len(lines) < len(one.row) or not one.is_apart or one.heads_columns or not _is_short(one):
+        return False
+    is_small = one.size < 0.95 * body_size
+    ends = (lines[0].text, lines[-1].text)
+    has_number = len(lines) > 1 and any(_PAGE_NUMBER.fullmatch(end) for end in ends)
+    if has_number and one.size <= body_size * 1.05 and one.share < _BAND * 0.7:
+        return any(str(one.page + 1) in end for end in ends) or one.share < _MARGIN
+    if one.size > body_size or lines[0].runs[0].script or ": " in one.text:
+        return beside_one and is_small and one.share < _MARGIN and not lines[0].runs[0].script
+    if one.is_top and not is_small and (one.page == 0 or lines[0].bold):
+        return False  # a title, or a heading
+    return one.share < _MARGIN and (pages > 1 or is_small or beside_one)
+
+
+def _is_short(one: _Candidate) -> bool:
+    """And not the end of a sentence."""
+    words = one.text.split()
+    is_sentence = one.text.endswith((".", "!", "?")) and words[-1] not in ("Inc.", "Ltd.")
+    return len(words) <= _LONGEST_LABEL * len(one.row) and not is_sentence
