@@ -32,8 +32,10 @@ _UNREAD = {
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office or Outlook file; "
     "save it as DOCX, XLSX, PPTX or EML, with no password",
     rb"\{\\rtf": "RTF; save it as DOCX or as text",
-    rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis": "OpenDocument; save it as DOCX, XLSX or PPTX",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "a picture; a scan needs OCR first",
+    rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis": "OpenDocument; "
+    "save it as DOCX, XLSX or PPTX",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "a picture; "
+    "a scan needs OCR first",
 }
 _ZIP = b"PK\x03\x04"
 _CONTROL = re.compile("[\x01-\x07\x0e-\x1a\x1c-\x1f]")

@@ -291,8 +291,6 @@ def _are_apart(left: Element, right: Element) -> bool:
     tags = {left.tag, right.tag}
     if not tags <= {"a", "span", "time", "small", "b", "strong"}:
         return False
-    if tags == {"a"}:
-        return left.get("href") != right.get("href")
     meeting = "".join(left.itertext())[-1:] + "".join(right.itertext())[:1]
     is_new_word = len(meeting) == 2 and not meeting[0].isupper() and meeting[1].isupper()
     return is_new_word and (meeting[0].isalnum() or meeting[0] == ":")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
@@ -22,7 +22,7 @@ _MARKUP = re.compile(
 _SKIPPED_TAG = re.compile(r"\\<(?=!--|script\b|style\b)", re.IGNORECASE)
 _EMPHASIS = {
     "*": re.compile(r"(?<=\S)\*|\*(?=\S)"),
-    "_": re.compile(r"(?<![^\W_])_(?=[^\s_])|(?<=[^\s_])_(?![^\W_])"),
+    "_": re.compile(r"(?<!\w)_+(?=[^\s_])|(?<=[^\s_])_+(?!\w)"),
 }
 _SENTENCE_END = re.compile(r"([.!?]*\s*\n\s*|[.!?]+(?:\s+|\Z))")
 _LOWERED = str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋")
@@ -53,6 +53,7 @@ def inline(runs: Iterable[Run]) -> str:
     whole = "".join(run.text for run in merged if not run.code)
     paired = [sign for sign, pattern in _EMPHASIS.items() if len(pattern.findall(whole)) > 1]
     parts: list[str] = []
+    last_link = ""
     for (struck, link), group in groupby(merged, lambda run: (run.struck, run.link)):
         text = ""
         for run in group:
@@ -61,7 +62,10 @@ def inline(runs: Iterable[Run]) -> str:
             text = _struck(text)
         elif _LINK.fullmatch(link) and text.strip() not in link.partition("://")[::2]:
             text = _linked(text, link)
+        if link and last_link not in ("", link):  # two links that touch are two labels
+            text = f" {text}"
         parts.append(text)
+        last_link = link
     return _unbroken(re.sub(" {2,}", " ", "".join(parts)))
 
 
@@ -91,7 +95,7 @@ def _marked(run: Run, before: str, paired: list[str]) -> str:
         return script + " " * text.endswith(" ")
     text = _MARKUP.sub(r"\\\g<0>", text)
     for sign in paired:
-        text = _EMPHASIS[sign].sub(r"\\\g<0>", text)
+        text = _EMPHASIS[sign].sub(lambda signs: "\\".join(["", *signs[0]]), text)
     return _SKIPPED_TAG.sub("&lt;", text)
 
 
@@ -139,6 +143,6 @@ def _around(text: str, opening: str, closing: str) -> str:
 
 def _unbroken(text: str) -> str:
     lines = [line.strip() for line in text.strip().split("\n")]
-    breaks = (" " if runs_on(*pair) else "\n" for pair in zip(lines, lines[1:], strict=False))
+    breaks = (" " if runs_on(*pair) else "\n" for pair in pairwise(lines))
     joined = lines[0] + "".join(map(str.__add__, breaks, lines[1:]))
     return re.sub(r"\n{3,}", "\n\n", joined)

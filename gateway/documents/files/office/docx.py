@@ -103,7 +103,7 @@ class _Reader:
                 properties = self._styles.of_run(child, styles)
                 if not is_any_set(properties, "vanish"):
                     struck = is_any_set(properties, "strike", "dstrike")
-                    script = _SCRIPTS.get(value(properties.get("vertAlign"), "."), "")
+                    script = _script(properties)
                     yield from self._runs(child, styles, Run("", struck, script, link=form.link))
                 else:
                     for mark in child.findall("fldChar"):
@@ -198,6 +198,13 @@ def _shown(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
             yield child
         else:
             yield from _shown(child, tags)
+
+
+def _script(properties: dict[str, Element]) -> Script:
+    """LibreOffice may shift a run by half-points instead."""
+    shift = float(value(properties.get("position"), ".", "0").removesuffix("pt"))
+    shifted: Script = "super" if shift > 4 else "sub" if shift < -1 and "sz" in properties else ""
+    return _SCRIPTS.get(value(properties.get("vertAlign"), "."), shifted)
 
 
 def _has_no_end(element: Element) -> bool:

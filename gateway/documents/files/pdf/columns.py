@@ -10,7 +10,7 @@ from gateway.documents.files.pdf.lines import GAP, Grid, Item, Line, Row, joined
 from gateway.documents.files.pdf.ruled_tables import ReadCell
 from gateway.documents.files.runs import runs_on
 
-_WORDS_OF_PROSE = 3.5  # in an average line
+_SHARE_OF_PROSE = 0.65  # of a column's text, in lines of several words
 _MOST_GUTTERS = 12
 # In ems.
 _SECTION_GAP, _ROW_GAP, _CLEAR_GAP = 2.2, 3.2, 1.5
@@ -71,16 +71,20 @@ def _is_prose(left: Sequence[Item], right: Sequence[Item]) -> bool:
     if len(sides[0]) < 2 or not sides[1]:
         return False
     for side in sides:
-        words = [max(len(line.text.split()), len(line.text) / 7) for line in side]
-        if sum(words) < _WORDS_OF_PROSE * len(side):
+        wordy = [line for line in side if line.text.count(" ") > 2 or len(line.text) > 24]
+        if _length(wordy) < _SHARE_OF_PROSE * _length(side):
             return False
     first = [row[0] for row in rows_of(sides[0])]
-    widths = [median(line.right - line.left for line in side) for side in sides]
+    widths = [max(line.right - line.left for line in side) for side in sides]
     wrapped = sum(runs_on(a.text, b.text) for a, b in pairwise(first))
     sentences = sum(line.text.endswith(".") for line in first)
     is_long = len(first) > 8 and median(len(line.text) for line in first) > 30
     flows = 4 * wrapped >= len(first) - 1 or 2 * sentences >= len(first) or is_long
     return flows and min(widths) > 0.4 * max(widths)
+
+
+def _length(lines: Sequence[Line]) -> int:
+    return sum(len(line.text) for line in lines)
 
 
 def with_tables(rows: list[Row], read_cell: ReadCell) -> Iterator[Item]:

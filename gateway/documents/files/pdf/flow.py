@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from gateway.documents.files.blocks import Block, Code, Heading, Paragraph
@@ -213,8 +213,6 @@ class Flow:
 def _paragraph(passage: _Passage, indents: list[float]) -> Paragraph:
     """`indents` has the left edge of each open list."""
     first, runs = passage.lines[0], passage.runs
-    if mark := "".join(run.text for run in takewhile(lambda run: run.script == "super", runs)):
-        return Paragraph(f"[^{mark}]: {inline(runs[len(mark) :])}")
     item = None if first.is_field else _ITEM.match(first.text)
     while indents and indents[-1] > first.left - first.size / 2:
         indents.pop()

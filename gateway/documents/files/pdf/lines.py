@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from gateway.documents.files.grids import Row as CellRow
@@ -44,6 +45,7 @@ class Glyph:
     y: float  # of its baseline
     font: Font
     after_space: bool = False
+    is_tied: bool = False  # one space parts it from the last glyph, however far it is stretched
     struck: bool = False
 
     @property
@@ -107,7 +109,7 @@ def lines_of(glyphs: Iterable[Glyph]) -> list[Line]:
     for row in rows_of(map(Line, _drawn_together(glyphs))):
         pieces = [piece for piece in row if isinstance(piece, Line)]
         group = list(pieces[0].glyphs)
-        for before, piece in zip(pieces, pieces[1:], strict=False):
+        for before, piece in pairwise(pieces):
             gap = (piece.left - before.right) / max(piece.size, before.size)
             if piece.text == before.text and abs(piece.left - before.left) < 1:
                 continue  # drawn twice, to look bold
@@ -144,7 +146,8 @@ def _drawn_together(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
             size = max(glyph.font.size, last.font.size)
             # Text that runs from right to left comes in the order in which it is read.
             gap = max(glyph.left - last.right, last.left - glyph.right)
-            if abs(glyph.y - last.y) > _SAME_LINE * size or gap > GAP * size:
+            widest = _WIDEST_TAB if glyph.is_tied else GAP
+            if abs(glyph.y - last.y) > _SAME_LINE * size or gap > widest * size:
                 yield group
                 group = []
         group.append(glyph)

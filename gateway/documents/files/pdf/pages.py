@@ -54,39 +54,42 @@ def read_page(page: Any) -> Page:
     # A scan's recognised text is not painted, and is all that there is to read.
     is_scan = has_pictures and 2 * sum(pen.is_unpainted for _, pen, *_ in drawn) > len(drawn)
     glyphs, sideways = [], ""
-    for text, pen, after_space, origin, corners in drawn:
+    for text, pen, (after_space, is_tied), origin, corners in drawn:
         if pen.is_unpainted and not is_scan:
             continue
         if pen.angle != angle:  # at a slant, it is a watermark
             sideways += " " * after_space + text if pen.angle % 90 == 0 else ""
             continue
         (left, _), (right, _) = sorted((turn.on_point(*corners[:2]), turn.on_point(*corners[2:])))
-        glyph = Glyph(text, left, right, turn.on_point(*origin)[1], pen.font, after_space)
+        glyph = Glyph(text, left, right, turn.on_point(*origin)[1], pen.font, after_space, is_tied)
         is_lost = pen.is_white and not any(ground.holds(*glyph.middle) for ground in grounds)
         if sheet.holds(*glyph.middle) and not is_lost:
             glyphs.append(glyph)
-    _strike(glyphs, rules)
+    strokes = _strike(glyphs, rules)
+    rules = [rule for rule in rules if rule not in strokes]
     return Page(sheet.right, sheet.bottom, glyphs, sideways, rules, has_pictures, turn)
 
 
-def _characters(text_page: Any) -> Iterator[tuple[str, _Pen, bool, Any, Any]]:
+def _characters(text_page: Any) -> Iterator[tuple[str, _Pen, tuple[bool, bool], Any, Any]]:
     handle, pens = text_page.raw, dict[int, _Pen]()
     x, y, box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
-    after_space = False
+    after_space, typed_spaces, last = False, 0, 0
     for at in range(text_page.count_chars()):
         code = pdfium.FPDFText_GetUnicode(handle, at)
         text = "-" if code in _LINE_END_HYPHEN else chr(code) if 0 < code < 0x110000 else "\ufffd"
         owner = None if text.isspace() else pdfium.FPDFText_GetTextObject(handle, at)
         if not owner:
             after_space = after_space or text not in "\r\n"
+            typed_spaces += not pdfium.FPDFText_IsGenerated(handle, at)
             continue
         if (key := ctypes.addressof(owner.contents)) not in pens:
             pens[key] = _pen(handle, at, owner)
         pdfium.FPDFText_GetCharOrigin(handle, at, x, y)
         pdfium.FPDFText_GetLooseCharBox(handle, at, box)
         corners = box.left, box.bottom, box.right, box.top
-        yield text, pens[key], after_space, (x.value, y.value), corners
-        after_space = False
+        spacing = after_space, typed_spaces == 1 and key == last
+        yield text, pens[key], spacing, (x.value, y.value), corners
+        after_space, typed_spaces, last = False, 0, key
 
 
 def _pen(handle: Any, at: int, owner: Any) -> _Pen:
@@ -176,8 +179,9 @@ def _is_thin(box: Box) -> bool:
     return short <= _THIN < long
 
 
-def _strike(glyphs: list[Glyph], rules: list[Box]) -> None:
-    """A rule through the middle of the small letters strikes them out."""
+def _strike(glyphs: list[Glyph], rules: list[Box]) -> set[Box]:
+    """A rule through the middle of the small letters strikes them out. Gives those rules."""
+    strokes = set()
     level: dict[int, list[Box]] = {}
     for rule in rules:
         if rule.bottom - rule.top <= _THIN:
@@ -185,4 +189,7 @@ def _strike(glyphs: list[Glyph], rules: list[Box]) -> None:
     for glyph in glyphs if level else ():
         size, (x, _) = glyph.font.size, glyph.middle
         heights = range(round(glyph.y - 0.45 * size), round(glyph.y - 0.18 * size) + 1)
-        glyph.struck = any(r.left <= x <= r.right for y in heights for r in level.get(y, ()))
+        through = [r for y in heights for r in level.get(y, ()) if r.left <= x <= r.right]
+        glyph.struck = bool(through)
+        strokes.update(through)
+    return strokes

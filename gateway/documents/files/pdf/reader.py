@@ -8,11 +8,12 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from gateway.documents.files.blocks import Block, Paragraph
+from gateway.documents.files.blocks import Block, Paragraph, footnote
 from gateway.documents.files.formats import Unreadable
 from gateway.documents.files.pdf.annotations import Field, read_annotations, with_fields
 from gateway.documents.files.pdf.columns import columns_of, with_tables
 from gateway.documents.files.pdf.flow import Column, Flow, usual_type
+from gateway.documents.files.pdf.footnotes import marks_in, take_notes
 from gateway.documents.files.pdf.hyphens import Hyphens
 from gateway.documents.files.pdf.lines import Glyph, Line, Row, lines_of, rows_of
 from gateway.documents.files.pdf.pages import Page, read_page
@@ -96,14 +97,16 @@ def _blocks(pages: list[tuple[Page, list[Field]]]) -> list[Block]:
         rest, tables = take_tables(page.glyphs, [] if fields else page.rules, flow.cell)
         found = with_fields(lines_of(rest) if tables else found, fields)
         laid_out.append((rows_of([*found, *tables]), page.height))
-    columns = []
+    columns, notes = [], []
     for number, rows in enumerate(without_running(laid_out, usual.size)):
-        parts = columns_of(rows)
-        for part in parts:
+        parts, marks = columns_of(rows), marks_in(rows)
+        for whole in parts:
+            part, at_foot = take_notes(whole, marks, usual.size)
+            notes += [footnote(mark, flow.cell(note)) for mark, note in at_foot]
             right = _right_edge(part, pages[number][0].width if len(parts) == 1 else 0)
             columns.append(Column(list(with_tables(part, flow.cell)), right, number))
     asides = dict.fromkeys(escaped(page.sideways) for page, _ in pages if page.sideways)
-    return [*flow.blocks(columns), *map(Paragraph, asides)]
+    return [*flow.blocks(columns), *notes, *map(Paragraph, asides)]
 
 
 def _right_edge(rows: list[Row], page_width: float) -> float:
