@@ -42,6 +42,8 @@ _READERS: dict[Format, _Reader] = {
 
 def convert(data: bytes, kind: Format, warnings: list[str]) -> str:
     """Nothing bounds its time or memory: only `worker` should call it on a user's file."""
+    if kind == "text":
+        return plain(data)
     text = markdown(_blocks(data, kind, warnings, 0))
     # A PDF's font tables can give half a surrogate pair, or NUL for a glyph with no character.
     whole = text.encode("utf-16", errors="surrogatepass").decode("utf-16", errors="replace")

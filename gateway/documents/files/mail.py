@@ -96,8 +96,10 @@ class _Reader:
                 data = _text(part, data).encode()
             blocks = self._read_attachment(data, PurePosixPath(name).suffix.lower())
         except ValueError as error:
-            self._warnings.append(f"The attachment {name[:100]!r} was left out because {error}.")
-            return []
+            # A warning is in our own words, so it does not quote the name.
+            kind = re.search(r"\.\w{1,5}\Z|\Z", name, re.ASCII)
+            self._warnings.append(f"An attachment ({kind and kind[0] or 'unnamed'}) was left out because {error}.")
+            blocks = []
         return [Heading(1, f"Attachment: {escaped(name)}"), *_demoted(blocks)]
 
 

@@ -14,6 +14,7 @@ from gateway.documents.files.convert import convert
 from gateway.documents.files.formats import Format, Unreadable
 
 _GRACE_SECONDS = 10
+_LONGEST_TEXT = 10_000_000
 
 
 def main() -> None:
@@ -32,11 +33,14 @@ def main() -> None:
 def _reply(data: bytes, kind: Format) -> dict[str, object]:
     warnings: list[str] = []
     try:
-        return {"text": convert(data, kind, warnings), "warnings": list(dict.fromkeys(warnings))}
+        text = convert(data, kind, warnings)
     except Unreadable as error:
         return {"error": str(error)}
     except MemoryError:
         return {"error": "it unpacks to more than can be held in memory", "is_over_limit": True}
+    if len(text) > _LONGEST_TEXT:
+        return {"error": f"its text is over {_LONGEST_TEXT:,} characters", "is_over_limit": True}
+    return {"text": text, "warnings": list(dict.fromkeys(warnings))}
 
 
 if __name__ == "__main__":

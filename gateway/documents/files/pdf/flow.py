@@ -14,7 +14,6 @@ from gateway.documents.files.pdf.lines import MARKER, Grid, Item, Line
 from gateway.documents.files.runs import Run, inline, runs_on
 
 _ITEM = re.compile(rf"({MARKER.pattern}|o(?= [A-Z])) (?=\S)|[•●▪◦]")
-_CONTENTS_ENTRY = re.compile(r"(?:[.·] ?){5,}\s*(?:\d+|[ivx]+)\Z")
 _FIELD = re.compile(r"[A-Z][\w -]{0,24}: ")
 _ENDED = re.compile(r"[.!?:。！？][\"'”’)\]]*\d{0,2}\Z")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]{2}|—.|.—|\w[/–]\Z")
@@ -114,8 +113,6 @@ class Flow:
                     else:
                         parts.append(item)
                     continue
-                if _CONTENTS_ENTRY.search(item.text):
-                    continue
                 passage = self._continued(item, column, last, unfinished)
                 if passage is None:
                     parts.append(passage := _Passage([item], column, list(item.runs)))
@@ -147,7 +144,7 @@ class Flow:
             return "\n" if pitch < 2 * _WIDEST_PITCH else ""
         word = line.text.partition(" ")[0]
         room = (line.right - line.left) * (len(word) + 2) / len(line.text)
-        is_full = last.right + room > passage.column.right
+        is_full = last.right + room > passage.column.right or _are_flush(passage.lines[-2:], line)
         if _ITEM.match(line.text) and (line.text[0] not in "–-(" or is_ended or not is_full):
             is_listed = _ITEM.match(passage.lines[0].text) or not line.text[0].isalnum()
             return " " if is_full and goes_on and not is_listed else ""
@@ -225,6 +222,13 @@ def _paragraph(passage: _Passage, indents: list[float]) -> Paragraph:
     return Paragraph(
         inline(runs[item.end() :]), len(indents), f"{marker}." if marker.isdigit() else "-"
     )
+
+
+def _are_flush(above: list[Line], line: Line) -> bool:
+    """A block that is narrower than its column shows its margin by lines that end level."""
+    last = above[-1]
+    others = (*above[:-1], line)
+    return len(last.text) > 40 and any(abs(last.right - other.right) < 1 for other in others)
 
 
 def _code(lines: list[Line]) -> Code:

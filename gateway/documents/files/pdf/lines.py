@@ -1,5 +1,6 @@
 """Glyphs, the lines of text that they form, and rows of lines. Places count from the top left."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,6 +18,7 @@ GAP = 0.8
 _SPACE = 0.17
 _SAME_LINE = 0.55
 _WIDEST_TAB = 4
+_SAME_GAP = 0.6  # points
 _SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)+\.?|o")
 
 
@@ -45,7 +47,6 @@ class Glyph:
     y: float  # of its baseline
     font: Font
     after_space: bool = False
-    is_tied: bool = False  # one space parts it from the last glyph, however far it is stretched
     struck: bool = False
 
     @property
@@ -106,7 +107,7 @@ Row = list[Item]
 def lines_of(glyphs: Iterable[Glyph]) -> list[Line]:
     """A file may draw a line in several goes, and a list's markers apart from its items."""
     lines = []
-    for row in rows_of(map(Line, _drawn_together(glyphs))):
+    for row in rows_of(_justified([Line(group) for group in _drawn_together(glyphs)])):
         pieces = [piece for piece in row if isinstance(piece, Line)]
         group = list(pieces[0].glyphs)
         for before, piece in pairwise(pieces):
@@ -138,6 +139,26 @@ def joined(lines: Sequence[Line]) -> Line:
     return lines[0] if len(lines) == 1 else Line([g for line in lines for g in line.glyphs])
 
 
+def _justified(pieces: list[Line]) -> Iterator[Line]:
+    """Joins the words of a stretched line, which are told from cells by their equal gaps."""
+
+    def gap(at: int) -> float:
+        a, b = pieces[at], pieces[min(at + 1, len(pieces) - 1)]
+        is_near = abs(a.y - b.y) < 1 and 0 < b.left - a.right < _WIDEST_TAB * a.size
+        return b.left - a.right if is_near and " " not in a.text + b.text else math.nan
+
+    start = 0
+    while start < len(pieces):
+        end = start
+        while abs(gap(end) - gap(start)) < _SAME_GAP:
+            end += 1
+        words = pieces[start : end + 1]
+        if len(words) < 3 or 3 * sum(word.text[0].islower() for word in words) < len(words):
+            words = words[:1]
+        yield joined(words)
+        start += len(words)
+
+
 def _drawn_together(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
     group: list[Glyph] = []
     for glyph in glyphs:
@@ -146,8 +167,7 @@ def _drawn_together(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
             size = max(glyph.font.size, last.font.size)
             # Text that runs from right to left comes in the order in which it is read.
             gap = max(glyph.left - last.right, last.left - glyph.right)
-            widest = _WIDEST_TAB if glyph.is_tied else GAP
-            if abs(glyph.y - last.y) > _SAME_LINE * size or gap > widest * size:
+            if abs(glyph.y - last.y) > _SAME_LINE * size or gap > GAP * size:
                 yield group
                 group = []
         group.append(glyph)

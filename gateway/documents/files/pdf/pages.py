@@ -54,14 +54,14 @@ def read_page(page: Any) -> Page:
     # A scan's recognised text is not painted, and is all that there is to read.
     is_scan = has_pictures and 2 * sum(pen.is_unpainted for _, pen, *_ in drawn) > len(drawn)
     glyphs, sideways = [], ""
-    for text, pen, (after_space, is_tied), origin, corners in drawn:
+    for text, pen, after_space, origin, corners in drawn:
         if pen.is_unpainted and not is_scan:
             continue
         if pen.angle != angle:  # at a slant, it is a watermark
             sideways += " " * after_space + text if pen.angle % 90 == 0 else ""
             continue
         (left, _), (right, _) = sorted((turn.on_point(*corners[:2]), turn.on_point(*corners[2:])))
-        glyph = Glyph(text, left, right, turn.on_point(*origin)[1], pen.font, after_space, is_tied)
+        glyph = Glyph(text, left, right, turn.on_point(*origin)[1], pen.font, after_space)
         is_lost = pen.is_white and not any(ground.holds(*glyph.middle) for ground in grounds)
         if sheet.holds(*glyph.middle) and not is_lost:
             glyphs.append(glyph)
@@ -70,26 +70,24 @@ def read_page(page: Any) -> Page:
     return Page(sheet.right, sheet.bottom, glyphs, sideways, rules, has_pictures, turn)
 
 
-def _characters(text_page: Any) -> Iterator[tuple[str, _Pen, tuple[bool, bool], Any, Any]]:
+def _characters(text_page: Any) -> Iterator[tuple[str, _Pen, bool, Any, Any]]:
     handle, pens = text_page.raw, dict[int, _Pen]()
     x, y, box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
-    after_space, typed_spaces, last = False, 0, 0
+    after_space = False
     for at in range(text_page.count_chars()):
         code = pdfium.FPDFText_GetUnicode(handle, at)
         text = "-" if code in _LINE_END_HYPHEN else chr(code) if 0 < code < 0x110000 else "\ufffd"
         owner = None if text.isspace() else pdfium.FPDFText_GetTextObject(handle, at)
         if not owner:
             after_space = after_space or text not in "\r\n"
-            typed_spaces += not pdfium.FPDFText_IsGenerated(handle, at)
             continue
         if (key := ctypes.addressof(owner.contents)) not in pens:
             pens[key] = _pen(handle, at, owner)
         pdfium.FPDFText_GetCharOrigin(handle, at, x, y)
         pdfium.FPDFText_GetLooseCharBox(handle, at, box)
         corners = box.left, box.bottom, box.right, box.top
-        spacing = after_space, typed_spaces == 1 and key == last
-        yield text, pens[key], spacing, (x.value, y.value), corners
-        after_space, typed_spaces, last = False, 0, key
+        yield text, pens[key], after_space, (x.value, y.value), corners
+        after_space = False
 
 
 def _pen(handle: Any, at: int, owner: Any) -> _Pen:

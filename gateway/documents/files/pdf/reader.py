@@ -84,7 +84,7 @@ def _accented(glyphs: list[Glyph]) -> list[Glyph]:
                     letter.after_space = min(glyph, letter, key=glyphs.index).after_space
                     glyph.text = ""
                     break
-    return [glyph for glyph in glyphs if glyph.text]
+    return [glyph for glyph in glyphs if glyph.text not in ("", "\ufffd")]
 
 
 def _blocks(pages: list[tuple[Page, list[Field]]]) -> list[Block]:

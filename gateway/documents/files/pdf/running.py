@@ -13,6 +13,7 @@ _PAGE_NUMBER = re.compile(
     rf"\W*(?:{_PAGE} ?)?{_NUMBER}(?: ?(?:/|of|von|de|sur|di|van|из) ?\d+)?(?: ?页)?\W*", re.I
 )
 _NAMES_THE_PAGE = re.compile(rf"(?:^|[-–—|·•,] ){_PAGE} ?\d+\b|\b{_PAGE} \d+(?: of \d+)?$", re.I)
+_LEADER = re.compile(r"(?:[.·] ?){6} *(?:\d{1,3}|[ivx]+)\Z")
 _DEEPEST = 4  # rows, from the edge
 # As shares of the page's height: where they may stand, and where little else does.
 _BAND, _MARGIN = 0.2, 0.085
@@ -67,8 +68,17 @@ def without_running(pages: Sequence[tuple[list[Row], float]], body_size: float) 
             if not (id(one.row) in running or (is_in_place and _is_short(one)) or is_label):
                 break
             dropped.add(id(one.row))
-    kept = [[row for row in rows if id(row) not in dropped] for rows, _ in pages]
+    kept = [
+        [row for row in rows if id(row) not in dropped and not _is_in_contents(row)]
+        for rows, _ in pages
+    ]
     return kept if any(kept) else [rows for rows, _ in pages]
+
+
+def _is_in_contents(row: Row) -> bool:
+    """An entry of a table of contents only repeats a heading, with its page number."""
+    text = " ".join(item.text[-200:] for item in row if isinstance(item, Line))
+    return _LEADER.search(text) is not None
 
 
 def _candidates(page: int, rows: list[Row], height: float, is_top: bool) -> Iterator[_Candidate]:
