@@ -3,7 +3,8 @@
 GatewayError
 ├── SetupError                 a command cannot start or go on; printed, never served
 └── Refusal                    knows its code, HTTP status and remedy; becomes an envelope
-    ├── Invalid                NoText, NoQuery, NoTarget, NoReason, SearchTypeRefused
+    ├── Invalid                NoText, NoQuery, NoTarget, NoReason, SearchTypeRefused,
+    │                          UnreadableFile
     ├── NotFound, Ambiguous, Held
     ├── NotBuilt, ForgetNotDone, ForgetUnchecked
     ├── UpstreamError          CogneeMissing, CogneeStatus, CogneeReply, CogneeTimeout, NotLocal,
@@ -81,6 +82,12 @@ class SearchTypeRefused(Invalid):
     """The search type is not on the allow-list."""
 
     code = "G6_E_GATEWAY_SEARCH_TYPE"
+
+
+class UnreadableFile(Invalid):
+    """The file is damaged, locked, a scan, or in a format that has no reader."""
+
+    code = "G6_E_GATEWAY_UNREADABLE_FILE"
 
 
 class NotFound(Refusal):

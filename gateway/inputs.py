@@ -1,6 +1,7 @@
 """What every input has in common: its spellings, and the refusal for each way to get it wrong."""
 
 import re
+from base64 import b64decode
 from collections.abc import Mapping
 from itertools import islice
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -8,6 +9,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     ValidationError,
@@ -22,6 +24,7 @@ from gateway.computing import paced
 from gateway.errors import Invalid, NoQuery, NoReason, NoTarget, NoText, Refusal, TooLarge
 
 MAX_BODY_BYTES = 10 * 1024 * 1024
+MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_NESTING = 64
 MAX_PAGE = 1000
 
@@ -148,6 +151,19 @@ class InDataset(Input):
     @property
     def names_a_dataset(self) -> bool:
         return self.dataset is not None or self.dataset_id is not None
+
+
+def _from_base64(given: object) -> object:
+    return b64decode(given, validate=True) if isinstance(given, str) else given
+
+
+class Upload(Input):
+    """Over HTTP, `file` is the body, `content_type` its header, and the rest is in the query."""
+
+    file: Annotated[bytes, BeforeValidator(_from_base64)] = Field(
+        description="The file's bytes, in base64."
+    )
+    content_type: Label | None = Field(default=None, description="Its media type, if known.")
 
 
 In = TypeVar("In", bound=Input)

@@ -18,9 +18,11 @@ from gateway.datasets.directory import Directory
 from gateway.datasets.locks import DatasetLocks
 from gateway.datasets.pruning import prune_items
 from gateway.datasets.scope import MEMORY_DATASET
+from gateway.documents.files.converter import Limits
 from gateway.envelope import DrawnBy
 from gateway.gate.gate import Gate
 from gateway.graph.cache.indexes import GraphCache
+from gateway.ingest.conversions import Conversions
 from gateway.ingest.queue import Queue
 from gateway.ingest.worker import Worker
 from gateway.keyfile import read_key_file
@@ -61,6 +63,7 @@ class Services:
         self._retriever: Retriever | None = None
         self.semantic_ranker = SemanticRanker(self.embedder, self.gate, settings.think_timeout)
         self.queue = Queue(self.database, self.gate.audit, settings.queue_limit)
+        self.conversions = Conversions(Limits(settings.file_timeout, settings.file_memory_mb))
         self.worker = Worker(
             database=self.database,
             gate=self.gate,

@@ -27,6 +27,8 @@ class Settings(BaseSettings):
     cognee_timeout: Seconds = 30
     build_timeout: Seconds = 600
     compute_timeout: Seconds = 300
+    file_timeout: Seconds = 120
+    file_memory_mb: Count = 1024
     max_reply_mb: Count = 256
     cache_seconds: float = Field(default=2, ge=0, allow_inf_nan=False)
     cache_mb: Count = 1024

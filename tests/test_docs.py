@@ -16,6 +16,7 @@ from gateway.gate import judge
 from gateway.gate.policy import Policy, read_policy
 from gateway.ops.catalog import OPERATIONS
 from gateway.settings import Settings
+from tests.support.files import lines, pdf
 
 ROOT = Path(__file__).parent.parent
 # In the order of the README's table, so that a page may build on an earlier one.
@@ -69,6 +70,7 @@ def test_every_curl_example_works(real_gateway, tmp_path):
     for note in notes.rglob("*.md"):
         source = note.relative_to(notes).as_posix()
         assert real_gateway.add(note.read_text(), "demo", source=source).status == 200
+    (tmp_path / "report.pdf").write_bytes(pdf(lines("The ledger uses Postgres.")))
     ids, ran = {}, 0
     for name, text in PAGES.items():
         commands = (c for block in blocks("sh", text) for c in re.split(r"\n(?=\S)", block))

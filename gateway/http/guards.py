@@ -11,12 +11,14 @@ from gateway.cognee.address import is_loopback
 from gateway.errors import Forbidden, TooLarge, TooSlow
 from gateway.gate.keys import authenticate
 from gateway.http.exchange import HungUp, exchange_of
-from gateway.inputs import MAX_BODY_BYTES
+from gateway.inputs import MAX_BODY_BYTES, MAX_FILE_BYTES, Upload
+from gateway.ops.catalog import OPERATIONS
 
 BODY_SECONDS = 30
 
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:]+)\]|(?P<name>[^:\[\]]+))(?::[0-9]{1,5})?")
 _KEYED = ("/v1", "/mcp")
+_UPLOADS = {one.path for one in OPERATIONS.values() if issubclass(one.input, Upload)}
 
 
 class GuardMiddleware:
@@ -31,13 +33,16 @@ class GuardMiddleware:
         exchange, headers = exchange_of(scope), _single_headers(scope)
         if self._check_host:
             check_host(headers.get(b"host", ""))
-        check_browser(scope["method"], headers)
+        is_upload = scope["path"] in _UPLOADS
+        check_browser(scope["method"], headers, is_upload=is_upload)
         if scope["path"].startswith(_KEYED):
             scheme, _, key = headers.get(b"authorization", "").partition(" ")
             bearer = key.strip() if scheme.lower() == "bearer" else None
             client = authenticate(exchange.call.services.database.connection, bearer)
             exchange.call = replace(exchange.call, client=client)
-        exchange.body = await _read_body(headers, receive)
+        exchange.body = await _read_body(
+            headers, receive, MAX_FILE_BYTES if is_upload else MAX_BODY_BYTES
+        )
         unread = [{"type": "http.request", "body": exchange.body}]
 
         async def replay() -> Message:
@@ -61,7 +66,7 @@ def check_host(host: str) -> None:
         raise Forbidden("The Host header must be 127.0.0.1, [::1] or localhost.")
 
 
-def check_browser(method: str, headers: Mapping[bytes, str]) -> None:
+def check_browser(method: str, headers: Mapping[bytes, str], *, is_upload: bool = False) -> None:
     origin, site = headers.get(b"origin"), headers.get(b"sec-fetch-site")
     # Another port of this machine is another program's page, so only our own origin passes.
     if origin is not None and origin.lower() != f"http://{headers.get(b'host', '')}".lower():
@@ -69,12 +74,11 @@ def check_browser(method: str, headers: Mapping[bytes, str]) -> None:
     # Browsers send no Origin for an image or a link, but they do say whose request it is.
     if site not in (None, "same-origin", "none"):
         raise Forbidden("A request made by another site's page is refused.")
-    # A form can post without asking first; JSON cannot. curl sends neither header, so it passes.
-    is_json = (
-        headers.get(b"content-type", "application/json").lower().startswith("application/json")
-    )
-    if method == "POST" and (origin or site) and not is_json:
-        raise Forbidden("A browser must send `Content-Type: application/json`.")
+    # A form can post without asking first, but not as these. curl sends neither header.
+    kind = "application/octet-stream" if is_upload else "application/json"
+    is_expected = headers.get(b"content-type", kind).lower().startswith(kind)
+    if method == "POST" and (origin or site) and not is_expected:
+        raise Forbidden(f"A browser must send `Content-Type: {kind}`.")
 
 
 def _single_headers(scope: Scope) -> dict[bytes, str]:
@@ -86,19 +90,21 @@ def _single_headers(scope: Scope) -> dict[bytes, str]:
     return headers
 
 
-async def _read_body(headers: Mapping[bytes, str], receive: Receive) -> bytes:
+async def _read_body(headers: Mapping[bytes, str], receive: Receive, limit: int) -> bytes:
     declared = headers.get(b"content-length", "")
     body = bytearray()
-    if not declared.isdecimal() or int(declared) <= MAX_BODY_BYTES:
+    if not declared.isdecimal() or int(declared) <= limit:
         try:
             async with asyncio.timeout(BODY_SECONDS):
-                while len(body) <= MAX_BODY_BYTES:
+                while len(body) <= limit:
                     message = await receive()
                     if message["type"] == "http.disconnect":
                         raise HungUp
                     body += message.get("body", b"")
-                    if not message.get("more_body") and len(body) <= MAX_BODY_BYTES:
+                    if not message.get("more_body") and len(body) <= limit:
                         return bytes(body)
         except TimeoutError:
             raise TooSlow(f"The body did not arrive within {BODY_SECONDS} s.") from None
-    raise TooLarge("The body is over the limit of 10 MB; split it into several requests.")
+    raise TooLarge(
+        f"The body is over the limit of {limit >> 20} MB; split it into several requests."
+    )

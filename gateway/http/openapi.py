@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from base64 import b64decode
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -28,7 +29,7 @@ from gateway.http.openapi_schemas import (
     tidy,
 )
 from gateway.http.probes import HealthzResult
-from gateway.inputs import Input
+from gateway.inputs import Input, Upload
 from gateway.ops.catalog import OPERATIONS
 from gateway.ops.operation import AnyOperation
 
@@ -58,6 +59,7 @@ HEADERS = {
 EXAMPLES = files("gateway.http") / "openapi_examples.json"
 
 _JSON = "application/json"
+_BYTES = {"type": "string", "format": "binary", "description": "The file's bytes."}
 _HEADER_REFERENCES = {name: {"$ref": f"#/components/headers/{name}"} for name in HEADERS}
 _GUARD_STATUSES = (403, 405, 408, 413, 500)
 _IDEMPOTENCY_KEY = {
@@ -142,8 +144,10 @@ def _twin(operation: AnyOperation) -> Callable[..., None]:
     }
     if fields.keys() - in_path:
         whole: type = operation.input
-        model = _without(whole, frozenset(in_path))
-        takes["request"] = model if operation.method == "POST" else Annotated[model, Query()]
+        is_upload = issubclass(whole, Upload)
+        model = _without(whole, frozenset(Upload.model_fields if is_upload else in_path))
+        in_body = operation.method == "POST" and not is_upload
+        takes["request"] = model if in_body else Annotated[model, Query()]
 
     def twin() -> None: ...
 
@@ -177,6 +181,9 @@ def _describe_request(entry: Json, operation: AnyOperation) -> None:
             parameter["example"] = example.pop(parameter["name"])
     if "requestBody" in entry:
         entry["requestBody"]["content"][_JSON]["example"] = example
+    elif issubclass(operation.input, Upload):
+        content = {"schema": _BYTES, "example": b64decode(str(example["file"])).decode()}
+        entry["requestBody"] = {"required": True, "content": {"application/octet-stream": content}}
     if "idempotency_key" in operation.input.model_fields:
         entry.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
 

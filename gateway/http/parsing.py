@@ -10,7 +10,7 @@ from starlette.types import Scope
 
 from gateway.computing import compute
 from gateway.errors import Invalid
-from gateway.inputs import MAX_NESTING, Input, check_nesting, parse_input, too_deep
+from gateway.inputs import MAX_NESTING, Input, Upload, check_nesting, parse_input, too_deep
 
 _INLINE_BYTES = 20_000
 
@@ -25,7 +25,9 @@ async def read_input(
 
 def _read(model: type[Input], scope: Scope, body: bytes, path: Mapping[str, str]) -> Input:
     query = _query(scope["query_string"])
-    if scope["method"] != "POST":
+    if issubclass(model, Upload):
+        fields = _upload(query, Headers(scope=scope).get("content-type", ""), body)
+    elif scope["method"] != "POST":
         fields = query
     elif query:
         # Ignoring it would let `?dry_run=true` pass unseen.
@@ -49,6 +51,15 @@ def _query(raw: bytes) -> dict[str, object]:
     if len(fields := dict[str, object](pairs)) < len(pairs):
         raise Invalid("The query string gives a field twice.")
     return fields
+
+
+def _upload(query: dict[str, object], content_type: str, body: bytes) -> dict[str, object]:
+    """Any content type will do, since curl calls a file's bytes a form."""
+    if "file" in query or content_type.lower().startswith("multipart/form-data"):
+        raise Invalid(
+            "Send the file's bytes as the whole body, as `curl --data-binary @FILE` does."
+        )
+    return {"content_type": content_type.strip()[:100] or None, **query, "file": body}
 
 
 def _json_object(body: bytes) -> dict[str, object]:

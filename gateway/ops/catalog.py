@@ -12,6 +12,7 @@ _IDS = (
     "search",
     "graph",
     "forget",
+    "files",
     "jobs_create",
     "jobs_get",
     "jobs_list",

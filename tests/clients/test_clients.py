@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.files import lines, pdf
+
 pytestmark = pytest.mark.slow
 
 OPENAPI = Path(__file__).parents[2] / "openapi"
@@ -33,6 +35,24 @@ for (const key of [undefined, process.argv[3]]) {
   // @ts-expect-error: the types are no mere `any`
   data?.result.nonesuch;
 }
+"""
+FILE_IN_PYTHON = """
+import sys
+from g6_client import Client
+from g6_client.api.ingestion import files
+from g6_client.types import File
+with open("a.pdf", "rb") as stream:
+    reply = files.sync(client=Client(sys.argv[1]), body=File(stream), dataset="notes")
+print(reply.result.text)
+"""
+FILE_IN_TYPESCRIPT = """
+import { readFileSync } from "node:fs";
+import { createClient } from "g6-client";
+const { data } = await createClient({ baseUrl: process.argv[2] }).POST("/v1/files", {
+  params: { query: { dataset: "notes" } },
+  body: readFileSync("a.pdf"),
+});
+console.log(data?.result.text);
 """
 WITHOUT_AND_WITH_A_KEY = ["G6_E_GATEWAY_UNAUTHORIZED", "G6_OK"]
 
@@ -67,6 +87,10 @@ def test_the_python_client_adds_chains_forgets_and_reads_a_refusal(gateway, fake
     assert run(python, "example.py", gateway.url, cwd=tmp_path, PYTHONPATH=str(site)) == PRINTED
     assert not fake.dataset("example").items
 
+    (tmp_path / "a.pdf").write_bytes(pdf(lines("Read.")))
+    sending = python, "-c", FILE_IN_PYTHON, gateway.url
+    assert run(*sending, cwd=tmp_path, PYTHONPATH=str(site)) == ["Read."]
+
     keyed = python, "-c", WITH_A_KEY_IN_PYTHON, gateway.url, new_key(gateway)
     assert run(*keyed, cwd=tmp_path, PYTHONPATH=str(site)) == WITHOUT_AND_WITH_A_KEY
 
@@ -81,15 +105,19 @@ def test_the_typescript_client_type_checks_and_does_the_same(gateway, fake, tmp_
     run("npm", "install", "--prefer-offline", "--no-audit", f"./{packed}", *tools, cwd=tmp_path)
     shutil.copy(source / "example.ts", tmp_path)
     (tmp_path / "keyed.ts").write_text(WITH_A_KEY_IN_TYPESCRIPT)
+    (tmp_path / "file.ts").write_text(FILE_IN_TYPESCRIPT)
     config = json.loads((source / "tsconfig.json").read_text())
     (tmp_path / "tsconfig.json").write_text(
-        json.dumps(config | {"files": ["example.ts", "keyed.ts"]})
+        json.dumps(config | {"files": ["example.ts", "keyed.ts", "file.ts"]})
     )
 
     run("npx", "--no", "tsc", cwd=tmp_path)
 
     assert run("node", "dist/example.js", gateway.url, cwd=tmp_path) == PRINTED
     assert not fake.dataset("example").items
+
+    (tmp_path / "a.pdf").write_bytes(pdf(lines("Read.")))
+    assert run("node", "dist/file.js", gateway.url, cwd=tmp_path) == ["Read."]
 
     keyed = run("node", "dist/keyed.js", gateway.url, new_key(gateway), cwd=tmp_path)
     assert keyed == WITHOUT_AND_WITH_A_KEY

@@ -76,6 +76,7 @@ def test_fields_are_in_the_path_the_query_a_header_or_the_body(entries):
 def test_only_what_makes_a_job_answers_202(entries):
     assert {n for n, entry in entries.items() if "202" in entry["responses"]} == {
         "add",
+        "files",
         "jobs_create",
         "sync",
     }
@@ -103,7 +104,7 @@ def test_every_example_fits_its_schema(document, entries):
     for name, entry in entries.items():
         answers = [r for status, r in entry["responses"].items() if status.startswith("2")]
         bodies = [entry["requestBody"]] if "requestBody" in entry else []
-        examples = [part["content"][JSON] for part in bodies + answers]
+        examples = [one for part in bodies + answers for one in part["content"].values()]
         examples += [p for p in entry.get("parameters", ()) if p.get("required") or "example" in p]
         for part in examples:
             found = faults(document, part["schema"], part.get("example"))

@@ -3,6 +3,7 @@ OpenAPI document."""
 
 import json
 import tempfile
+from base64 import b64decode
 from contextlib import closing
 from pathlib import Path
 
@@ -15,6 +16,7 @@ EFFECTS = ["write", "read", "delete"]
 # These show the operation's other status.
 VARIANTS = {"add": {"wait": False}, "jobs_create": {"dry_run": True}}
 VARIANTS["sync"] = {"dry_run": True}
+VARIANTS["files"] = {"wait": False}
 # An example's id is made up. The real one is in an earlier answer: (operation, status, keys).
 ITEM, JOB = ("add", "200", "item", "id"), ("jobs_create", "202", "job", "id")
 SYNC = ("sync", "202", "sync", "job", "id")
@@ -68,6 +70,8 @@ def _found(answers, operation, status, *keys):
 
 
 def _send(gateway, method, path, fields):
+    if "file" in fields:
+        return gateway.upload(b64decode(fields.pop("file")), **fields)
     send = gateway.post if method == "POST" else gateway.get
     rest = {name: value for name, value in fields.items() if f"{{{name}}}" not in path}
     reply = send(path.format(**fields), **rest)

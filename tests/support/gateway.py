@@ -83,6 +83,9 @@ class Gateway:
     def post(self, path, /, headers=None, **fields):
         return Reply(self.http.post(path, json=fields, headers=headers))
 
+    def upload(self, data, headers=None, **query):
+        return Reply(self.http.post("/v1/files", content=data, params=query, headers=headers))
+
     def add(self, text, dataset="notes", **fields):
         return self.post("/v1/add", text=text, dataset=dataset, dry_run=False, **fields)
 

@@ -46,7 +46,7 @@ class Unreadable(ValueError):
 
 
 def format_of(data: bytes, suffix: str = "") -> Format:
-    suffix = suffix.lower()
+    suffix = suffix.lower() if data else ""
     if data.startswith(b"%PDF-"):
         return "pdf"
     if data.startswith(_ZIP):

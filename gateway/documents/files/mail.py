@@ -91,14 +91,15 @@ class _Reader:
         return [block for part in parts for block in self._part(part)]
 
     def _attachment(self, part: Message, data: bytes, name: str) -> list[Block]:
+        suffix = PurePosixPath(name).suffix.lower()
         try:
             if part.get_content_maintype() == "text" and part.get_content_charset():
                 data = _text(part, data).encode()
-            blocks = self._read_attachment(data, PurePosixPath(name).suffix.lower())
+            blocks = self._read_attachment(data, suffix)
         except ValueError as error:
             # A warning is in our own words, so it does not quote the name.
-            kind = re.search(r"\.\w{1,5}\Z|\Z", name, re.ASCII)
-            self._warnings.append(f"An attachment ({kind and kind[0] or 'unnamed'}) was left out because {error}.")
+            kind = f" ({suffix})" if re.fullmatch(r"\.[a-z0-9]{1,5}", suffix) else ""
+            self._warnings.append(f"An attachment{kind} was left out because {error}.")
             blocks = []
         return [Heading(1, f"Attachment: {escaped(name)}"), *_demoted(blocks)]
 

@@ -24,7 +24,7 @@ def read_document(stream: BinaryIO, suffix: str = "", warnings: list[str] | None
     if len(data) > MAX_BYTES:
         raise Unreadable(f"it is over {MAX_BYTES >> 20} MB")
     refuse_unread(data, kind := format_of(data, suffix))
-    if kind == "text" or not data:
+    if kind == "text":
         return plain(data)
     converted = _converter().convert(data, kind)
     if warnings is not None:

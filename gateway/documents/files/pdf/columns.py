@@ -6,29 +6,29 @@ from itertools import pairwise
 from statistics import median
 
 from gateway.documents.files.grids import Cell
-from gateway.documents.files.pdf.lines import GAP, Grid, Item, Line, Row, joined, rows_of
+from gateway.documents.files.pdf.lines import GAP, ROW_GAP, Grid, Item, Line, Row, joined, rows_of
 from gateway.documents.files.pdf.ruled_tables import ReadCell
 from gateway.documents.files.runs import runs_on
 
 _SHARE_OF_PROSE = 0.65  # of a column's text, in lines of several words
 _MOST_GUTTERS = 12
 # In ems.
-_SECTION_GAP, _ROW_GAP, _CLEAR_GAP = 2.2, 3.2, 1.5
+_SECTION_GAP, _CLEAR_GAP = 2.2, 1.5
 
 
 def columns_of(rows: list[Row]) -> list[list[Row]]:
     """The stretches of a page that are each read from top to bottom, in their order."""
     found = [
-        (end - start, -x, start)
+        (sum(0 <= i.left - x < 5 for row in rows[start:end] for i in row), start, end, x)
         for x in _gutters(rows)
         for start, end in _stretches(rows, x)
         if _is_prose(*_sides(rows[start:end], x))
     ]
     if not found:
         return [rows] if rows else []
-    length, x, start = max(found)
-    left, right = _sides(rows[start : start + length], -x)
-    parts = rows[:start], rows_of(left), rows_of(right), rows[start + length :]
+    _, start, end, x = max(found)  # the gutter along which most lines start
+    left, right = _sides(rows[start:end], x)
+    parts = rows[:start], rows_of(left), rows_of(right), rows[end:]
     return [column for part in parts for column in columns_of(part)]
 
 
@@ -112,7 +112,7 @@ def _aligned(rows: list[Row], start: int) -> list[list[Line]]:
         if table:
             gap = (lines[0].y - table[-1][0].y) / lines[0].size
             is_first_alone = len(lines) == 1 and lines[0].left < spans[0][1]
-            if gap > (_CLEAR_GAP if is_first_alone else _ROW_GAP):
+            if gap > (_CLEAR_GAP if is_first_alone else ROW_GAP):
                 break
         table.append(lines)
         spans = widened

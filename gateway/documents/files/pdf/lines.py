@@ -15,6 +15,7 @@ from gateway.documents.files.runs import Run, Script
 MARKER = re.compile(r"[•◦▪▫‣●○■□➢➤►·∙⁃*–\-\ue000-\uf8ff]|\(?(?:\d{1,2}|[a-z])[.)]")
 # In ems. A wider gap than this is more than a space between words.
 GAP = 0.8
+ROW_GAP = 3.2  # the most from one row of a table to the next
 _SPACE = 0.17
 _SAME_LINE = 0.55
 _WIDEST_TAB = 4
@@ -66,17 +67,18 @@ class Line:
         self.size = max(f.size for f, n in fonts.items() if 3 * n >= fonts[common])
         self.y = next(glyph.y for glyph in glyphs if glyph.font.size == self.size)
         self.bold = all(glyph.font.bold for glyph in glyphs if glyph.text.isalnum()) and common.bold
-        self.fixed = all(font.fixed for font in fonts)
+        self.fixed = 4 * sum(n for font, n in fonts.items() if font.fixed) > 3 * len(glyphs)
         self.is_artifact = all(font.is_artifact for font in fonts)
 
     @cached_property
     def runs(self) -> list[Run]:
         runs: list[Run] = []
         for before, glyph in zip([None, *self.glyphs], self.glyphs, strict=False):
-            if before and (glyph.after_space or glyph.left - before.right > _SPACE * self.size):
-                runs.append(Run(" ", before.struck and glyph.struck))
             rise = (self.y - glyph.y) / self.size if glyph.font.size < 0.9 * self.size else 0
             script: Script = "super" if rise > 0.15 else "sub" if rise < -0.06 else ""
+            after_space = glyph.after_space and not script
+            if before and (after_space or glyph.left - before.right > _SPACE * self.size):
+                runs.append(Run(" ", before.struck and glyph.struck))
             runs.append(Run(glyph.text, glyph.struck, script))
         return runs
 

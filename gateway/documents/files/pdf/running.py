@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gateway.documents.files.pdf.lines import Grid, Line, Row
+from gateway.documents.files.pdf.lines import ROW_GAP, Grid, Line, Row
 
 _NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
 _PAGE = r"(?:page|pg\.?|p\.|seite|página|pagina|side|sida|strona|стр\.?|страница|第)"
@@ -91,13 +91,19 @@ def _candidates(page: int, rows: list[Row], height: float, is_top: bool) -> Iter
     for at, row in enumerate(rows[:_DEEPEST]):
         is_apart = any(gaps[to] and depths[to] < _BAND * height for to in range(at, len(rows))[:3])
         inner = rows[at + 1] if at + 1 < len(rows) else []
-        heads_columns = is_top and len(row) == len(inner) > 1 and not gaps[at]
+        heads_columns = _are_of_one_table(row, inner)
         # A short page may have its number just below its text.
         if depths[at] < _BAND * height or (not is_top and at < 2):
             is_apart |= gaps[at]
             yield _Candidate(
                 page, row, is_top, depths[at], depths[at] / height, is_apart, heads_columns
             )
+
+
+def _are_of_one_table(row: Row, other: Row) -> bool:
+    over = sum(any(a.left < b.right and b.left < a.right for b in other) for a in row)
+    is_near = bool(other) and abs(row[0].y - other[0].y) < ROW_GAP * row[0].size
+    return is_near and min(over, len(other)) > 1 and not _PAGE_NUMBER.fullmatch(row[-1].text)
 
 
 def _pattern(one: _Candidate) -> tuple[bool, frozenset[str]]:

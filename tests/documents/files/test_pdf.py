@@ -1,0 +1,152 @@
+import io
+
+import pypdf
+import pytest
+
+from tests.support.files import lines, pdf, read, text
+
+pytest.importorskip("pypdfium2")
+
+ACROSS = "The billing service depends on the ledger service. It is old."
+PICTURE = "q 600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI Q\n"
+
+
+def two_pages(first, second):
+    return pdf(
+        lines("The billing service depends on", y=110) + first,
+        lines("the ledger service. It is old.") + second,
+    )
+
+
+@pytest.mark.parametrize(
+    "margins",
+    [
+        [text("Handbook", 50) + text(f"Page {n}", 36) for n in (1, 2)],
+        [text("Handbook", 40) + text(n, 40, 520) for n in (1, 2)],
+        [text("Handbook", 750) + text(f"- {n} -", 40, 300) for n in (1, 2)],
+        [text("Acme Handbook", 750, size=9), text("Platform team", 750, 450, size=9)],
+        [text("Handbook", 40) + text(7, 40, 520), text(8, 40) + text("Services", 40, 480)],
+        [text(f"Handbook, rev. 3 | {n}/2", 40) for n in (1, 2)],
+        [text("Copyright Acme. All rights reserved.", 60)] * 2,
+        [text("Handbook", 50) + text("Page 1", 36), ""],
+        ["", text("Handbook", 750)],
+        ["q .7 .7 -.7 .7 200 300 cm " + text("DRAFT", 0, 0, 60) + "Q"] * 2,
+    ],
+)
+def test_what_runs_from_page_to_page_disappears(margins):
+    assert read(two_pages(*margins)) == ACROSS
+
+
+def test_lines_that_only_look_alike_stay():
+    pages = [lines(f"Service {n} depends on ledger {n}.", y=750) for n in (1, 2, 3)]
+    assert read(pdf(*pages)).count("depends on") == 3
+
+
+def test_a_name_may_open_the_next_page():
+    data = pdf(lines("The billing service uses", y=80), lines("Postgres for its invoices."))
+    assert read(data) == "The billing service uses Postgres for its invoices."
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [
+        (("depen-", "dency"), "dependency"),
+        (("Post-", "gres"), "Postgres"),
+        (("ledger-", "service"), "ledger-service"),
+        (("ledger-", "db"), "ledger-db"),
+        (("Jean-", "Luc"), "Jean-Luc"),
+        (("of\\256ce", "work"), "office work"),
+    ],
+)
+def test_words_are_whole(broken, whole):
+    assert read(pdf(lines("We like {}".format(*broken), f"{broken[1]} a lot."))) == (
+        f"We like {whole} a lot."
+    )
+
+
+def test_columns_are_read_one_after_the_other_however_they_were_drawn():
+    left = ["The billing service sends all of", "its invoices in the evening to", "a queue that is read by the"]
+    right = ["ledger service, which keeps them", "for seven years and then", "moves them to the archive."]
+    rows = (lines(a, y=y) + lines(b, y=y, x=320) for a, b, y in zip(left, right, (700, 686, 672), strict=True))
+    data = pdf(text("Billing", 730, 280, 18) + "".join(rows))
+    assert read(data) == f"# Billing\n\n{' '.join(left + right)}"
+
+
+def test_a_footnote_does_not_part_a_sentence():
+    first = text("Billing", 110) + text(1, 114, 103, 7) + text("depends on", 110, 111)
+    data = pdf(first + text("1 Since May.", 80, size=9), lines("the ledger service."))
+    assert read(data) == "Billing[^1] depends on the ledger service.\n\n[^1]: Since May."
+
+
+def test_headings_lists_and_code_are_kept():
+    page = text("Handbook", 720, size=20) + text("Tools", 690, font="Bold")
+    page += lines("\\267 Postgres, which keeps the", y=670) + text("invoices", 656, 80)
+    page += text("- Redis", 642, 92) + lines("1. Deploy it.", "2. Watch it.", y=610)
+    page += text("make *all*", 560, font="Fixed")
+    assert read(pdf(page)).split("\n") == [
+        *("# Handbook", "", "## Tools", ""),
+        *("- Postgres, which keeps the invoices", "  - Redis", "1. Deploy it.", "2. Watch it."),
+        *("", "```", "make *all*", "```"),
+    ]
+
+
+def table(rows, *, ruled):
+    drawn = ""
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            x, y = 72 + 150 * column, 700 - 34 * row
+            drawn += lines(*cell.split("\n"), x=x + 4, y=y) + f"{x} {y - 20} 150 34 re S\n" * ruled
+    return drawn
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_table_keeps_its_rows_and_columns_over_two_pages(ruled):
+    header = "Service", "Owner", "Uses"
+    first = table([header, ("Billing", "Ada\nLovelace", "Postgres"), ("Search", "", "Solr")], ruled=ruled)
+    assert read(pdf(first, table([header, ("Audit", "Bob", "S3")], ruled=ruled))).split("\n") == [
+        "| Service | Owner | Uses |",
+        "| --- | --- | --- |",
+        "| Billing | Ada Lovelace | Postgres |",
+        "| Search |  | Solr |",
+        "| Audit | Bob | S3 |",
+    ]
+
+
+def test_struck_text_is_marked_and_unseen_text_is_left_out():
+    page = lines("Billing uses Oracle.", "Search uses Solr.", "Audit uses S3.")
+    page += "70 703 m 170 703 l S 70 670 m 170 670 l S\n"
+    page += text("White.", 600, state="1 g") + text("Unpainted.", 580, state="3 Tr") + text("Off.", -50)
+    data = pdf(page, annotations=["/Subtype/StrikeOut/Rect[70 683 170 696]"])
+    assert read(data).split("\n\n") == ["~~Billing uses Oracle~~.", "~~Search uses Solr~~.", "Audit uses S3."]
+
+
+def test_a_form_gives_its_values_with_their_labels():
+    fields = [
+        "/Subtype/Widget/FT/Tx/T(f1)/V(Ada)/Rect[130 695 300 712]",
+        "/Subtype/Widget/FT/Btn/T(f2)/V/Yes/AS/Yes/AP<</N<</Yes 1 0 R>>>>/Rect[72 648 84 660]",
+        "/Subtype/Widget/FT/Tx/T(Team)/V(Core)/Rect[72 500 300 517]",
+    ]
+    page = text("Owner:", 700) + text("On call", 650, 90)
+    data = pdf(page, annotations=fields, catalog="/AcroForm<</Fields[3 0 R 4 0 R 5 0 R]>>")
+    assert read(data) == "Owner: Ada\n\nOn call: yes\n\nTeam: Core"
+
+
+def test_a_scanned_page_is_named_unless_its_text_was_recognised():
+    warnings = []
+    data = pdf(lines("Typed."), PICTURE, PICTURE + text("Recognised.", 700, state="3 Tr"))
+    assert read(data, warnings=warnings) == "Typed.\n\nRecognised."
+    assert warnings == ["Page 2 was left out, for having no text layer; a scan needs OCR first."]
+
+
+def locked(password):
+    writer, saved = pypdf.PdfWriter(io.BytesIO(pdf(lines("Secret.")))), io.BytesIO()
+    writer.encrypt(password, "owner", algorithm="AES-256")
+    writer.write(saved)
+    return saved.getvalue()
+
+
+def test_a_pdf_with_nothing_to_read_says_why():
+    assert read(locked("")) == "Secret."
+    for data, cause in (pdf(PICTURE), "OCR"), (locked("key"), "password"), (pdf("")[:100], "damaged"):
+        with pytest.raises(ValueError, match=cause):
+            read(data)
