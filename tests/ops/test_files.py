@@ -43,7 +43,12 @@ def test_the_gate_judges_the_converted_text(gateway):
     [
         (docx("<p/>")[:200], {}, "GATEWAY_UNREADABLE_FILE", "damaged"),
         (b"", {}, "MEMORY_NO_TEXT", "--data-binary"),
-        (b"--x", {"Content-Type": "multipart/form-data; boundary=x"}, "GATEWAY_INVALID", "whole body"),
+        (
+            b"--x",
+            {"Content-Type": "multipart/form-data; boundary=x"},
+            "GATEWAY_INVALID",
+            "whole body",
+        ),
         (PAGE, {"Origin": "http://localhost:1"}, "GATEWAY_FORBIDDEN", "origin"),
         (PAGE, {"Sec-Fetch-Site": "cross-site"}, "GATEWAY_FORBIDDEN", "another site"),
         (PAGE, AS_CURL | {"Sec-Fetch-Site": "same-origin"}, "GATEWAY_FORBIDDEN", "octet-stream"),

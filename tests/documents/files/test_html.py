@@ -19,7 +19,9 @@ def page(body):
     return read(body, ".html")
 
 
-@pytest.mark.parametrize(("encoding", "suffix"), [("utf-8", ""), ("utf-16", ""), ("cp1252", ".HTML")])
+@pytest.mark.parametrize(
+    ("encoding", "suffix"), [("utf-8", ""), ("utf-16", ""), ("cp1252", ".HTML")]
+)
 def test_a_page_is_read_as_markdown(encoding, suffix):
     assert read(PAGE.replace("\n", "\r\n").encode(encoding), suffix).split("\n\n") == [
         "# Café",
@@ -49,7 +51,6 @@ def test_html_honours_its_charset_unless_the_bytes_deny_it(head, text, encoding)
     assert read(f"{head}<p>{text}".encode(encoding), ".htm") == text
 
 
-
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
@@ -57,7 +58,10 @@ def test_html_honours_its_charset_unless_the_bytes_deny_it(head, text, encoding)
         ("Uses <s>Oracle</s>.", "Uses ~~Oracle~~."),
         ("<del><p>A uses B. C uses D.</p></del>", "~~A uses B~~. ~~C uses D~~."),
         ('<p style="text-decoration: red LINE-THROUGH">Old', "~~Old~~"),
-        ("<style>div > .a {text-decoration-line: line-through}</style><div><i class=a>Old", "~~Old~~"),
+        (
+            "<style>div > .a {text-decoration-line: line-through}</style><div><i class=a>Old",
+            "~~Old~~",
+        ),
         ("<p hidden>No<p style='display : none'>No<p>Yes", "Yes"),
         ("<style>#a {display: none !important}</style><p id=a style=display:block>No<p>Yes", "Yes"),
         ("<style>@media print {p {display: none}}</style><p>Yes", "Yes"),
@@ -87,10 +91,19 @@ def test_formatting_keeps_its_meaning(body, expected):
     [
         ("<tr><th>A<th>B<tr><td><p>1<td><p>2|<ul><li>3</ul>", ["A | B", "1 | 2\\|; 3"]),
         ("<tr><th>A<th>B<tr><td rowspan=2>1<td>2<tr><td>3", ["A | B", "1 | 2", "1 | 3"]),
-        ("<tr><th rowspan=2>A<th colspan=2>B<tr><th>x<th>y<tr><td>1<td><td>3", ["A | B x | B y", "1 |  | 3"]),
-        ("<tr><th>Owner<td>Ada<tr hidden><th>No<td>No<tr><th>Tier<td>1", [" | ", "Owner | Ada", "Tier | 1"]),
+        (
+            "<tr><th rowspan=2>A<th colspan=2>B<tr><th>x<th>y<tr><td>1<td><td>3",
+            ["A | B x | B y", "1 |  | 3"],
+        ),
+        (
+            "<tr><th>Owner<td>Ada<tr hidden><th>No<td>No<tr><th>Tier<td>1",
+            [" | ", "Owner | Ada", "Tier | 1"],
+        ),
         ("<tr><td><table><tr><td>A<td>B<tr><td>1<td>2</table>", ["A | B", "1 | 2"]),
-        ("<tr><th>A<th>B<tr><td>1<td><table><tr><th>x<th>y<tr><td>2<td>3</table>", ["A | B", "1 | x: 2, y: 3"]),
+        (
+            "<tr><th>A<th>B<tr><td>1<td><table><tr><th>x<th>y<tr><td>2<td>3</table>",
+            ["A | B", "1 | x: 2, y: 3"],
+        ),
     ],
 )
 def test_a_value_keeps_its_row_and_column(rows, expected):
@@ -99,7 +112,9 @@ def test_a_value_keeps_its_row_and_column(rows, expected):
 
 
 def test_a_layout_table_gives_its_content():
-    assert page("<table><tr><td>Menu<td><h2>Title</h2><p>Text.</table>") == "Menu\n\n## Title\n\nText."
+    assert (
+        page("<table><tr><td>Menu<td><h2>Title</h2><p>Text.</table>") == "Menu\n\n## Title\n\nText."
+    )
 
 
 def test_the_links_are_those_that_the_page_shows():
@@ -110,7 +125,11 @@ def test_the_links_are_those_that_the_page_shows():
             "<table><tr><th>Service<th>Depends on<tr><td><p>Ledger<td><p>Kafka<p>Vault</table>"
         )
     )
-    links = {(reading.names[s.subject].label, reading.names[s.target].label) for s in reading.statements if s.relation}
+    links = {
+        (reading.names[s.subject].label, reading.names[s.target].label)
+        for s in reading.statements
+        if s.relation
+    }
     assert links == {("Billing", "Postgres"), ("Ledger", "Kafka"), ("Ledger", "Vault")}
 
 

@@ -4,7 +4,9 @@ import pytest
 
 from tests.support.files import docx, read
 
-BODY = "Zoë Müller maintains the café service, which depends on the ledger and on much else besides."
+BODY = (
+    "Zoë Müller maintains the café service, which depends on the ledger and on much else besides."
+)
 
 
 def mail(**headers):
@@ -43,7 +45,9 @@ def test_attachments_are_read_or_named():
     message, forwarded, warnings = mail(Subject="New"), mail(Subject="Old"), []
     forwarded.set_content("Earlier.")
     message.set_content("See these.")
-    message.add_attachment(docx("<p><r><t>Plan.</t></r></p>"), "application", "zip", filename="é.docx")
+    message.add_attachment(
+        docx("<p><r><t>Plan.</t></r></p>"), "application", "zip", filename="é.docx"
+    )
     message.add_attachment(b"\x89PNG", "image", "png", filename="scan.png")
     message.add_attachment(forwarded)
     assert read(message.as_bytes(), warnings=warnings).split("\n\n") == [

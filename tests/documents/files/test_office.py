@@ -40,11 +40,17 @@ MARK = '<r><fldChar fldCharType="{}"/></r>'.format
         (item("a", 0) + item("b", 1) + item("c", 0), "1. a\n   - b\n2. c"),
         (para(f"<del>{run('Grace')}</del><ins>{run('Zoë')}</ins>"), "Zoë"),
         (para("It uses ", "<rPr><del/></rPr>") + para("Redis."), "It uses Redis."),
-        (para(run("a", "<dstrike/>") + run("b", "<vanish/>") + run(" c", '<strike val="0"/>')), "~~a~~ c"),
+        (
+            para(run("a", "<dstrike/>") + run("b", "<vanish/>") + run(" c", '<strike val="0"/>')),
+            "~~a~~ c",
+        ),
         (para(run("a") + run(" b", '<strike val="false"/>'), '<pStyle val="Older"/>'), "~~a~~ b"),
         (para(run("a", '<rStyle val="Secret"/>') + run("b")), "b"),
         (para(run("10") + run("3", '<vertAlign val="superscript"/>')), "10^3"),
-        (para(run("It depends on") + '<r><br type="page"/></r>' + run("Redis.")), "It depends on Redis."),
+        (
+            para(run("It depends on") + '<r><br type="page"/></r>' + run("Redis.")),
+            "It depends on Redis.",
+        ),
         (
             para(
                 f"<m:oMath><m:f><m:num>{math('mλ')}</m:num><m:den><m:sSup><m:e>{math('a')}</m:e>"
@@ -53,7 +59,9 @@ MARK = '<r><fldChar fldCharType="{}"/></r>'.format
             "mλ/(a^(n+1))",
         ),
         (
-            para(f"{run('Text.')}<r><AlternateContent><Choice>{BOX}</Choice><Fallback>{BOX}</Fallback></AlternateContent></r>"),
+            para(
+                f"{run('Text.')}<r><AlternateContent><Choice>{BOX}</Choice><Fallback>{BOX}</Fallback></AlternateContent></r>"
+            ),
             "Text.\n\nBox.",
         ),
         (
@@ -61,7 +69,17 @@ MARK = '<r><fldChar fldCharType="{}"/></r>'.format
             f"<sdt><sdtPr><showingPlcHdr/></sdtPr><sdtContent>{para('Click')}</sdtContent></sdt>",
             "Ada",
         ),
-        (para(MARK("begin") + run("REF a") + MARK("separate") + run("See") + MARK("end") + run(".")), "See."),
+        (
+            para(
+                MARK("begin")
+                + run("REF a")
+                + MARK("separate")
+                + run("See")
+                + MARK("end")
+                + run(".")
+            ),
+            "See.",
+        ),
         (para(run("Fact.") + '<r><footnoteReference id="7"/></r>'), "Fact.[^1]\n\n[^1]: Note."),
     ],
 )
@@ -147,7 +165,9 @@ def test_slides_are_read_in_order_with_their_notes():
 
     struck = '<pPr lvl="1"/><r><rPr strike="sngStrike"/><t>Oracle</t></r>'
     shapes = shape("body", run("Postgres"), struck) + shape("title", run("Billing"))
-    listed = f'<sldIdLst xmlns:r="{RELATIONS}"><sldId id="9" r:id="r2"/><sldId r:id="r1"/></sldIdLst>'
+    listed = (
+        f'<sldIdLst xmlns:r="{RELATIONS}"><sldId id="9" r:id="r2"/><sldId r:id="r1"/></sldIdLst>'
+    )
     parts = {
         "ppt/presentation.xml": f"<presentation>{listed}</presentation>",
         "ppt/a.xml": slide(shape("title", run("Hidden")), show=0),

@@ -65,9 +65,20 @@ def test_words_are_whole(broken, whole):
 
 
 def test_columns_are_read_one_after_the_other_however_they_were_drawn():
-    left = ["The billing service sends all of", "its invoices in the evening to", "a queue that is read by the"]
-    right = ["ledger service, which keeps them", "for seven years and then", "moves them to the archive."]
-    rows = (lines(a, y=y) + lines(b, y=y, x=320) for a, b, y in zip(left, right, (700, 686, 672), strict=True))
+    left = [
+        "The billing service sends all of",
+        "its invoices in the evening to",
+        "a queue that is read by the",
+    ]
+    right = [
+        "ledger service, which keeps them",
+        "for seven years and then",
+        "moves them to the archive.",
+    ]
+    rows = (
+        lines(a, y=y) + lines(b, y=y, x=320)
+        for a, b, y in zip(left, right, (700, 686, 672), strict=True)
+    )
     data = pdf(text("Billing", 730, 280, 18) + "".join(rows))
     assert read(data) == f"# Billing\n\n{' '.join(left + right)}"
 
@@ -102,7 +113,9 @@ def table(rows, *, ruled):
 @pytest.mark.parametrize("ruled", [True, False])
 def test_a_table_keeps_its_rows_and_columns_over_two_pages(ruled):
     header = "Service", "Owner", "Uses"
-    first = table([header, ("Billing", "Ada\nLovelace", "Postgres"), ("Search", "", "Solr")], ruled=ruled)
+    first = table(
+        [header, ("Billing", "Ada\nLovelace", "Postgres"), ("Search", "", "Solr")], ruled=ruled
+    )
     assert read(pdf(first, table([header, ("Audit", "Bob", "S3")], ruled=ruled))).split("\n") == [
         "| Service | Owner | Uses |",
         "| --- | --- | --- |",
@@ -115,9 +128,15 @@ def test_a_table_keeps_its_rows_and_columns_over_two_pages(ruled):
 def test_struck_text_is_marked_and_unseen_text_is_left_out():
     page = lines("Billing uses Oracle.", "Search uses Solr.", "Audit uses S3.")
     page += "70 703 m 170 703 l S 70 670 m 170 670 l S\n"
-    page += text("White.", 600, state="1 g") + text("Unpainted.", 580, state="3 Tr") + text("Off.", -50)
+    page += (
+        text("White.", 600, state="1 g") + text("Unpainted.", 580, state="3 Tr") + text("Off.", -50)
+    )
     data = pdf(page, annotations=["/Subtype/StrikeOut/Rect[70 683 170 696]"])
-    assert read(data).split("\n\n") == ["~~Billing uses Oracle~~.", "~~Search uses Solr~~.", "Audit uses S3."]
+    assert read(data).split("\n\n") == [
+        "~~Billing uses Oracle~~.",
+        "~~Search uses Solr~~.",
+        "Audit uses S3.",
+    ]
 
 
 def test_a_form_gives_its_values_with_their_labels():
@@ -147,6 +166,10 @@ def locked(password):
 
 def test_a_pdf_with_nothing_to_read_says_why():
     assert read(locked("")) == "Secret."
-    for data, cause in (pdf(PICTURE), "OCR"), (locked("key"), "password"), (pdf("")[:100], "damaged"):
+    for data, cause in (
+        (pdf(PICTURE), "OCR"),
+        (locked("key"), "password"),
+        (pdf("")[:100], "damaged"),
+    ):
         with pytest.raises(ValueError, match=cause):
             read(data)

@@ -41,6 +41,8 @@ from .extracted_entity import ExtractedEntity
 from .extracted_relationship import ExtractedRelationship
 from .field_problem import FieldProblem
 from .file_change import FileChange
+from .files_response import FilesResponse
+from .files_result import FilesResult
 from .forget_input import ForgetInput
 from .forget_receipt import ForgetReceipt
 from .forget_response import ForgetResponse
@@ -224,6 +226,8 @@ __all__ = (
     "ExtractedRelationship",
     "FieldProblem",
     "FileChange",
+    "FilesResponse",
+    "FilesResult",
     "ForgetInput",
     "ForgetReceipt",
     "ForgetResponse",
