@@ -79,7 +79,7 @@ class _Reader:
 
     def _multipart(self, kind: str, parts: list[Message]) -> list[Block]:
         if kind in ("message/rfc822", "message/global"):
-            return [block for part in parts for block in _demoted(self.message(part))]
+            return [block for part in parts for block in self.message(part)]
         if kind == "multipart/alternative":
             # The last is the richest: only HTML shows a table's cells, or what is struck.
             texts = [p for p in parts if p.get_content_type() != "text/calendar"] or parts

@@ -37,7 +37,8 @@ def test_of_two_alternatives_only_the_richer_is_read():
 
 
 def test_flowed_lines_are_joined_and_replies_stay_quoted():
-    raw = "Content-Type: text/plain; format=flowed\n\n> Who owns \n> Atlas?\n\nAda \nLovelace.\n- one\n"
+    raw = "Content-Type: text/plain; format=flowed\n\n"
+    raw += "> Who owns \n> Atlas?\n\nAda \nLovelace.\n- one\n"
     assert read(raw, ".eml") == "> Who owns Atlas?\n\nAda Lovelace.\n\n- one"
 
 

@@ -9,7 +9,8 @@ STYLES = """
 <style styleId="H"><name val="heading 1"/></style><style styleId="Mine"><basedOn val="H"/></style>
 <style styleId="Old"><rPr><strike/></rPr></style><style styleId="Older"><basedOn val="Old"/></style>
 <style styleId="Secret"><rPr><vanish/></rPr></style>"""
-NUMBERING = """<abstractNum abstractNumId="0"><lvl ilvl="0"><numFmt val="decimal"/></lvl></abstractNum>
+NUMBERING = """
+<abstractNum abstractNumId="0"><lvl ilvl="0"><numFmt val="decimal"/></lvl></abstractNum>
 <num numId="1"><abstractNumId val="0"/></num>"""
 
 
