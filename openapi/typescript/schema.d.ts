@@ -137,6 +137,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a file
+         * @description Reads a PDF, DOCX, XLSX, PPTX, HTML, mail or text file as Markdown, and adds that text.
+         *
+         *     It is a dry run, which gives the text, unless `dry_run` is false. `warnings` names what could
+         *     not be read. The file itself is not kept.
+         */
+        post: operations["files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/jobs": {
         parameters: {
             query?: never;
@@ -1135,6 +1158,26 @@ export interface components {
             /** @description In a receipt, why the change was not made, or not all of it. */
             problem: string | null;
         };
+        FilesResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["FilesResult"];
+        };
+        FilesResult: {
+            item: components["schemas"]["ItemRef"] | null;
+            /** @description 0 if the dataset held the text. */
+            new_items: number | null;
+            /** @description The build's run statuses. */
+            cognify: string[] | null;
+            replaced: components["schemas"]["ReplacedItem"][] | null;
+            /** @description Given if `wait` is false. */
+            job: components["schemas"]["Job"] | null;
+            would: components["schemas"]["WouldSend"] | null;
+            /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
+            gate_would: string | null;
+            /** @description What the file was read as. One of `text`, `html`, `pdf`, `docx`, `xlsx`, `pptx`, `mail`; more may be added. */
+            format: string;
+            /** @description In a dry run, what would be stored. */
+            text: string | null;
+        };
         ForgetInput: {
             /** @description The dataset's name. */
             dataset?: string | null;
@@ -2020,7 +2063,7 @@ export interface components {
              */
             truncated: boolean;
         };
-        /** @description A refusal. Its `code`: One of `G6_E_GATEWAY_INVALID`, `G6_E_MEMORY_NO_TEXT`, `G6_E_MEMORY_NO_QUERY`, `G6_E_MEMORY_NO_TARGET`, `G6_E_MEMORY_NO_REASON`, `G6_E_GATEWAY_SEARCH_TYPE`, `G6_E_MEMORY_NOT_FOUND`, `G6_E_MEMORY_COGNEE_AMBIGUOUS`, `G6_E_MEMORY_COGNEE_HELD`, `G6_E_MEMORY_COGNEE_NOT_BUILT`, `G6_E_MEMORY_COGNEE_FORGET_NOT_DONE`, `G6_E_MEMORY_COGNEE_FORGET_UNCHECKED`, `G6_E_OUTSIDE_PROGRAM_MISSING`, `G6_E_OUTSIDE_SERVICE_STATUS`, `G6_E_MEMORY_COGNEE_REPLY`, `G6_E_OUTSIDE_SERVICE_TIMEOUT`, `G6_E_OUTSIDE_SERVICE_NOT_LOCAL`, `G6_E_MEMORY_COGNEE_READ_ONLY`, `G6_E_GATEWAY_FORBIDDEN`, `G6_E_GATEWAY_UNAUTHORIZED`, `G6_E_GATEWAY_TOO_LARGE`, `G6_E_GATEWAY_TOO_SLOW`, `G6_E_GATEWAY_TIMEOUT`, `G6_E_GATEWAY_BUSY`, `G6_E_GATEWAY_CONFLICT`, `G6_E_GATEWAY_NO_ROUTE`, `G6_E_GATEWAY_METHOD`, `G6_E_GATEWAY_NO_MODEL`, `G6_E_GATEWAY_STORAGE`, `G6_E_GATEWAY_INTERNAL`; more may be added. */
+        /** @description A refusal. Its `code`: One of `G6_E_GATEWAY_INVALID`, `G6_E_MEMORY_NO_TEXT`, `G6_E_MEMORY_NO_QUERY`, `G6_E_MEMORY_NO_TARGET`, `G6_E_MEMORY_NO_REASON`, `G6_E_GATEWAY_SEARCH_TYPE`, `G6_E_GATEWAY_UNREADABLE_FILE`, `G6_E_MEMORY_NOT_FOUND`, `G6_E_MEMORY_COGNEE_AMBIGUOUS`, `G6_E_MEMORY_COGNEE_HELD`, `G6_E_MEMORY_COGNEE_NOT_BUILT`, `G6_E_MEMORY_COGNEE_FORGET_NOT_DONE`, `G6_E_MEMORY_COGNEE_FORGET_UNCHECKED`, `G6_E_OUTSIDE_PROGRAM_MISSING`, `G6_E_OUTSIDE_SERVICE_STATUS`, `G6_E_MEMORY_COGNEE_REPLY`, `G6_E_OUTSIDE_SERVICE_TIMEOUT`, `G6_E_OUTSIDE_SERVICE_NOT_LOCAL`, `G6_E_MEMORY_COGNEE_READ_ONLY`, `G6_E_GATEWAY_FORBIDDEN`, `G6_E_GATEWAY_UNAUTHORIZED`, `G6_E_GATEWAY_TOO_LARGE`, `G6_E_GATEWAY_TOO_SLOW`, `G6_E_GATEWAY_TIMEOUT`, `G6_E_GATEWAY_BUSY`, `G6_E_GATEWAY_CONFLICT`, `G6_E_GATEWAY_NO_ROUTE`, `G6_E_GATEWAY_METHOD`, `G6_E_GATEWAY_NO_MODEL`, `G6_E_GATEWAY_STORAGE`, `G6_E_GATEWAY_INTERNAL`; more may be added. */
         Refusal: components["schemas"]["Envelope"] & {
             result: components["schemas"]["RefusalResult"];
         };
@@ -2540,6 +2583,7 @@ export interface components {
          *     - `G6_E_MEMORY_NO_TARGET`: The dataset, item, user or an end of the chain is missing or blank.
          *     - `G6_E_MEMORY_NO_REASON`: A delete needs a reason.
          *     - `G6_E_GATEWAY_SEARCH_TYPE`: The search type is not on the allow-list.
+         *     - `G6_E_GATEWAY_UNREADABLE_FILE`: The file is damaged, locked, a scan, or in a format that has no reader.
          */
         Invalid: {
             headers: {
@@ -2696,7 +2740,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "81ab9b109c9706f1"
+                     *       "request_id": "a0b3cfd2a522c12c"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2749,7 +2793,7 @@ export interface operations {
                      * @example {
                      *       "completion_state": "qualified-draft",
                      *       "code": "G6_OK",
-                     *       "reason": "Cognee lists 2 datasets.",
+                     *       "reason": "Cognee lists 3 datasets.",
                      *       "trust": "untrusted",
                      *       "provenance": [
                      *         "retrieved"
@@ -2763,6 +2807,12 @@ export interface operations {
                      *             "shared": false
                      *           },
                      *           {
+                     *             "id": "268fa76d-32f8-50da-aa1e-34db34a7c241",
+                     *             "name": "pages",
+                     *             "created_at": 1767323045678,
+                     *             "shared": false
+                     *           },
+                     *           {
                      *             "id": "a1966b22-fee7-570a-ba8e-46abf28dd890",
                      *             "name": "scratch",
                      *             "created_at": 1767323045678,
@@ -2770,7 +2820,7 @@ export interface operations {
                      *           }
                      *         ],
                      *         "items": null,
-                     *         "total": 2
+                     *         "total": 3
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -2781,7 +2831,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "f4d23c91a4c7cf5c"
+                     *       "request_id": "c652772d9415626f"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2887,7 +2937,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "29db50cb98e1c994"
+                     *       "request_id": "6d7923aa8a367681"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2917,10 +2967,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "e13a88e5-db27-47bc-b389-9ebf3206b3fe",
+                     *           "id": "1253323c-4c1f-4b49-955f-eb56fde7930e",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798237045670,
+                     *           "created_at": 1798237319674,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -2933,7 +2983,7 @@ export interface operations {
                      *           "texts": null,
                      *           "replaced": [],
                      *           "held": false,
-                     *           "seconds_left": 1
+                     *           "seconds_left": 2
                      *         },
                      *         "would": null,
                      *         "gate_would": null
@@ -2957,7 +3007,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "4b239aaf13ce50b1"
+                     *       "request_id": "cb4d1482097e298d"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -3022,7 +3072,7 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "8c1320f0-4ad4-5745-a1c7-596fc8c81eb0",
+                     *               "chunk_id": "2345f9b7-72f2-5b0f-a2d9-746b75817006",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
@@ -3035,9 +3085,9 @@ export interface operations {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "ff5fe452-6e8b-5cb7-bc58-652b1ecd6fcf",
+                     *               "chunk_id": "ab93d750-769d-5fc6-926c-440aa476a24b",
                      *               "chunk_index": 0,
-                     *               "item_id": "274e94d2-0638-4ceb-80ef-0cc5fb3c964e"
+                     *               "item_id": "bed8bbdb-f1e5-41e3-b874-215a2d445cd8"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
@@ -3063,7 +3113,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "1ca2ac8744e6414f"
+                     *       "request_id": "10e5cda612e4ab7d"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -3137,7 +3187,7 @@ export interface operations {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "8c1320f0-4ad4-5745-a1c7-596fc8c81eb0",
+                     *               "chunk_id": "2345f9b7-72f2-5b0f-a2d9-746b75817006",
                      *               "source": "team.md",
                      *               "section": null
                      *             },
@@ -3153,8 +3203,8 @@ export interface operations {
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "274e94d2-0638-4ceb-80ef-0cc5fb3c964e",
-                     *               "chunk_id": "ff5fe452-6e8b-5cb7-bc58-652b1ecd6fcf",
+                     *               "item_id": "bed8bbdb-f1e5-41e3-b874-215a2d445cd8",
+                     *               "chunk_id": "ab93d750-769d-5fc6-926c-440aa476a24b",
                      *               "source": "billing.md",
                      *               "section": null
                      *             },
@@ -3219,8 +3269,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 26,
-                     *           "loaded_ms_ago": 26,
+                     *           "age_ms": 46,
+                     *           "loaded_ms_ago": 46,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -3235,7 +3285,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ffc58a6db7b6ce68"
+                     *       "request_id": "bf1e6439aba8420f"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -3318,7 +3368,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "274e94d2-0638-4ceb-80ef-0cc5fb3c964e"
+                     *                 "bed8bbdb-f1e5-41e3-b874-215a2d445cd8"
                      *               ]
                      *             }
                      *           ],
@@ -3347,7 +3397,7 @@ export interface operations {
                      *           "why": "A delete cannot be undone.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 27,
+                     *           "audit_id": 32,
                      *           "verification": [
                      *             "the listing afterwards lacks the item",
                      *             "the graph is read before and after"
@@ -3362,10 +3412,207 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "0a8b3dfd2660e4ba"
+                     *       "request_id": "d97cb1a1e1266d22"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            405: components["responses"]["MethodNotAllowed"];
+            408: components["responses"]["RequestTimeout"];
+            409: components["responses"]["Conflict"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Invalid"];
+            429: components["responses"]["TooManyRequests"];
+            500: components["responses"]["InternalServerError"];
+            502: components["responses"]["BadGateway"];
+            503: components["responses"]["ServiceUnavailable"];
+            504: components["responses"]["GatewayTimeout"];
+            507: components["responses"]["InsufficientStorage"];
+        };
+    };
+    files: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The dataset's name.
+                 * @example pages
+                 */
+                dataset?: string;
+                /** @description Its id, in place of its name. */
+                dataset_id?: string;
+                /**
+                 * @description The file's name, for citations. It may also tell the format.
+                 * @example ledger.html
+                 */
+                source?: string;
+                /** @description Once a source's text is added, forget its older items. */
+                replace?: boolean;
+                /** @description If false, answer with a job once it is read. */
+                wait?: boolean;
+                /** @description Makes a retry harmless. The `Idempotency-Key` header does the same. */
+                idempotency_key?: string;
+                /**
+                 * @description Only say what would happen, and what the gate would say.
+                 * @example false
+                 */
+                dry_run?: boolean;
+            };
+            header?: {
+                /** @description Makes a retry harmless: the same key and request give the first one's outcome. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /** @example <h1>Ledger</h1><p>The ledger uses <b>Postgres</b>.</p> */
+                "application/octet-stream": Blob | ArrayBuffer | Uint8Array;
+            };
+        };
+        responses: {
+            /** @description The answer, or what a dry run found. */
+            200: {
+                headers: {
+                    "G6-Trust": components["headers"]["G6-Trust"];
+                    "G6-Request-Id": components["headers"]["G6-Request-Id"];
+                    "Server-Timing": components["headers"]["Server-Timing"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "completion_state": "qualified-draft",
+                     *       "code": "G6_E_MEMORY_COGNEE_ADDED",
+                     *       "reason": "Stored and built, and the listing holds it.",
+                     *       "trust": "untrusted",
+                     *       "provenance": [
+                     *         "retrieved"
+                     *       ],
+                     *       "result": {
+                     *         "item": {
+                     *           "id": "d18a4b12-8620-4851-90b5-5d16d8400ad2",
+                     *           "name": "g6-67020dc0ec25e464"
+                     *         },
+                     *         "new_items": 1,
+                     *         "cognify": [
+                     *           "PipelineRunCompleted"
+                     *         ],
+                     *         "replaced": [],
+                     *         "job": null,
+                     *         "would": null,
+                     *         "gate_would": null,
+                     *         "format": "html",
+                     *         "text": null
+                     *       },
+                     *       "applied": "yes",
+                     *       "retryable": false,
+                     *       "evidence": [
+                     *         {
+                     *           "kind": "sign_in",
+                     *           "state": "token_sent"
+                     *         },
+                     *         {
+                     *           "kind": "action_gate",
+                     *           "decision": "allow",
+                     *           "code": "G6_E_KEY_FILE_APPROVED",
+                     *           "why": "The token in the key file approves it.",
+                     *           "rule": null,
+                     *           "dry_run": false,
+                     *           "audit_id": 8,
+                     *           "verification": [
+                     *             "the upload's reply holds a finished run for the dataset",
+                     *             "the build's reply holds a finished run for the dataset",
+                     *             "the listing afterwards holds the item"
+                     *           ]
+                     *         },
+                     *         {
+                     *           "kind": "items",
+                     *           "before": 0,
+                     *           "after": 1
+                     *         }
+                     *       ],
+                     *       "warnings": [],
+                     *       "request_id": "9310f65343349eb6"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FilesResponse"];
+                };
+            };
+            /** @description A job was made; `GET /v1/jobs/{id}` follows it. */
+            202: {
+                headers: {
+                    "G6-Trust": components["headers"]["G6-Trust"];
+                    "G6-Request-Id": components["headers"]["G6-Request-Id"];
+                    "Server-Timing": components["headers"]["Server-Timing"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "completion_state": "qualified-draft",
+                     *       "code": "G6_ACCEPTED",
+                     *       "reason": "The job is on disk. Nothing is known to be in Cognee until `GET /v1/jobs/{id}` says so.",
+                     *       "trust": "untrusted",
+                     *       "provenance": [
+                     *         "declared"
+                     *       ],
+                     *       "result": {
+                     *         "item": null,
+                     *         "new_items": null,
+                     *         "cognify": null,
+                     *         "replaced": null,
+                     *         "job": {
+                     *           "id": "5df36151-05b0-4813-818e-006c902f7537",
+                     *           "state": "queued",
+                     *           "dataset": "pages",
+                     *           "created_at": 1798237321343,
+                     *           "closed_at": null,
+                     *           "waiting": null,
+                     *           "progress": {
+                     *             "total": 1,
+                     *             "queued": 1,
+                     *             "added": 0,
+                     *             "failed": 0,
+                     *             "cancelled": 0
+                     *           },
+                     *           "texts": null,
+                     *           "replaced": [],
+                     *           "held": false,
+                     *           "seconds_left": 1
+                     *         },
+                     *         "would": null,
+                     *         "gate_would": null,
+                     *         "format": "html",
+                     *         "text": null
+                     *       },
+                     *       "applied": "yes",
+                     *       "retryable": false,
+                     *       "evidence": [
+                     *         {
+                     *           "kind": "action_gate",
+                     *           "decision": "allow",
+                     *           "code": "G6_E_KEY_FILE_APPROVED",
+                     *           "why": "The token in the key file approves it.",
+                     *           "rule": null,
+                     *           "dry_run": false,
+                     *           "audit_id": 10,
+                     *           "verification": [
+                     *             "the upload's reply holds a finished run for the dataset",
+                     *             "the build's reply holds a finished run for the dataset",
+                     *             "the listing afterwards holds the item"
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "warnings": [],
+                     *       "request_id": "61ae9f8beebbe8a3"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FilesResponse"];
                 };
             };
             401: components["responses"]["Unauthorized"];
@@ -3415,7 +3662,7 @@ export interface operations {
                      * @example {
                      *       "completion_state": "qualified-draft",
                      *       "code": "G6_OK",
-                     *       "reason": "Jobs on record: 2.",
+                     *       "reason": "Jobs on record: 3.",
                      *       "trust": "untrusted",
                      *       "provenance": [
                      *         "declared"
@@ -3426,8 +3673,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798237045769,
-                     *             "closed_at": 1798237045886,
+                     *             "created_at": 1798237321610,
+                     *             "closed_at": 1798237321847,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3442,11 +3689,30 @@ export interface operations {
                      *             "seconds_left": null
                      *           },
                      *           {
-                     *             "id": "e13a88e5-db27-47bc-b389-9ebf3206b3fe",
+                     *             "id": "5df36151-05b0-4813-818e-006c902f7537",
+                     *             "state": "done",
+                     *             "dataset": "pages",
+                     *             "created_at": 1798237321343,
+                     *             "closed_at": 1798237321518,
+                     *             "waiting": null,
+                     *             "progress": {
+                     *               "total": 1,
+                     *               "queued": 0,
+                     *               "added": 1,
+                     *               "failed": 0,
+                     *               "cancelled": 0
+                     *             },
+                     *             "texts": null,
+                     *             "replaced": [],
+                     *             "held": false,
+                     *             "seconds_left": null
+                     *           },
+                     *           {
+                     *             "id": "1253323c-4c1f-4b49-955f-eb56fde7930e",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798237045670,
-                     *             "closed_at": 1798237045751,
+                     *             "created_at": 1798237319674,
+                     *             "closed_at": 1798237319850,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3461,13 +3727,13 @@ export interface operations {
                      *             "seconds_left": null
                      *           }
                      *         ],
-                     *         "total": 2
+                     *         "total": 3
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "7344ddb42dc897c3"
+                     *       "request_id": "157f3d0452beb0f7"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3562,7 +3828,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "0af95197d1f029e0"
+                     *       "request_id": "0078f79be965a59c"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3591,7 +3857,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798237045769,
+                     *           "created_at": 1798237321610,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3619,7 +3885,7 @@ export interface operations {
                      *           "why": "The token in the key file approves it.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 8,
+                     *           "audit_id": 13,
                      *           "verification": [
                      *             "the upload's reply holds a finished run for the dataset",
                      *             "the build's reply holds a finished run for the dataset",
@@ -3628,7 +3894,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a0027a5c1b394d5d"
+                     *       "request_id": "acd7ca9e4d2a4d67"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3694,8 +3960,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798237045769,
-                     *           "closed_at": 1798237045886,
+                     *           "created_at": 1798237321610,
+                     *           "closed_at": 1798237321847,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3713,7 +3979,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "274e94d2-0638-4ceb-80ef-0cc5fb3c964e",
+                     *                 "id": "bed8bbdb-f1e5-41e3-b874-215a2d445cd8",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -3732,7 +3998,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "9c8b08b3c9fc2744"
+                     *       "request_id": "3d1273d4da6ee6d2"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -3792,8 +4058,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798237045769,
-                     *           "closed_at": 1798237045886,
+                     *           "created_at": 1798237321610,
+                     *           "closed_at": 1798237321847,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -3812,7 +4078,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "0c288f9c49d68a02"
+                     *       "request_id": "01d3d104f1c2e835"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
@@ -3900,7 +4166,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "236a44eeab30a099"
+                     *       "request_id": "35544248249356bf"
                      *     }
                      */
                     "application/json": components["schemas"]["SyncResponse"];
@@ -3930,7 +4196,7 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "queued",
                      *             "dataset": "handbook",
-                     *             "created_at": 1798237046942,
+                     *             "created_at": 1798237323782,
                      *             "closed_at": null,
                      *             "waiting": null,
                      *             "progress": {
@@ -3965,7 +4231,7 @@ export interface operations {
                      *           "why": "A delete cannot be undone.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 29,
+                     *           "audit_id": 34,
                      *           "verification": [
                      *             "the upload's reply holds a finished run for the dataset",
                      *             "the build's reply holds a finished run for the dataset",
@@ -3978,7 +4244,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "ba27702b150902fe"
+                     *       "request_id": "bf8f35230772e165"
                      *     }
                      */
                     "application/json": components["schemas"]["SyncResponse"];
@@ -4052,7 +4318,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "e8da8c2570f86597"
+                     *       "request_id": "36dd0180796ee0da"
                      *     }
                      */
                     "application/json": components["schemas"]["SyncTextsResponse"];
@@ -4114,8 +4380,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "handbook",
-                     *             "created_at": 1798237046942,
-                     *             "closed_at": 1798237047097,
+                     *             "created_at": 1798237323782,
+                     *             "closed_at": 1798237323999,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -4136,7 +4402,7 @@ export interface operations {
                      *                 "source": "wiki/billing.md",
                      *                 "change": "new",
                      *                 "renamed_from": null,
-                     *                 "item_id": "6ca765f9-30da-4e11-9250-db08557e41fa",
+                     *                 "item_id": "a43874f4-5474-4430-91a6-1654bdfed54f",
                      *                 "older_items": [],
                      *                 "problem": null
                      *               }
@@ -4154,7 +4420,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "27f8da0c1595d66f"
+                     *       "request_id": "3f4c18a4b92bc18a"
                      *     }
                      */
                     "application/json": components["schemas"]["SyncGetResponse"];
@@ -4239,7 +4505,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "4e42fc89870e62f9"
+                     *       "request_id": "104a1b73ec64a47e"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -4331,14 +4597,14 @@ export interface operations {
                      *           "why": "A person approved this request.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 34,
+                     *           "audit_id": 39,
                      *           "verification": [
                      *             "the list of datasets afterwards lacks it"
                      *           ]
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "ac5c44ee39e2bdc5"
+                     *       "request_id": "a93e5feb49ab485e"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -4407,16 +4673,16 @@ export interface operations {
                      *       "result": {
                      *         "entries": [
                      *           {
-                     *             "id": 20,
-                     *             "timestamp": 1798237046059,
-                     *             "request_id": "a1601a973f6a27c9",
+                     *             "id": 25,
+                     *             "timestamp": 1798237322199,
+                     *             "request_id": "2f165c3d7a3f52b9",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "e906607cda42a1ab5c9af63f5641422af0cd74b71c58f19076ef523b31982959",
+                     *             "digest": "fe88b14969298b9c9c69cf594d7ade2b67668434ae8e227abc2b1d3039dc3367",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4425,19 +4691,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "98ca33615168e1b05e82d373465c0845161bcf8d595936c6682cb13159885b43"
+                     *             "hash": "f66bd1867d49bf2b8baae534ebcf7fdc30281667e9f4c3c6e7adff5039f4428e"
                      *           },
                      *           {
-                     *             "id": 19,
-                     *             "timestamp": 1798237046041,
-                     *             "request_id": "bee1959aa2b5b48b",
+                     *             "id": 24,
+                     *             "timestamp": 1798237322162,
+                     *             "request_id": "fc1eac7bbbf878ba",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "765b14ab0214e3641f0c3adfbda2c8fa7276c8171164090ee101a7ac257e5453",
+                     *             "digest": "cac31dc1ddfd43fd0b65f45d467f762a141bc5c00c49f1386955ede03c49d903",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4446,19 +4712,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "e0df63f3cf361902891c80da7c2aa182d5688ade5cfff0bbe7da9a04ee73e8e7"
+                     *             "hash": "0e72dcb4d41bb71495aa43835fc5a9f41331e3b8d60744b2fffd7e25d12fc62f"
                      *           },
                      *           {
-                     *             "id": 17,
-                     *             "timestamp": 1798237046013,
-                     *             "request_id": "0143ef5a48c625b4",
+                     *             "id": 22,
+                     *             "timestamp": 1798237322098,
+                     *             "request_id": "f21820519a729d9b",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "146f90f058a45c655535b2dcb911732a9b9d9c779866ca825e294c17584facd3",
+                     *             "digest": "15811d845166988bd1a37b5ffc4ab87781c8d80dc8184bcb4c2b78088e5d5656",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4467,19 +4733,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "7d55c7def267a54eb7ba4c0deef554a358a5e000f61b495978f4b0faafa99f71"
+                     *             "hash": "69ede5ac36fb5128e3e746ffb0af6488dce87b0fcae1f63b3414f6eb9c2fdc52"
                      *           },
                      *           {
-                     *             "id": 15,
-                     *             "timestamp": 1798237045991,
-                     *             "request_id": "cd3b7d6b68feaee8",
+                     *             "id": 20,
+                     *             "timestamp": 1798237322025,
+                     *             "request_id": "db7a8ab565a9d87e",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "7741e18f40110260bcc1f2f1af8c69af61ca2f166e76af29b7108b441c52fdbb",
+                     *             "digest": "f7657eaf694cb1c7b46b340efba2b1e01d0927b911062700ed178c846b785564",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4488,19 +4754,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "c484ad51c05efa63e051caa4455287257926e4ac6546a6baad510d7f1c3667b6"
+                     *             "hash": "8480fe7017c6b067d6f76c951a95382c3d9e1d57a7becfdc6d780261c3268cf8"
                      *           },
                      *           {
-                     *             "id": 13,
-                     *             "timestamp": 1798237045976,
-                     *             "request_id": "777f3659716a4da2",
+                     *             "id": 18,
+                     *             "timestamp": 1798237321990,
+                     *             "request_id": "c667296294b3bba2",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "7cce41a4388af2263a4b664f054b70d852b9f979d0122ad998de733eefc2abcb",
+                     *             "digest": "fb18b527348d8edc63464e32cd77f91eb8cbf834544e6513213e003292fe7c8e",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4509,19 +4775,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "fb41df80dcfc1fe51e391ae80f6286dd791742ffc1ac0ee1a7bfd5c8cd4361ac"
+                     *             "hash": "a6525f1d6ac7a94d283cd5f1fcb24c1c85c3b88d827e9b3900c528a51a33e566"
                      *           },
                      *           {
-                     *             "id": 11,
-                     *             "timestamp": 1798237045945,
-                     *             "request_id": "23b93a32e570f568",
+                     *             "id": 16,
+                     *             "timestamp": 1798237321926,
+                     *             "request_id": "7502c1a39edc48d5",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "176dfbdcda85f0d90b2fc6343a585988694638dff16e675a1e2a857d9101b5b1",
+                     *             "digest": "7d4153db16492fe39834168087c2ba5f6fea8af428f8029b45752adff5bb9b5b",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4530,19 +4796,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "7e1d06f78c037fc17d2562a9a692f7fb55656b36feadb6a3de4b6108bfef6d05"
+                     *             "hash": "739e9bf82ed1dbf27669cdc60f733bb506ff4dfd009b30fe617fac6d46a31de4"
                      *           },
                      *           {
-                     *             "id": 8,
-                     *             "timestamp": 1798237045766,
-                     *             "request_id": "a0027a5c1b394d5d",
+                     *             "id": 13,
+                     *             "timestamp": 1798237321590,
+                     *             "request_id": "acd7ca9e4d2a4d67",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "0997efd2af8c53bf3352b38bac906921fd57ece6d5d56e39d9f78f91372b60ed",
+                     *             "digest": "b176e84942d2ec8c1bc9f8874dc8cc636963225e20128a1810dc4d3c5deeaa84",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4551,19 +4817,61 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "e1749d42f78bac7c53e788f865c382bab0ea1d0d9548c68cd6269fdc825e5888"
+                     *             "hash": "5a53f245d72f887dc2b2e9d4cc0b866b81432a99308f3b3c1849803dbf4570f0"
+                     *           },
+                     *           {
+                     *             "id": 10,
+                     *             "timestamp": 1798237321326,
+                     *             "request_id": "61ae9f8beebbe8a3",
+                     *             "operation": "files",
+                     *             "client": null,
+                     *             "datasets": [
+                     *               "pages"
+                     *             ],
+                     *             "characters": 35,
+                     *             "digest": "bd1157a503934fb834bbb2c7273494c109dd6a91742ea5b8131ce922d42e8cee",
+                     *             "target": null,
+                     *             "reason": null,
+                     *             "decision": "allow",
+                     *             "gate_code": "G6_E_KEY_FILE_APPROVED",
+                     *             "rule": null,
+                     *             "approval_id": null,
+                     *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
+                     *             "applied": "yes",
+                     *             "hash": "628e8fbbed762cb4bfa6c941c4d76ea2646fe49431be745e0396727cc620b54b"
+                     *           },
+                     *           {
+                     *             "id": 8,
+                     *             "timestamp": 1798237320586,
+                     *             "request_id": "9310f65343349eb6",
+                     *             "operation": "files",
+                     *             "client": null,
+                     *             "datasets": [
+                     *               "pages"
+                     *             ],
+                     *             "characters": 35,
+                     *             "digest": "3272c593d506d953f879de92e81719252dd0ce5b8f39d5a76b16f039aea0568a",
+                     *             "target": null,
+                     *             "reason": null,
+                     *             "decision": "allow",
+                     *             "gate_code": "G6_E_KEY_FILE_APPROVED",
+                     *             "rule": null,
+                     *             "approval_id": null,
+                     *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
+                     *             "applied": "yes",
+                     *             "hash": "ee465adbfe1d8ca211ec7efb466722f99f2a1816c5d44babc2a4b275efab2690"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798237045664,
-                     *             "request_id": "4b239aaf13ce50b1",
+                     *             "timestamp": 1798237319656,
+                     *             "request_id": "cb4d1482097e298d",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "a7103988d767128c1efa77c98b31d6881e6f9b9de97203633e519bae49901c55",
+                     *             "digest": "0f6648ff4e42d36b98251b81ad3ce6a648cb8b6611508109ccf9506c37183f82",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4572,19 +4880,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "f714ea6b943bff2fc11a3779112782fca123b994978c870b0c50e11d58f4c8a8"
+                     *             "hash": "4feec8689acb42181db431692dc16bb7736e6e7cf45b03a55c0f35b627cf4fb8"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798237045539,
-                     *             "request_id": "29db50cb98e1c994",
+                     *             "timestamp": 1798237319374,
+                     *             "request_id": "6d7923aa8a367681",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "e963929a565cbcb82e419ffe291744bc3696def40c4edd0b8fdd8018681c29a6",
+                     *             "digest": "0459af70f27b0204b60c838cd4c1d1d25d66881d2cc4721839f41f8717532481",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4593,19 +4901,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "e1783d7701533b20b5e1ec334ae1b9e3cf51644ba4e4f676b1ff42458815938f"
+                     *             "hash": "a61a367fad63d4abf46954cb9ab5393750eb3d6c4e33e3abc578343bbd182250"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798237044447,
-                     *             "request_id": "c99a3e9f08009420",
+                     *             "timestamp": 1798237317202,
+                     *             "request_id": "7c8e0836839b5ce3",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "a68521d95dc4b54a5f67d78da01a997c6d19c9e2cf7e966943f84d2dbfa3ef09",
+                     *             "digest": "61a90b70cf5f8ac3f342a6a477e55563c9e6593d91b0712fdf6a5db691ab625e",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4614,16 +4922,16 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "3736704813ee2c5c6e82ac54d9716e4afa9f4e57a49b47db95392bcec8cb71ab"
+                     *             "hash": "d0fd6af15004795886fe0b4d34a74bb5fa8f5ddd7f8163a2cdbe0dd286beedde"
                      *           }
                      *         ],
-                     *         "total": 10
+                     *         "total": 12
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "352ff70b2a257597"
+                     *       "request_id": "358ad5d12f6d6d17"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
@@ -4718,8 +5026,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 534,
-                     *           "loaded_ms_ago": 534,
+                     *           "age_ms": 678,
+                     *           "loaded_ms_ago": 678,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -4729,7 +5037,7 @@ export interface operations {
                      *           "why": "The token in the key file approves it.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 23,
+                     *           "audit_id": 28,
                      *           "verification": [
                      *             "only the order of the hits is used; every quote is from the stored text"
                      *           ]
@@ -4747,7 +5055,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "3cfc213cb4ea7a0b"
+                     *       "request_id": "8cd67acd73217b47"
                      *     }
                      */
                     "application/json": components["schemas"]["AskResponse"];
@@ -4868,7 +5176,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "fd9b8b04246b9e5f"
+                     *       "request_id": "ea733942c47aab22"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -4943,7 +5251,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "601f84ea1fb52371"
+                     *       "request_id": "8f2dd10970cb01e2"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -5028,7 +5336,7 @@ export interface operations {
                      *           "why": "Only the gateway's own database changes.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 11,
+                     *           "audit_id": 16,
                      *           "verification": []
                      *         },
                      *         {
@@ -5040,7 +5348,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "23b93a32e570f568"
+                     *       "request_id": "7502c1a39edc48d5"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -5127,7 +5435,7 @@ export interface operations {
                      *           "why": "Only the gateway's own database changes.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 13,
+                     *           "audit_id": 18,
                      *           "verification": []
                      *         },
                      *         {
@@ -5139,7 +5447,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "777f3659716a4da2"
+                     *       "request_id": "c667296294b3bba2"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -5240,7 +5548,7 @@ export interface operations {
                      *           "why": "Only the gateway's own database changes.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 15,
+                     *           "audit_id": 20,
                      *           "verification": []
                      *         },
                      *         {
@@ -5252,7 +5560,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "cd3b7d6b68feaee8"
+                     *       "request_id": "db7a8ab565a9d87e"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -5438,7 +5746,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "d0df8a3d4ac32d35"
+                     *       "request_id": "55e03f6703c92d5a"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -5523,7 +5831,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "18a19b3314a03ff4"
+                     *       "request_id": "62bccfb40a3e9ed5"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -5610,13 +5918,13 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 633,
-                     *           "loaded_ms_ago": 633,
+                     *           "age_ms": 952,
+                     *           "loaded_ms_ago": 952,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "d0c6d45668b9d963"
+                     *       "request_id": "3e0e36c5bc1e53a3"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -5696,13 +6004,17 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [
                      *         {
+                     *           "kind": "sign_in",
+                     *           "state": "token_sent"
+                     *         },
+                     *         {
                      *           "kind": "action_gate",
                      *           "decision": "allow",
                      *           "code": "G6_E_GATE_LOCAL_WRITE",
                      *           "why": "Only the gateway's own database changes.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 36,
+                     *           "audit_id": 41,
                      *           "verification": []
                      *         },
                      *         {
@@ -5715,7 +6027,7 @@ export interface operations {
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "14b994b3f2c64bee"
+                     *       "request_id": "cdcda7502b508773"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -5867,7 +6179,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "4a916926e42ba362"
+                     *       "request_id": "68c3934444405fbc"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -5952,7 +6264,7 @@ export interface operations {
                      *           "why": "Only the gateway's own database changes.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 17,
+                     *           "audit_id": 22,
                      *           "verification": []
                      *         },
                      *         {
@@ -5964,7 +6276,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "0143ef5a48c625b4"
+                     *       "request_id": "f21820519a729d9b"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
@@ -6029,8 +6341,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "0aa9b4f7-cfd3-4e0a-9c81-2776e6ef9896",
-                     *               "timestamp": 1798237046032,
+                     *               "id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
+                     *               "timestamp": 1798237322142,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -6042,8 +6354,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "0aa9b4f7-cfd3-4e0a-9c81-2776e6ef9896",
-                     *               "timestamp": 1798237046032,
+                     *               "id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
+                     *               "timestamp": 1798237322142,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -6055,8 +6367,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "65b7da94-b099-42c2-9dfc-b342f99377a1",
-                     *               "timestamp": 1798237046032,
+                     *               "id": "56e4e3cb-569d-4b75-a34b-2645d6450238",
+                     *               "timestamp": 1798237322142,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -6069,8 +6381,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "69d781f3-07c4-4ad2-a208-735a133c0b50",
-                     *               "timestamp": 1798237046054,
+                     *               "id": "a4780857-476f-4ffe-9151-d3316f18e02c",
+                     *               "timestamp": 1798237322192,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -6091,14 +6403,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798237046032
+                     *             "last_seen": 1798237322142
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 46.83
+                     *         "processing_time_ms": 117.41
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -6122,7 +6434,7 @@ export interface operations {
                      *           "why": "The token in the key file approves it.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 25,
+                     *           "audit_id": 30,
                      *           "verification": [
                      *             "each hit is a memory that the gateway holds for this user"
                      *           ]
@@ -6134,7 +6446,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "1fea4df299c99c86"
+                     *       "request_id": "240565e7019b4b0b"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -6201,10 +6513,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "0aa9b4f7-cfd3-4e0a-9c81-2776e6ef9896",
-                     *         "memory_id": "65b7da94-b099-42c2-9dfc-b342f99377a1",
+                     *         "interaction_id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
+                     *         "memory_id": "56e4e3cb-569d-4b75-a34b-2645d6450238",
                      *         "user": "ada",
-                     *         "timestamp": 1798237046032,
+                     *         "timestamp": 1798237322142,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -6224,7 +6536,7 @@ export interface operations {
                      *           "why": "The token in the key file approves it.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 19,
+                     *           "audit_id": 24,
                      *           "verification": [
                      *             "the upload's reply holds a finished run for the dataset",
                      *             "the build's reply holds a finished run for the dataset",
@@ -6233,7 +6545,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "bee1959aa2b5b48b"
+                     *       "request_id": "fc1eac7bbbf878ba"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -6291,7 +6603,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "0aa9b4f7-cfd3-4e0a-9c81-2776e6ef9896",
+                     *         "interaction_id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -6314,7 +6626,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "b328a2f5f34fb891"
+                     *       "request_id": "3ef67c98e5aee4e8"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -6376,8 +6688,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "69d781f3-07c4-4ad2-a208-735a133c0b50",
-                     *             "timestamp": 1798237046054,
+                     *             "id": "a4780857-476f-4ffe-9151-d3316f18e02c",
+                     *             "timestamp": 1798237322192,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -6393,8 +6705,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "65b7da94-b099-42c2-9dfc-b342f99377a1",
-                     *             "timestamp": 1798237046032,
+                     *             "id": "56e4e3cb-569d-4b75-a34b-2645d6450238",
+                     *             "timestamp": 1798237322142,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -6403,7 +6715,7 @@ export interface operations {
                      *               "tags": []
                      *             },
                      *             "superseded_by": null,
-                     *             "interaction_id": "0aa9b4f7-cfd3-4e0a-9c81-2776e6ef9896",
+                     *             "interaction_id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -6416,7 +6728,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "a8494416a1a3321d"
+                     *       "request_id": "606804f4ac0a9759"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -6478,7 +6790,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "69d781f3-07c4-4ad2-a208-735a133c0b50",
+                     *         "memory_id": "a4780857-476f-4ffe-9151-d3316f18e02c",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -6495,7 +6807,7 @@ export interface operations {
                      *           "why": "The token in the key file approves it.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 20,
+                     *           "audit_id": 25,
                      *           "verification": [
                      *             "the upload's reply holds a finished run for the dataset",
                      *             "the build's reply holds a finished run for the dataset",
@@ -6504,7 +6816,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a1601a973f6a27c9"
+                     *       "request_id": "2f165c3d7a3f52b9"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -6602,7 +6914,7 @@ export interface operations {
                      *           "why": "A delete cannot be undone.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 38,
+                     *           "audit_id": 43,
                      *           "verification": [
                      *             "the rows, their index entries and their links were deleted in one transaction",
                      *             "the database file was rewritten without them, and its write-ahead log emptied",
@@ -6613,7 +6925,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "36e2ba4c725f68f9"
+                     *       "request_id": "1831853672774ed2"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -6672,8 +6984,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "0aa9b4f7-cfd3-4e0a-9c81-2776e6ef9896",
-                     *             "timestamp": 1798237046032,
+                     *             "id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
+                     *             "timestamp": 1798237322142,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -6687,8 +6999,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "65b7da94-b099-42c2-9dfc-b342f99377a1",
-                     *             "timestamp": 1798237046032,
+                     *             "id": "56e4e3cb-569d-4b75-a34b-2645d6450238",
+                     *             "timestamp": 1798237322142,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -6697,15 +7009,15 @@ export interface operations {
                      *               "tags": []
                      *             },
                      *             "superseded_by": null,
-                     *             "interaction_id": "0aa9b4f7-cfd3-4e0a-9c81-2776e6ef9896",
+                     *             "interaction_id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "69d781f3-07c4-4ad2-a208-735a133c0b50",
-                     *             "timestamp": 1798237046054,
+                     *             "id": "a4780857-476f-4ffe-9151-d3316f18e02c",
+                     *             "timestamp": 1798237322192,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -6727,7 +7039,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "da6525b47f2b5ca6"
+                     *       "request_id": "64fa4762a5ec9aeb"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -6781,7 +7093,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "bf2a40a261b42a2b"
+                     *       "request_id": "c167124a25d28f22"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];
