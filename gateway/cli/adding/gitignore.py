@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,10 @@ from gateway.decoding import decode_text
 
 _GIT_SECONDS = 30
 _ANY_DEPTH = re.compile(r"(^|/)\*\*$|^(/?(\*\*/)+)?\*$")
+# Git knows these names inside brackets, and pathspec does not.
+_CLASSES = {"digit": "0-9", "lower": "a-z", "upper": "A-Z", "alpha": "a-zA-Z"}
+_CLASSES |= {"alnum": "a-zA-Z0-9", "xdigit": "0-9a-fA-F", "blank": " \t", "space": " \t\r\n"}
+_CLASS = re.compile(rf"\[:({'|'.join(_CLASSES)}):\]")
 
 
 @dataclass(frozen=True)
@@ -126,7 +131,8 @@ def _read(file: Path, folder: Path) -> Iterator[_Rule]:
         text = decode_text(file.read_bytes()) if file.is_file() else ""
     except (OSError, ValueError):
         return
-    for line in text.split("\n"):
+    # Spelt as file names are, which under an ASCII locale is byte by byte.
+    for line in os.fsdecode(text.encode()).split("\n"):
         with suppress(ValueError, re.error):
             if rule := _rule(line, folder):
                 yield rule
@@ -135,7 +141,8 @@ def _read(file: Path, folder: Path) -> Iterator[_Rule]:
 def _rule(line: str, folder: Path) -> _Rule | None:
     line = re.sub(r"(?<!\\) +$", "", line)
     body = line.removesuffix("/")
-    pattern = GitIgnoreSpecPattern(body)
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # for a stray `[[`
+        pattern = GitIgnoreSpecPattern(_CLASS.sub(lambda name: _CLASSES[name[1]], body))
     if pattern.regex is None or pattern.include is None:
         return None
     any_depth = _ANY_DEPTH.search(body.removeprefix("!")) is not None
