@@ -60,6 +60,15 @@ def idle_ms(db: Connection, job_seq: int) -> int:
     return int(now - since)
 
 
+def first_plan(db: Connection, job_seq: int, plan: bytes) -> bytes:
+    """Records it, unless an earlier attempt has recorded its own, which is then given."""
+    rows = db.execute(
+        "UPDATE syncs SET plan = coalesce(plan, ?) WHERE job_seq = ? RETURNING plan",
+        (plan, job_seq),
+    ).fetchall()
+    return bytes(rows[0][0])
+
+
 def receipt(db: Connection, job_seq: int) -> bytes | None:
     row = db.execute("SELECT receipt FROM syncs WHERE job_seq = ?", (job_seq,)).fetchone()
     return row[0] if row else None
@@ -72,7 +81,9 @@ def record_receipt(db: Connection, job_seq: int, receipt: bytes) -> None:
 def clear_closed(db: Connection) -> None:
     closed = "(SELECT closed_at FROM jobs WHERE seq = job_seq) IS NOT NULL"
     db.execute(f"DELETE FROM sync_needs WHERE {closed}")
-    db.execute(f"UPDATE syncs SET manifest = x'' WHERE length(manifest) > 0 AND {closed}")
+    db.execute(
+        f"UPDATE syncs SET manifest = x'', plan = NULL WHERE length(manifest) > 0 AND {closed}"
+    )
 
 
 class Holding(NamedTuple):

@@ -9,7 +9,7 @@ from gateway.cognee.replies import Dataset, Item
 from gateway.datasets.deletion import FORGET_CHECKS, NOT_CHECKED, Removal, remove_items
 from gateway.datasets.directory import Directory
 from gateway.datasets.schemas import ItemRef
-from gateway.envelope import OK
+from gateway.envelope import OK, Shape
 from gateway.errors import NotBuilt, Refusal
 from gateway.gate.audit import Audit
 from gateway.ingest.outcome import Outcome
@@ -25,6 +25,14 @@ from gateway.sync.schemas import FileChange, SyncReceipt
 _IDLE_MS = 3600 * 1000
 _NOT_SENT = "Its text was not sent, or was forgotten meanwhile. Sync again to add it."
 _MAY_BE_RENAMED = "It stays, since a new file that may replace it failed to build."
+_NOT_READ = "what the graph keeps of the items that were deleted before the sync was interrupted"
+
+_Claims = list[tuple[str, str | None]]  # each (item, source) to give up
+
+
+class _Plan(Shape):
+    changes: list[FileChange]
+    older: dict[str, str]  # the id and name of each item that a source gives up
 
 
 @dataclass(frozen=True)
@@ -48,17 +56,18 @@ class SyncCompletion:
             why = refusal.reason
             await database.write(lambda db: jobs.wait(db, job.seq, why))
             return
-        if (
-            changes := await database.write(lambda db: self._move(db, job, dataset, listed))
-        ) is None:
+        moved = await database.write(lambda db: _move(db, job, dataset, listed))
+        if moved is None:
             return
+        claims, plan = moved
         removal, failure = Removal(), None
         try:
-            if dataset and (claims := _claims(changes)):
+            if dataset and claims:
                 removal = await remove_items(database, cognee, permit, dataset, listed, claims)
         except Refusal as refusal:
             failure = refusal
-        await database.write(lambda db: self._record(db, job, changes, removal, failure))
+        receipt = _receipt(plan, listed, removal, failure)
+        await database.write(lambda db: self._record(db, job, receipt, failure))
         await database.scrub()
 
     def _has_its_texts(self, db: Connection, job: Job) -> bool:
@@ -70,54 +79,67 @@ class SyncCompletion:
             self.queue.cancel(db, job)
         return False
 
-    def _move(
-        self, db: Connection, job: Job, dataset: Dataset | None, listed: Mapping[str, Item]
-    ) -> list[FileChange] | None:
-        """Gives each file's source to the item that has its text. None if the job was cancelled."""
-        if (jobs.by_seq(db, job.seq) or job).closed_at is not None:
-            return None
-        manifest = Manifest.load(syncs.manifest(db, job.seq))
-        changes = _changes(db, job, manifest, dataset.id if dataset else "", listed)
-        made = [change for change in changes if change.problem is None]
-        for change in made:
-            if dataset and change.item_id:
-                sha256 = manifest.files[change.source] or ""
-                sources.hold(db, dataset.id, change.item_id, change.source, sha256, job.seq)
-        settled = {source for c in made for source in (c.source, c.renamed_from) if source}
-        withdraw(db, job.dataset, settled, job.seq)
-        return changes
-
     def _record(
-        self,
-        db: Connection,
-        job: Job,
-        changes: list[FileChange],
-        removal: Removal,
-        failure: Refusal | None,
+        self, db: Connection, job: Job, receipt: SyncReceipt, failure: Refusal | None
     ) -> None:
         if failure and failure.retryable and failure.applied == "no":
-            return jobs.wait(db, job.seq, failure.reason)
-        for change in changes:
-            if failure and not change.problem and _claims([change]):
-                change.problem = f"What it replaces is not known to be forgotten. {failure.reason}"
-        receipt = SyncReceipt(
-            changes=changes,
-            items=[ItemRef(id=item.id, name=item.name) for item in removal.deleted],
-            kept=sorted(removal.kept & {i for change in changes for i in change.older_items}),
-            checked=list(FORGET_CHECKS) if removal.deleted else [],
-            graph_still_holds=removal.remains.nodes,
-            orphaned_links=removal.remains.links,
-            not_checked=list(NOT_CHECKED) if removal.deleted else [],
-        )
+            jobs.wait(db, job.seq, failure.reason)
+            return
         syncs.record_receipt(db, job.seq, receipt.model_dump_json().encode())
-        failed = any(change.problem for change in changes)
-        jobs.close(db, job.seq, "failed" if failed else "done")
+        made = [change.problem is None for change in receipt.changes]
+        jobs.close(db, job.seq, "done" if all(made) else "failed")
         syncs.clear_closed(db)
         if audit_id := (jobs.by_seq(db, job.seq) or job).audit_id:
-            code = failure.code if failure else NotBuilt.code if failed else OK
-            some = any(change.problem is None for change in changes)
-            self.audit.ended(db, audit_id, code, "unknown" if failure else "yes" if some else "no")
+            code = failure.code if failure else OK if all(made) else NotBuilt.code
+            applied = "unknown" if failure else "yes" if any(made) else "no"
+            self.audit.ended(db, audit_id, code, applied)
+
+
+def _move(
+    db: Connection, job: Job, dataset: Dataset | None, listed: Mapping[str, Item]
+) -> tuple[_Claims, _Plan] | None:
+    """Gives each file's source to the item that has its text. None if the job was cancelled."""
+    if (jobs.by_seq(db, job.seq) or job).closed_at is not None:
         return None
+    manifest = Manifest.load(syncs.manifest(db, job.seq))
+    changes = _changes(db, job, manifest, dataset.id if dataset else "", listed)
+    made = [change for change in changes if change.problem is None]
+    for change in made:
+        if dataset and change.item_id:
+            sha256 = manifest.files[change.source] or ""
+            sources.hold(db, dataset.id, change.item_id, change.source, sha256, job.seq)
+    settled = {source for c in made for source in (c.source, c.renamed_from) if source}
+    withdraw(db, job.dataset, settled, job.seq)
+
+    older = {i: listed[i].name for change in made for i in change.older_items}
+    stored = syncs.first_plan(
+        db, job.seq, _Plan(changes=made, older=older).model_dump_json().encode()
+    )
+    plan = _Plan.model_validate_json(stored)
+    # An attempt that broke off has made some changes, which no longer show as differences.
+    by_source = {change.source: change for change in (*changes, *plan.changes)}
+    by_source |= {change.source: change for change in changes if change.problem}
+    plan.changes = list(by_source.values())
+    return _claims(made), plan
+
+
+def _receipt(
+    plan: _Plan, listed: Mapping[str, Item], removal: Removal, failure: Refusal | None
+) -> SyncReceipt:
+    for change in plan.changes:
+        if failure and not change.problem and _claims([change]):
+            change.problem = f"Its older text is not known to be forgotten. {failure.reason}"
+    earlier = [ItemRef(id=i, name=name) for i, name in plan.older.items() if i not in listed]
+    items = [*earlier, *(ItemRef(id=item.id, name=item.name) for item in removal.deleted)]
+    return SyncReceipt(
+        changes=plan.changes,
+        items=items,
+        kept=sorted(removal.kept & plan.older.keys()),
+        checked=list(FORGET_CHECKS) if removal.deleted else [],
+        graph_still_holds=removal.remains.nodes,
+        orphaned_links=removal.remains.links,
+        not_checked=[*(NOT_CHECKED if items else ()), *([_NOT_READ] if earlier else ())],
+    )
 
 
 def _changes(
@@ -146,10 +168,9 @@ def _changes(
     return changes
 
 
-def _claims(changes: Sequence[FileChange]) -> list[tuple[str, str | None]]:
-    """Each (item, source) to give up."""
-    claims: list[tuple[str, str | None]] = []
-    for change in (change for change in changes if change.problem is None):
+def _claims(changes: Sequence[FileChange]) -> _Claims:
+    claims: _Claims = []
+    for change in changes:
         claims += (
             (item_id, change.renamed_from or change.source) for item_id in change.older_items
         )

@@ -10,13 +10,13 @@ from tests.support.adding import add
 RULES = {
     ".gitignore": "*.log\n/docs/top.md\nbuild/\n!build/back.md\ntracked*\nspace\\ \n\\#x\na/**/z\n",
     ".git/info/exclude": "private.md\nback.md\n",
-    "docs/.gitignore": "!keep.log\n!back.md\ncache/*\n!cache/keep.md\n!logs\n[\n",
+    "docs/.gitignore": "!keep.log\n!back.md\ncache/*\n!cache/keep.md\n!logs\n[\n[[:digit:]]\n",
     "docs/only/.gitignore": "*\n!*/\n!*.md\n",
 }
 FILES = (
     "x.log,keep.log,top.md,sub/top.md,build/back.md,sub/build,private.md,back.md,cache/x.md,"
     "cache/keep.md,logs/x.log,only/x.txt,only/deep/x.txt,only/deep/x.md,tracked.md,tracked2.md,"
-    "space ,#x,a/b/z,build/tracked.md"
+    "7,space ,#x,a/b/z,build/tracked.md"
 )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from gateway.cli.adding import batches, holdings, reading
+from gateway.cli.adding.syncing import Syncer
 from tests.support.adding import add, start_adding, stored
 from tests.support.gateway import eventually, gateway_process, write_key_file
 from tests.support.jobs import stored as texts
@@ -139,6 +140,15 @@ def test_a_folder_of_many_requests_is_held_and_approved_once(g6, gateway, write,
     held = prune(g6, "docs")
     assert (held.exit_code, stored(gateway)) == (4, ["docs/a.md", "docs/b.md"])
     g6("approve", held.json["hold"]["approval_id"])
+
+    def interrupted(syncer, batch, real=Syncer._queue):
+        if batch[0].source == "docs/d.md":
+            raise KeyboardInterrupt
+        return real(syncer, batch)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Syncer, "_queue", interrupted)
+        assert (prune(g6, "docs").exit_code, "docs/a.md" in stored(gateway)) == (130, True)
     assert prune(g6, "docs").exit_code == 0
     assert stored(gateway) == ["docs/b.md", "docs/c.md", "docs/d.md"]
     assert gateway.get("/v1/audit", operation="sync").result["total"] == 2

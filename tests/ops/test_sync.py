@@ -126,6 +126,21 @@ def test_a_folder_sent_in_parts_needs_one_approval_and_outlives_a_restart(home, 
     assert stored(fake) == [ADA, DJANGO]
 
 
+def test_the_receipt_is_whole_though_the_gateway_stopped_between_deletes(home, fake):
+    write_key_file(home, fake.token)
+    with gateway_thread(home, fake.url) as gateway:
+        sync(gateway, whole(a=ADA, b=FLASK, c="Bob owns the queue."))
+        arrived, go_on = fake.pause("delete", skip=1)
+        job_id = job_of(ask(gateway, whole(z=ADA, b=DJANGO)))
+        eventually(arrived.is_set)
+    with gateway_thread(home, fake.url) as gateway:
+        receipt = ended(gateway, job_id)["receipt"]
+        assert changes(receipt) == {"docs/z": "renamed", "docs/b": "changed", "docs/c": "gone"}
+        assert (len(receipt["items"]), sources(gateway)) == (2, ["docs/b", "docs/z"])
+        assert "interrupted" in receipt["not_checked"][-1]
+    go_on.set()
+
+
 def test_an_approval_of_hashes_does_not_let_a_credential_through(gateway, fake):
     gateway.write_policy('[[rule]]\ndecision = "review"')
     files = announced(key=AWS_KEY)

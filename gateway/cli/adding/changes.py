@@ -4,6 +4,7 @@ An event only says when to look. What counts is the files as they then are, so a
 checkout and a file that came and went all need no rules of their own.
 """
 
+import os
 import time
 from collections.abc import Generator, Sequence
 from pathlib import Path
@@ -66,7 +67,7 @@ class Changes:
 
     def _git_is_busy(self) -> bool:
         roots = filter(None, map(repository_of, self._folders()))
-        return any((git_folder(root) / "index.lock").exists() for root in roots)
+        return any(os.path.lexists(git_folder(root) / "index.lock") for root in roots)
 
     def _wait(self) -> bool:
         """True after an event, or if there may have been one that nothing was watching for."""

@@ -45,7 +45,7 @@ class _Repository:
 
     def rules(self) -> list[_Rule]:
         """The user's own list, and then the repository's."""
-        config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+        config = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))  # noqa: PTH111
         named = self._git("config", "--path", "core.excludesFile").rstrip("\n")
         own = self.root / named if named else config / "git/ignore"
         excluded = git_folder(self.root, shared=True) / "info/exclude"

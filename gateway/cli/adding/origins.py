@@ -6,7 +6,9 @@ have passed from one folder to another.
 
 import json
 import os
+import sqlite3
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import closing, suppress
 from copy import deepcopy
 from pathlib import Path
 
@@ -15,8 +17,8 @@ from msgspec import Struct
 
 from gateway.cli.adding.entry import Entry
 from gateway.cli.exits import Failure
-from gateway.cli.home import open_database
 from gateway.settings import Settings
+from gateway.store import syncs
 
 FILE_NAME = "files.json"
 
@@ -70,17 +72,17 @@ class Origins:
         from gateway.local.private_file import write_private
 
         known, folders = self._known.sources, set(map(str, self.folders))
+        if known == self.sources and folders == set(self._known.folders):
+            return
         try:
             with FileLock(self._file.with_suffix(".lock")):
                 datasets = self._load()
-                before = deepcopy(datasets.get(self._dataset))
                 saved = datasets.setdefault(self._dataset, _Record())
                 saved.folders = sorted(folders.union(saved.folders))
                 saved.sources |= {s: o for s, o in self.sources.items() if known.get(s) != o}
                 for source in known.keys() - self.sources.keys():
                     saved.sources.pop(source, None)
-                if saved != before:
-                    write_private(self._file, json.dumps(msgspec.to_builtins(datasets)).encode())
+                write_private(self._file, json.dumps(msgspec.to_builtins(datasets)).encode())
         except OSError as error:
             raise Failure(f"Cannot write {self._file}: {error.strerror}.") from None
         self._known = _Record(sorted(folders), deepcopy(self.sources))
@@ -101,12 +103,11 @@ class Origins:
 
 def _inherited(settings: Settings, dataset: str, roots: Mapping[str, Path]) -> dict[str, Origin]:
     """What `add` sent before it kept this record. Its jobs are still in the gateway's database."""
-    if not (roots and os.path.lexists(settings.database_file)):
-        return {}
-    from gateway.store import syncs
-
-    with open_database(settings) as database:
-        sent = syncs.sent_by_command(database.connection, dataset)
+    sent = []
+    # Read-only, since opening it as usual would migrate it under an older gateway that still runs.
+    address = f"{settings.database_file.absolute().as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as db:
+        sent = syncs.sent_by_command(db, dataset) if roots else []
     origins: dict[str, Origin] = {}
     for source, sha256 in sent:
         if root := roots.get(source.partition("/")[0]):

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Collection
 from contextlib import closing, suppress
+from dataclasses import replace
 
 from gateway.cli.adding.changes import Changes
 from gateway.cli.adding.discovery import Found, Stamp
@@ -26,6 +27,8 @@ _MISTAKES = (Exit.INVALID, Exit.DENIED)
 def watch(order: Order, *, as_json: bool) -> None:
     """It ends only by an exception: Ctrl-C, or a first round that shows a mistake."""
     order.check()
+    # A checkout may remove the working folder itself.
+    order = replace(order, paths=[path.absolute() for path in order.paths])
     watcher = _Watcher(order, as_json)
     with closing(Changes(order.paths, order.only)) as changes:
         changes.poll()

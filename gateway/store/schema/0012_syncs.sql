@@ -5,6 +5,8 @@ CREATE TABLE syncs (
     manifest BLOB NOT NULL,
     -- Since when the job has had nothing to do but to wait for more texts.
     idle_since INTEGER,
+    -- What it set out to delete, so that the receipt is whole even if a crash comes between.
+    plan BLOB,
     receipt BLOB
 ) STRICT;
 
