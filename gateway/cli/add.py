@@ -54,8 +54,8 @@ def add(
 ) -> None:
     """Add files and folders to a dataset.
 
-    Reads text, Markdown, HTML, PDF and DOCX. Only new and changed files are sent, so run it again
-    whenever they change. It is a dry run without --send.
+    Reads text, PDF, Office files, HTML and mail. Only new and changed files are sent, so run it
+    again whenever they change. It is a dry run without --send.
     """
     from gateway.cli.adding.discovery import Filter
     from gateway.cli.adding.run import Order, run

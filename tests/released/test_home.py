@@ -134,6 +134,17 @@ def test_another_folder_does_not_take_the_name_of_the_added_one(gateway, tmp_pat
     assert sources == ["archive/notes/team.md", "notes/team.md", "owners.md"]
 
 
+def test_prune_knows_which_sources_came_from_the_added_folder(gateway, tmp_path, monkeypatch):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "people.md").write_text("Ada Lovelace maintains the billing service.")
+    environment = gateway.environment | {"G6_CLIENT_KEY": "g6k_owner"}
+    monkeypatch.setattr(type(gateway), "environment", environment)
+    pruned = gateway.command("add", tmp_path / "notes", "--dataset", "notes", "--prune", "--send")
+    assert "was notes/team.md" in pruned.stdout, pruned.stderr
+    items = gateway.get("/v1/datasets", dataset="notes").result["items"]
+    assert sorted(s for item in items for s in item["sources"]) == ["notes/people.md", "owners.md"]
+
+
 def test_the_finished_job_keeps_its_outcome(gateway):
     assert_kept(ANSWERS["finished_job"], job(gateway, ANSWERS["finished_job"]["id"]))
 

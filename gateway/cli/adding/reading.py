@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from gateway.cli.adding.discovery import Found, Stamp, cause
 from gateway.cli.adding.entry import EMPTY, Entry
-from gateway.documents.files.readers import MAX_BYTES, read_document
+from gateway.documents.files.readers import MAX_BYTES, format_of, read_document
 
 _MAX_SOURCE = 1000
 
@@ -57,17 +57,19 @@ def read_pipe(given: Path, source: str | None) -> Entry:
 
 def _read(stream: BinaryIO, suffix: str, source: str | None) -> Entry:
     data = stream.read(MAX_BYTES + 1)
+    warnings: list[str] = []
     try:
-        text = read_document(io.BytesIO(data), suffix)
+        text = read_document(io.BytesIO(data), suffix, warnings)
     except ValueError as error:
         return Entry(source, "unreadable", str(error))
     if not text.replace("\u200b", "").replace("\ufeff", "").strip():
-        return Entry(source, "ignored", EMPTY)
+        return Entry(source, "ignored", EMPTY, warnings=warnings)
     return Entry(
         source,
         text=text,
         sha256=hashlib.sha256(text.encode()).hexdigest(),
         characters=len(text),
         file_sha256=hashlib.sha256(data).hexdigest(),
-        converted=suffix.lower() in (".pdf", ".docx", ".html", ".htm", ".xhtml", ".eml"),
+        converted=format_of(data, suffix) != "text",
+        warnings=warnings,
     )
