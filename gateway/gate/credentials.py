@@ -3,6 +3,8 @@ that prose, UUIDs and hashes pass."""
 
 import re
 
+from gateway.computing import paced
+
 _FORMATS = {
     "a private key": r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
     r"|PuTTY-User-Key-File-\d:|AGE-SECRET-KEY-1[A-Z0-9]{50}",
