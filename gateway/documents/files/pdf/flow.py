@@ -17,6 +17,7 @@ _ITEM = re.compile(rf"({MARKER.pattern}|o(?= [A-Z])) (?=\S)|[•●▪◦]")
 _FIELD = re.compile(r"[A-Z][\w -]{0,24}: ")
 _ENDED = re.compile(r"[.!?:。！？][\"'”’)\]]*\d{0,2}\Z")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]{2}|—.|.—|\w[/–]\Z")
+_FIXED_WIDTH = 0.6  # ems
 _LARGER = 1.12
 _LONGEST_HEADING, _LONGEST_BOLD_HEADING = 160, 80
 _WIDEST_PITCH = 2.6  # ems, as in a double-spaced text
@@ -191,7 +192,7 @@ class Flow:
         passage.lines.append(line)
 
     def _is_code(self, line: Line) -> bool:
-        return line.fixed and not self._usual.fixed
+        return line.fixed and not self._usual.fixed and line.text[0] not in "•●▪◦"
 
     def _is_heading(self, passage: _Passage) -> bool:
         first, usual = passage.lines[0], self._usual
@@ -233,5 +234,11 @@ def _are_flush(above: list[Line], line: Line) -> bool:
 
 def _code(lines: list[Line]) -> Code:
     edge = min(line.left for line in lines)
-    indented = (" " * round((one.left - edge) / (0.6 * one.size)) + one.text for one in lines)
-    return Code("\n".join(indented))
+    rows = []
+    for line in lines:
+        row, end = "", edge
+        for glyph in line.glyphs:
+            row += " " * round((glyph.left - end) / (_FIXED_WIDTH * line.size)) + glyph.text
+            end = glyph.right
+        rows.append(row)
+    return Code("\n".join(rows))

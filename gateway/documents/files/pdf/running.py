@@ -78,7 +78,7 @@ def without_running(pages: Sequence[tuple[list[Row], float]], body_size: float) 
 def _is_in_contents(row: Row) -> bool:
     """An entry of a table of contents only repeats a heading, with its page number."""
     text = " ".join(item.text[-200:] for item in row if isinstance(item, Line))
-    return _LEADER.search(text) is not None
+    return _LEADER.search(text) is not None or text.lower() == "table of contents"
 
 
 def _candidates(page: int, rows: list[Row], height: float, is_top: bool) -> Iterator[_Candidate]:
@@ -125,10 +125,14 @@ def _declares_itself(one: _Candidate) -> bool:
 def _recurs(one: _Candidate, alike: list[_Candidate], pages: int, body_size: float) -> bool:
     near = (other for other in alike if 0 < abs(other.page - one.page) <= 4)
     twins = [other for other in near if abs(other.depth - one.depth) <= _NEAR]
-    if one.heads_columns or one.share >= _BAND:
+    if _PAGE_NUMBER.fullmatch(one.text):
+        return any(_counts_pages(one, other) for other in twins)
+    if one.heads_columns or (one.share >= _BAND and not one.is_apart):
         return False
     is_large = one.size > 1.15 * body_size
     same = [other for other in twins if other.text == one.text]
+    if one.share >= _BAND:  # on a short page, or on paper that is larger than its text
+        return bool(same) and not is_large and _is_short(one) and 2 * len(alike) > pages
     if same and is_large:  # the first is a title
         return any(other.page < one.page for other in same)
     if same:
