@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from gateway.documents.files.runs import runs_on
 
 _BLOCK_MARK = re.compile(
     r"^(?=#{1,6}(?: |$)|>|[-+*](?: |$)|[-=_*|: ]{2,}$|=$|!!!|:::|\+\+\+)"
@@ -56,7 +58,7 @@ def footnote(label: str, blocks: Iterable[Block]) -> Paragraph:
 def markdown(blocks: Iterable[Block]) -> str:
     parts: list[str] = []
     indents: list[int] = []  # where the text of each open list item starts
-    for block in blocks:
+    for block in _rejoined(blocks):
         if not isinstance(block, Paragraph):
             if text := _rendered(block):
                 parts += "\n\n", text
@@ -72,6 +74,20 @@ def markdown(blocks: Iterable[Block]) -> str:
             text = re.sub(r"\n(?=.)", "\n" + " " * len(opening), text)
             parts += "\n" if is_tight else "\n\n", opening + text
     return "".join(parts[1:])
+
+
+def _rejoined(blocks: Iterable[Block]) -> list[Block]:
+    """A page break, or a text that was pasted in, may leave one sentence in two paragraphs."""
+    joined: list[Block] = []
+    for block in blocks:
+        last = joined[-1] if joined else None
+        if isinstance(last, Paragraph) and isinstance(block, Paragraph) and not block.marker:
+            is_rest = block.text[:1].islower() and block.text.endswith(".")
+            if is_rest and last.depth == block.depth and runs_on(last.text, block.text):
+                joined[-1] = replace(last, text=f"{last.text} {block.text}")
+                continue
+        joined.append(block)
+    return joined
 
 
 def one_line(blocks: Iterable[Block]) -> str:

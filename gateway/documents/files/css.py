@@ -11,12 +11,13 @@ import tinycss2
 Style = dict[str, str]
 
 _ZERO = re.compile(r"0*\.?0+(?:[a-z]+|%)?")
+_FAR_OFF = re.compile(r"-(?:\d{4}|999)")
 _ON_A_SCREEN = re.compile(r"\s*(?:(?:only )?screen|all|)\s*(?:,.*)?|.*,\s*(?:screen|all)\s*")
 # A condition is judged as on a wide screen.
 _WIDE = re.compile(r"\s*(?:(?:only )?(?:screen|all) and )?\(min-width:[^()]*\)\s*")
 _WATCHED = re.compile(
     "display|visibility|opacity|text-decoration|vertical-align|font-size|white-space|mso-|overflow"
-    "|height"
+    "|(?:max-)?height|left|text-indent"
 )
 
 
@@ -56,6 +57,7 @@ def is_removed(style: Style) -> bool:
     return (
         style.get("display") == "none"
         or style.get("mso-hide") == "all"
+        or any(_FAR_OFF.match(style.get(name, "")) for name in ("left", "text-indent"))
         or is_zero(style.get("opacity", ""))
         or (is_flat and style.get("overflow") == "hidden")
     )

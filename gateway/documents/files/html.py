@@ -41,7 +41,9 @@ _BOXES = ("button", "label", "select", "textarea", "input")
 _SCRIPTS: dict[str, Script] = {"sup": "super", "super": "super", "sub": "sub", "baseline": ""}
 # What the common frameworks mean by a class, since a saved page seldom holds their stylesheets.
 _BY_CLASS = {
-    **dict.fromkeys(("hidden", "d-none", "is-hidden", "headerlink"), ("display", "none")),
+    **dict.fromkeys(
+        ("hidden", "d-none", "is-hidden", "sr-only", "visually-hidden"), ("display", "none")
+    ),
     **dict.fromkeys(
         ("line-through", "text-decoration-line-through", "strike", "strikethrough"),
         ("text-decoration", "line-through"),
@@ -50,6 +52,8 @@ _BY_CLASS = {
 _SHOWN_WHEN_WIDE = re.compile(
     r"(?:sm|md|lg|xl):(?:block|flex|grid|inline|table)|d-(?:sm|md|lg|xl)-"
 )
+_MENU = re.compile(r"\b(?:(?:top|side)?nav(?:bar|igation)?|menu|breadcrumbs?|sidebar)\b", re.I)
+_LINKS_OF_A_MENU = 0.7  # of its text
 _SELF_CLOSED = re.compile(r"<(script|title|style|textarea|iframe|a|s|del)\b([^<>]{0,500})/>")
 
 
@@ -243,7 +247,7 @@ def _inherited(element: Element, tag: str, style: Style, form: _Format) -> _Form
     )
     if tag in ("sup", "sub"):  # common stylesheets reset their alignment, and move them otherwise
         run = run._replace(script=_SCRIPTS[tag])
-    in_navigation = form.in_navigation or tag == "nav" or element.get("role") == "navigation"
+    in_navigation = form.in_navigation or _is_menu(element, tag)
     visibility, size = style.get("visibility"), style.get("font-size")
     return _Format(
         Run("", run.struck) if in_navigation else run,
@@ -252,6 +256,17 @@ def _inherited(element: Element, tag: str, style: Style, form: _Format) -> _Form
         form.keeps_lines or tag == "pre" or style.get("white-space", "").startswith("pre"),
         in_navigation,
     )
+
+
+def _is_menu(element: Element, tag: str) -> bool:
+    if tag == "nav" or element.get("role") == "navigation":
+        return True
+    names = f"{element.get('class', '')} {element.get('id', '')}"
+    if not (tag in ("header", "footer") or _MENU.search(names)) or element.findall(".//h1"):
+        return False
+    links = ["".join("".join(link.itertext()).split()) for link in element.iter("a")]
+    whole = "".join("".join(element.itertext()).split())
+    return len(links) > 1 and sum(map(len, links)) > _LINKS_OF_A_MENU * len(whole)
 
 
 def _text(text: str | None, form: _Format) -> Run:
@@ -264,6 +279,8 @@ def _own_text(element: Element, tag: str) -> str | None:
     """What an element shows in place of its content, if it is one of those."""
     if tag == "math" or tag.endswith(":math"):
         return mathml(element)
+    if tag == "a" and "".join(element.itertext()).strip() in ("#", "¶", "§", "🔗", "↩", "↩︎"):
+        return " "  # a link to the heading itself, or back from a note
     if tag == "select":
         options = list(element.iter("option"))
         chosen = [option for option in options if "selected" in option.attrib] or options[:1]

@@ -30,6 +30,7 @@ _ON_THE_LINE = re.compile(r"st|nd|rd|th|er|re|ème|[^\w\s]+")
 _NOTE_MARKS = re.compile(r"\[?(\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z])[\])]?")
 # After a word or a stop, a raised number marks a note. After a number or a unit it is a power.
 _BEFORE_A_NOTE = re.compile(r"(?:[^\W\d_]{4}|[A-Z]{3}|[A-Z][a-z]{2}|[.,;:!?”’\"])\Z")
+_UNITS = ("inch", "inches", "feet", "mile", "miles", "metre", "metres", "meter", "meters")
 _LINK = re.compile(r"(?:https?://|(?![a-z][\w+.-]*:|#|//)).{1,200}", re.IGNORECASE)
 _NEVER_LAST = grammar.FUNCTION_WORDS - grammar.PRONOUNS - grammar.ADVERBS
 _FIELD = re.compile(r"[\w -]{1,25}: ")
@@ -57,7 +58,7 @@ def inline(runs: Iterable[Run]) -> str:
     for (struck, link), group in groupby(merged, lambda run: (run.struck, run.link)):
         text = ""
         for run in group:
-            text += _marked(run, text[-4:] or "".join(parts[-1:])[-4:], paired)
+            text += _marked(run, text[-20:] or "".join(parts[-1:])[-20:], paired)
         if struck:
             text = _struck(text)
         elif _LINK.fullmatch(link) and text.strip() not in link.partition("://")[::2]:
@@ -107,9 +108,13 @@ def _script(text: str, script: Script, before: str) -> str:
     if _ON_THE_LINE.fullmatch(text):
         return escaped(text)
     mark = _NOTE_MARKS.fullmatch(text)
-    if mark and (text[0] == "[" or _BEFORE_A_NOTE.search(before)):
+    if mark and (text[0] == "[" or _follows_a_word(before)):
         return f"[^{mark[1].replace(' ', '')}]"
     return raised(escaped(text))
+
+
+def _follows_a_word(before: str) -> bool:
+    return bool(_BEFORE_A_NOTE.search(before)) and not before.endswith(_UNITS)
 
 
 def raised(text: str) -> str:

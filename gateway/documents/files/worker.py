@@ -14,6 +14,7 @@ from gateway.documents.files.convert import convert
 from gateway.documents.files.formats import Format, Unreadable
 
 _GRACE_SECONDS = 10
+_DEEPEST = 6000  # calls: a page that never closes its tags nests them by the hundred
 _LONGEST_TEXT = 10_000_000
 
 
@@ -21,6 +22,7 @@ def main() -> None:
     # Whatever a library prints must not be taken for a reply.
     replies = os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(2, 1)
+    sys.setrecursionlimit(_DEEPEST)
     while request := sys.stdin.buffer.readline():
         kind, size, seconds = request.decode().split()
         # This ends it even if its parent was killed, and is no longer watching.

@@ -130,7 +130,7 @@ def test_a_workbook_gives_what_its_sheets_show():
         *("## Sheet", "", "Our services", "", "| Team | Service | Total |", "| --- | --- | --- |"),
         *("| Core | Billing | 1 |", "| Core | Ledger | `=1+1` |", "| Old | ~~Fax~~ | 4 |"),
     ]
-    assert warnings[0] == "Hidden columns and rows and sheets were left out."
+    assert warnings[0] == "What is hidden was left out: columns, rows, sheets."
     assert "formulas" in warnings[1]
 
 

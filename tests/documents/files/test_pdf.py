@@ -42,6 +42,11 @@ def test_lines_that_only_look_alike_stay():
     assert read(pdf(*pages)).count("depends on") == 3
 
 
+def test_records_with_the_same_fields_stay():
+    pages = [lines(name, "Owner: Ada", "Status: active") for name in ("Billing", "Search")]
+    assert read(pdf(*pages)).count("Owner: Ada\nStatus: active") == 2
+
+
 def test_a_name_may_open_the_next_page():
     data = pdf(lines("The billing service uses", y=80), lines("Postgres for its invoices."))
     assert read(data) == "The billing service uses Postgres for its invoices."

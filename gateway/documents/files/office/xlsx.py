@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from xml.etree.ElementTree import Element
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS
@@ -19,6 +19,7 @@ from gateway.documents.files.runs import Run, Script, escaped, inline
 Rows = dict[int, dict[int, Cell]]
 
 _SCRIPTS: dict[str, Script] = {"superscript": "super", "subscript": "sub"}
+_NUMBER = re.compile(r"\W{0,2}\d")
 # These numbers stand for the short dates of East Asian locales.
 _LOCAL_DATES = dict.fromkeys((*range(27, 32), 36, *range(50, 59)), "yyyy-mm-dd")
 
@@ -36,7 +37,9 @@ def read_xlsx(data: bytes, warnings: list[str]) -> list[Block]:
         elif kind == "worksheet" and (content := reader.sheet(name)):
             blocks += [Heading(2, escaped(sheet.get("name", ""))), *content]
     if reader.hidden:
-        warnings.append(f"Hidden {' and '.join(sorted(reader.hidden))} were left out.")
+        warnings.append(f"What is hidden was left out: {', '.join(sorted(reader.hidden))}.")
+    if reader.has_errors:
+        warnings.append("Cells that show an error, such as #N/A, were left empty.")
     if reader.has_bare_formulas:
         warnings.append(
             "Some formulas have no saved result, and are given as written; "
@@ -62,7 +65,7 @@ class _Reader:
             for at, one in enumerate(styles.findall("cellXfs/xf"))
         }
         self.hidden: set[str] = set()
-        self.has_bare_formulas = False
+        self.has_bare_formulas = self.has_errors = False
 
     def sheet(self, name: str) -> list[Block]:
         rows: Rows = {}
@@ -97,7 +100,7 @@ class _Reader:
             ranks[at]: {c: cell for c, cell in rows[at].items() if c not in hidden_columns}
             for at in shown
         }
-        return [block for part in _parts(cells) for block in _table(part)]
+        return [block for part in _parts(cells) for one in _abreast(part) for block in _table(one)]
 
     def _cells(self, row: Element) -> Iterator[tuple[int, Cell]]:
         column = 0
@@ -122,6 +125,9 @@ class _Reader:
         if not text and kind != "str" and (formula := cell.findtext("f")):
             self.has_bare_formulas = True
             return [_run(f"={formula}", font)._replace(code=True)]
+        if kind == "e":
+            self.has_errors = True
+            return []
         if kind == "b":
             text = "TRUE" if is_on(text) else "FALSE"
         elif kind == "d":
@@ -161,9 +167,23 @@ def _is_like(row: dict[int, Cell], table: list[dict[int, Cell]]) -> bool:
     """Whether it could be one more row of the table: in its columns, with a number as it has."""
     if len(set(table[-1].values())) == 1 or not row.keys() <= {at for one in table for at in one}:
         return False
-    numbers = [at for at, cell in table[-1].items() if re.match(r"\W{0,2}\d", cell.text)]
+    numbers = [at for at, cell in table[-1].items() if _NUMBER.match(cell.text)]
     in_row = [row[at].text for at in numbers if at in row]
     return not in_row or any(re.search(r"\d", text) for text in in_row)
+
+
+def _abreast(rows: list[dict[int, Cell]]) -> list[list[dict[int, Cell]]]:
+    """An empty column parts two tables if each has several columns, and one has more rows."""
+    columns = sorted({at for row in rows for at in row})
+    for before, edge in pairwise(columns[1:-1]):
+        if edge - before == 1:
+            continue
+        left = [part for row in rows if (part := {at: row[at] for at in row if at < edge})]
+        right = [part for row in rows if (part := {at: row[at] for at in row if at >= edge})]
+        has_names = all(edge in row for row in right)
+        if has_names and len(left) != len(right) and not _NUMBER.match(right[-1][edge].text):
+            return [left, *_abreast(right)]
+    return [rows]
 
 
 def _table(rows: list[dict[int, Cell]]) -> list[Block]:

@@ -70,6 +70,8 @@ def _is_prose(left: Sequence[Item], right: Sequence[Item]) -> bool:
     sides = [[item for item in side if isinstance(item, Line)] for side in (left, right)]
     if len(sides[0]) < 2 or not sides[1]:
         return False
+    if all(map(_has_wrapped_sentence, sides)):
+        return True
     for side in sides:
         wordy = [line for line in side if line.text.count(" ") > 2 or len(line.text) > 24]
         if _length(wordy) < _SHARE_OF_PROSE * _length(side):
@@ -81,6 +83,13 @@ def _is_prose(left: Sequence[Item], right: Sequence[Item]) -> bool:
     is_long = len(first) > 8 and median(len(line.text) for line in first) > 30
     flows = 4 * wrapped >= len(first) - 1 or 2 * sentences >= len(first) or is_long
     return flows and min(widths) > 0.4 * max(widths)
+
+
+def _has_wrapped_sentence(side: Sequence[Line]) -> bool:
+    """Of a single column, each of whose lines either ends a sentence or goes on with one."""
+    ends = [line.text.endswith((".", "!", "?")) for line in side]
+    wraps = [runs_on(a.text, b.text) for a, b in pairwise(side)] + [False]
+    return any(ends) and any(wraps) and all(map(max, ends[:-1], wraps))
 
 
 def _length(lines: Sequence[Line]) -> int:
@@ -112,7 +121,8 @@ def _aligned(rows: list[Row], start: int) -> list[list[Line]]:
         if table:
             gap = (lines[0].y - table[-1][0].y) / lines[0].size
             is_first_alone = len(lines) == 1 and lines[0].left < spans[0][1]
-            if gap > (_CLEAR_GAP if is_first_alone else ROW_GAP):
+            is_beside = len(lines) == 1 and len(widened) > len(spans)
+            if is_beside or gap > (_CLEAR_GAP if is_first_alone else ROW_GAP):
                 break
         table.append(lines)
         spans = widened

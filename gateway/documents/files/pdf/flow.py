@@ -12,6 +12,7 @@ from gateway.documents.files.grids import read_grid
 from gateway.documents.files.pdf.hyphens import Hyphens
 from gateway.documents.files.pdf.lines import MARKER, Grid, Item, Line
 from gateway.documents.files.runs import Run, inline, runs_on
+from gateway.text.lexicon import FUNCTION_WORDS
 
 _ITEM = re.compile(rf"({MARKER.pattern}|o(?= [A-Z])) (?=\S)|[•●▪◦]")
 _FIELD = re.compile(r"[A-Z][\w -]{0,24}: ")
@@ -167,15 +168,9 @@ class Flow:
             return " " if is_full and is_level and is_below else ""
         if _FIELD.match(line.text) and (_FIELD.match(last.text) or not is_full):
             return "\n" if is_below else ""
-        words = last.text.split()
-        is_clause = len(words) > 2 and words[-1].islower() and not _FIELD.match(last.text)
         if is_full or last.text[-1] in "-\xad" or last.size > _LARGER * self._usual.size:
             return " "
-        if (
-            is_clause
-            and re.search(r"[.!?](?: |\Z)", line.text)
-            and not re.match("The |A ", line.text)
-        ):
+        if _finishes(last.text, line.text, is_below=is_below):
             return " "
         return "\n" if is_below else ""
 
@@ -223,6 +218,16 @@ def _paragraph(passage: _Passage, indents: list[float]) -> Paragraph:
     return Paragraph(
         inline(runs[item.end() :]), len(indents), f"{marker}." if marker.isdigit() else "-"
     )
+
+
+def _finishes(line: str, following: str, *, is_below: bool) -> bool:
+    """Whether a short line opens a sentence, which the next goes on with from a capital."""
+    words, first = line.split(), following.partition(" ")[0]
+    if _FIELD.match(line) or first.lower() in FUNCTION_WORDS:
+        return False
+    has_clause = sum(word.islower() for word in words) > (2 if is_below else 1)
+    is_open = (words[-1].islower() and len(words) > 1 + is_below) or has_clause
+    return is_open and bool(re.search(r"[.!?](?: |\Z)", following) or runs_on(following, "X"))
 
 
 def _are_flush(above: list[Line], line: Line) -> bool:

@@ -18,7 +18,7 @@ from gateway.documents.files.pdf.hyphens import Hyphens
 from gateway.documents.files.pdf.lines import Glyph, Line, Row, lines_of, rows_of
 from gateway.documents.files.pdf.pages import Page, read_page
 from gateway.documents.files.pdf.ruled_tables import take_tables
-from gateway.documents.files.pdf.running import without_running
+from gateway.documents.files.pdf.running import MARGIN, without_running
 from gateway.documents.files.runs import escaped
 
 _REFUSALS = {
@@ -89,7 +89,11 @@ def _accented(glyphs: list[Glyph]) -> list[Glyph]:
 
 def _blocks(pages: list[tuple[Page, list[Field]]]) -> list[Block]:
     lines = [lines_of(page.glyphs) for page, _ in pages]
-    usual = usual_type(lines)
+    inside = [
+        [line for line in found if MARGIN < line.y / page.height < 1 - MARGIN]
+        for (page, _), found in zip(pages, lines, strict=True)
+    ]
+    usual = usual_type(inside if any(inside) else lines)
     flow = Flow(usual, Hyphens(line.text for page in lines for line in page))
     laid_out = []
     for (page, fields), found in zip(pages, lines, strict=True):

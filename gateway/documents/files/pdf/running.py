@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from gateway.documents.files.pdf.lines import ROW_GAP, Grid, Line, Row
@@ -16,9 +17,10 @@ _NAMES_THE_PAGE = re.compile(rf"(?:^|[-–—|·•,] ){_PAGE} ?\d+\b|\b{_PAGE} 
 _LEADER = re.compile(r"(?:[.·] ?){6} *(?:\d{1,3}|[ivx]+)\Z")
 _DEEPEST = 4  # rows, from the edge
 # As shares of the page's height: where they may stand, and where little else does.
-_BAND, _MARGIN = 0.2, 0.085
+_BAND, MARGIN = 0.2, 0.085
 _APART = 1.9  # ems between baselines, which is more than the lines of a paragraph have
 _NEAR = 3  # points
+_PAGES_COMPARED = 4  # before and after
 _LONGEST_LABEL = 10
 
 
@@ -30,6 +32,11 @@ class _Candidate(NamedTuple):
     share: float  # the same, of the page's height
     is_apart: bool  # a gap parts it, or a row just inside it, from the body
     heads_columns: bool
+    is_by_number: bool  # the page's number is just outside it
+
+    @property
+    def place(self) -> tuple[bool, int, float]:
+        return self.is_top, round(self.depth), self.size
 
     @property
     def text(self) -> str:
@@ -56,18 +63,19 @@ def without_running(pages: Sequence[tuple[list[Row], float]], body_size: float) 
         for one in candidates
         if _declares_itself(one) or _recurs(one, alike[_pattern(one)], len(pages), body_size)
     ]
-    places = {(one.is_top, round(one.depth), one.size) for one in sure if one.is_apart}
-    running = {id(one.row) for one in sure}
-    dropped = set()
+    running = {(one.is_top, id(one.row)) for one in sure}
     for edge in edges:
-        beside_one = any(id(one.row) in running for one in edge)
-        for one in edge:
-            # A header that names each chapter recurs only in its place.
-            is_in_place = one.is_apart and (one.is_top, round(one.depth), one.size) in places
-            is_label = _is_label(one, body_size, len(pages), beside_one)
-            if not (id(one.row) in running or (is_in_place and _is_short(one)) or is_label):
-                break
-            dropped.add(id(one.row))
+        beside_one = any((one.is_top, id(one.row)) in running for one in edge)
+        sure += [one for one in edge if _is_label(one, body_size, len(pages), beside_one)]
+    running = {(one.is_top, id(one.row)) for one in sure}
+    places = {one.place for one in sure if one.is_apart and one.share < _BAND}
+
+    def is_running(one: _Candidate) -> bool:
+        # A header that names each chapter recurs only in its place.
+        is_in_place = one.is_apart and one.place in places and _is_short(one)
+        return is_in_place or (one.is_top, id(one.row)) in running
+
+    dropped = {id(one.row) for edge in edges for one in takewhile(is_running, edge)}
     kept = [
         [row for row in rows if id(row) not in dropped and not _is_in_contents(row)]
         for rows, _ in pages
@@ -83,20 +91,26 @@ def _is_in_contents(row: Row) -> bool:
 
 def _candidates(page: int, rows: list[Row], height: float, is_top: bool) -> Iterator[_Candidate]:
     rows = (rows if is_top else rows[::-1])[: _DEEPEST + 1]
-    depths = [row[0].y if is_top else height - row[0].y for row in rows] + [height]
+    depths = [row[0].y if is_top else height - row[0].y for row in rows]
     gaps = [
-        depths[at + 1] - depths[at] > _APART * max(item.size for item in row)
-        for at, row in enumerate(rows)
+        inner - depth > _APART * max(item.size for item in row)
+        for row, (depth, inner) in zip(rows, pairwise(depths), strict=False)
     ]
     for at, row in enumerate(rows[:_DEEPEST]):
-        is_apart = any(gaps[to] and depths[to] < _BAND * height for to in range(at, len(rows))[:3])
-        inner = rows[at + 1] if at + 1 < len(rows) else []
-        heads_columns = _are_of_one_table(row, inner)
-        # A short page may have its number just below its text.
-        if depths[at] < _BAND * height or (not is_top and at < 2):
-            is_apart |= gaps[at]
+        share = depths[at] / height
+        # A short page may have its footer just below its text.
+        if share < _BAND or (not is_top and at < 2):
+            ahead = range(at, len(gaps))[:3]
+            is_apart = any(gaps[to] and (to == at or depths[to] < _BAND * height) for to in ahead)
             yield _Candidate(
-                page, row, is_top, depths[at], depths[at] / height, is_apart, heads_columns
+                page,
+                row,
+                is_top,
+                depths[at],
+                share,
+                is_apart or len(rows) == 1,
+                _are_of_one_table(row, rows[at + 1] if at + 1 < len(rows) else []),
+                at > 0 and _PAGE_NUMBER.fullmatch(rows[at - 1][-1].text) is not None,
             )
 
 
@@ -123,20 +137,20 @@ def _declares_itself(one: _Candidate) -> bool:
 
 
 def _recurs(one: _Candidate, alike: list[_Candidate], pages: int, body_size: float) -> bool:
-    near = (other for other in alike if 0 < abs(other.page - one.page) <= 4)
+    near = [other for other in alike if 0 < abs(other.page - one.page) <= _PAGES_COMPARED]
     twins = [other for other in near if abs(other.depth - one.depth) <= _NEAR]
     if _PAGE_NUMBER.fullmatch(one.text):
-        return any(_counts_pages(one, other) for other in twins)
-    if one.heads_columns or (one.share >= _BAND and not one.is_apart):
-        return False
+        return any(_counts_pages(one, other) for other in near)
     is_large = one.size > 1.15 * body_size
+    is_everywhere = len(alike) >= max(pages - 1, 2) and _is_short(one) and ": " not in one.text
+    if one.heads_columns or one.share >= _BAND:
+        is_footer = one.is_by_number and any(other.text == one.text for other in near)
+        return is_footer and is_everywhere and not is_large
     same = [other for other in twins if other.text == one.text]
-    if one.share >= _BAND:  # on a short page, or on paper that is larger than its text
-        return bool(same) and not is_large and _is_short(one) and 2 * len(alike) > pages
     if same and is_large:  # the first is a title
         return any(other.page < one.page for other in same)
     if same:
-        return one.is_apart or (one.share < _MARGIN and 2 * len(alike) >= pages)
+        return one.is_apart or is_everywhere
     is_table = isinstance(one.row[0], Grid) and len(one.row[0].rows) > 3
     may_count = one.is_apart and not (is_large or is_table or one.text.endswith("."))
     return may_count and any(_counts_pages(one, other) for other in twins)
@@ -150,18 +164,21 @@ def _counts_pages(one: _Candidate, other: _Candidate) -> bool:
 def _is_label(one: _Candidate, body_size: float, pages: int, beside_one: bool) -> bool:
     """A few words out in the margin. A short document has nothing to compare them with."""
     lines = [item for item in one.row if isinstance(item, Line) and not item.is_field]
-    if len(lines) < len(one.row) or not one.is_apart or one.heads_columns or not _is_short(one):
+    if len(lines) < len(one.row) or not one.is_apart or one.heads_columns:
         return False
+    if not _is_short(one):  # small print, unless it is a note
+        is_tiny = one.size < 0.85 * body_size and one.share < 0.8 * MARGIN
+        return is_tiny and not re.match(r"[\d*†]", one.text)
     is_small = one.size < 0.95 * body_size
     ends = (lines[0].text, lines[-1].text)
     has_number = len(lines) > 1 and any(_PAGE_NUMBER.fullmatch(end) for end in ends)
     if has_number and one.size <= body_size * 1.05 and one.share < _BAND * 0.7:
-        return any(str(one.page + 1) in end for end in ends) or one.share < _MARGIN
+        return any(str(one.page + 1) in end for end in ends) or one.share < MARGIN
     if one.size > body_size or lines[0].runs[0].script or ": " in one.text:
-        return beside_one and is_small and one.share < _MARGIN and not lines[0].runs[0].script
+        return beside_one and is_small and one.share < MARGIN and not lines[0].runs[0].script
     if one.is_top and not is_small and (one.page == 0 or lines[0].bold):
         return False  # a title, or a heading
-    return one.share < _MARGIN and (pages > 1 or is_small or beside_one)
+    return one.share < MARGIN and (pages > 1 or is_small or beside_one)
 
 
 def _is_short(one: _Candidate) -> bool:
