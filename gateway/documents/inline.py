@@ -35,6 +35,11 @@ _URL = re.compile(r"\bhttps?://[^\s<>)\]]*[\w/]")
 # An address with no path names a site.
 _HOME_PAGE = re.compile(r"\bhttps?://(?:www\.)?([a-z][\w-]*(?:\.[\w-]+)+)/?(?![\w/:?#%-]|\.\w)")
 _STRIKING = re.compile(r"<(?:s|del|strike)\b", re.IGNORECASE)
+# "~~Oracle~~ Postgres" is a correction, but "~~Oracle~~ Removed" is a remark.
+_CORRECTED = re.compile(
+    r"(?:~~|<(?:s|del|strike)>)[^\s~<]{1,40}(?: [^\s~<]{1,40}){0,2}(?:~~|</(?:s|del|strike)>)"
+    r"(?: ?<ins>| (?=[A-Z])(?!(?:\w+ed|No|None|Not|Now|Gone|Done)\b|TBD|TODO|DONE|N/A))"
+)
 _RAISED = re.compile(r"<sup>[^<]{0,8}</sup>", re.IGNORECASE)
 _TOKENS_OF_A_LINK = 3
 _SPARE_TOKENS = 10_000
@@ -105,6 +110,7 @@ class Inline:
         checkpoint()
         prompt = _PROMPT.fullmatch(markup := " ".join(markup.split()))
         markup = prompt[1] if prompt else " ".join(_TEMPLATE.sub("; ", markup).split())
+        markup = _CORRECTED.sub("", markup) if "~~" in markup or "</" in markup else markup
         if not _MARKUP.search(markup):
             return Line(markup, struck=bool(prompt))
         links: dict[str, tuple[str, ...]] = {}

@@ -166,6 +166,7 @@ class _Reader:
             parent=builder.last_passage,
             # What a rejected record says of its background holds all the same.
             tentative=heading.tentative
+            or inline.content[:2] == inline.content[-2:] == "~~"
             or (outer.tentative and not (self._is_withheld and line.text.lower() in _HOLDING)),
             decided=self._in_force and (outer.decided or heading.decision),
             sums_up=heading.sums_up,

@@ -125,7 +125,9 @@ def test_the_links_are_those_that_the_page_shows():
         page(
             "<p>Billing depends on <del>Oracle</del> <ins>Postgres</ins>."
             "<p><s>Search depends on Solr. Audit depends on Mongo. Atlas depends on Redis.</s>"
-            "<table><tr><th>Service<th>Depends on<tr><td><p>Ledger<td><p>Kafka<p>Vault</table>"
+            "<table><tr><th>Service<th>Depends on<tr><td><p>Ledger<td><p>Kafka<p>Vault"
+            "<tr><td>Kestrel<td><s>MySQL</s> Redis<tr><td>Osprey<td><s>MySQL</s> Removed</table>"
+            "<h2><s>Fax</s></h2><p>Telex depends on Modem."
         )
     )
     links = {
@@ -133,7 +135,12 @@ def test_the_links_are_those_that_the_page_shows():
         for s in reading.statements
         if s.relation
     }
-    assert links == {("Billing", "Postgres"), ("Ledger", "Kafka"), ("Ledger", "Vault")}
+    assert links == {
+        ("Billing", "Postgres"),
+        ("Ledger", "Kafka"),
+        ("Ledger", "Vault"),
+        ("Kestrel", "Redis"),
+    }
 
 
 @given(st.lists(st.sampled_from([*"ab1 *_`~<>[]()\\&#;!|-+.:=", "amp", "<!--"]), max_size=12))

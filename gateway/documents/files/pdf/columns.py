@@ -149,14 +149,20 @@ def _spans(spans: list[tuple[float, float]], lines: list[Line]) -> list[tuple[fl
 def _grid(table: list[list[Line]], read_cell: ReadCell) -> Grid:
     spans = _spans([], [line for row in table for line in row])
     gaps = [b[0].y - a[0].y for a, b in pairwise(table)]
+    # A cell's own lines are closer than rows are. The gap under the header may be wider still.
+    tight = min(0.88 * max(gaps[1:] or gaps), _CLEAR_GAP * table[0][0].size)
+    is_spaced = min(gaps) < tight
     rows: list[list[list[Line]]] = []
     for row, gap in zip(table, [0, *gaps], strict=True):
         places = [sum(line.left >= left for left, _ in spans) - 1 for line in row]
-        # A cell's own lines are closer than rows are, or else leave other columns empty.
-        is_tight = gap < _CLEAR_GAP * row[0].size and gap < 0.88 * max(gaps[1:] or gaps)
+        above = [rows[-1][place] for place in places] if rows else []
         is_partial = len(places) < len(spans)
-        goes_on = is_partial and gap < _CLEAR_GAP * row[0].size and (places[0] or len(row) == 1)
-        if not rows or not (goes_on or (is_tight and (is_partial or row[0].text[0].islower()))):
+        if is_spaced:
+            wraps = (not a or runs_on(a[-1].text, b.text) for a, b in zip(above, row, strict=False))
+            goes_on = gap < tight and (is_partial or any(wraps))
+        else:
+            goes_on = gap < _CLEAR_GAP * row[0].size and (places[0] > 0 or len(row) == 1)
+        if not (rows and goes_on):
             rows.append([[] for _ in spans])
         for place, line in zip(places, row, strict=True):
             rows[-1][place].append(line)
