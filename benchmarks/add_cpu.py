@@ -62,16 +62,8 @@ class Up:
 
 @contextmanager
 def up(checkout: Path, home: Path) -> Iterator[Up]:
-    port = harness.free_port()
-    variables = {
-        "PYTHONPATH": str(checkout),
-        "G6_HOME": str(home),
-        "G6_RUNTIME_DIR": str(harness.RUNTIME),
-        "G6_GATEWAY_PORT": str(port),
-        "G6_COGNEE_URL": f"http://127.0.0.1:{harness.free_port()}",
-    }
-    with harness.server([*_GATEWAY, "up"], port, variables) as gateway:
-        gateway.client.get("/healthz")
+    variables = harness.up_variables(home) | {"PYTHONPATH": str(checkout)}
+    with harness.up(variables) as gateway:
         yield Up(gateway, variables)
 
 

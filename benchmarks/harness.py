@@ -154,6 +154,24 @@ def gateway(
         yield running
 
 
+def up_variables(home: Path) -> dict[str, str]:
+    return {
+        "G6_HOME": str(home),
+        "G6_RUNTIME_DIR": str(RUNTIME),
+        "G6_GATEWAY_PORT": str(free_port()),
+        "G6_COGNEE_URL": f"http://127.0.0.1:{free_port()}",
+    }
+
+
+@contextmanager
+def up(variables: Mapping[str, str]) -> Iterator[Server]:
+    """`g6-gateway up`: the gateway, Cognee and the bundled models."""
+    command = [sys.executable, "-Pm", "gateway", "up"]
+    with server(command, int(variables["G6_GATEWAY_PORT"]), variables) as running:
+        running.client.get("/healthz")
+        yield running
+
+
 @contextmanager
 def real_cognee() -> Iterator[RealCognee]:
     """A new, empty Cognee with the bundled models, as `g6-gateway up` starts it."""

@@ -37,7 +37,7 @@ _PROBES: dict[str, tuple[str, dict[str, object]]] = {
 def rows(wanted: Sequence[str] = ()) -> Iterator[Row]:
     with harness.scratch() as home:
         load_history(home / "gateway.db", Talk(), _TURNS)
-        with harness.up(home) as gateway:
+        with harness.up(harness.up_variables(home)) as gateway:
             notes = " ".join(f"The {label(n)} calls the {label(n + 2)}." for n in range(1, 40, 2))
             gateway.client.post("/v1/add", dataset="notes", text=notes, dry_run=False)
             beside = partial(_p99_beside, gateway.port)
