@@ -50,7 +50,9 @@ class Services:
         self.gate = Gate(settings, self.database, self.key_file, self.metrics, operations)
         self.upstream = Upstream(settings, self.key_file, self.metrics.upstream_seconds.observe)
         self.directory = Directory(self.database, self.metrics, settings.cache_seconds)
-        self.locks = DatasetLocks(settings.home / "locks")
+        self.locks = DatasetLocks(
+            settings.home / "locks", settings.build_timeout + settings.cognee_timeout
+        )
         self.graph_cache = GraphCache(
             settings,
             self.database,
@@ -62,8 +64,10 @@ class Services:
         self.embedder = EmbedderClient(self._launched_embedder)
         self._retriever: Retriever | None = None
         self.semantic_ranker = SemanticRanker(self.embedder, self.gate, settings.think_timeout)
-        self.queue = Queue(self.database, self.gate.audit, settings.queue_limit)
         self.conversions = Conversions(Limits(settings.file_timeout, settings.file_memory_mb))
+        self.queue = Queue(
+            self.database, self.gate.audit, settings.queue_limit, settings.max_text_characters
+        )
         self.worker = Worker(
             database=self.database,
             gate=self.gate,
@@ -72,7 +76,6 @@ class Services:
             locks=self.locks,
             embedder=self.embedder,
             process_id=self.queue.process_id,
-            build_timeout=settings.build_timeout,
             policies={MEMORY_DATASET: MemoryPolicy(self.directory)},
             completions={
                 syncs.OPERATION: SyncCompletion(

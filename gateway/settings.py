@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     cache_seconds: float = Field(default=2, ge=0, allow_inf_nan=False)
     cache_mb: Count = 1024
     queue_limit: Count = 50_000
+    max_text_characters: Count = 4_000_000
     approval_seconds: Seconds = 900
     default_max_depth: int = Field(default=2, ge=0)
     auto_extract: bool = True

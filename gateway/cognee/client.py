@@ -1,18 +1,21 @@
 """Cognee's API for one request: reads are free, and everything else needs the gate's permit."""
 
+import hashlib
 import re
 import uuid
 from collections import Counter
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
+from math import ceil
 
 import msgspec
 
 from gateway.cognee.address import local_address
 from gateway.cognee.connection import Form, Request
-from gateway.cognee.failures import UnknownId, status_refusal
+from gateway.cognee.failures import ModelFailed, UnknownId, as_outage, status_refusal
 from gateway.cognee.graph import Graph, RawGraph, parse_graph, parse_raw_graph
+from gateway.cognee.model_failures import shows_an_outage
 from gateway.cognee.neighbourhood import MOST_NODES, SEEDS_A_CALL, Neighbourhood
 from gateway.cognee.replies import (
     Account,
@@ -37,11 +40,15 @@ from gateway.cognee.search import (
 )
 from gateway.cognee.upstream import Known, Trace, Upstream
 from gateway.computing import compute
-from gateway.errors import CogneeStatus, Held, ReadOnly, UpstreamError
+from gateway.errors import CogneeStatus, CogneeTimeout, Held, ReadOnly, UpstreamError
 from gateway.permit import Kind, Permit
 
 _PAGE = 1000
 _API = "/api/v1"
+# A timeout is for this much text, and counts again for each further such amount.
+_TIMEOUT_CHARACTERS = 200_000
+# Left to itself, Cognee takes a whole book in one step, and serves nobody else meanwhile.
+_CHUNKS_A_STEP = 32
 
 
 class Cognee:
@@ -228,26 +235,49 @@ class Cognee:
         files = [
             ("data", (f"{name}.txt", text.encode(), "text/plain")) for name, text in texts.items()
         ]
+        seconds = self.call_seconds(sum(map(len, texts.values())))
         async with self._needing("write", dataset):
-            body = await self._call(Request("POST", f"{_API}/add", Form(fields, files)))
+            body = await self._call(Request("POST", f"{_API}/add", Form(fields, files), seconds))
         return Run() if is_empty(body) else decode(body, Run)
 
-    async def build(self, permit: Permit | None, dataset: Dataset) -> dict[str, Run]:
+    def build_seconds(self, characters: int) -> float:
+        """How long a build of this much text may take."""
+        return _scaled(self._upstream.settings.build_timeout, characters)
+
+    def call_seconds(self, characters: int) -> float:
+        """How long an upload or a delete of this much text may take."""
+        return _scaled(self._upstream.settings.cognee_timeout, characters)
+
+    async def build(
+        self, permit: Permit | None, dataset: Dataset, characters: int = 0
+    ) -> dict[str, Run]:
         """Builds every pending item. By id, since an unknown name would be created and "built"."""
         _require(permit, "add", dataset.name)
-        seconds = self._upstream.settings.build_timeout
-        async with self._needing("write", dataset):
-            body = await self._post("cognify", {"dataset_ids": [dataset.id]}, seconds)
+        path = f"cognify?g6_build={self._build_handle(dataset)}"
+        asked = {"dataset_ids": [dataset.id], "chunks_per_batch": _CHUNKS_A_STEP}
+        try:
+            async with self._needing("write", dataset):
+                body = await self._post(path, asked, self.build_seconds(characters))
+        except (ModelFailed, CogneeTimeout) as error:
+            if await self._model_is_down():
+                raise as_outage(error) from None
+            raise
         return {} if is_empty(body) else decode(body, dict[str, Run])
 
-    async def delete_item(self, permit: Permit | None, dataset: Dataset, item_id: str) -> None:
-        _require(permit, "forget", dataset.name)
-        await self._delete(dataset, "data", item_id)
+    async def stop_build(self, dataset: Dataset) -> None:
+        """Stops the gateway's own builds of it. Only a Cognee that `up` started has this route."""
+        request = Request("POST", f"/g6/stop-build?g6_build={self._build_handle(dataset)}")
+        with suppress(UpstreamError):
+            await self._upstream.send_bare(self.trace, request)
 
-    async def take_back(self, permit: Permit | None, dataset: Dataset, item_id: str) -> None:
+    async def delete_item(self, permit: Permit | None, dataset: Dataset, item: Item) -> None:
+        _require(permit, "forget", dataset.name)
+        await self._delete(dataset, "data", item.id, size=item.data_size)
+
+    async def take_back(self, permit: Permit | None, dataset: Dataset, item: Item) -> None:
         """Undoes an add, under that add's permit."""
         _require(permit, "add", dataset.name)
-        await self._delete(dataset, "data", item_id)
+        await self._delete(dataset, "data", item.id, size=item.data_size)
 
     async def delete_dataset(self, permit: Permit | None, dataset: Dataset) -> None:
         _require(permit, "forget", dataset.name)
@@ -263,14 +293,29 @@ class Cognee:
             Request("POST", f"{_API}/{path}", msgspec.json.encode(body), seconds)
         )
 
-    async def _delete(self, dataset: Dataset, *below: str) -> None:
+    async def _delete(self, dataset: Dataset, *below: str, size: int | None = None) -> None:
+        seconds = self.call_seconds(size or 0)
         segments = "datasets", dataset.id, *below
         if not all(re.fullmatch(r"[\w-]+", segment, re.ASCII) for segment in segments):
             raise unexpected_reply()
         async with self._needing("delete", dataset):
-            body = await self._call(Request("DELETE", "/".join((_API, *segments))))
+            body = await self._call(Request("DELETE", "/".join((_API, *segments)), None, seconds))
         if body.strip() != b"null":  # all that older servers say
             decode(body, Deletion)
+
+    async def _model_is_down(self) -> bool:
+        """It costs one call to each model. Cognee gives each of the two 30 s."""
+        request = Request(
+            "GET", "/health/detailed", None, 3 * self._upstream.settings.cognee_timeout
+        )
+        try:
+            return shows_an_outage((await self._upstream.send_bare(self.trace, request)).body)
+        except UpstreamError:
+            return False
+
+    def _build_handle(self, dataset: Dataset) -> str:
+        """Only the token's holder can work it out, and can again after a restart."""
+        return hashlib.sha256(f"build {dataset.id} {self.token}".encode()).hexdigest()
 
     @asynccontextmanager
     async def _needing(self, permission: str, dataset: Dataset | str) -> AsyncIterator[None]:
@@ -296,6 +341,10 @@ class Cognee:
 
     async def _call(self, request: Request) -> bytes:
         return await self._upstream.call(self.trace, request)
+
+
+def _scaled(seconds: float, characters: int) -> float:
+    return seconds * max(1, ceil(characters / _TIMEOUT_CHARACTERS))
 
 
 def _require(permit: Permit | None, kind: Kind, *datasets: str) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 
+from gateway.cognee.model_failures import REASONS, Cause, cause_in
 from gateway.cognee.replies import RUN_FAILED
 from gateway.errors import CogneeReply, CogneeStatus, NotFound, Refusal
 from gateway.keyfile import TOKEN_LINE
@@ -40,6 +41,16 @@ class NothingBuilt(CogneeStatus):
     """Cognee reports a dataset with nothing to search as an error."""
 
 
+class ModelUnavailable(CogneeStatus):
+    """Cognee's model provider fails whatever it is sent, so no text is at fault."""
+
+    retryable = True
+
+
+class ModelFailed(CogneeStatus):
+    """The provider may be down, or a text may have broken it."""
+
+
 def status_refusal(status: int, body: bytes, token: str | None) -> Refusal:
     if 300 <= status < 400:
         return CogneeStatus(
@@ -50,12 +61,18 @@ def status_refusal(status: int, body: bytes, token: str | None) -> Refusal:
     said = _error_text(body)
     kind, reason = _meaning(status, said, token)
     refusal = kind(reason, upstream_status=status, upstream_error=scrub(said, token))
-    refusal.retryable = status in (429, 502, 503, 504)
+    refusal.retryable |= status in (429, 502, 503, 504)
     return refusal
+
+
+def as_outage(error: Refusal) -> ModelUnavailable:
+    return ModelUnavailable(_model_reason("outage"), applied="no", **error.result)
 
 
 def is_rejection(refusal: Refusal) -> bool:
     """Whether a text that was sent may be the cause."""
+    if isinstance(refusal, ModelUnavailable):
+        return False
     status = refusal.result.get("upstream_status")
     return status in _REJECTIONS or refusal.result.get("run_status") == RUN_FAILED
 
@@ -92,7 +109,15 @@ def _meaning(status: int, said: str, token: str | None) -> tuple[type[CogneeStat
             f"Cognee wants a token ({status}): run `g6-gateway login`, or add the line "
             f"{TOKEN_LINE} to $G6_HOME/.env."
         )
-    return CogneeStatus, f"Cognee answered with status {status}; see result.upstream_error."
+    cause = "quota" if status == 402 else cause_in(said) if status in (409, 422, 500) else None
+    if cause in REASONS:
+        return ModelUnavailable, _model_reason(cause)
+    kind = ModelFailed if cause == "unclear" else CogneeStatus
+    return kind, f"Cognee answered with status {status}; see result.upstream_error."
+
+
+def _model_reason(cause: Cause) -> str:
+    return f"{REASONS[cause]} No text is at fault; check the provider and Cognee's settings for it."
 
 
 def _error_text(body: bytes) -> str:

@@ -80,9 +80,9 @@ async def remove_items(
         return removal
     ids = [item.id for item in removal.deleted]
     before = await cognee.raw_graph(dataset)
-    for count, item_id in enumerate(ids):
+    for count, item in enumerate(removal.deleted):
         try:
-            await cognee.delete_item(permit, dataset, item_id)
+            await cognee.delete_item(permit, dataset, item)
         except UpstreamError as error:
             raise failed_delete(error, earlier=count > 0) from None
     try:

@@ -1,7 +1,7 @@
 """Finds an item in a dataset's listing: by its id, or by the text that it holds."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from gateway.cognee.replies import Item
 from gateway.errors import NotFound
@@ -46,3 +46,7 @@ class Listing:
 
     def named(self, sha256: str) -> Item | None:
         return self._by_name.get(item_name(sha256))
+
+    def size_of(self, hashes: Iterable[str]) -> int:
+        """In bytes, as far as Cognee says, of the items that the gateway made for these texts."""
+        return sum(item.data_size or 0 for item in map(self.named, set(hashes)) if item)

@@ -4,24 +4,30 @@ import asyncio
 import hashlib
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from gateway.deadlines import deadline
 from gateway.errors import StorageFailed
 
 # Each dataset being written costs Cognee about 0.5 GB, and many at once cost more CPU in all.
-WRITES_IN_FLIGHT = 2
+_BUILDS_IN_FLIGHT = 2
+_DELETES_IN_FLIGHT = 2
 _POLL_SECONDS = 0.1
 
 
 class DatasetLocks:
-    def __init__(self, folder: Path) -> None:
+    """Builds and deletes have slots of their own, so a delete waits only for its own dataset."""
+
+    def __init__(self, folder: Path, seconds: float) -> None:
+        self.build_slots = asyncio.Semaphore(_BUILDS_IN_FLIGHT)
+        self._delete_slots = asyncio.Semaphore(_DELETES_IN_FLIGHT)
         self._folder = folder
+        self._seconds = seconds
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._slots = asyncio.Semaphore(WRITES_IN_FLIGHT)
         self._generations: Counter[str] = Counter()
 
     def generation(self, dataset: str) -> int:
@@ -30,8 +36,19 @@ class DatasetLocks:
 
     @asynccontextmanager
     async def hold(self, dataset: str) -> AsyncIterator[None]:
+        """For a request. Its wait has a deadline, and ends when its caller leaves."""
+        async with AsyncExitStack() as stack:
+            wait = "The wait for a build or a delete to end"
+            async with deadline(wait, self._seconds, "G6_BUILD_TIMEOUT"):
+                await stack.enter_async_context(self.hold_for_queue(dataset))
+                await stack.enter_async_context(self._delete_slots)
+            yield
+
+    @asynccontextmanager
+    async def hold_for_queue(self, dataset: str) -> AsyncIterator[None]:
+        """To build, take one of `build_slots` first: nobody may wait for one with a lock held."""
         lock = self._locks.setdefault(dataset, asyncio.Lock())
-        async with lock, self._across_processes(dataset), self._slots:
+        async with lock, self._across_processes(dataset):
             self._generations[dataset] += 1
             try:
                 yield

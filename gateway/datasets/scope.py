@@ -81,12 +81,20 @@ class Datasets:
             name = self._require_visible(given)
             dataset = await self.directory.meant_by(self._caller.cognee, name, fresh=fresh)
         if dataset is None:
-            raise await self.not_found(given)
+            raise await self._not_found(given)
         _require_agreement(request, dataset)
         self.warn_if_partial(dataset.key)
         return dataset
 
-    async def not_found(self, given: str) -> NotFound:
+    async def with_key(self, key: str, *, fresh: bool = False) -> Dataset:
+        """The dataset behind a key that `key_of` gave."""
+        dataset = await self.directory.named(self._caller.cognee, key, fresh=fresh)
+        if dataset is None:
+            raise await self._not_found(key)
+        self.warn_if_partial(key)
+        return dataset
+
+    async def _not_found(self, given: str) -> NotFound:
         names = [one.name for one in await self.visible()]
         reason = "Cognee has no such dataset."
         if given in names:
@@ -131,6 +139,13 @@ class Datasets:
         if name and name != key:
             self._caller.report.warn("That name means a dataset that another Cognee user shares.")
         return key
+
+    async def key_to_delete(self, request: InDataset) -> str:
+        """What the gateway itself holds can be deleted while Cognee is down."""
+        key = await self.key_of(request)
+        if known_datasets.is_in_use(self._database.connection, key):
+            return key
+        return await self.key_to_write(request, needs_cognee=True)
 
     async def names_for_gate(self, request: InDataset, *, or_all: bool = False) -> tuple[str, ...]:
         """The keys of the datasets that a request touches, for the gate."""

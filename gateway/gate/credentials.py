@@ -2,6 +2,7 @@
 that prose, UUIDs and hashes pass."""
 
 import re
+from urllib.parse import unquote
 
 from gateway.computing import paced
 
@@ -23,6 +24,11 @@ _FORMATS = {
     "a gateway client key": r"g6k_[\w-]{40}",
 }
 _PATTERNS = {name: re.compile(pattern, re.ASCII) for name, pattern in _FORMATS.items()}
+_SECRET_IN_ADDRESS = re.compile(
+    r"://[^\s/@]*:[^\s/@]*@|://[^\s/@]{16,}@"
+    r"|(?:token|key|secret|pass(?:word|wd)?|pwd|sig(?:nature)?|credentials?|auth)=[^\s&]{6}",
+    re.IGNORECASE,
+)
 
 # A shorter "token", as people make up when sign-in is off, would match ordinary words.
 MIN_TOKEN_LENGTH = 8
@@ -33,3 +39,9 @@ def credential_in(text: str, token: str | None) -> str | None:
     if token and len(token) >= MIN_TOKEN_LENGTH and token in text:
         return "the Cognee token"
     return next((name for name, pattern in paced(_PATTERNS.items()) if pattern.search(text)), None)
+
+
+def is_unfit_to_log(label: str, token: str | None) -> bool:
+    """Stricter than `credential_in`, since leaving a label out of a log holds no request up."""
+    spellings = {label, unquote(label)}
+    return any(credential_in(one, token) or _SECRET_IN_ADDRESS.search(one) for one in spellings)

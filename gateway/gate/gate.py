@@ -13,7 +13,7 @@ from gateway.errors import Held, StorageFailed
 from gateway.gate import judge
 from gateway.gate.action import Declaration, Verdict
 from gateway.gate.audit import Audit, Decided
-from gateway.gate.credentials import credential_in
+from gateway.gate.credentials import is_unfit_to_log
 from gateway.gate.policy import read_policy
 from gateway.keyfile import TOKEN_LINE, KeyFile
 from gateway.metrics import Metrics
@@ -62,7 +62,8 @@ class Gate:
         def record(db: Connection) -> Verdict:
             verdict = judged
             if judged.approvable:
-                verdict = _review(db, declaration, judged, digest, self._target(declaration))
+                keys = [self._screened(key) for key in declaration.dataset_keys]
+                verdict = _review(db, declaration, judged, digest, self._target(declaration), keys)
             audit_id = self.audit.decided(db, self._decided(declaration, verdict, digest))
             if not verdict.allows:
                 self.audit.ended(db, audit_id, Held.code, "no")
@@ -116,11 +117,11 @@ class Gate:
             operation=declaration.operation,
             kinds=[action.kind for action in declaration.actions],
             client=declaration.client,
-            datasets=declaration.datasets,
+            datasets=[self._screened(name) for name in declaration.datasets],
             characters=declaration.characters,
             digest=digest,
             target=self._target(declaration),
-            reason=self._screened(reason),
+            reason=reason and self._screened(reason),
             decision=verdict.decision,
             gate_code=verdict.code,
             rule=verdict.rule,
@@ -128,10 +129,10 @@ class Gate:
         )
 
     def _target(self, declaration: Declaration) -> str | None:
-        return self._screened(next((a.target for a in declaration.actions if a.target), None))
+        return next((self._screened(a.target) for a in declaration.actions if a.target), None)
 
-    def _screened(self, words: str | None) -> str | None:
-        if words and credential_in(words, self._key_file.current().token):
+    def _screened(self, words: str) -> str:
+        if is_unfit_to_log(words, self._key_file.current().token):
             return "[withheld: it looks like a credential]"
         return words
 
@@ -174,7 +175,12 @@ def held(declaration: Declaration, verdict: Verdict, sent: str = "Nothing was se
 
 
 def _review(
-    db: Connection, declaration: Declaration, verdict: Verdict, digest: str, target: str | None
+    db: Connection,
+    declaration: Declaration,
+    verdict: Verdict,
+    digest: str,
+    target: str | None,
+    datasets: list[str],
 ) -> Verdict:
     approval = approvals.find(db, digest)
     if approval and approval.approved:
@@ -186,7 +192,7 @@ def _review(
             digest=digest,
             operation=declaration.operation,
             client=declaration.client,
-            datasets=declaration.dataset_keys,
+            datasets=datasets,
             characters=declaration.characters,
             target=target,
             cause=verdict.why,

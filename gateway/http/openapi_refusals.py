@@ -69,6 +69,8 @@ class RefusalResult(BaseModel):
     run_status: str | None = Field(None, description="The status of the run that did not finish.")
     still_listed: list[str] = Field(default_factory=list, description="What a delete left.")
     item: ItemRef | None = Field(None, description="What was added before the refusal.")
+    job_id: str | None = Field(None, description="The job that goes on with a synchronous add.")
+    unqueued: int | None = Field(None, description="Queued texts cancelled before the refusal.")
 
 
 def response_name(status: int) -> str:

@@ -1,23 +1,31 @@
 """Sends a dataset's next queued texts: uploads them, builds once, and records each outcome."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 from time import monotonic
 
 import msgspec
 
 from gateway.clock import now_ms
-from gateway.cognee.failures import is_rejection, is_unauthorized
+from gateway.cognee.failures import ConnectionLost, ModelUnavailable, is_rejection, is_unauthorized
 from gateway.cognee.replies import RUN_FAILED, Item, Run
 from gateway.datasets.items import Listing, item_name
 from gateway.datasets.pruning import prune_items
 from gateway.envelope import ADDED
-from gateway.errors import Applied, CogneeStatus, NotBuilt, ReadOnly, Refusal, UpstreamError
+from gateway.errors import (
+    Applied,
+    CogneeStatus,
+    CogneeTimeout,
+    NotBuilt,
+    ReadOnly,
+    Refusal,
+    UpstreamError,
+)
 from gateway.ingest.destination import Destination, not_built
-from gateway.ingest.limits import BATCH_CHARACTERS, BATCH_TEXTS
 from gateway.ingest.outcome import Outcome
-from gateway.ingest.permits import JobPermits
+from gateway.ingest.picking import Picked
 from gateway.ingest.read_ahead import ReadAhead
 from gateway.permit import Permit
 from gateway.retrieval.embedder import EmbedderClient
@@ -28,11 +36,9 @@ from gateway.store.job_texts import Queued
 from gateway.store.jobs import Job
 from gateway.store.unfinished import Unfinished
 
-# A text that has been through this many broken builds goes alone, in case it breaks them.
-_ATTEMPTS_TOGETHER = 2
 _MAX_ATTEMPTS = 5
-
-Picked = Sequence[tuple[Job, Queued]]
+# Cognee keeps an upload waiting for as long as a build of its dataset lasts.
+_LANDS_WITHIN_MS = 6 * 3600 * 1000
 
 
 @dataclass(frozen=True)
@@ -45,37 +51,11 @@ class _Part:
 
 
 class _Rejected(Exception):
-    """Cognee finished with the texts and failed: some text among them may be the cause."""
+    """Cognee finished with the texts and failed: for the sake of one of them, or of its model."""
 
     def __init__(self, refusal: Refusal, uploaded: Mapping[str, set[str]] | None = None) -> None:
         self.refusal = refusal
         self.uploaded = uploaded or {}
-
-
-async def pick(
-    db: Connection, permits: JobPermits, candidates: Sequence[Job]
-) -> tuple[Picked, Permit | None]:
-    """The oldest texts that fit in a batch and that the gate permits, and the permit for them."""
-    picked: list[tuple[Job, Queued]] = []
-    room, permit = BATCH_CHARACTERS, None
-    for job in candidates:
-        texts: list[Queued] = []
-        full = False
-        for text in list(job_texts.queued(db, job.seq, BATCH_TEXTS)):
-            size = BATCH_CHARACTERS if text.attempts >= _ATTEMPTS_TOGETHER else len(text.text)
-            count = len(picked) + len(texts)
-            if full := count > 0 and (count == BATCH_TEXTS or size > room):
-                break
-            texts.append(text)
-            room -= size
-        if texts and (granted := await permits.ask(job, [text.text for text in texts])):
-            permit = granted | permit if permit else granted
-            picked += ((job, text) for text in texts)
-        elif texts:
-            room, full = BATCH_CHARACTERS - sum(len(text.text) for _, text in picked), False
-        if full:
-            break
-    return picked, permit
 
 
 class Batch:
@@ -84,6 +64,7 @@ class Batch:
     def __init__(
         self, database: Database, destination: Destination, picked: Picked, permit: Permit | None
     ) -> None:
+        self.model_is_unavailable = False
         self._database = database
         self._destination = destination
         self._cognee = destination.cognee
@@ -95,12 +76,15 @@ class Batch:
         self._ours: set[str] = set()  # hashes of the texts whose items the gateway creates
         self._kept: set[str] = set()  # hashes of the texts that have been recorded as added
         self._absent: set[str] = set()  # hashes of failed texts shown to have left nothing
+        self._unanswered: set[str] = set()  # hashes of the texts whose uploads may land later
+        self._blameless: set[str] = set()  # hashes of the texts whose failed send does not count
+        self._pending_size = 0  # of what earlier sends left unbuilt, which each build takes too
 
-    async def run(self, seconds: float, embedder: EmbedderClient, *, read_ahead: bool) -> bool:
+    async def run(self, embedder: EmbedderClient, *, read_ahead: bool) -> bool:
         """False if Cognee was out of reach, so that the rest should wait a little.
 
-        Finding a bad text can take many builds. What is unsent after `seconds` stays queued, so
-        that others get the lock.
+        Finding a bad text can take many builds. What is unsent after one build's time stays
+        queued, so that others get the lock.
         """
         database = self._database
         try:
@@ -111,7 +95,7 @@ class Batch:
             await database.write(lambda db: self._record(db, outcomes, attempted=False))
             return False
         self._picked = await database.write(self._begin)
-        self._deadline = monotonic() + seconds
+        self._deadline = monotonic() + self._cognee.build_seconds(0)
         self._began_at = now_ms()
         parts = {t.sha256: _Part(t.sha256, job.node_set, t.text) for job, t in self._picked}
         # A text that was there before has been read, or will be.
@@ -125,44 +109,54 @@ class Batch:
         if dataset := self._destination.dataset:
             added = (outcome.item_id or "" for outcome in outcomes.values())
             await prune_items(database, self._cognee, dataset, {*self._before.items, *added})
-        return all(outcome.added or sha256 in self._absent for sha256, outcome in outcomes.items())
+        ended = (outcome.added or sha256 in self._absent for sha256, outcome in outcomes.items())
+        return all(ended) and not self.model_is_unavailable
 
     def _begin(self, db: Connection) -> Picked:
         """Puts the send on disk before it happens, so that a crash leaves a trail to follow."""
         # The listing may have moved an earlier release's job to a shared dataset's key.
         here = {job.seq for job in jobs.open_jobs(db, self._destination.key)}
         live = [(j, t) for j, t in self._picked if j.seq in here and job_texts.count_attempt(db, t)]
-        self._ours = {u.sha256 for u in unfinished.of(db, self._destination.key) if u.created}
+        earlier = unfinished.of(db, self._destination.key)
+        self._unanswered = {u.sha256 for u in earlier if u.expected_until}
+        others = {u.sha256 for u in earlier} - {text.sha256 for _, text in live}
+        self._pending_size = self._before.size_of(others)
+        self._ours = {u.sha256 for u in earlier if u.created}
         self._ours |= {t.sha256 for _, t in live if self._before.holding(t.sha256, t.text) is None}
         for job, text in live:
             created = text.sha256 in self._ours
             jobs.start(db, job.seq)
             sent = Unfinished(job.dataset, text.sha256, text.source, created, job.seq, job.client)
-            unfinished.record(db, [sent])
+            unfinished.record(db, [replace(sent, expected_until=now_ms() + _LANDS_WITHIN_MS)])
         return live
 
     async def _send(self, parts: Sequence[_Part]) -> dict[str, Outcome]:
         """A text that is no longer wanted when its send comes gets no outcome."""
-        if not (parts := list(filter(self._is_wanted, parts))):
+        parts = list(filter(self._is_wanted, parts))
+        if not parts or self.model_is_unavailable or monotonic() >= self._deadline:
             return {}
         try:
             return await self._attempt(parts)
         except _Rejected as rejected:
+            if isinstance(rejected.refusal, ModelUnavailable):
+                return await self._postpone(parts, rejected.refusal)
             return await self._isolate(parts, rejected)
         except Refusal as refusal:
             return _all(parts, refusal)
 
     def _is_wanted(self, part: _Part) -> bool:
         copies = (text for _, text in self._picked if text.sha256 == part.sha256)
-        queued = any(job_texts.is_queued(self._database.connection, text) for text in copies)
-        return queued and monotonic() < self._deadline
+        return any(job_texts.is_queued(self._database.connection, text) for text in copies)
 
     async def _attempt(self, parts: Sequence[_Part]) -> dict[str, Outcome]:
         uploaded = await self._upload(parts)
         try:
-            run = await self._destination.build(self._permit)
+            size = self._pending_size + sum(len(part.text) for part in parts)
+            run = await self._destination.build(
+                self._permit, size, lambda: any(map(self._is_wanted, parts))
+            )
         except Refusal as refusal:
-            if is_rejection(refusal):
+            if is_rejection(refusal) or isinstance(refusal, ModelUnavailable):
                 raise _Rejected(refusal, uploaded) from None
             raise refusal.after(
                 "The text was uploaded; its build is not confirmed.", "yes"
@@ -201,8 +195,12 @@ class Batch:
             except UpstreamError as error:
                 if not error.delivered and not uploaded:
                     raise error.after("The text was not sent.", "no") from None
-                if is_rejection(error):
+                if is_rejection(error) or isinstance(error, ModelUnavailable):
                     raise _Rejected(error) from None
+                if isinstance(error, CogneeTimeout | ConnectionLost):
+                    self._unanswered.update(part.sha256 for part in group)
+                if isinstance(error, CogneeTimeout):  # it waits behind a build
+                    self._blameless.update(part.sha256 for part in parts)
                 raise error.after("The text was sent, but not confirmed.", "unknown") from None
             await self._check_upload(run)
             finished = run.item_ids - run.unfinished_item_ids
@@ -218,6 +216,25 @@ class Batch:
             if run.failed:
                 raise _Rejected(refusal) from None
             raise refusal.after("The text was sent, but not built.", "unknown") from None
+
+    async def _postpone(self, parts: Sequence[_Part], refusal: Refusal) -> dict[str, Outcome]:
+        """A job's texts stay in Cognee for its next build. A waiting caller's are taken back."""
+        self.model_is_unavailable = True
+        self._blameless.update(part.sha256 for part in parts)
+        later = {text.sha256 for job, text in self._picked if job.kind != "wait"}
+        again = "The text was sent, and is not built. It is tried again, at growing intervals."
+        outcomes = _all(parts, refusal.after(again, "unknown"))
+        if waited := [part for part in parts if part.sha256 not in later]:
+            ours = [part.sha256 for part in waited if part.sha256 in self._ours]
+            with suppress(Refusal):
+                await self._destination.remove(self._permit, ours)
+                self._absent.update(ours)
+                advice = (
+                    "The text was sent, and was not added. Send it again later, or with `wait` "
+                    "false to have a job wait for the model."
+                )
+                outcomes |= _all(waited, refusal.after(advice, "no"))
+        return outcomes
 
     async def _isolate(self, parts: Sequence[_Part], rejected: _Rejected) -> dict[str, Outcome]:
         """Cognee builds every pending item each time, so a bad one would fail all later builds."""
@@ -293,8 +310,11 @@ class Batch:
             )
             if outcome.added:
                 self._record_added(db, job, text, outcome)
-            else:
-                _record_failed(db, job, text, outcome, attempted)
+            elif job_texts.is_queued(db, text):
+                counts = attempted and text.sha256 not in self._blameless
+                _record_failed(db, jobs.by_seq(db, job.seq) or job, text, outcome, counts)
+        answered = {text.sha256 for _, text in self._picked if attempted} - self._unanswered
+        unfinished.stop_expecting(db, self._destination.key, answered)
         unfinished.clear(db, self._destination.key, self._absent)
         # A text that was there before, or that broke an earlier build, says nothing of the speed.
         if outcomes and all(outcome.new for outcome in outcomes.values()):
@@ -322,19 +342,29 @@ class Batch:
             # Someone added it without the gateway, so no source's replacement may take it away.
             sources.hold(db, *item, "", text.sha256, job.seq)
         sources.hold(db, *item, text.source, text.sha256, job.seq)
+        # An add of this same text that broke off has now succeeded too.
+        for broken_off in unfinished.abandoned(db, job.dataset):
+            if broken_off.sha256 == text.sha256 and not broken_off.discard:
+                sources.hold(db, *item, broken_off.source, text.sha256, broken_off.job_seq)
         unfinished.clear(db, job.dataset, [text.sha256])
 
 
-def _record_failed(
-    db: Connection, job: Job, text: Queued, outcome: Outcome, attempted: bool
-) -> None:
+def _record_failed(db: Connection, job: Job, text: Queued, outcome: Outcome, counts: bool) -> None:
+    """`counts` is whether the text may be why its send failed."""
     may_pass = outcome.retryable or is_unauthorized(outcome.details)
-    if job.kind == "wait":
+    # Recovery would build such a text beside the items that it was to replace.
+    half_replaced = job.replaces and (outcome.applied != "no" or text.attempts > 0)
+    if job.kind == "wait" and not half_replaced:
         # Its caller is told now. If the text did reach Cognee, recovery has it built.
         job_texts.settle(db, text, "failed", outcome.dump())
-    elif not attempted or (may_pass and text.attempts + 1 < _MAX_ATTEMPTS):
+    elif not counts or (may_pass and text.attempts + 1 < _MAX_ATTEMPTS):
+        job_texts.postpone(db, text, outcome.dump(), counts=counts)
+        jobs.detach(db, job.seq)
         jobs.wait(db, job.seq, outcome.reason)
     else:
+        if half_replaced:
+            reason = f"{outcome.reason} It is being taken back, and the older items stay."
+            outcome = msgspec.structs.replace(outcome, reason=reason)
         job_texts.give_up(db, text, outcome.dump())
 
 

@@ -1,6 +1,7 @@
 """The dataset that queued texts go to. Cognee makes it at the first upload."""
 
-from collections.abc import Collection, Iterable
+import asyncio
+from collections.abc import Callable, Collection, Iterable
 
 from gateway.cognee.client import Cognee
 from gateway.cognee.replies import Dataset, Run
@@ -9,6 +10,10 @@ from gateway.datasets.directory import Directory
 from gateway.datasets.items import Listing
 from gateway.errors import ForgetNotDone, NotBuilt, NotFound
 from gateway.permit import Permit
+
+# A short build is left to end: stopping it would save little.
+_STOP_AFTER_SECONDS = 10
+_POLL_SECONDS = 0.5
 
 
 class Destination:
@@ -35,10 +40,21 @@ class Destination:
         dataset = await self.find()
         return Listing(await self.cognee.items(dataset) if dataset else {})
 
-    async def build(self, permit: Permit | None) -> Run:
-        """The finished run for this dataset."""
+    async def build(
+        self, permit: Permit | None, characters: int, is_wanted: Callable[[], bool]
+    ) -> Run:
+        """The finished run for this dataset. Cognee is asked to stop once it is not wanted."""
         assert self.dataset is not None
-        runs = await self.cognee.build(permit, self.dataset)
+        build = asyncio.create_task(self.cognee.build(permit, self.dataset, characters))
+        try:
+            await asyncio.wait([build], timeout=_STOP_AFTER_SECONDS)
+            while not build.done() and is_wanted():
+                await asyncio.wait([build], timeout=_POLL_SECONDS)
+            if not build.done():
+                await self.cognee.stop_build(self.dataset)
+            runs = await build
+        finally:
+            build.cancel()
         run = runs.get(self.dataset.id, Run())
         if not run.finished or run.dataset_id not in (None, self.dataset.id):
             raise not_built("build", run)
@@ -53,7 +69,7 @@ class Destination:
         as_forget = permit and permit.allows("forget", self.dataset.name)
         delete = self.cognee.delete_item if as_forget else self.cognee.take_back
         for item in items:
-            await delete(permit, self.dataset, item.id)
+            await delete(permit, self.dataset, item)
         return await self.listing()
 
     async def remove(self, permit: Permit | None, hashes: Collection[str]) -> None:

@@ -13,7 +13,7 @@ from gateway.dataset_keys import name_in
 from gateway.datasets.deletion import FORGET_CHECKS
 from gateway.datasets.items import text_hash
 from gateway.datasets.scope import is_visible
-from gateway.errors import Busy, Conflict, Invalid, NoText, NotFound, TooLarge
+from gateway.errors import Busy, Conflict, Invalid, NoText, NotFound, Refusal, TooLarge
 from gateway.gate.action import Action, Verdict
 from gateway.gate.audit import Audit
 from gateway.gate.judge import PERSON_APPROVED
@@ -71,11 +71,20 @@ def check_dataset_name(name: str) -> None:
 class Queue:
     """After a transaction that adds or cancels a job, wake the worker."""
 
-    def __init__(self, database: Database, audit: Audit, limit: int) -> None:
+    def __init__(self, database: Database, audit: Audit, limit: int, longest: int) -> None:
         self.process_id = secrets.token_hex(8)  # a job that another took in passes the gate again
         self._database = database
         self._audit = audit
         self._limit = limit
+        self._longest = longest
+
+    def too_long(self, text: str) -> TooLarge | None:
+        if len(text) <= self._longest:
+            return None
+        return TooLarge(
+            f"The text has {len(text):,} characters, and one text may have {self._longest:,} "
+            "(G6_MAX_TEXT_CHARACTERS). Split it. It was not sent."
+        )
 
     def is_retry(self, client: Client, submission: Submission) -> bool:
         return self._earlier_job(self._database.connection, client, submission) is not None
@@ -122,6 +131,8 @@ class Queue:
         for text in texts:
             if is_blank(text.text):
                 job_texts.settle(db, text, "failed", blank)
+            elif refusal := self.too_long(text.text):
+                job_texts.settle(db, text, "failed", Outcome.refused(refusal).dump())
         return job
 
     def require_room(self, db: Connection, count: int) -> None:
@@ -159,7 +170,7 @@ class Queue:
 
 def find_job(db: Connection, client: Client, job_id: str) -> Job:
     job = jobs.get(db, job_id)
-    if job is None or job.kind != "job" or not is_visible(client, job.dataset):
+    if job is None or job.kind == "memory" or not is_visible(client, job.dataset):
         raise NotFound("No job has that id; `GET /v1/jobs` lists them.")
     return job
 
@@ -183,3 +194,16 @@ def withdraw(db: Connection, dataset: str, sources: Collection[str], before: flo
         unfinished.discard(db, text.job_seq, text.sha256)
     queued = unqueue(db, dataset, lambda text: text.source in sources and text.job_seq < before)
     return len(broken_off) + queued
+
+
+def after_unqueuing(refusal: Refusal, count: int) -> Refusal:
+    """A delete's refusal, amended to say that queued texts had been cancelled before it."""
+    if not count:
+        return refusal
+    texts = "1 queued text was" if count == 1 else f"{count} queued texts were"
+    amended = refusal.after(
+        f"{texts} cancelled before that. Send the request again to finish.",
+        "unknown" if refusal.applied == "unknown" else "yes",
+    )
+    amended.result["unqueued"] = count
+    return amended

@@ -39,6 +39,8 @@ class Sending(InDataset):
         names = await datasets.names_for_gate(self)
         submission = self.submission(names[0] if names else "")
         check_dataset_name(name_in(submission.dataset))
+        if long := sum(queue.too_long(text) is not None for text, _ in submission.texts):
+            caller.report.warn(f"Texts over G6_MAX_TEXT_CHARACTERS, which fail: {long}.")
         caller.cognee.require_local()
         if not self.dry_run and queue.is_retry(caller.client, submission):
             return []  # a retry sends nothing, and the approval that it had is spent

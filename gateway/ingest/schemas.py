@@ -116,11 +116,13 @@ def _text(text: job_texts.Recorded) -> TextOutcome:
     shown = TextOutcome(index=text.position, source=text.source or None, state=text.state)
     if text.outcome:
         outcome = Outcome.load(text.outcome)
+        shown.upstream_error = outcome.details.get("upstream_error")
+        if text.state == "queued":  # it is the outcome of a send that will be tried again
+            return shown
         shown.code, shown.reason, shown.applied = outcome.code, outcome.reason, outcome.applied
         shown.item, shown.new_items, shown.cognify = (
             item_of(outcome),
             int(outcome.new),
             outcome.cognify,
         )
-        shown.upstream_error = outcome.details.get("upstream_error")
     return shown

@@ -3,22 +3,25 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 
 from gateway.clock import now_ms
 from gateway.cognee.client import Cognee
+from gateway.cognee.failures import ModelUnavailable
 from gateway.cognee.upstream import Upstream
 from gateway.datasets.directory import Directory
 from gateway.datasets.locks import DatasetLocks
 from gateway.errors import Refusal, StorageFailed
 from gateway.gate.gate import Gate
-from gateway.ingest.batch import Batch, pick
+from gateway.ingest.batch import Batch
 from gateway.ingest.completion import complete
 from gateway.ingest.destination import Destination
+from gateway.ingest.limits import BATCH_CHARACTERS
 from gateway.ingest.permits import JobPermits
-from gateway.ingest.recovery import recover
+from gateway.ingest.picking import pick
+from gateway.ingest.recovery import look_for_late_uploads, recover
 from gateway.permit import Permit
 from gateway.retrieval.embedder import EmbedderClient
 from gateway.store import job_texts, jobs, unfinished
@@ -30,6 +33,7 @@ log = logging.getLogger("gateway")
 
 _GATHER_SECONDS = 0.05  # adds that arrive together share a batch
 _FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 10.0
+_LONGEST_PAUSE_FOR_MODEL = 300.0  # each try costs calls to the provider
 _SWEEP_SECONDS = 5
 _POLL_SECONDS = 0.5
 _UNREAD_MS = 24 * 3600 * 1000
@@ -58,6 +62,8 @@ class _Lane:
     news: asyncio.Event = field(default_factory=asyncio.Event)
     failure: Refusal | None = None
     callers_first: bool = True
+    model_is_unavailable: bool = False
+    steps: int = 0
 
 
 class Worker:
@@ -71,7 +77,6 @@ class Worker:
         locks: DatasetLocks,
         embedder: EmbedderClient,
         process_id: str,
-        build_timeout: float,
         policies: Mapping[str, SendPolicy],
         completions: Mapping[str, Completion],
     ) -> None:
@@ -82,10 +87,10 @@ class Worker:
         self._locks = locks
         self._embedder = embedder
         self._permits = JobPermits(gate, database, process_id)
-        self._build_timeout = build_timeout
         self._policies = policies
         self._completions = completions
         self._lanes: dict[str, _Lane] = {}
+        self._long_turn_is_taken = False
         self._progress = asyncio.Event()
         self._sweeper: asyncio.Task[None] | None = None
 
@@ -108,20 +113,32 @@ class Worker:
         lane = self._lanes.get(dataset)
         return lane.failure.reason if lane and lane.failure else None
 
+    def longest_wait(self, job: Job) -> float:
+        """For a caller: the build that is under way, and then its own."""
+        cognee = Cognee(self._upstream)
+        own = cognee.call_seconds(job.characters) + cognee.build_seconds(job.characters)
+        return cognee.call_seconds(0) + cognee.build_seconds(0) + own
+
     async def ended(self, job: Job) -> Job:
-        """Waits until the job is closed, by this gateway or by another on the same home."""
+        """Waits until the job is closed, by this gateway or by another on the same home.
+
+        A job that has left its caller behind is also returned once it stalls.
+        """
+        tried = False
         while True:
             progress = self._progress
             current = jobs.get(self._database.connection, job.id)
             if current is None or current.closed_at is not None:
                 return current or job
+            if tried and current.waiting and current.kind != "wait":
+                return current
             lane = self._lane(current.dataset)
+            steps = lane.steps
             with suppress(TimeoutError):
                 await asyncio.wait_for(progress.wait(), _POLL_SECONDS)
+            tried |= lane.steps > steps
             if lane.failure:
-                raise lane.failure.after(
-                    "The text stays queued, and may have been sent.", "unknown"
-                )
+                raise lane.failure.after("The text stays queued.", "unknown")
 
     def _lane(self, dataset: str) -> _Lane:
         if dataset not in self._lanes:
@@ -145,21 +162,23 @@ class Worker:
             await asyncio.sleep(_SWEEP_SECONDS)
 
     async def _work(self, dataset: str, lane: _Lane) -> None:
-        pause, moved = _FIRST_PAUSE, True
+        db, pause, moved = self._database.connection, _FIRST_PAUSE, True
         await asyncio.sleep(_GATHER_SECONDS)
         try:
-            while unfinished.in_work(self._database.connection, dataset):
+            while unfinished.in_work(db, dataset) or unfinished.of(db, dataset):
                 if not moved:
                     with suppress(TimeoutError):
                         await asyncio.wait_for(lane.news.wait(), pause)
-                pause = _FIRST_PAUSE if moved else min(pause * 2, _LONGEST_PAUSE)
+                longest = _LONGEST_PAUSE_FOR_MODEL if lane.model_is_unavailable else _LONGEST_PAUSE
+                pause = _FIRST_PAUSE if moved else min(pause * 2, longest)
                 lane.news.clear()
-                lane.failure = None
+                lane.failure, lane.model_is_unavailable = None, False
                 try:
                     moved = await self._step(dataset, lane)
                 except Exception as error:  # one failure must not end the lane
                     lane.failure, moved = as_refusal(error, secrets.token_hex(8)), False
                     log.warning("The queue waits: %s", lane.failure.code)
+                lane.steps += 1
                 self._progress.set()
                 self._progress = asyncio.Event()
         finally:
@@ -167,36 +186,70 @@ class Worker:
 
     async def _step(self, dataset: str, lane: _Lane) -> bool:
         """Sends one batch. False if there is no use in trying another at once."""
-        database, db = self._database, self._database.connection
-        policy = self._policies.get(dataset) or SendPolicy()
-        async with self._locks.hold(dataset):
+        db, landed = self._database.connection, False
+        with suppress(Refusal):
+            landed = await look_for_late_uploads(self._database, self._destination(dataset))
+        if not unfinished.in_work(db, dataset):
+            return landed
+        to_rebuild = (not (text.discard or text.absent) for text in unfinished.of(db, dataset))
+        builds = job_texts.longest(db, dataset) is not None or any(to_rebuild)
+        async with (
+            self._locks.build_slots if builds else nullcontext(),
+            self._locks.hold_for_queue(dataset),
+        ):
+            policy = self._policies.get(dataset) or SendPolicy()
             if not await policy.is_worth_trying(Cognee(self._upstream)):
-                await self._recover(dataset, rebuild=False)
+                await self._recover(dataset, lane, rebuild=False)
                 return False
-            open_jobs = [j for j in jobs.open_jobs(db, dataset) if job_texts.has_queued(db, j.seq)]
-            destination = self._destination(dataset)
-            picked, permit = await pick(db, self._permits, _in_order(open_jobs, lane))
-            if picked and not await policy.allows(destination.cognee, permit):
-                picked = []
-            # A failed item left in Cognee would fail this build too, so it goes first.
-            await self._recover(dataset, rebuild=not picked)
-            moved = False
-            if picked:
-                batch = Batch(database, destination, picked, permit)
-                moved = await batch.run(
-                    self._build_timeout, self._embedder, read_ahead=policy.read_ahead
-                )
-                await database.scrub()
+            if builds:
+                with self._long_turn(dataset) as long:
+                    moved = await self._send(dataset, lane, policy, long=long)
+            else:
+                await self._recover(dataset, lane, rebuild=False)
+                moved = False
             for job in jobs.open_jobs(db, dataset):
                 if not job_texts.has_queued(db, job.seq):
                     await self._complete(job)
-            if open_jobs and not picked:
-                database.needs_scrub = True  # the gate may have failed a job, and erased its texts
-        return moved or any(job.kind == "wait" for job in jobs.open_jobs(db, dataset))
+        callers = (job for job in jobs.open_jobs(db, dataset) if job.kind == "wait")
+        return moved or any(job.characters <= BATCH_CHARACTERS for job in callers)
 
-    async def _recover(self, dataset: str, *, rebuild: bool) -> None:
-        with suppress(Refusal):
+    @contextmanager
+    def _long_turn(self, dataset: str) -> Iterator[bool]:
+        """Whether it may build a long text now. One dataset at a time may, to leave a slot free."""
+        longest = job_texts.longest(self._database.connection, dataset) or 0
+        if longest <= BATCH_CHARACTERS or self._long_turn_is_taken:
+            yield False
+            return
+        self._long_turn_is_taken = True
+        try:
+            yield True
+        finally:
+            self._long_turn_is_taken = False
+
+    async def _send(self, dataset: str, lane: _Lane, policy: SendPolicy, *, long: bool) -> bool:
+        database, db = self._database, self._database.connection
+        open_jobs = [j for j in jobs.open_jobs(db, dataset) if job_texts.has_queued(db, j.seq)]
+        destination = self._destination(dataset)
+        picked, permit = await pick(db, self._permits, _in_order(open_jobs, lane), long=long)
+        if picked and not await policy.allows(destination.cognee, permit):
+            picked = []
+        # A failed item left in Cognee would fail this build too, so it goes first.
+        await self._recover(dataset, lane, rebuild=not picked)
+        if not picked:
+            # The gate may have failed a job, and erased its texts.
+            database.needs_scrub |= bool(open_jobs)
+            return False
+        batch = Batch(database, destination, picked, permit)
+        moved = await batch.run(self._embedder, read_ahead=policy.read_ahead)
+        lane.model_is_unavailable = batch.model_is_unavailable
+        await database.scrub()
+        return moved
+
+    async def _recover(self, dataset: str, lane: _Lane, *, rebuild: bool) -> None:
+        try:
             await recover(self._database, self._gate, self._destination(dataset), rebuild=rebuild)
+        except Refusal as refusal:
+            lane.model_is_unavailable = isinstance(refusal, ModelUnavailable)
 
     async def _complete(self, job: Job) -> None:
         if own := self._completions.get(job.operation):

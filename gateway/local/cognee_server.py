@@ -19,8 +19,10 @@ def main(descriptor: str, *bundled: str) -> None:
     _plain_tracebacks()
     # The import makes millions of objects that live for ever: no collection need visit them.
     gc.disable()
+    app = importlib.import_module("cognee.api.client").app
+    _sibling("stoppable_builds").install(app)
     app = _sibling("cognee_tuning").tuned(
-        importlib.import_module("cognee.api.client").app,
+        app,
         bundled_extractor="bundled-extractor" in bundled,
         bundled_embeddings="bundled-embeddings" in bundled,
     )

@@ -1,22 +1,20 @@
 """`add`: stores one text and builds the graph from it."""
 
-from contextlib import suppress
-
 from pydantic import Field
 
 from gateway.datasets.schemas import ItemRef
 from gateway.envelope import ADDED, DRY_RUN, Answer, Shape
-from gateway.errors import Conflict, NoTarget, StorageFailed, UpstreamError
+from gateway.errors import NoTarget, UpstreamError
 from gateway.gate.action import Action
 from gateway.gate.schemas import GateWould, WouldSend, would_send
-from gateway.ingest.outcome import Outcome, load_replaced
+from gateway.ingest.outcome import load_replaced
 from gateway.ingest.queue import Submission
 from gateway.ingest.requests import Sending, accepted
 from gateway.ingest.schemas import Job, ReplacedItem, item_of, show_replaced
+from gateway.ingest.waiting import wait_for_outcome
 from gateway.inputs import Label, Text
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
-from gateway.store import job_texts, jobs
 
 
 class AddInput(Sending):
@@ -48,6 +46,8 @@ class AddResult(Shape):
 
 
 async def declare(call: Call, request: AddInput) -> list[Action]:
+    if refusal := call.services.queue.too_long(request.text):
+        raise refusal
     return await request.actions(call, call.datasets, call.services.queue)
 
 
@@ -77,8 +77,7 @@ async def add(call: Call, request: AddInput) -> Answer[AddResult]:
             is_retry=call.verdict is None,
         )
 
-    job = await call.services.worker.ended(job)
-    outcome = await _collect(call, job)
+    job, outcome = await wait_for_outcome(call.services.database, call.services.worker, job)
     call.cognee.trace.sign_in = outcome.sign_in or call.cognee.trace.sign_in
     call.cognee.trace.seconds += outcome.upstream_seconds
     if not outcome.added:
@@ -102,22 +101,6 @@ async def add(call: Call, request: AddInput) -> Answer[AddResult]:
     return Answer(
         result, outcome.reason, ["retrieved"], ADDED, "yes" if replaced else outcome.applied
     )
-
-
-async def _collect(call: Call, job: jobs.Job) -> Outcome:
-    """Reads the outcome. The job's record stays only to answer a retry of a success."""
-    database = call.services.database
-    texts = job_texts.recorded(database.connection, job.seq)
-    if not texts:
-        reason = "This add failed, and another request with its Idempotency-Key was told why."
-        raise Conflict(reason, applied="unknown")
-    outcome = Outcome.load(texts[0].outcome) if texts[0].outcome else None
-    if job.idempotency_key is None or job.state != "done":
-        with suppress(StorageFailed):
-            await database.write(lambda db: jobs.delete(db, job.seq))
-    if outcome is None:
-        raise Conflict("The add was withdrawn while it waited: it was forgotten or replaced.")
-    return outcome
 
 
 OPERATION = Operation(

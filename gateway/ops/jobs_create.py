@@ -18,7 +18,7 @@ from gateway.ops.operation import Operation
 
 
 class JobText(Input):
-    text: str = Field(description="A blank one fails alone.")
+    text: str = Field(description="One that is blank or too long fails alone.")
     source: Label | None = Field(default=None, description="Where it came from, for citations.")
 
 

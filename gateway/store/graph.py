@@ -56,6 +56,11 @@ def mark(db: Connection, owner: Owner) -> Mark:
     return Mark(*row) if row else Mark()
 
 
+def newest_fact(db: Connection) -> int:
+    """Every fact stored from now on, in any graph, has a higher id."""
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM graph_facts").fetchone()[0])
+
+
 def dataset_names(db: Connection) -> list[str]:
     """Those that have a part here, whether or not Cognee has them."""
     return [row[0] for row in db.execute("SELECT owner FROM graphs WHERE owner_kind = 'dataset'")]

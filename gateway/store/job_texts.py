@@ -61,6 +61,25 @@ def backlog(db: Connection, dataset: str, last_job: int) -> Backlog:
     return Backlog(*row)
 
 
+def longest(db: Connection, dataset: str) -> int | None:
+    """The length of the dataset's longest queued text, if it has any."""
+    row = db.execute(
+        "SELECT max(t.characters) FROM jobs JOIN job_texts t ON t.job_seq = seq"
+        " WHERE dataset = ? AND closed_at IS NULL AND t.state = 'queued'",
+        (dataset,),
+    ).fetchone()
+    return None if row[0] is None else int(row[0])
+
+
+def count_of_source(db: Connection, dataset: str, source: str) -> int:
+    row = db.execute(
+        "SELECT count(*) FROM jobs JOIN job_texts t ON t.job_seq = seq"
+        " WHERE dataset = ? AND closed_at IS NULL AND t.state = 'queued' AND source = ?",
+        (dataset, source),
+    ).fetchone()
+    return int(row[0])
+
+
 def queued(db: Connection, job_seq: int, limit: int = -1) -> Iterator[Queued]:
     rows = db.execute(
         "SELECT job_seq, position, sha256, source, attempts, text"
@@ -98,6 +117,15 @@ def end_attempt(db: Connection, text: Queued) -> None:
     db.execute(
         "UPDATE job_texts SET sent_at = NULL WHERE job_seq = ? AND position = ?",
         (text.job_seq, text.position),
+    )
+
+
+def postpone(db: Connection, text: Queued, outcome: str, *, counts: bool) -> None:
+    """It stays queued. An attempt that does not count still marks the text as sent."""
+    db.execute(
+        "UPDATE job_texts SET outcome = ?, attempts = iif(?, attempts, min(attempts, ?))"
+        " WHERE job_seq = ? AND position = ? AND state = 'queued'",
+        (outcome, counts, max(text.attempts, 1), text.job_seq, text.position),
     )
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from gateway.clock import now_ms
 
-# Only a "job" is listed. A "wait" has a caller waiting on it; a "memory" is a conversation's.
+# A "wait" has a caller waiting on it. A "memory" is a conversation's, and is not listed.
 JobKind = Literal["job", "wait", "memory"]
 
 
@@ -61,7 +61,15 @@ def by_key(db: Connection, client: str | None, key: str) -> Job | None:
 
 
 def listed(db: Connection) -> Iterator[Job]:
-    return _select(db, "kind = 'job' ORDER BY seq DESC")
+    """A synchronous add's job is left out once it is kept only to answer a retry."""
+    answered = "kind = 'wait' AND state = 'done' AND idempotency_key IS NOT NULL"
+    return _select(db, f"kind IN ('job', 'wait') AND NOT ({answered}) ORDER BY seq DESC")
+
+
+def next_seq(db: Connection) -> int:
+    """Every job from this one on is yet to be made."""
+    row = db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'jobs'").fetchone()
+    return int(row[0] or 0) + 1
 
 
 def open_jobs(db: Connection, dataset: str) -> list[Job]:
@@ -93,6 +101,15 @@ def wait(
         "UPDATE jobs SET waiting = ?, hold = ?, hold_rule = ? WHERE seq = ? AND closed_at IS NULL",
         (why, hold, rule, seq),
     )
+
+
+def detach(db: Connection, seq: int) -> None:
+    """A synchronous add's job goes on without its caller."""
+    db.execute("UPDATE jobs SET kind = 'job' WHERE seq = ? AND kind = 'wait'", (seq,))
+
+
+def release_key(db: Connection, seq: int) -> None:
+    db.execute("UPDATE jobs SET idempotency_key = NULL WHERE seq = ?", (seq,))
 
 
 def readmit(db: Connection, seq: int, runner: str, audit_id: int | None, approved: bool) -> None:

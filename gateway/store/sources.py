@@ -89,6 +89,11 @@ def items_of(db: Connection, dataset_id: str, source: str) -> dict[str, int]:
     return dict(map(tuple, rows))
 
 
+def is_held_anywhere(db: Connection, source: str) -> bool:
+    rows = db.execute("SELECT 1 FROM item_sources WHERE source = ? LIMIT 1", (source,))
+    return rows.fetchone() is not None
+
+
 def last_jobs(db: Connection, dataset_id: str) -> dict[str, int]:
     """Every item that a source holds, with the job that last added it."""
     rows = db.execute(

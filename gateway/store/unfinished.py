@@ -14,10 +14,12 @@ class Unfinished:
     job_seq: int
     client: str | None
     discard: bool = False  # it failed or was cancelled: take it back rather than build it
+    expected_until: int = 0  # its upload got no reply, and may land until then
+    absent: bool = False  # it has not landed so far
 
 
 def record(db: Connection, texts: Iterable[Unfinished]) -> None:
-    db.executemany("REPLACE INTO unfinished VALUES (?, ?, ?, ?, ?, ?, ?)", map(astuple, texts))
+    db.executemany(f"REPLACE INTO unfinished VALUES (?{', ?' * 8})", map(astuple, texts))
 
 
 def of(db: Connection, dataset: str) -> list[Unfinished]:
@@ -42,6 +44,20 @@ def discard(db: Connection, job_seq: int, sha256: str) -> None:
     )
 
 
+def stop_expecting(db: Connection, dataset: str, hashes: Iterable[str]) -> None:
+    db.executemany(
+        "UPDATE unfinished SET expected_until = 0 WHERE dataset = ? AND sha256 = ?",
+        ((dataset, sha256) for sha256 in hashes),
+    )
+
+
+def mark_absent(db: Connection, dataset: str, hashes: Iterable[str], absent: bool) -> None:
+    db.executemany(
+        "UPDATE unfinished SET absent = ? WHERE dataset = ? AND sha256 = ?",
+        ((absent, dataset, sha256) for sha256 in hashes),
+    )
+
+
 def clear(db: Connection, dataset: str, hashes: Iterable[str]) -> None:
     db.executemany(
         "DELETE FROM unfinished WHERE dataset = ? AND sha256 = ?",
@@ -50,7 +66,7 @@ def clear(db: Connection, dataset: str, hashes: Iterable[str]) -> None:
 
 
 def datasets_in_work(db: Connection) -> set[str]:
-    """Datasets with an open job or an unfinished build."""
+    """Datasets with an open job, an unfinished build, or an upload that may still land."""
     rows = db.execute(
         "SELECT dataset FROM unfinished UNION SELECT dataset FROM jobs WHERE closed_at IS NULL"
     )
@@ -58,8 +74,9 @@ def datasets_in_work(db: Connection) -> set[str]:
 
 
 def in_work(db: Connection, dataset: str) -> bool:
+    """Whether it has an open job or an unfinished build."""
     row = db.execute(
-        "SELECT EXISTS (SELECT 1 FROM unfinished WHERE dataset = :dataset)"
+        "SELECT EXISTS (SELECT 1 FROM unfinished WHERE dataset = :dataset AND NOT absent)"
         " OR EXISTS (SELECT 1 FROM jobs WHERE dataset = :dataset AND closed_at IS NULL)",
         {"dataset": dataset},
     ).fetchone()

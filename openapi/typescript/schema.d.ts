@@ -1207,6 +1207,11 @@ export interface components {
             graph_still_holds: components["schemas"]["GraphRemnant"][];
             orphaned_links: components["schemas"]["OrphanedLink"][];
             not_checked: string[];
+            /**
+             * @description What stays in the gateway's own part of the graph under the same source.
+             * @default []
+             */
+            gateway_still_holds?: components["schemas"]["GatewayRemnant"][];
         };
         ForgetResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["ForgetResult"];
@@ -1216,6 +1221,13 @@ export interface components {
             would: components["schemas"]["WouldForget"] | null;
             /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
             gate_would: string | null;
+        };
+        /** @description What was extracted or declared under a source. `graph/forget` deletes it. */
+        GatewayRemnant: {
+            source: string;
+            texts: number;
+            entities: number;
+            relationships: number;
         };
         GraphChainInput: {
             /** @description The dataset's name; `main` if none. */
@@ -1917,7 +1929,7 @@ export interface components {
             job: components["schemas"]["Job"];
         };
         JobText: {
-            /** @description A blank one fails alone. */
+            /** @description One that is blank or too long fails alone. */
             text: string;
             /** @description Where it came from, for citations. */
             source?: string | null;
@@ -2093,6 +2105,10 @@ export interface components {
             still_listed?: string[];
             /** @description What was added before the refusal. */
             item?: components["schemas"]["ItemRef"] | null;
+            /** @description The job that goes on with a synchronous add. */
+            job_id?: string | null;
+            /** @description Queued texts cancelled before the refusal. */
+            unqueued?: number | null;
         } & {
             [key: string]: unknown;
         };
@@ -2454,6 +2470,16 @@ export interface components {
             items: components["schemas"]["Item"][];
             /** @description Items that would stay, since another source holds them. */
             kept: string[];
+            /**
+             * @description The source's queued texts, which would be cancelled.
+             * @default 0
+             */
+            unqueued?: number;
+            /**
+             * @description What stays in the gateway's own part of the graph under the same source.
+             * @default []
+             */
+            gateway_still_holds?: components["schemas"]["GatewayRemnant"][];
         };
         WouldForgetDataset: {
             /** @description Cognee's address. */

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from gateway.cognee.client import Cognee
-from gateway.cognee.replies import Dataset
+from gateway.cognee.replies import Dataset, Item
 from gateway.cognee.upstream import Upstream
 from gateway.errors import CogneeReply, Held
 from gateway.keyfile import read_key_file
@@ -139,5 +139,7 @@ def test_a_gated_call_needs_a_permit_for_its_dataset(fake, home, permit, use):
 def test_no_delete_is_built_from_an_id_that_would_change_its_path(fake, home, item_id):
     permit = Permit(frozenset({("forget", "notes")}))
     with pytest.raises(CogneeReply):
-        run_with(permit, fake, home, lambda cognee, p, d: cognee.delete_item(p, d, item_id))
+        run_with(
+            permit, fake, home, lambda cognee, p, d: cognee.delete_item(p, d, Item(item_id, "n"))
+        )
     assert fake.seen == []

@@ -14,7 +14,8 @@ def test_a_busy_gateway_lets_another_have_the_lock(tmp_path):
 
     async def both():
         await asyncio.gather(
-            work(DatasetLocks(tmp_path), "job", 3), work(DatasetLocks(tmp_path), "forget", 1)
+            work(DatasetLocks(tmp_path, 60), "job", 3),
+            work(DatasetLocks(tmp_path, 60), "forget", 1),
         )
 
     asyncio.run(both())

@@ -66,3 +66,28 @@ def test_a_changed_or_shortened_log_does_not_verify_even_after_more_is_written(g
     assert verify(gateway)[1]
     gateway.add(NOTE)
     assert verify(gateway)[1]
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "ghp_" + "a1B2" * 9,
+        "https://wiki/page?access_token=0f3a9c77e1",
+        "https://0f3a9c77e10f3a9c77e1@git/repo",
+        "https%3A%2F%2Fada%3Ahunter22%40wiki",
+    ],
+)
+def test_a_credential_in_any_field_stays_out_of_the_log_and_the_approvals(gateway, secret):
+    gateway.write_policy('[[rule]]\ndecision = "review"\n')
+    real = {"dataset": secret, "dry_run": False}
+    replies = [
+        gateway.post("/v1/add", text="A text.", source=secret, idempotency_key=secret, **real),
+        gateway.post("/v1/forget", source=secret, reason=secret, **real),
+        gateway.post("/v1/forget", item_id=secret, reason="Old.", **real),
+        gateway.post("/v1/datasets/forget", reason="Old.", **real),
+        gateway.post("/v1/graph/forget", source=secret, reason="Old.", **real),
+        gateway.post("/v1/graph/extract", content="A text.", source=secret, dataset=secret),
+    ]
+    assert {reply.code for reply in replies} == {"MEMORY_COGNEE_HELD"}
+    assert gateway.get("/v1/audit").result["total"] == len(replies)
+    assert all(secret.encode() not in f.read_bytes() for f in gateway.home.glob("gateway.db*"))

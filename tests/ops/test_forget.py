@@ -129,14 +129,9 @@ def test_with_isolation_off_another_datasets_item_is_not_named(fake, gateway, it
 
 def test_an_unchecked_dataset_delete_cancels_the_jobs_that_would_make_it_again(fake, gateway, item):
     gateway.write_policy('[[rule]]\noperation = "datasets_forget"\ndecision = "allow"\n')
-    queued = []
-
-    def lose_the_reply(handler):
-        handler.act()
-        queued.append(gateway.add("Bob owns the ledger.", wait=False).result["job"])
-        return "reset"
-
-    fake.fail("delete_dataset", lose_the_reply)
+    fake.fail("add", (503, {}), times=1000)
+    job = gateway.add("Bob owns the ledger.", wait=False).result["job"]
+    fake.fail("delete_dataset", lambda handler: handler.act() and "reset")
     reply = gateway.post("/v1/datasets/forget", dataset="notes", reason="Over.", dry_run=False)
     assert reply.code == "MEMORY_COGNEE_FORGET_UNCHECKED"
-    assert (gateway.finished(queued[0]["id"])["state"], fake.datasets) == ("cancelled", {})
+    assert (gateway.finished(job["id"])["state"], fake.datasets) == ("cancelled", {})

@@ -18,6 +18,8 @@ from tests.support.fake_store import CREATED, Dataset, graph_of
 
 ROUTES = {
     "health": "GET /health",
+    "model_health": "GET /health/detailed",
+    "stop_build": "POST /g6/stop-build",
     "account": "GET /api/v1/users/me",
     "datasets": "GET /api/v1/datasets",
     "create_dataset": "POST /api/v1/datasets",
@@ -104,7 +106,9 @@ class FakeCognee:
         return arrived, go_on
 
     def answer(self, seen, ids):
-        open_to_all = seen.route in ("health", "unknown") or not self.sign_in
+        open_to_all = (
+            seen.route in ("health", "model_health", "stop_build", "unknown") or not self.sign_in
+        )
         if not open_to_all and seen.headers.get("X-Api-Key") != self.token:
             return 401, {"detail": "Unauthorized"}
         if seen.route == "unknown" or (self.old and seen.route in ("progress", "activity")):
@@ -127,6 +131,12 @@ class FakeCognee:
     def _health(self, seen):
         version = "0.5.8" if self.old else "1.6.6"
         return 200, {"status": "ready", "health": "healthy", "version": version}
+
+    def _model_health(self, seen):
+        return 200, {"components": {"llm_provider": {"status": "healthy"}}}
+
+    def _stop_build(self, seen):
+        return NOT_FOUND
 
     def _datasets(self, seen):
         return 200, [

@@ -47,6 +47,7 @@ from .forget_input import ForgetInput
 from .forget_receipt import ForgetReceipt
 from .forget_response import ForgetResponse
 from .forget_result import ForgetResult
+from .gateway_remnant import GatewayRemnant
 from .graph_chain_input import GraphChainInput
 from .graph_chain_input_min_grounding_type_0 import GraphChainInputMinGroundingType0
 from .graph_chain_response import GraphChainResponse
@@ -232,6 +233,7 @@ __all__ = (
     "ForgetReceipt",
     "ForgetResponse",
     "ForgetResult",
+    "GatewayRemnant",
     "GraphChainInput",
     "GraphChainInputMinGroundingType0",
     "GraphChainResponse",

@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
+    from ..models.gateway_remnant import GatewayRemnant
     from ..models.graph_remnant import GraphRemnant
     from ..models.item_ref import ItemRef
     from ..models.orphaned_link import OrphanedLink
@@ -28,6 +31,8 @@ class ForgetReceipt:
         graph_still_holds (list[GraphRemnant]):
         orphaned_links (list[OrphanedLink]):
         not_checked (list[str]):
+        gateway_still_holds (list[GatewayRemnant] | Unset): What stays in the gateway's own part of the graph under the
+            same source.
     """
 
     items: list[ItemRef]
@@ -37,6 +42,7 @@ class ForgetReceipt:
     graph_still_holds: list[GraphRemnant]
     orphaned_links: list[OrphanedLink]
     not_checked: list[str]
+    gateway_still_holds: list[GatewayRemnant] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -63,6 +69,13 @@ class ForgetReceipt:
 
         not_checked = self.not_checked
 
+        gateway_still_holds: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.gateway_still_holds, Unset):
+            gateway_still_holds = []
+            for gateway_still_holds_item_data in self.gateway_still_holds:
+                gateway_still_holds_item = gateway_still_holds_item_data.to_dict()
+                gateway_still_holds.append(gateway_still_holds_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -76,11 +89,14 @@ class ForgetReceipt:
                 "not_checked": not_checked,
             }
         )
+        if gateway_still_holds is not UNSET:
+            field_dict["gateway_still_holds"] = gateway_still_holds
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.gateway_remnant import GatewayRemnant  # noqa: PLC0415
         from ..models.graph_remnant import GraphRemnant  # noqa: PLC0415
         from ..models.item_ref import ItemRef  # noqa: PLC0415
         from ..models.orphaned_link import OrphanedLink  # noqa: PLC0415
@@ -115,6 +131,15 @@ class ForgetReceipt:
 
         not_checked = cast(list[str], d.pop("not_checked"))
 
+        _gateway_still_holds = d.pop("gateway_still_holds", UNSET)
+        gateway_still_holds: list[GatewayRemnant] | Unset = UNSET
+        if _gateway_still_holds is not UNSET:
+            gateway_still_holds = []
+            for gateway_still_holds_item_data in _gateway_still_holds:
+                gateway_still_holds_item = GatewayRemnant.from_dict(gateway_still_holds_item_data)
+
+                gateway_still_holds.append(gateway_still_holds_item)
+
         forget_receipt = cls(
             items=items,
             kept=kept,
@@ -123,6 +148,7 @@ class ForgetReceipt:
             graph_still_holds=graph_still_holds,
             orphaned_links=orphaned_links,
             not_checked=not_checked,
+            gateway_still_holds=gateway_still_holds,
         )
 
         forget_receipt.additional_properties = d

@@ -15,7 +15,7 @@ T = TypeVar("T", bound="JobText")
 class JobText:
     """
     Attributes:
-        text (str): A blank one fails alone.
+        text (str): One that is blank or too long fails alone.
         source (None | str | Unset): Where it came from, for citations.
     """
 

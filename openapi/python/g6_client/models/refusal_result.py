@@ -36,6 +36,8 @@ class RefusalResult:
         run_status (None | str | Unset): The status of the run that did not finish.
         still_listed (list[str] | Unset): What a delete left.
         item (ItemRef | None | Unset): What was added before the refusal.
+        job_id (None | str | Unset): The job that goes on with a synchronous add.
+        unqueued (int | None | Unset): Queued texts cancelled before the refusal.
     """
 
     problems: list[FieldProblem] | Unset = UNSET
@@ -50,6 +52,8 @@ class RefusalResult:
     run_status: None | str | Unset = UNSET
     still_listed: list[str] | Unset = UNSET
     item: ItemRef | None | Unset = UNSET
+    job_id: None | str | Unset = UNSET
+    unqueued: int | None | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -125,6 +129,18 @@ class RefusalResult:
         else:
             item = self.item
 
+        job_id: None | str | Unset
+        if isinstance(self.job_id, Unset):
+            job_id = UNSET
+        else:
+            job_id = self.job_id
+
+        unqueued: int | None | Unset
+        if isinstance(self.unqueued, Unset):
+            unqueued = UNSET
+        else:
+            unqueued = self.unqueued
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update({})
@@ -152,6 +168,10 @@ class RefusalResult:
             field_dict["still_listed"] = still_listed
         if item is not UNSET:
             field_dict["item"] = item
+        if job_id is not UNSET:
+            field_dict["job_id"] = job_id
+        if unqueued is not UNSET:
+            field_dict["unqueued"] = unqueued
 
         return field_dict
 
@@ -257,6 +277,24 @@ class RefusalResult:
 
         item = _parse_item(d.pop("item", UNSET))
 
+        def _parse_job_id(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        job_id = _parse_job_id(d.pop("job_id", UNSET))
+
+        def _parse_unqueued(data: object) -> int | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(int | None | Unset, data)
+
+        unqueued = _parse_unqueued(d.pop("unqueued", UNSET))
+
         refusal_result = cls(
             problems=problems,
             nearest=nearest,
@@ -270,6 +308,8 @@ class RefusalResult:
             run_status=run_status,
             still_listed=still_listed,
             item=item,
+            job_id=job_id,
+            unqueued=unqueued,
         )
 
         refusal_result.additional_properties = d

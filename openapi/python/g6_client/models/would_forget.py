@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
+    from ..models.gateway_remnant import GatewayRemnant
     from ..models.item import Item
 
 
@@ -23,6 +26,9 @@ class WouldForget:
         item (Item | None): The item, when `item_id` names it.
         items (list[Item]): Every item that would be deleted.
         kept (list[str]): Items that would stay, since another source holds them.
+        unqueued (int | Unset): The source's queued texts, which would be cancelled. Default: 0.
+        gateway_still_holds (list[GatewayRemnant] | Unset): What stays in the gateway's own part of the graph under the
+            same source.
     """
 
     where: str
@@ -30,6 +36,8 @@ class WouldForget:
     item: Item | None
     items: list[Item]
     kept: list[str]
+    unqueued: int | Unset = 0
+    gateway_still_holds: list[GatewayRemnant] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,6 +60,15 @@ class WouldForget:
 
         kept = self.kept
 
+        unqueued = self.unqueued
+
+        gateway_still_holds: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.gateway_still_holds, Unset):
+            gateway_still_holds = []
+            for gateway_still_holds_item_data in self.gateway_still_holds:
+                gateway_still_holds_item = gateway_still_holds_item_data.to_dict()
+                gateway_still_holds.append(gateway_still_holds_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -63,11 +80,16 @@ class WouldForget:
                 "kept": kept,
             }
         )
+        if unqueued is not UNSET:
+            field_dict["unqueued"] = unqueued
+        if gateway_still_holds is not UNSET:
+            field_dict["gateway_still_holds"] = gateway_still_holds
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.gateway_remnant import GatewayRemnant  # noqa: PLC0415
         from ..models.item import Item  # noqa: PLC0415
 
         d = dict(src_dict)
@@ -99,12 +121,25 @@ class WouldForget:
 
         kept = cast(list[str], d.pop("kept"))
 
+        unqueued = d.pop("unqueued", UNSET)
+
+        _gateway_still_holds = d.pop("gateway_still_holds", UNSET)
+        gateway_still_holds: list[GatewayRemnant] | Unset = UNSET
+        if _gateway_still_holds is not UNSET:
+            gateway_still_holds = []
+            for gateway_still_holds_item_data in _gateway_still_holds:
+                gateway_still_holds_item = GatewayRemnant.from_dict(gateway_still_holds_item_data)
+
+                gateway_still_holds.append(gateway_still_holds_item)
+
         would_forget = cls(
             where=where,
             dataset=dataset,
             item=item,
             items=items,
             kept=kept,
+            unqueued=unqueued,
+            gateway_still_holds=gateway_still_holds,
         )
 
         would_forget.additional_properties = d
