@@ -40,7 +40,7 @@ from gateway.cognee.search import (
 )
 from gateway.cognee.upstream import Known, Trace, Upstream
 from gateway.computing import compute
-from gateway.errors import CogneeStatus, CogneeTimeout, Held, ReadOnly, UpstreamError
+from gateway.errors import CogneeStatus, Held, ReadOnly, UpstreamError
 from gateway.permit import Kind, Permit
 
 _PAGE = 1000
@@ -156,8 +156,9 @@ class Cognee:
         path = f"activity/pipeline-runs?dataset_id={dataset.id}&limit={limit}&offset={offset}"
         return decode(await self._get(path), list[Activity])
 
-    async def raw_graph(self, dataset: Dataset) -> RawGraph:
-        body = await self._get(f"datasets/{dataset.id}/graph")
+    async def raw_graph(self, dataset: Dataset, longest_text: int = 0) -> RawGraph:
+        path = f"{_API}/datasets/{dataset.id}/graph"
+        body = await self._call(Request("GET", path, None, self.call_seconds(longest_text)))
         return await compute(parse_raw_graph, body)
 
     async def sorted_graph(self, dataset: Dataset, *, described_only: bool = False) -> Graph:
@@ -258,11 +259,21 @@ class Cognee:
         try:
             async with self._needing("write", dataset):
                 body = await self._post(path, asked, self.build_seconds(characters))
-        except (ModelFailed, CogneeTimeout) as error:
-            if await self._model_is_down():
+        except ModelFailed as error:
+            if await self.model_is_down():
                 raise as_outage(error) from None
             raise
         return {} if is_empty(body) else decode(body, dict[str, Run])
+
+    async def model_is_down(self) -> bool:
+        """It costs one call to each model. Cognee gives each of the two 30 s."""
+        request = Request(
+            "GET", "/health/detailed", None, 3 * self._upstream.settings.cognee_timeout
+        )
+        try:
+            return shows_an_outage((await self._upstream.send_bare(self.trace, request)).body)
+        except UpstreamError:
+            return False
 
     async def stop_build(self, dataset: Dataset) -> None:
         """Stops the gateway's own builds of it. Only a Cognee that `up` started has this route."""
@@ -302,16 +313,6 @@ class Cognee:
             body = await self._call(Request("DELETE", "/".join((_API, *segments)), None, seconds))
         if body.strip() != b"null":  # all that older servers say
             decode(body, Deletion)
-
-    async def _model_is_down(self) -> bool:
-        """It costs one call to each model. Cognee gives each of the two 30 s."""
-        request = Request(
-            "GET", "/health/detailed", None, 3 * self._upstream.settings.cognee_timeout
-        )
-        try:
-            return shows_an_outage((await self._upstream.send_bare(self.trace, request)).body)
-        except UpstreamError:
-            return False
 
     def _build_handle(self, dataset: Dataset) -> str:
         """Only the token's holder can work it out, and can again after a restart."""

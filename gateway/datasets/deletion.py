@@ -79,7 +79,8 @@ async def remove_items(
         await database.write(release)
         return removal
     ids = [item.id for item in removal.deleted]
-    before = await cognee.raw_graph(dataset)
+    longest = max(item.data_size or 0 for item in listed.values())
+    before = await cognee.raw_graph(dataset, longest)
     for count, item in enumerate(removal.deleted):
         try:
             await cognee.delete_item(permit, dataset, item)
@@ -99,7 +100,7 @@ async def remove_items(
         )
     try:
         await database.write(release)
-        after = await cognee.raw_graph(dataset)
+        after = await cognee.raw_graph(dataset, longest)
     except Refusal as error:
         failure = unchecked("although the item is no longer listed, the graph was not read", error)
         failure.applied = "yes"

@@ -9,7 +9,13 @@ from time import monotonic
 import msgspec
 
 from gateway.clock import now_ms
-from gateway.cognee.failures import ConnectionLost, ModelUnavailable, is_rejection, is_unauthorized
+from gateway.cognee.failures import (
+    ConnectionLost,
+    ModelUnavailable,
+    as_outage,
+    is_rejection,
+    is_unauthorized,
+)
 from gateway.cognee.replies import RUN_FAILED, Item, Run
 from gateway.datasets.items import Listing, item_name
 from gateway.datasets.pruning import prune_items
@@ -158,6 +164,14 @@ class Batch:
         except Refusal as refusal:
             if is_rejection(refusal) or isinstance(refusal, ModelUnavailable):
                 raise _Rejected(refusal, uploaded) from None
+            # A slow model and a silent one look alike, so this is asked only before giving up.
+            is_last = any(text.attempts + 1 >= _MAX_ATTEMPTS for _, text in self._picked)
+            if (
+                is_last
+                and isinstance(refusal, CogneeTimeout)
+                and await self._cognee.model_is_down()
+            ):
+                raise _Rejected(as_outage(refusal)) from None
             raise refusal.after(
                 "The text was uploaded; its build is not confirmed.", "yes"
             ) from None

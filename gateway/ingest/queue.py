@@ -170,7 +170,7 @@ class Queue:
 
 def find_job(db: Connection, client: Client, job_id: str) -> Job:
     job = jobs.get(db, job_id)
-    if job is None or job.kind == "memory" or not is_visible(client, job.dataset):
+    if job is None or job.kind != "job" or not is_visible(client, job.dataset):
         raise NotFound("No job has that id; `GET /v1/jobs` lists them.")
     return job
 

@@ -55,11 +55,10 @@ async def _collect(database: Database, job: Job) -> Outcome:
         reason = "This add failed, and another request with its Idempotency-Key was told why."
         raise Conflict(reason, applied="unknown")
     outcome = Outcome.load(texts[0].outcome) if texts[0].outcome else None
-    if job.kind == "wait" and (job.idempotency_key is None or job.state != "done"):
-        with suppress(StorageFailed):
+    with suppress(StorageFailed):
+        if job.kind == "wait" and (job.idempotency_key is None or job.state != "done"):
             await database.write(lambda db: jobs.delete(db, job.seq))
-    elif job.state != "done":  # so that a further retry starts again
-        with suppress(StorageFailed):
+        elif job.state != "done":  # it stays listed, and a further retry starts again
             await database.write(lambda db: jobs.release_key(db, job.seq))
     if outcome is None:
         raise Conflict(

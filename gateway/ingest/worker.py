@@ -87,6 +87,7 @@ class Worker:
         self._locks = locks
         self._embedder = embedder
         self._permits = JobPermits(gate, database, process_id)
+        self._process_id = process_id
         self._policies = policies
         self._completions = completions
         self._lanes: dict[str, _Lane] = {}
@@ -150,6 +151,7 @@ class Worker:
         """Picks up the work of an earlier process, or of one beside this that has died."""
         database = self._database
         with suppress(StorageFailed):
+            await database.write(lambda db: jobs.detach_inherited(db, self._process_id))
             await database.write(lambda db: jobs.delete_unread(db, now_ms() - _UNREAD_MS))
         while True:
             try:

@@ -26,6 +26,7 @@ async def get_job(call: Call, request: JobQuery) -> Answer[JobResult]:
         job.waiting = job.waiting or call.services.worker.trouble(job.dataset)
     if job.waiting:
         call.report.warn(job.waiting)
+        job.seconds_left = None
     done = job.progress
     reason = f"The job is {job.state}: {done.added} of {done.total} added, {done.failed} failed."
     return Answer(JobResult(job=job), reason, ["declared", "retrieved"])

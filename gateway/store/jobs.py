@@ -7,7 +7,7 @@ from typing import Literal
 
 from gateway.clock import now_ms
 
-# A "wait" has a caller waiting on it. A "memory" is a conversation's, and is not listed.
+# Only a "job" is listed. A "wait" has a caller waiting on it; a "memory" is a conversation's.
 JobKind = Literal["job", "wait", "memory"]
 
 
@@ -61,9 +61,7 @@ def by_key(db: Connection, client: str | None, key: str) -> Job | None:
 
 
 def listed(db: Connection) -> Iterator[Job]:
-    """A synchronous add's job is left out once it is kept only to answer a retry."""
-    answered = "kind = 'wait' AND state = 'done' AND idempotency_key IS NOT NULL"
-    return _select(db, f"kind IN ('job', 'wait') AND NOT ({answered}) ORDER BY seq DESC")
+    return _select(db, "kind = 'job' ORDER BY seq DESC")
 
 
 def next_seq(db: Connection) -> int:
@@ -106,6 +104,14 @@ def wait(
 def detach(db: Connection, seq: int) -> None:
     """A synchronous add's job goes on without its caller."""
     db.execute("UPDATE jobs SET kind = 'job' WHERE seq = ? AND kind = 'wait'", (seq,))
+
+
+def detach_inherited(db: Connection, runner: str) -> None:
+    """The callers that waited on another process have most likely gone with it."""
+    db.execute(
+        "UPDATE jobs SET kind = 'job' WHERE kind = 'wait' AND closed_at IS NULL AND runner != ?",
+        (runner,),
+    )
 
 
 def release_key(db: Connection, seq: int) -> None:

@@ -2,14 +2,13 @@
 
 import json
 import socket
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
 from gateway.cognee.model_failures import cause_in
 from gateway.ingest import worker
-from tests.support.gateway import eventually
+from tests.support.gateway import eventually, gateway_thread, write_key_file
 from tests.support.jobs import notes, settled, stored, submit
 
 QUOTA = 422, {"detail": "LLM quota or billing limit reached. [LLMQuotaExceededError]"}
@@ -84,6 +83,15 @@ def test_a_job_waits_for_its_model_and_says_why(fake, gateway, failure, why):
     assert fake.calls("delete") == []
 
 
+def test_a_job_whose_builds_time_out_on_a_silent_model_is_not_given_up(fake, start_gateway):
+    gateway = start_gateway(fake, build_timeout=0.2)
+    fake.fail("model_health", (503, {"components": {"llm_provider": DOWN}}), times=1000)
+    fake.fail("cognify", "stall", times=1000)
+    job_id = submit(gateway, notes(1)).result["job"]["id"]
+    eventually(lambda: len(fake.calls("cognify")) > 5, 30)
+    assert job(gateway, job_id)["progress"]["queued"] == 1
+
+
 def test_a_text_that_breaks_a_working_model_fails_alone(fake, gateway):
     fake.fail("cognify", UNCLEAR, times=2)
     ended = gateway.finished(submit(gateway, notes(2)).result["job"]["id"])
@@ -138,13 +146,15 @@ def test_an_add_whose_caller_has_gone_is_listed_and_can_be_cancelled(fake, gatew
     assert (stored(fake), job(gateway, listed["id"])["state"]) == ([], "cancelled")
 
 
-def test_a_caller_whose_add_is_cancelled_is_told_at_once(fake, gateway):
+def test_an_add_that_a_restart_cut_off_goes_on_as_a_job(fake, home, start_gateway):
+    write_key_file(home, fake.token)
     arrived, _ = fake.pause("cognify")
-    with ThreadPoolExecutor() as pool:
-        reply = pool.submit(gateway.add, "The text.")
+    with ExitStack() as caller, gateway_thread(home, fake.url) as first:
+        caller.enter_context(request_left_open(first, "/v1/add", text="The text."))
         assert arrived.wait(60)
-        gateway.post(f"/v1/jobs/{gateway.get('/v1/jobs').result['jobs'][0]['id']}/cancel")
-    assert (reply.result().status, "cancelled" in reply.result()["reason"]) == (409, True)
+    second = start_gateway(fake)
+    (listed,) = eventually(lambda: second.get("/v1/jobs").result["jobs"], 20)
+    assert second.finished(listed["id"])["state"] == "done"
 
 
 def test_an_add_that_outlasts_its_deadline_goes_on_as_a_job(fake, gateway, monkeypatch):
