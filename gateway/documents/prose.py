@@ -161,13 +161,9 @@ class Prose:
             target = named(label, Confidence.NAME if is_page else Confidence.NONE, refs=keys)
             self.builder.add_names([target])
             listed = len(label) > len(line.text) / 2 or line.text.startswith(label)
-            # Both the page and its part do, unless the sentence says more of that part.
-            for subject in dict.fromkeys(scope.subjects[:1] + scope.subjects[-1:]):
-                if not line.struck and (label not in but or subject != scope.subject):
-                    claim = _LINKS_TO.claim(subject, target)
-                    self.builder.add_claim(
-                        claim, span.start, span.end, listed=listed or subject != scope.subject
-                    )
+            if scope.subject and not line.struck and label not in but:
+                claim = _LINKS_TO.claim(scope.subject, target)
+                self.builder.add_claim(claim, span.start, span.end, listed=listed)
 
 
 def if_added(name: Name) -> Name:

@@ -130,3 +130,46 @@ def test_a_compound_deep_in_a_sentence_is_an_entity_only_if_it_recurs():
 )
 def test_a_sentence_gives_these_links_and_no_other(text, expected):
     assert stated(text) == expected
+
+
+FILLER = "The team met on time. " * 50 + "\n\n"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "phrase"),
+    [
+        ("Heron uses the starter plan.", "starter plan"),
+        ("The cloud vendor notified Acme.", "cloud vendor"),
+    ],
+)
+def test_a_long_text_links_a_common_phrase_only_if_it_recurs(sentence, phrase):
+    def is_linked(*texts):
+        return any(phrase in link for link in stated(*texts))
+
+    assert is_linked(sentence)
+    assert not is_linked(FILLER + sentence)
+    assert is_linked(FILLER + sentence, f"Ask about the {phrase}.")
+
+
+def test_a_claim_about_a_phrase_without_a_link_is_still_stated():
+    text = FILLER + "Heron uses the starter plan."
+    assert check_against(text, "Heron", "uses", "starter plan").status == "stated"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Billing depends on auth.",
+        "checkout calls Stripe.",
+        "Ada Berg maintains the ledger.",
+        "The notification service triggers email delivery.",
+        "The outage was caused by an expired certificate on auth-proxy.",
+        "Heron was written, produced and directed by Ada Berg.",
+    ],
+)
+def test_names_systems_and_causes_link_alike_in_a_text_of_any_length(sentence):
+    assert stated(FILLER + sentence) == stated(sentence) != set()
+
+
+def test_a_link_in_a_section_about_a_thing_is_not_its_pages_too():
+    assert stated("# Tools\n\n## Zapier\n\nSee [[Grafana]].") == {"Zapier links_to Grafana"}

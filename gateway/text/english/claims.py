@@ -30,12 +30,15 @@ from gateway.text.extractor import (
     named,
 )
 from gateway.text.lexicon import dictionary
+from gateway.text.lexicon.words import nouns
 from gateway.text.names import fold
 from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
 
 _FOLDERS = re.compile(r".*[:/#]")
 _STEM = 5
+# Whatever is needed or owned is a thing, but anything can be used.
+_FIRM = frozenset(RELATIONS) - {"references"}
 _ABBREVIATION = re.compile(r"[A-Z]{1,3}")
 
 
@@ -52,9 +55,10 @@ def parsed_sentence(
     asserted = stands_alone and not collector.is_doubtful
     involves = stands_alone and not (collector.rules_out or doubt.rules_out(line.text))
     involved = [one for one in mentions if involves and (is_proper(one) or is_system(one))]
+    statements = collector.statements(mood)
     return ParsedSentence(
         [name for name in names if name.confidence > Confidence.CANDIDATE],
-        [claim for one in collector.statements(mood) for claim in _claims(one, line)],
+        [claim for one in statements for claim in _claims(one, line, collector.in_a_note)],
         uses_lead_in,
         [_name(one, line) for one in involved],
         asserted,
@@ -121,7 +125,7 @@ def _value(mention: Mention, line: Line, plain: bool) -> Name:
     return replace(name, confidence=confidence)
 
 
-def _claims(statement: Triple, line: Line) -> list[Claim]:
+def _claims(statement: Triple, line: Line, in_a_note: bool) -> list[Claim]:
     """A reading that is not sure leaves only a loose tie, and that only between two names."""
     ends = statement.subject.meant, statement.target.meant
     is_worded = bool(statement.wording) and (statement.sure or statement.mood != "fact")
@@ -130,8 +134,8 @@ def _claims(statement: Triple, line: Line) -> list[Claim]:
         is_worded or (statement.link and are_named)
     ):
         return []
-    subject = _end(statement, statement.subject, line, statement.vouches[0])
-    target = _end(statement, statement.target, line, statement.vouches[1])
+    subject = _end(statement, statement.subject, line, statement.vouches[0], in_a_note)
+    target = _end(statement, statement.target, line, statement.vouches[1], in_a_note)
     link = statement.link and bool(subject.confidence and target.confidence)
     if is_worded:
         is_a_guess = statement.subject.ambiguous or statement.target.ambiguous
@@ -140,7 +144,17 @@ def _claims(statement: Triple, line: Line) -> list[Claim]:
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
 
 
-def _end(statement: Triple, mention: Mention, line: Line, vouched: bool) -> Name:
+def _is_passing(end: Mention, statement: Triple) -> bool:
+    """A note has only what matters, but a document is full of phrases such as "the free plan"."""
+    last = end.name.lower().rpartition(" ")[2]
+    is_telling = end.head in nouns.TECHNICAL or not dictionary.is_ordinary(last)
+    is_firm = relation_name(statement.wording) in _FIRM
+    is_one_thing = (is_telling or is_firm) and not dictionary.is_plural(last)
+    is_worded = statement.sure and statement.wording != UNWORDED
+    return is_worded and end.kind == "term" and not (is_one_thing or end.entity_type)
+
+
+def _end(statement: Triple, mention: Mention, line: Line, vouched: bool, in_a_note: bool) -> Name:
     # "Stores invoices" and "builds container images" tell of no one thing.
     is_plural = dictionary.is_plural(mention.name.rpartition(" ")[2])
     if is_plural and mention is statement.target and mention.name.islower():
@@ -160,4 +174,6 @@ def _end(statement: Triple, mention: Mention, line: Line, vouched: bool) -> Name
     is_causal = "cause" in statement.wording or statement.wording == "located on"
     if is_causal and name.confidence < Confidence.COMMON and is_an_event(mention.meant):
         return replace(name, confidence=Confidence.COMMON)
+    if not (in_a_note or is_causal) and _is_passing(mention.meant, statement):
+        return replace(name, confidence=min(name.confidence, Confidence.CANDIDATE))
     return name

@@ -54,6 +54,7 @@ _LONGEST_HEADING = 120
 _LONGEST_LINK, _LONGEST_PREDICATE = 8, 4
 # Whether a title's words recur is judged on this much of the text.
 _BODY = 20_000
+_LONGEST_NOTE = 1000
 
 
 class EnglishExtractor:
@@ -111,6 +112,7 @@ class EnglishExtractor:
         units = gather(completed or tokens)
         self._referents.next_sentence(is_first=self._opening)
         collector = Collector(self._referents, "respectively" in line.text, context.decided)
+        collector.in_a_note = len(self._text) <= _LONGEST_NOTE
         if self._opening and (alias := read_lead_sentence(units, self._referents)):
             collector.add([alias.meant], ALSO_KNOWN_AS, [Mention(alias.name, "name")], mood)
         self._opening &= context.is_title

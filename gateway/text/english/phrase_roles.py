@@ -38,7 +38,7 @@ def place_group(state: ParserState, group: Group) -> None:
         _take_another(state, group)
     elif preposition and not (preposition == "as" and state.index == 1):
         attach(state.clause, preposition, group)
-    elif state.tag(-2) == "group" and (state.tag(-1) == "," or _is_a_definition(state, group)):
+    elif state.tag(-2) == "group" and state.tag(-1) == ",":
         _after_comma(state, group)
     elif state.clause.verbs:
         _take_object(state.clause, group)
@@ -54,11 +54,6 @@ def _in_brackets(state: ParserState, group: Group) -> None:
         _describe(state, group)
     elif len(state.units) == 1 and state.last:
         state.collector.add_holder(group, state.last[0], state.clause.mood)
-
-
-def _is_a_definition(state: ParserState, group: Group) -> bool:
-    """As in "KIAM - a service that gives out roles"."""
-    return state.tag(-1) == "-" and not state.clause.verbs and group[0].determiner in ("a", "an")
 
 
 def _resolve(state: ParserState, group: Group, subject: bool) -> None:

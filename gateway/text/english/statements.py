@@ -8,12 +8,7 @@ from gateway.text.english.coreference import Referents
 from gateway.text.english.entity_types import could_be_person
 from gateway.text.english.mentions import Mention, Triple, is_entity, weaker
 from gateway.text.english.name_confidence import is_compound, is_proper
-from gateway.text.english.weak_links import (
-    tie_neighbours,
-    tie_to_subjects,
-    tie_to_title,
-    under_short_names,
-)
+from gateway.text.english.weak_links import tie_neighbours, tie_to_title, under_short_names
 from gateway.text.extractor import DOCUMENT, HAS_ROLE, UNWORDED, Mood
 from gateway.text.lexicon.dictionary import is_office
 from gateway.text.lexicon.inflection import inflected
@@ -47,6 +42,7 @@ class Collector:
     paired: bool = False
     # It is part of an accepted decision, so "will" and an order say what was decided.
     decided: bool = False
+    in_a_note: bool = True  # its text is short
     mentions: list[Mention] = field(default_factory=list)
     # The sentence holds a doubt or a denial somewhere.
     hedged: bool = False
@@ -137,9 +133,6 @@ class Collector:
             found += under_short_names(found)
         if topic and all(subject.meant is topic for subject, _ in self._beside):
             return found if "denied" in moods else found + tie_to_title(topic, self.mentions, found)
-        asserted = self.has_verb and not self.hedged and moods == {"fact"}
-        if asserted:
-            found += tie_to_subjects(self._beside, found)
         if (
             self.has_verb
             and mood == "fact"
@@ -155,9 +148,9 @@ class Collector:
         topic = self.referents.topic
         if topic is None or subject.name != "we" or self.referents.is_person(topic):
             return subject
-        if topic.entity_type == DOCUMENT and not self.decided:
-            return subject  # an incident report uses nothing
-        verb, _, rest = wording.removeprefix("will ").partition(" ")
+        if topic.entity_type == DOCUMENT:
+            return subject  # a report or a decision record uses nothing
+        verb, _, rest = wording.partition(" ")
         using = f"{inflected(verb).base} {rest}".strip() in verbs.USING
         return topic if using else subject
 

@@ -1,6 +1,5 @@
 """Weak links for the proper names that no clause could say anything about."""
 
-from collections.abc import Iterable
 from itertools import islice, pairwise, product
 
 from gateway.text.english.mentions import Mention, Triple, is_entity
@@ -10,11 +9,6 @@ from gateway.text.lexicon.inflection import inflected
 from gateway.text.lexicon.words import people, verbs
 
 _MOST_IN_A_SENTENCE = 20
-
-
-def tie_to_subjects(pairs: list[tuple[Mention, Mention]], found: list[Triple]) -> list[Triple]:
-    """Ties a name that has no link at all to the subject of its clause."""
-    return _tie(pairs, filter(_is_link, found))
 
 
 def tie_neighbours(groups: list[list[Mention]], found: list[Triple]) -> list[Triple]:
@@ -50,13 +44,20 @@ def tie_to_title(title: Mention, mentions: list[Mention], found: list[Triple]) -
 
     What one thing runs on or uses is left to that link, or the title would be a shortcut past it.
     """
-    settled = (
-        one
+    tied = {
+        end.meant.name
         for one in found
         if _is_link(one) and one.mood == "fact"
         if title in (one.subject.meant, one.target.meant) or _is_working_link(one)
+        for end in (one.subject, one.target)
+    }
+    loose = (
+        Triple(title, UNWORDED, mention, "fact", link=True)
+        for mention in mentions
+        if mention.kind == "name" and mention.mood == "fact" and not mention.doubtful
+        if mention.meant.name not in tied
     )
-    return _tie(((title, mention) for mention in mentions), settled)
+    return list(islice(loose, _MOST_IN_A_SENTENCE))
 
 
 def _is_link(statement: Triple) -> bool:
@@ -67,17 +68,6 @@ def _is_link(statement: Triple) -> bool:
 def _is_working_link(statement: Triple) -> bool:
     verb = inflected(statement.wording.partition(" ")[0])
     return verb.form == "present" and verb.base in verbs.RELATIONAL
-
-
-def _tie(pairs: Iterable[tuple[Mention, Mention]], settled: Iterable[Triple]) -> list[Triple]:
-    tied = {end.meant.name for one in settled for end in (one.subject, one.target)}
-    loose = (
-        Triple(subject, UNWORDED, mention, "fact", link=True)
-        for subject, mention in pairs
-        if mention.kind == "name" and mention.mood == "fact" and not mention.doubtful
-        if mention.meant.name not in tied and is_entity(subject)
-    )
-    return list(islice(loose, _MOST_IN_A_SENTENCE))
 
 
 def under_short_names(found: list[Triple]) -> list[Triple]:
