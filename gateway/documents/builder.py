@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from gateway.computing import checkpoint, paced
@@ -55,6 +55,7 @@ class Builder:
         self.text = text
         self.extractor = extractor
         self.subject: Name | None = None
+        self.speaker: Callable[[Span], Name | None] = lambda _: None  # who "I" is there
         self.link_count = 0
         self._names: dict[Name, int] = {}
         self._passages: list[Passage] = []

@@ -33,17 +33,18 @@ class Extraction:
     links: list[Link]
     # With no rules for its language, what a text names shows only beside other texts.
     is_foreign: bool = False
+    speaker: str | None = None  # who "I" was taken for
 
     @property
     def is_worth_keeping(self) -> bool:
         return bool(self.entities) or self.is_foreign
 
 
-def extract(text: str, source: str | None = None) -> Extraction:
-    return extraction_of(read_text(text, source), text)
+def extract(text: str, source: str | None = None, speaker: str | None = None) -> Extraction:
+    return extraction_of(read_text(text, source, speaker), text, speaker)
 
 
-def extraction_of(reading: Reading, text: str) -> Extraction:
+def extraction_of(reading: Reading, text: str, speaker: str | None = None) -> Extraction:
     """Each entity and link comes once, in order, with the first sentence that gave it."""
     known = KnownNames()
     known.add(reading)
@@ -74,4 +75,4 @@ def extraction_of(reading: Reading, text: str) -> Extraction:
             links.setdefault((ends[0], statement.relation, ends[1]), link)
     in_order = sorted(entities.values(), key=lambda entry: entry[0])
     is_foreign = not entities and not is_english(text[:_SAMPLE])
-    return Extraction([entity for _, entity in in_order], list(links.values()), is_foreign)
+    return Extraction([entity for _, entity in in_order], list(links.values()), is_foreign, speaker)

@@ -12,6 +12,7 @@ from gateway.documents.mermaid import read_mermaid
 from gateway.documents.prose import Prose
 from gateway.documents.reading import Reading
 from gateway.documents.sources import Location
+from gateway.documents.speaker import Speaker
 from gateway.documents.tables import csv_rows, read_table
 from gateway.text.extractors import extractor_for
 from gateway.text.lexicon import CODE_EXTENSIONS
@@ -28,8 +29,11 @@ _SIGNS_OF_CODE = re.compile(r"[={}]|\w\(|;\s*$|^\s*(?:#|//|--|import |from )", r
 log = logging.getLogger(__name__)
 
 
-def read_text(text: str, source: str | None = None) -> Reading:
+def read_text(text: str, source: str | None = None, speaker: str | None = None) -> Reading:
+    """`speaker` is who "I" is, outside quotations."""
     builder, location = Builder(text, extractor_for(text)), Location(source)
+    if speaker:
+        builder.speaker = Speaker(speaker, text).of
     try:
         _read(builder, location)
     except Exception as error:

@@ -78,7 +78,7 @@ class Prose:
         start, lead_in = scope.lead_in or (span.start, None)
         # A piece of an overlong sentence may lie within the reach of an earlier "not".
         context = Context(scope.tentative or span.cut, scope.decided, lead_in, is_title)
-        found = self._extractor.sentence(line, context)
+        found = self._extractor.sentence(line, context._replace(speaker=self.builder.speaker(span)))
         self.builder.add_names(found.names)
         self.builder.add_phrases(found.phrases)
         if found.uses_lead_in and span.end - start <= LONGEST_SENTENCE:

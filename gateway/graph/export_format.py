@@ -69,6 +69,7 @@ class GraphTextRecord(TypedDict):
 
     text: LongText
     source: NotRequired[_Source]
+    speaker: NotRequired[Annotated[Label, Field(description='Who "I" is in the text.')]]
 
 
 def entity_record(fact: Fact) -> GraphEntityRecord:
@@ -92,6 +93,13 @@ def link_record(fact: Fact, spelling: Callable[[str, str, str], str]) -> GraphRe
         provenance="declared" if fact.provenance == "declared" else "pattern_extracted",
         quote=fact.text,
     )
+
+
+def text_record(fact: Fact) -> GraphTextRecord:
+    record = GraphTextRecord(text=fact.text or "", source=fact.source or None)
+    if fact.name:
+        record["speaker"] = fact.name
+    return record
 
 
 def facts_of(
@@ -119,4 +127,4 @@ def facts_of(
             fact.provenance = link.get("provenance", "declared")
             yield fact
     for text in texts:
-        yield fact_writer.text_fact(text["text"], text.get("source") or "")
+        yield fact_writer.text_fact(text["text"], text.get("source") or "", text.get("speaker"))

@@ -33,8 +33,9 @@ def store_reading(db: Connection, owner: Owner, source: str, text: str, body: by
     readings.save_texts(db, {fact.id: body for fact in facts if fact.source == source})
 
 
-def text_fact(text: str, source: str) -> Fact:
-    return Fact("text", hashlib.sha256(text.encode()).hexdigest(), source, "retrieved", text=text)
+def text_fact(text: str, source: str, speaker: str | None = None) -> Fact:
+    key = hashlib.sha256(text.encode()).hexdigest()
+    return Fact("text", key, source, "retrieved", name=speaker, text=text)
 
 
 def entity_fact(
@@ -117,4 +118,4 @@ def extracted_facts(source: str, extraction: Extraction, text: str | None) -> It
         target = normalise(link.target)
         yield Fact("link", key, source, "pattern_extracted", relation, target, text=link.quote)
     for passage in [text] if text else dict.fromkeys(link.quote for link in extraction.links):
-        yield text_fact(passage, source)
+        yield text_fact(passage, source, extraction.speaker)

@@ -52,7 +52,7 @@ class GatewayPart:
 
     def _add_text(self, db: Connection, fact: Fact) -> bytes | None:
         text, source = fact.text or "", fact.source or None
-        reading, unsaved = reading_of(text, source, readings.of_text(db, fact.id))
+        reading, unsaved = reading_of(text, source, readings.of_text(db, fact.id), fact.name)
         self._texts[fact.id] = StoredText(text, reading, source, fact_id=fact.id)
         self._corpus.add(self._texts[fact.id])
         return unsaved

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gateway.documents.sources import PATH
+from gateway.documents.speaker import FIRST_PERSON
 from gateway.graph.elements import Node
 from gateway.graph.index import Index
 from gateway.text import lexicon
@@ -25,6 +26,8 @@ def find(index: Index, label_or_id: str) -> list[Node]:
 
 def match(index: Index, label_or_id: str) -> Match:
     """By id, by any spelling, as a short name, and last by a part of a longer name."""
+    if index.owner.kind == "user" and label_or_id.strip().lower() in FIRST_PERSON:
+        return Match(index.named(index.owner.name) or index.named(label_or_id))
     if node := index.with_id(label_or_id):
         return Match([node])
     known, key, words = index.corpus.known, name_key(label_or_id), fold(label_or_id).split()

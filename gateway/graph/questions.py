@@ -89,6 +89,9 @@ def entities_named(index: Index, question: str) -> list[Node]:
                 found |= dict.fromkeys(nodes)
                 break
         at += length
+    # Not "me", as in "tell me about" something that is not there.
+    if not found and index.owner.kind == "user" and {"i", "my"} & set(question.lower().split()):
+        return lookup.find(index, "I")
     return list(found)
 
 

@@ -39,7 +39,9 @@ class Interner:
         return reading
 
 
-def reading_of(text: str, source: str | None, saved: bytes | None) -> tuple[Reading, bytes | None]:
+def reading_of(
+    text: str, source: str | None, saved: bytes | None, speaker: str | None = None
+) -> tuple[Reading, bytes | None]:
     """If `saved` does not fit, the text is read, and what to save in its place comes too."""
     if saved is not None:
         opened = _masked(saved, text, source)
@@ -48,7 +50,7 @@ def reading_of(text: str, source: str | None, saved: bytes | None) -> tuple[Read
                 return _DECODER.decode(opened[_CHECK:]), None
             except msgspec.DecodeError:
                 pass  # damaged, and made again like any other that does not fit
-    reading = read_text(text, source)
+    reading = read_text(text, source, speaker)
     return reading, sealed(reading, text, source)
 
 

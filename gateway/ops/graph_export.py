@@ -66,9 +66,7 @@ def _page(
             elif fact.kind == "link":
                 page.relationships.append(record := export_format.link_record(fact, spelling))
             else:
-                page.texts.append(
-                    record := GraphTextRecord(text=fact.text or "", source=fact.source or None)
-                )
+                page.texts.append(record := export_format.text_record(fact))
             origins.add(fact.provenance)
             last, count, size = fact.id, count + 1, size + len(to_json(record))
     return page, origins

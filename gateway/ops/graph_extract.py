@@ -65,7 +65,7 @@ async def extract_and_store(call: Call, request: GraphExtractInput) -> Answer[Gr
     They go into the gateway's part of the graph, and nothing is sent to Cognee. `dry_run` previews.
     """
     found, reading = await compute(
-        _read, request.content, request.source, characters=len(request.content)
+        _read, request.content, request.source, request.user, characters=len(request.content)
     )
     result = _listed(found, request.source)
     origins: list[Origin] = ["pattern_extracted", "retrieved"] if found.entities else []
@@ -95,9 +95,9 @@ async def extract_and_store(call: Call, request: GraphExtractInput) -> Answer[Gr
     return await call.graphs.write_then_read(request, write, answer)
 
 
-def _read(text: str, source: str) -> tuple[Extraction, bytes]:
-    reading = read_text(text, source)
-    return extraction_of(reading, text), sealed(reading, text, source)
+def _read(text: str, source: str, user: str | None) -> tuple[Extraction, bytes]:
+    reading = read_text(text, source, user)
+    return extraction_of(reading, text, user), sealed(reading, text, source)
 
 
 def _listed(found: Extraction, source: str) -> GraphExtractResult:

@@ -123,9 +123,9 @@ def _read(call: Call, user: str, turn: Interaction) -> ReadTurn:
     facts: list[Fact] = []
     try:
         # Each side alone, or a pronoun in the output could be read as the input's last name.
-        for side in (turn.input, turn.output):
+        for side, speaker in ((turn.input, user), (turn.output, None)):
             text = _beginning(call, side)
-            if (extraction := extract(text)).is_worth_keeping:
+            if (extraction := extract(text, speaker=speaker)).is_worth_keeping:
                 facts += extracted_facts(turn.id, extraction, text)
     except Exception as error:  # the turn matters more than its links
         log.error(

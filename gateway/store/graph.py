@@ -34,7 +34,7 @@ class Fact(Struct, gc=False):
     provenance: Literal["declared", "pattern_extracted", "retrieved"]
     relation: str = ""
     target: str = ""
-    name: str | None = None
+    name: str | None = None  # of an entity, or of who "I" is in a text
     entity_type: str | None = None  # None for an entity that is only the end of a declared link
     properties: str | None = None  # a JSON object
     weight: float | None = None

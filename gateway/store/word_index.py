@@ -23,7 +23,6 @@ ENTRY = struct.Struct("<I4B")
 HEADER = struct.Struct("<IIq")
 
 _BLOCK = 256
-_NO_VERSION = 0
 _OPENING = 2000
 
 
@@ -52,7 +51,8 @@ class Document(NamedTuple):
     @property
     def version_once_added(self) -> int:
         """`add` leaves the pages out, so a text that has some is outdated until it is replaced."""
-        return _NO_VERSION if self.pages else self.version
+        # As many bytes as the version has, or SQLite would later write the whole text again.
+        return -self.version if self.pages else self.version
 
 
 def add(
@@ -147,7 +147,7 @@ class Replacement:
         self, db: Connection, partition: Partition, documents: Mapping[str, Document]
     ) -> None:
         self._partition = partition
-        self._version = max((one.version for one in documents.values()), default=_NO_VERSION)
+        self._version = max((one.version for one in documents.values()), default=0)
         self._ids = json.dumps(list(documents))
         wanted: defaultdict[tuple[int, str], list[bytes]] = defaultdict(list)
         pages: list[_Page] = []

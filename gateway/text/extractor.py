@@ -87,6 +87,7 @@ class Context(NamedTuple):
     decided: bool = False  # in an accepted decision, where a plan or an order is what was decided
     lead_in: Line | None = None  # the line that introduces its list
     is_title: bool = False
+    speaker: Name | None = None  # who "I" is
 
 
 class Field(NamedTuple):

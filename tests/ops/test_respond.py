@@ -123,3 +123,19 @@ def test_a_killed_gateway_loses_no_acknowledged_turn(home, fake):
     assert {r["interaction_id"] for r in acknowledged} <= {t["id"] for t in kept["interactions"]}
     assert {r["memory_id"] for r in acknowledged} - {None} <= {m["id"] for m in kept["memories"]}
     assert context["user_profile"]["total_interactions"] == len(kept["interactions"])
+
+
+def test_in_a_users_graph_i_is_that_user_but_not_in_the_answer(lone_gateway):
+    def chain(user, start, end):
+        return lone_gateway.post("/v1/graph/chain", user=user, link_from=start, link_to=end)
+
+    turn(lone_gateway, "I moved to Lisbon.", "I work at Acme. Lisbon is in Portugal.")
+    export = lone_gateway.get("/v1/graph/export", user="ada").result
+    assert [link["to_entity"] for link in export["relationships"]] == ["Lisbon", "Portugal"]
+    lone_gateway.post("/v1/graph/import", user="copy", **export)
+    for user, start in (("ada", "I"), ("ada", "me"), ("ada", "Ada"), ("copy", "ada")):
+        first, _ = chain(user, start, "Portugal").result["chain"]
+        assert first["grounding"]["status"] == "stated"
+        assert first["grounding"]["quote"] == "I moved to Lisbon."
+    query = lone_gateway.post("/v1/graph/query", user="ada", query="Where did I move?")
+    assert "moved_to" in query.text

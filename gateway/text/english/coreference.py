@@ -17,6 +17,7 @@ _NOT_NAMES = people.RANKS | grammar.FUNCTION_WORDS | {"jr.", "sr.", "iii"}
 STAND_INS = nouns.STAND_INS | nouns.PLACE_KINDS | nouns.REPORTED
 # In sentences. Further back than this, "it" is as likely to be nothing: "it seems best to wait".
 _REACH_OF_IT = 2
+_HAD_BY_A_PERSON = {*verbs.AGENTS, *nouns.PLACE_KINDS, "home", "hometown", "name", "employer"}
 _PERSONAL = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
 
 
@@ -25,6 +26,7 @@ class Referents:
 
     def __init__(self) -> None:
         self.topic: Mention | None = None
+        self.speaker: Mention | None = None  # who "I" is in this sentence
         # The text opened by defining its title, as an encyclopaedia does, and will keep to it.
         self.in_article = False
         self.subjects: list[Mention] = []
@@ -85,6 +87,8 @@ class Referents:
 
     def resolve(self, mention: Mention, subjects: list[Mention]) -> None:
         """Sets `mention.referent`. An object is never one of its own clause's `subjects`."""
+        if self.speaker and mention.determiner == "my" and _says_whose(mention):
+            mention.owner = Mention("i", "pronoun")
         if mention.owner:
             self.resolve(mention.owner, [])
         topic = self.topic
@@ -143,6 +147,9 @@ class Referents:
             self._kinds[description.head] = self.topic
 
     def note_subjects(self, subjects: list[Mention]) -> None:
+        if subjects[0].meant is self.speaker:  # who is never "he" or "she"
+            self.subjects, self._object, self._earlier_object = [], None, self._object
+            return
         self.subjects = [subject.meant for subject in subjects[:_MOST_SUBJECTS]]
         self._object, self._earlier_object = None, self._object
         first = self.subjects[0]
@@ -163,13 +170,14 @@ class Referents:
         if target is None or target.kind in ("date", "number") or self.is_person(target.meant):
             return
         self._object = target.meant
-        human = subject.kind == "pronoun" or subject.head in nouns.GROUPS or self.is_person(subject)
+        human = subjects[0].meant is self.speaker or subject.kind == "pronoun"
+        human = human or subject.head in nouns.GROUPS or self.is_person(subject)
         steward = verb in verbs.STEWARDING and subject.kind == "name" and target.kind == "term"
         if human or (steward and subject is not self.topic):
             self._focus(target.meant)
 
     def mark_person(self, mention: Mention) -> None:
-        if mention.kind != "name":
+        if mention.kind != "name" or mention is self.speaker:
             return
         self._types[normalise(mention.name)] = "person"
         if mention not in self._people:
@@ -227,6 +235,8 @@ class Referents:
         return None
 
     def _antecedent(self, pronoun: str, excluded: list[Mention]) -> Mention | None:
+        if pronoun in ("i", "me", "myself"):
+            return self.speaker
         if pronoun in ("it", "its"):
             return self._it(excluded)
         if pronoun in ("they", "their") and len(self.subjects) == 1:
@@ -273,3 +283,12 @@ class Referents:
         first = person.name.partition(" ")[0].lower()
         usual = "she" if first in people.SHE_NAMES else "he" if first in people.HE_NAMES else ""
         return self._pronouns.get(person.name, usual)
+
+
+def _says_whose(mention: Mention) -> bool:
+    """As "my sister Ana" and "my home" do. "My laptop" and "my team" can be entities themselves."""
+    if mention.owner or not mention.words:
+        return False
+    if mention.kind == "name" or mention.describes_person:
+        return True
+    return mention.head in _HAD_BY_A_PERSON
