@@ -23,7 +23,7 @@ _MAY_BRING_IN = 3  # only the best few matches can add a text that the question 
 _LONGEST_CHAIN = 4
 # A text's cosines with the question and with the other text must add up to this. A sign of change
 # counts towards it, and so does a word that both texts have and the question lacks.
-_SAME_THING, _SIGN_OF_CHANGE, _SHARED_WORD = 0.8, 0.2, 0.1
+_SAME_THING, _SIGN_OF_CHANGE, _SHARED_WORD = 0.75, 0.15, 0.15
 _AS_GOOD = 0.05
 _MOST_READ = 12  # for one text, of the nearest others
 
