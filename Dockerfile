@@ -1,4 +1,4 @@
-# One image for the gateway, Cognee and the bundled models; compose.yaml runs each from it.
+# One image for the gateway, Cognee and the bundled models. See compose.yaml.
 FROM python:3.11-slim AS build
 
 RUN python -m venv /opt/g6/venv

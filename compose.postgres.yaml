@@ -4,8 +4,6 @@
 services:
   postgres:
     image: pgvector/pgvector:pg18
-    network_mode: service:network
-    command: [postgres, -c, listen_addresses=127.0.0.1]
     environment:
       POSTGRES_USER: cognee
       POSTGRES_DB: cognee
@@ -19,19 +17,21 @@ services:
       interval: 5s
       start_period: 1m
 
-  cognee:
-    command: [g6-gateway, service, cognee, --pass-env, "DB_*", --pass-env, "VECTOR_DB_*"]
+  gateway:
+    command: [g6-gateway, service, all, --host, 0.0.0.0, --allow-remote,
+              --pass-env, "DB_*", --pass-env, "VECTOR_DB_*"]
+    # A reboot ignores this. The gateway then exits and is restarted until PostgreSQL answers.
     depends_on:
       postgres: {condition: service_healthy}
     environment:
       DB_PROVIDER: postgres
-      DB_HOST: 127.0.0.1
+      DB_HOST: postgres
       DB_PORT: "5432"
       DB_NAME: cognee
       DB_USERNAME: cognee
       DB_PASSWORD: *password
       VECTOR_DB_PROVIDER: pgvector
-      VECTOR_DB_HOST: 127.0.0.1
+      VECTOR_DB_HOST: postgres
       VECTOR_DB_PORT: "5432"
       VECTOR_DB_NAME: cognee
       VECTOR_DB_USERNAME: cognee

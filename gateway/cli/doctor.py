@@ -18,7 +18,7 @@ def doctor(as_json: AsJson = False) -> None:
     """
     import asyncio
 
-    from gateway.cli.checks import files, servers, storage
+    from gateway.cli.checks import files, home, servers, storage
     from gateway.settings import load_settings
 
     settings = load_settings()
@@ -28,6 +28,7 @@ def doctor(as_json: AsJson = False) -> None:
         files.check_policy(settings),
         storage.check_disk(settings),
         storage.check_database(settings),
+        home.check_home(settings),
         servers.check_gateway(settings),
     ]
     sound = all(finding.state != "failed" for finding in findings)

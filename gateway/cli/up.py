@@ -2,7 +2,7 @@
 
 import importlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -30,7 +30,13 @@ def up(
     run_everything(settings.model_copy(update={"gateway_port": port or settings.gateway_port}))
 
 
-def run_everything(settings: "Settings", on_ready: Callable[[], None] | None = None) -> None:
+def run_everything(
+    settings: "Settings",
+    on_ready: Callable[[], None] | None = None,
+    *,
+    host: str = "127.0.0.1",
+    passed: Mapping[str, str] | None = None,
+) -> None:
     require_posix()
     from gateway.local.launcher import Launcher, listen
     from gateway.local.progress import Progress
@@ -38,7 +44,7 @@ def run_everything(settings: "Settings", on_ready: Callable[[], None] | None = N
 
     def check_gateway_port() -> None:
         remedy = "Choose another with --port or G6_GATEWAY_PORT."
-        listen("127.0.0.1", settings.gateway_port, "The gateway", remedy).close()
+        listen(host, settings.gateway_port, "The gateway", remedy).close()
 
     def load_server() -> None:
         """That takes seconds, so it is done while Cognee starts."""
@@ -49,13 +55,13 @@ def run_everything(settings: "Settings", on_ready: Callable[[], None] | None = N
 
         read_offer(settings.mcp_sensitive)
     progress = Progress()
-    launcher = Launcher(settings, progress.say)
+    launcher = Launcher(settings, progress.say, passed)
     with supervised(launcher):
         with progress:
             launcher.start(before_install=check_gateway_port, while_waiting=load_server)
         from gateway.http.server import serve
 
-        serve(settings, on_ready=on_ready)
+        serve(settings, host=host, on_ready=on_ready)
 
 
 def require_posix() -> None:

@@ -35,7 +35,7 @@ class Request:
     method: str
     path: str
     body: bytes | Form | None = None
-    seconds: float | None = None
+    seconds: float | None = None  # a build has its own
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +79,11 @@ class Connection:
                     # The two refer to each other, which would keep an upload in memory.
                     del response.stream
         except TimeoutError:
-            raise CogneeTimeout(f"Cognee did not finish its reply in {seconds:g} s.") from None
+            setting = "G6_BUILD_TIMEOUT" if request.seconds else "G6_COGNEE_TIMEOUT"
+            raise CogneeTimeout(
+                f"Cognee did not finish its reply in {seconds:g} s. If it or its model is just "
+                f"slow, raise {setting}."
+            ) from None
         except httpx.ConnectError:
             raise CogneeMissing(f"Nothing answers at {self.url}. {START_COGNEE}") from None
         except httpx.RemoteProtocolError:

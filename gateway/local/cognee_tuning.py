@@ -1,4 +1,4 @@
-"""What makes Cognee's builds cheaper and has no setting. Run by Cognee's own interpreter.
+"""Changes to Cognee that it has no setting for. Run by Cognee's own interpreter.
 
 Each change replaces a function of the pinned version, so check them all when the pin moves.
 """
@@ -12,6 +12,7 @@ from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
 App = Callable[[Any, Any, Any], Awaitable[None]]
@@ -25,6 +26,7 @@ _GROUP_CHARACTERS = 100_000  # a few seconds of embedding, far within Cognee's t
 
 def tuned(app: App, *, bundled_extractor: bool, bundled_embeddings: bool) -> App:
     _drop_unwanted_log_records()
+    _delete_files_under_any_folder()
     _group_checkpoints()
     if bundled_extractor:
         _skip_date_hints()
@@ -166,6 +168,28 @@ def _embed_only_extracted_edges() -> None:
     storage["index_graph_edges"] = lambda edges, **options: index(
         [edge for edge in edges if is_extracted(edge[3])], **options
     )
+
+
+def _delete_files_under_any_folder() -> None:
+    """Cognee leaves a forgotten text's files on disk if its folder has a space or an accent.
+
+    It looks for the folder's plain name in a percent-encoded URI.
+    """
+    names = _names(f"{_DATABASES}.relational.sqlalchemy.SqlAlchemyAdapter")
+    adapter, data = names["SQLAlchemyAdapter"], names["Data"]
+    remove = adapter.remove_data_file_if_unreferenced
+
+    async def remove_if_unreferenced(db: Any, location: str | None) -> None:
+        root = names["get_storage_config"]()["data_root_directory"]
+        if location and (encoded := quote(root)) != root and encoded in location:
+            users = (data.raw_data_location == location) | (data.original_data_location == location)
+            async with db.get_async_session() as session:
+                if await session.scalar(names["select"](data.id).where(users).limit(1)):
+                    return
+            location = location.replace(encoded, root, 1)
+        await remove(db, location)
+
+    adapter.remove_data_file_if_unreferenced = remove_if_unreferenced
 
 
 def _skip_date_hints() -> None:

@@ -22,6 +22,15 @@ class Layout:
         return self.home / "cognee"
 
     @property
+    def cognee_db(self) -> Path:
+        return self.cognee / "system" / "databases" / "cognee_db"
+
+    @property
+    def location(self) -> Path:
+        """Says where Cognee's folder was when it last ran."""
+        return self.cognee / "location"
+
+    @property
     def cognee_env(self) -> Path:
         return self.home / "cognee.env"
 

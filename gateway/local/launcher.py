@@ -22,6 +22,7 @@ from gateway.local.credentials import load_credentials
 from gateway.local.files import Layout, locked
 from gateway.local.model_choice import read_model_choice
 from gateway.local.private_file import write_private
+from gateway.local.relocation import relocate
 from gateway.local.runtime import COGNEE_VERSION, Runtime
 from gateway.local.sign_in import ensure_key
 from gateway.settings import Settings
@@ -100,7 +101,15 @@ class Launcher:
             "Use that one, or set another G6_HOME."
         )
         self.layout.cognee.mkdir(mode=0o700, exist_ok=True)
-        return self._stack.enter_context(locked(self.layout.cognee / "lock", patience=3, busy=busy))
+        lock = self._stack.enter_context(locked(self.layout.cognee / "lock", patience=3, busy=busy))
+        if move := relocate(self.layout, self.choice):
+            self._say(f"Cognee's data came from {move.places}. Its records now point here")
+            if move.was_used_here:
+                self._say(
+                    "Warning: an older release ran here and kept its vectors there. If a search "
+                    "misses a text that was added since the move, forget it and add it again"
+                )
+        return lock
 
     def _cognee_listener(self) -> socket.socket:
         remedy = (
