@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gateway.cli.citations import show_conflicts
 from gateway.cli.exits import Exit
 from gateway.cli.options import AsJson, OnlyDataset
 from gateway.cli.reporting import reported
@@ -63,4 +64,5 @@ def _show(number: int, found: "Json", *, with_dataset: bool) -> None:
         (via, "yellow"),
     )
     passage(found["quote"], ("   | ", "dim"))
+    show_conflicts(found, "   ")
     say()

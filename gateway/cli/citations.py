@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from gateway.cli.terminal import Span, glyph, passage
+from gateway.cli.terminal import Span, glyph, passage, say
 
 if TYPE_CHECKING:
     from gateway.cli.remote import Json
@@ -46,7 +46,18 @@ def describe_grounding(link: "Json") -> list[Span]:
         *((", under ", (section, "magenta")) if (section := grounding.get("section")) else ()),
         f": {meaning}" if meaning else "",
         (f" ({origin})", "dim"),
+        *((f" [{_conflict(one)}]", "bold red") for one in link.get("conflicts", ())),
     ]
+
+
+def show_conflicts(passage_or_hit: "Json", *margin: Span) -> None:
+    for one in passage_or_hit.get("conflicts", ()):
+        say(*margin, (f"{one['fact']} [{_conflict(one)}]", "bold red"))
+
+
+def _conflict(conflict: "Json") -> str:
+    verb = "superseded" if conflict["status"] == "superseded" else "contradicted"
+    return f"{verb} by: {' '.join(conflict['rivals'])}" if conflict["rivals"] else verb
 
 
 def status_span(status: str) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gateway.cli.citations import show_conflicts
 from gateway.cli.exits import Exit
 from gateway.cli.options import AsJson, OnlyDataset
 from gateway.cli.previews import gate_preview
@@ -70,6 +71,7 @@ def _show(number: int, hit: "Json", full: bool) -> None:
     passage(text[: len(text) - hidden], ("   | ", "dim"))
     if hidden:
         say((f"   and {count(hidden, 'more character')}; --full shows them", "dim"))
+    show_conflicts(hit, "   ")
     if item_id := (hit["cites"] or {}).get("item_id"):
         say((f"   item {item_id}", "dim"))
     say()

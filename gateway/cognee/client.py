@@ -12,6 +12,7 @@ from math import ceil
 import msgspec
 
 from gateway.cognee.address import local_address
+from gateway.cognee.conflicts import DisputedFact, parse_conflicts
 from gateway.cognee.connection import Form, Request
 from gateway.cognee.failures import ModelFailed, UnknownId, as_outage, status_refusal
 from gateway.cognee.graph import Graph, RawGraph, parse_graph, parse_raw_graph
@@ -164,6 +165,10 @@ class Cognee:
     async def sorted_graph(self, dataset: Dataset, *, described_only: bool = False) -> Graph:
         body = await self._get(f"datasets/{dataset.id}/graph")
         return await compute(partial(parse_graph, described_only=described_only), body)
+
+    async def disputed_facts(self, dataset: Dataset) -> list[DisputedFact]:
+        """Older servers lack this route."""
+        return parse_conflicts(await self._get(f"conflicts?dataset_id={dataset.id}"))
 
     async def neighbourhoods(self, dataset: Dataset, ids: Sequence[str]) -> list[Neighbourhood]:
         """These nodes, and all that are one edge from them. Older servers lack this route."""

@@ -1,21 +1,26 @@
 """Cognee's graph, sorted into entities, links and the passages that they came from."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
 from msgspec import Struct
 
+from gateway.cognee import custom_model
 from gateway.cognee.replies import decode, unexpected_reply
 from gateway.errors import CogneeReply
 
 T = TypeVar("T")
+_FindNames = Callable[[Collection[str]], dict[str, str]]
 
 # An allow-list: most of the graph is scaffolding, and a relation's label does not tell which.
 ENTITY_TYPES = ("Entity", "Timestamp")
 _OF_TEXTS = frozenset({"is_part_of", "made_from"})
+# No custom `graph_model` gives these. Any other type is an entity if a chunk leads to it.
+_SCAFFOLDING = frozenset({"TextDocument", "TextSummary", "EntityType", "NodeSet", "FactConflict"})
 
 _SLICE = 1_000_000
 _OPENING = re.compile(rb'\s*\{\s*"nodes"\s*:\s*\[')
@@ -27,10 +32,12 @@ _LETTERS = re.compile(r"[^\W_]")
 
 
 class Properties(Struct, gc=False):
-    text: str | None = None
-    chunk_index: int | None = None
-    document_id: str | None = None
-    description: str | None = None
+    """A custom `graph_model` may have fields of these names, and of any type."""
+
+    text: object = None
+    chunk_index: object = None
+    document_id: object = None
+    description: object = None
 
 
 class RawNode(Struct, gc=False):
@@ -52,7 +59,10 @@ class RawGraph(Struct):
 
     def nodes_of_items(self, item_ids: Collection[str]) -> set[str]:
         """The ids of the nodes that carry one of these items' ids."""
-        return {n.id for n in self.nodes if n.properties and n.properties.document_id in item_ids}
+        carried = (
+            (node.id, node.properties and node.properties.document_id) for node in self.nodes
+        )
+        return {one for one, item in carried if isinstance(item, str) and item in item_ids}
 
 
 class Chunk(Struct, gc=False):
@@ -82,6 +92,8 @@ class Graph:
     node_count: int = 0  # of every kind
     # Beside entities, the nodes that items share: each entity type's name and node set's id.
     shared: set[str] = field(default_factory=set)
+    has_conflicts: bool = False
+    has_custom_model: bool = False
 
     def chunks_by_item(self) -> dict[str, list[Chunk]]:
         """In order. Since 1.6, an item's chunks put together are exactly its text."""
@@ -106,15 +118,16 @@ def parse_graph(body: bytes, *, described_only: bool = False) -> Graph:
     A large graph is decoded a slice at a time. One call would hold the interpreter's lock
     throughout, and all the scaffolding in memory.
     """
+    find_names = partial(custom_model.names_in_properties, body)
     if len(body) > _SLICE:
         try:
             nodes, edges = _arrays(body)
             sliced = _sliced(body, nodes, list[RawNode]), _sliced(body, edges, list[Edge])
-            return _sort(*sliced, described_only)
+            return _sort(*sliced, described_only, find_names)
         except CogneeReply:
             pass  # a slice that was cut in the wrong place never parses; the whole still may
     raw = parse_raw_graph(body)
-    return _sort(raw.nodes, raw.edges, described_only)
+    return _sort(raw.nodes, raw.edges, described_only, find_names)
 
 
 def sort_graph(raw: RawGraph) -> Graph:
@@ -144,31 +157,95 @@ def _sliced(body: bytes, array: range, shape: type[list[T]]) -> Iterator[T]:
     return chain.from_iterable(slices())
 
 
-def _sort(nodes: Iterable[RawNode], edges: Iterable[Edge], described_only: bool = False) -> Graph:
+def _sort(
+    nodes: Iterable[RawNode],
+    edges: Iterable[Edge],
+    described_only: bool = False,
+    find_names: _FindNames = lambda _: {},
+) -> Graph:
     graph = Graph()
     known: dict[str, Entity | Chunk | RawNode] = {}
+    unusual: dict[str, RawNode] = {}
     for node in nodes:
         if node.type in ENTITY_TYPES:
             entity = Entity(node.id, node.label, node.type == "Timestamp", _is_described(node))
             known[node.id] = graph.entities[node.id] = entity
         elif node.type == "DocumentChunk":
-            given = node.properties or Properties()
-            chunk = Chunk(node.id, given.text or "", given.chunk_index, given.document_id, [])
-            known[node.id] = graph.chunks[node.id] = chunk
+            known[node.id] = graph.chunks[node.id] = _chunk(node)
         else:
             known[node.id] = RawNode(node.id, node.label, node.type)
             if node.type in ("EntityType", "NodeSet"):
                 graph.shared.add(node.label if node.type == "EntityType" else node.id)
+            elif node.type == "FactConflict":
+                graph.has_conflicts = True
+            elif node.type not in _SCAFFOLDING:
+                unusual[node.id] = RawNode(node.id, node.label, node.type)
     graph.node_count = len(known)
     if described_only:
         kept = {entity.id for entity in graph.entities.values() if entity.is_described}
+        kept.update(unusual)
         edges = (e for e in edges if e.label in _OF_TEXTS or e.source in kept or e.target in kept)
-    _sort_edges(graph, known, edges)
+    at_unusual: list[Edge] = []
+    _sort_edges(graph, known, _setting_aside(edges, unusual, at_unusual) if unusual else edges)
+    _add_custom_entities(graph, unusual, at_unusual, find_names)
     return graph
 
 
+def _chunk(node: RawNode) -> Chunk:
+    given = node.properties or Properties()
+    text, index, item_id = given.text or "", given.chunk_index, given.document_id
+    if isinstance(text, str) and isinstance(index, int | None) and isinstance(item_id, str | None):
+        return Chunk(node.id, text, index, item_id, [])
+    raise unexpected_reply()
+
+
+def _setting_aside(
+    edges: Iterable[Edge], ids: Collection[str], aside: list[Edge]
+) -> Iterator[Edge]:
+    for edge in edges:
+        if edge.source in ids or edge.target in ids:
+            aside.append(edge)
+        yield edge
+
+
+def _add_custom_entities(
+    graph: Graph, nodes: dict[str, RawNode], edges: list[Edge], find_names: _FindNames
+) -> None:
+    """Each chunk makes nodes of its own, so those of one type and name become one entity."""
+    roots = [e for e in edges if e.source in graph.chunks and e.label == "contains"]
+    if not roots:
+        return
+    graph.has_custom_model = True
+    onward: dict[str, list[str]] = {}
+    for edge in (e for e in edges if e.target in nodes or e.target in graph.entities):
+        onward.setdefault(edge.source, []).append(edge.target)
+    held = [
+        (graph.chunks[e.source], one)
+        for e in roots
+        for one in custom_model.reached(e.target, onward)
+    ]
+    custom = [nodes[one] for one in sorted({one for _, one in held} & nodes.keys())]
+    unnamed = {node.id for node in custom if node.label == f"{node.type}_{node.id}"}
+    names = find_names(unnamed) if unnamed else {}
+    # A root with no name only holds what the chunk says, and would join it all.
+    containers = {edge.target for edge in roots} & (unnamed - names.keys())
+    entities, by_name = dict(graph.entities), dict[tuple[str, str], Entity]()
+    for node in (one for one in custom if one.id not in containers):
+        label, kind = names.get(node.id, node.label), custom_model.type_name(node.type)
+        entity = by_name.setdefault(
+            (kind, label.lower()), Entity(node.id, label, False, True, kind)
+        )
+        entities[node.id] = graph.entities[entity.id] = entity
+    for chunk, entity in ((chunk, entities[one]) for chunk, one in held if one in entities):
+        chunk.entity_ids.append(entity.id)
+        entity.chunk = entity.chunk or chunk
+    links = (e for e in edges if e.source in entities and e.target in entities)
+    distinct = {(entities[e.source].id, entities[e.target].id, e.label): None for e in links}
+    graph.links += (Edge(*link) for link in distinct)
+
+
 def _is_described(node: RawNode) -> bool:
-    description = (node.properties and node.properties.description) or ""
+    description = str((node.properties and node.properties.description) or "")
     description, label = description.lower(), node.label.lower()
     return description != label and _LETTERS.findall(description) != _LETTERS.findall(label)
 
@@ -194,7 +271,11 @@ def _sort_edges(
         elif type(target) is RawNode:
             if type(source) is Entity and target.type == "EntityType":
                 source.type = target.label
-            elif type(source) is Chunk and target.type.endswith("Document"):
+            elif (
+                type(source) is Chunk
+                and target.type.endswith("Document")
+                and edge.label != "contains"
+            ):
                 source.item_id = target.id
         elif type(source) is RawNode and source.type == "TextSummary":
             graph.summary_chunks[source.id] = target.id

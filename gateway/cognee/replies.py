@@ -67,9 +67,14 @@ class Health(Struct, frozen=True):
         """Without them, a completion may see an earlier caller's questions."""
         return self._is_at_least(1, 6)
 
+    @property
+    def has_triplets(self) -> bool:
+        """Whether TRIPLET_COMPLETION may still be a search of its own."""
+        return not self._is_at_least(1, 6, 6)
+
     def _is_at_least(self, *release: int) -> bool:
         """A version that cannot be read counts as old."""
-        return tuple(int(n) for n in self.version.split(".")[:2] if n.isdecimal()) >= release
+        return tuple(int(n) for n in self.version.split(".")[:3] if n.isdecimal()) >= release
 
 
 class Dataset(Struct, frozen=True, rename="camel"):

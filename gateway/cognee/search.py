@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from gateway.cognee.graph import Graph
-from gateway.cognee.replies import decode, unexpected_reply
+from gateway.cognee.replies import Health, decode, unexpected_reply
 
 RETRIEVED_TYPES = ("CHUNKS", "CHUNKS_LEXICAL")
 PLAIN_TYPES = (*RETRIEVED_TYPES, "SUMMARIES")
@@ -17,6 +17,8 @@ COMPLETION_TYPES = (
     "RAG_COMPLETION",
     "TRIPLET_COMPLETION",
 )
+# Cognee already answers the one with the other, and means to drop the name.
+_REPLACED_TYPES = {"TRIPLET_COMPLETION": "GRAPH_COMPLETION"}
 
 
 class Hit(Struct):
@@ -28,6 +30,7 @@ class Hit(Struct):
     document_id: str | None = None
     chunk_index: int | None = None
     source_chunk_id: str | None = None
+    conflicts: list[object] | None = None  # that cite its chunk, on whichever side
 
     def chunk_id(self, search_type: str) -> str | None:
         return self.source_chunk_id if search_type == "SUMMARIES" else self.id
@@ -50,6 +53,10 @@ class _Entry(Struct):
 
 _isolated = msgspec.json.Decoder(list[_Entry])
 _bare = msgspec.json.Decoder(list[Hit | str | list[Hit | str]])
+
+
+def type_to_send(search_type: str, health: Health) -> str:
+    return search_type if health.has_triplets else _REPLACED_TYPES.get(search_type, search_type)
 
 
 def parse_search(body: bytes) -> list[DatasetHits]:

@@ -178,10 +178,14 @@ class Graphs:
             outcome.reason = _NO_DEFAULT
             self._datasets.offer(names, outcome)
 
-    async def for_writing(self, request: InGraph, owner: Owner) -> View:
+    async def for_checking(self, request: InGraph, owner: Owner) -> View:
+        """For a write that depends on what the graph has now. A Cognee that fails stops it."""
+        return await self._with_any_of_cognee(request, owner, True)
+
+    async def for_writing(self, request: InGraph, owner: Owner, *, fresh: bool = False) -> View:
         """Cognee only adds to what a local write reports, so its failure stops none."""
         try:
-            return await self._find(request, owner, False)
+            return await self._find(request, owner, fresh)
         except Refusal as refusal:
             because = f"Cognee's was not read ({refusal.code})"
             return self._without_cognee(owner, "not_read", because)

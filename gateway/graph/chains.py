@@ -62,16 +62,13 @@ class ChainSearch:
         index, ends = self._index, (start.id, goal.id)
         if not index.namesakes:
             return []
-        groups = {
-            entity.id: group
-            for group in index.namesakes.values()
-            for node in group
-            if (entity := index.with_id(node.id))
-        }
+        groups: dict[str, list[Node]] = {}
+        for nodes in index.namesakes.values():
+            group = list(filter(None, (index.with_id(node.id) for node in nodes)))
+            groups |= {entity.id: group for entity in group}
 
         def neighbours(here: str) -> list[str]:
-            namesakes = filter(None, (index.with_id(node.id) for node in groups.get(here, ())))
-            near = *self._across(here, self._is_open), *(node.id for node in namesakes)
+            near = *self._across(here, self._is_open), *(node.id for node in groups.get(here, ()))
             return [one for one in near if self._may_visit(ends, one)]
 
         path = next(paths.simple_paths(paths.view(index.nodes, neighbours), *ends), [])

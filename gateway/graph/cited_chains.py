@@ -8,7 +8,7 @@ from pydantic import Field
 
 from gateway.envelope import Shape, added_later
 from gateway.errors import Ambiguous, NotFound
-from gateway.graph import grounding, lookup, mentions
+from gateway.graph import correction_effects, grounding, lookup, mentions
 from gateway.graph.chains import Chain, ChainSearch, entities_on
 from gateway.graph.elements import Link, Node, is_declared
 from gateway.graph.explanations import Explanation, ExplanationSearch
@@ -100,6 +100,9 @@ def find_chain(
             else "Links on the way were left out because the text denies them (`negated`)."
         )
     if not chains:
+        presenter.shaped_by(
+            correction_effects.on_chain(presenter.index, [start, goal], options.max_hops)
+        )
         limited = options.max_hops < MAX_HOPS or search.left_out > 0
         found = _no_chain(
             presenter, search.parted_by_namesakes(start, goal), limited, [start, goal]
@@ -121,8 +124,11 @@ def find_explanation(
     search = ExplanationSearch(presenter.index, start, goal, floor, options.max_hops)
     found = list(islice(search.explanations(), 1 + options.alternatives))
     if not found:
+        ends = [start.node, goal.node]
+        presenter.shaped_by(correction_effects.on_chain(presenter.index, ends, options.max_hops))
+        presenter.shaped_by(correction_effects.on_entities(presenter.index, ends))
         limited = options.max_hops < MAX_HOPS or options.min_grounding is not None
-        return _no_chain(presenter, [], limited, [start.node, goal.node])
+        return _no_chain(presenter, [], limited, ends)
     for explanation in found:
         presenter.include(explanation)
     reason = "The chain that best explains them."
@@ -166,6 +172,7 @@ def _is_loose(link: Link) -> bool:
 
 def _end(presenter: Presenter, label: str, name: str) -> mentions.End:
     """A phrase that the texts have is taken as it stands, rather than as part of a longer name."""
+    presenter.refuse_if_retracted(label, name)
     index, (nodes, partial) = presenter.index, lookup.match(presenter.index, label)
     # Two people are never taken for one, nor two entities that Cognee keeps apart.
     apart = len(nodes) > 1 and (index.named(label) or all(n.type == "person" for n in nodes))
@@ -185,6 +192,9 @@ def _end(presenter: Presenter, label: str, name: str) -> mentions.End:
 def _found(
     presenter: Presenter, stops: list[list[Node]], chains: list[Chain], reason: str
 ) -> CitedChain:
+    for nodes in stops:
+        shorter = len(nodes) - 2
+        presenter.shaped_by(correction_effects.on_chain(presenter.index, nodes, shorter))
     best, *others = (_cited(presenter, *pair) for pair in zip(stops, chains, strict=True))
     result = GraphChainResult(
         chain=best.chain,
@@ -211,7 +221,8 @@ def _no_chain(
     if namesakes:
         presenter.report.warn(
             "Cognee keeps entities of the same name apart, and that breaks the chain; see "
-            "`same_named`. Declaring the links on either side joins them."
+            "`same_named`. Declaring the links on either side joins them, as does an alias with "
+            "that name as both `name` and `same_as`."
         )
     same_named = presenter.candidates([node for group in namesakes for node in group])
     where = "within `max_hops` and `min_grounding`" if limited else "in this graph"

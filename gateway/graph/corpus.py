@@ -7,10 +7,11 @@ from itertools import chain
 
 from msgspec import Struct
 
-from gateway.documents.known_names import KnownNames
 from gateway.documents.reading import NOTHING, Passage, Reading, Statement
 from gateway.documents.sources import PATH
+from gateway.graph.aliases import AliasedNames
 from gateway.graph.word_index import WordIndex, has_phrase
+from gateway.text.names import run_together
 
 # Rough, and measured with tracemalloc.
 _BYTES_A_CHARACTER = 32
@@ -85,7 +86,7 @@ class Corpus:
     """Passages are numbered in order, so those of one text are neighbours."""
 
     def __init__(self) -> None:
-        self.known = KnownNames()
+        self.known = AliasedNames()
         self.version = 0  # moves on with every change
         self._texts: dict[StoredText, None] = {}
         self._passage_texts: list[StoredText | None] = []  # of each passage
@@ -101,6 +102,9 @@ class Corpus:
 
     def __iter__(self) -> Iterator[StoredText]:
         return iter(self._texts)
+
+    def __contains__(self, text: StoredText) -> bool:
+        return text in self._texts
 
     @property
     def size(self) -> int:
@@ -208,6 +212,9 @@ class Corpus:
                         has_phrase(one.words, spelt) for one in self.passage(number)[1].sentences
                     ):
                         numbers.add(number)
+            # Where the words are part of a name that it is kept apart from, they mean that.
+            for longer in (one for one in self.known.apart_from(key) if key in one != key):
+                numbers -= {n for n in self.passages_with(longer) if not self._has(n, key, longer)}
             found = self._found[key] = sorted(numbers)
         return found
 
@@ -220,6 +227,10 @@ class Corpus:
             numbers = chain.from_iterable(map(self.passages_with, self.known.same_as(key)))
             count = self._counts[key] = len({self._passage_texts[number] for number in numbers})
         return count
+
+    def _has(self, number: int, key: str, but_not_in: str) -> bool:
+        together = (run_together(one.words) for one in self.passage(number)[1].sentences)
+        return any(key in words.replace(but_not_in, " ") for words in together)
 
     def _number(self, stored: StoredText) -> None:
         stored.first, stored.passages_by_key = len(self._passage_texts), None

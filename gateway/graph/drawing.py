@@ -31,6 +31,7 @@ class Arrow(NamedTuple):
     provenance: str
     grounding: str
     look: Look
+    conflict: str = ""  # `superseded` or `conflicting`, if Cognee has marked it so
 
 
 class _Style(NamedTuple):
@@ -113,7 +114,8 @@ _WRITERS: dict[Format, Callable[[Sequence[Box], Sequence[Arrow]], str]] = {
 
 
 def _attributes(arrow: Arrow) -> dict[str, object]:
-    return {name: value for name, value in arrow._asdict().items() if name not in ("start", "end")}
+    left_out = ("start", "end") if arrow.conflict else ("start", "end", "conflict")
+    return {name: value for name, value in arrow._asdict().items() if name not in left_out}
 
 
 def _short_names(boxes: Sequence[Box]) -> dict[str, str]:
@@ -121,7 +123,8 @@ def _short_names(boxes: Sequence[Box]) -> dict[str, str]:
 
 
 def _caption(arrow: Arrow) -> str:
-    return f"{arrow.relation} (negated)" if arrow.grounding == "negated" else arrow.relation
+    caveat = "negated" if arrow.grounding == "negated" else arrow.conflict
+    return f"{arrow.relation} ({caveat})" if caveat else arrow.relation
 
 
 def _writable(label: str) -> str:

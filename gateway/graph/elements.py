@@ -14,6 +14,9 @@ from gateway.text.dates import is_date
 from gateway.text.extractor import DOCUMENT, UNTYPED, VALUE_TYPES, Confidence, Name
 from gateway.text.names import normalise
 
+# The relation of a step that is no link: its two names only share a passage.
+MENTIONED_WITH = "mentioned_with"
+
 
 class Link(Struct, gc=False, eq=False):
     start: str
@@ -63,6 +66,7 @@ class Node(Struct, gc=False, eq=False):
     names: list[Name] | None = None  # as Cognee's items have it
     fallback_label: str | None = None  # if nothing else gives it one
     joined: tuple["Node", ...] = ()
+    chosen_label: str | None = None  # by an alias
     # These are worked out on first use, and hold until `changed`.
     spelling: str | None = None
     dated: bool | None = None
@@ -101,7 +105,7 @@ class Node(Struct, gc=False, eq=False):
         if self.spelling is None:
             declared = _declared(self.facts)
             typed = next((fact.name for fact in declared if fact.entity_type), None)
-            self.spelling = typed or self._label_node()._own_label()
+            self.spelling = self.chosen_label or typed or self._label_node().own_label()
         return self.spelling
 
     @property
@@ -146,7 +150,7 @@ class Node(Struct, gc=False, eq=False):
             return next((node for node in things if self.key.endswith(node.key)), self)
         return max(things, key=lambda node: len(node.names or ()) + len(node.own_facts or ()))
 
-    def _own_label(self) -> str:
+    def own_label(self) -> str:
         if self.own_facts:
             first = (_declared(self.own_facts) or [*self.own_facts.values()])[0]
             return first.name or first.key

@@ -18,7 +18,7 @@ from gateway.graph import mentions, paths
 from gateway.graph.chains import ChainSearch
 from gateway.graph.common_nouns import is_generic
 from gateway.graph.corpus import Corpus
-from gateway.graph.elements import Link, Node
+from gateway.graph.elements import MENTIONED_WITH, Link, Node
 from gateway.graph.grounding import STRENGTH, Support
 from gateway.graph.index import Index
 from gateway.graph.mentions import End, MentionSteps, Step
@@ -29,8 +29,6 @@ from gateway.text.names import fold
 
 if TYPE_CHECKING:
     import networkx
-
-MENTIONED_WITH = "mentioned_with"
 
 # What passing through a name costs if every text has it, and how much more if it is seldom used
 # as a name, or is only a run of words that two passages share.
@@ -156,7 +154,10 @@ class ExplanationSearch:
         for link in node.links[:_MOST_LINKS] if node else ():
             self._add_link(link)
         if self._floor <= STRENGTH["co_mentioned"]:
+            is_corrected = bool(self._index.corrections.facts)
             for other, step in self._steps.steps_from(key, most):
+                if is_corrected and self._is_ruled_out(key, other):
+                    continue
                 edge = self._between(key, other)
                 if edge and (edge.mention is None or step.cost < edge.mention.cost):
                     edge.mention = step
@@ -186,6 +187,15 @@ class ExplanationSearch:
         if (key := self._keys.get(node_id)) is None:
             key = self._keys[node_id] = self._corpus.known.canonical(self._index.nodes[node_id].key)
         return key
+
+    def _is_ruled_out(self, *pair: str) -> bool:
+        """Whether a correction forbids a step between two names that share a passage."""
+        corrections, canonical = self._index.corrections, self._corpus.known.canonical
+        keys = (canonical(self._ends[key].node.key) if key in self._ends else key for key in pair)
+        # The passage behind a retracted link must not join its ends in its place. Nor can the
+        # words of a passage tell two spellings apart.
+        is_retracted = frozenset(keys) in corrections.retracted_pairs
+        return is_retracted or not corrections.split_keys.isdisjoint(pair)
 
     def _between(self, one: str, other: str) -> _Edge | None:
         edges = self._edges_of(one)
@@ -217,6 +227,8 @@ class ExplanationSearch:
     def _node_cost(self, key: str) -> float:
         """Infinite for what no chain passes through."""
         corpus, known, node = self._corpus, self._corpus.known, self._index.entity(key)
+        if key in self._index.corrections.retracted_names:
+            return math.inf
         # "AWS" is no step on the way from "AWS limits".
         ends = (end.node for end in self._ends.values() if end.node.type != DOCUMENT)
         if any(key in end.key and has_phrase(fold(end.label), key) for end in ends):

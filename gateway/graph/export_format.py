@@ -7,63 +7,59 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import AliasChoices, AliasGenerator, ConfigDict, Field, with_config
-from pydantic.alias_generators import to_camel
+from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
 from gateway.errors import Invalid
 from gateway.graph import fact_writer
-from gateway.graph.inputs import LongText, Weight
+from gateway.graph.inputs import RECORD_CONFIG, LongText, RecordName, Weight
+from gateway.graph.quotes import CITATION
 from gateway.inputs import Label
 from gateway.store.graph import Fact
 from gateway.text.names import relation_key
 
 FORMAT: Literal["g6-graph/1"] = "g6-graph/1"
 
-_TWINS = {"from_entity": "from", "to_entity": "to", "relationship": "relation", "text": "content"}
-
-
-def _spellings(field: str) -> AliasChoices:
-    """A record may be spelt in the ways that any other input may."""
-    return AliasChoices(*dict.fromkeys((field, to_camel(field), _TWINS.get(field, field))))
-
-
-_STRICT = ConfigDict(
-    extra="forbid", allow_inf_nan=False, alias_generator=AliasGenerator(validation_alias=_spellings)
-)
-# Not blank, and more than the characters that a name's identity ignores.
-_Word = Annotated[str, Field(max_length=10_000, pattern=r"[^\s\x1c-\x1f_']")]
 _Source = Label | None  # as `graph_forget` takes it
 _Provenance = Literal["declared", "pattern_extracted"]
 _Quote = Annotated[str, Field(max_length=100_000)] | None
+_Citation = Annotated[
+    str, Field(pattern=CITATION, description="A fingerprint that finds the quote in the texts.")
+]
 
 
-@with_config(_STRICT)
+@with_config(RECORD_CONFIG)
 class GraphEntityRecord(TypedDict):
     """What one source says of an entity. It has no type if it is only the end of a link."""
 
-    name: _Word
-    entity_type: NotRequired[_Word | None]
+    name: RecordName
+    entity_type: NotRequired[RecordName | None]
     properties: NotRequired[dict[str, Any]]
     source: NotRequired[_Source]
     provenance: NotRequired[_Provenance]
     quote: NotRequired[_Quote]
 
 
-@with_config(_STRICT)
+def _citation_is_optional(schema: dict[str, Any]) -> None:
+    """An export gives each of the other fields, if only as null."""
+    schema["required"] = [name for name in schema["required"] if name != "citation"]
+
+
+@with_config(RECORD_CONFIG | {"json_schema_extra": _citation_is_optional})
 class GraphRelationshipRecord(TypedDict):
     """What one source says of a link."""
 
-    from_entity: _Word
-    relationship: _Word
-    to_entity: _Word
+    from_entity: RecordName
+    relationship: RecordName
+    to_entity: RecordName
     weight: NotRequired[Weight]
     source: NotRequired[_Source]
     provenance: NotRequired[_Provenance]
     quote: NotRequired[_Quote]
+    citation: NotRequired[_Citation]
 
 
-@with_config(_STRICT)
+@with_config(RECORD_CONFIG)
 class GraphTextRecord(TypedDict):
     """A text that links are checked against."""
 
@@ -84,7 +80,7 @@ def entity_record(fact: Fact) -> GraphEntityRecord:
 
 
 def link_record(fact: Fact, spelling: Callable[[str, str, str], str]) -> GraphRelationshipRecord:
-    return GraphRelationshipRecord(
+    record = GraphRelationshipRecord(
         from_entity=spelling(fact.key, fact.source, fact.provenance),
         relationship=fact.relation,
         to_entity=spelling(fact.target, fact.source, fact.provenance),
@@ -93,6 +89,9 @@ def link_record(fact: Fact, spelling: Callable[[str, str, str], str]) -> GraphRe
         provenance="declared" if fact.provenance == "declared" else "pattern_extracted",
         quote=fact.text,
     )
+    if fact.citation:
+        record["citation"] = fact.citation
+    return record
 
 
 def text_record(fact: Fact) -> GraphTextRecord:
@@ -122,7 +121,9 @@ def facts_of(
             link.get("weight", 1),
             link.get("source") or "",
         )
-        facts[-1].text = link.get("quote")
+        # A cited quote is never stored, so that it goes with its text.
+        facts[-1].citation = link.get("citation")
+        facts[-1].text = None if facts[-1].citation else link.get("quote")
         for fact in facts:
             fact.provenance = link.get("provenance", "declared")
             yield fact

@@ -56,13 +56,14 @@ def link_facts(start: str, relation: str, end: str, weight: float, source: str) 
 def declare(db: Connection, owner: Owner, facts: Iterable[Fact]) -> None:
     """Each replaces what its source said before, but an entity keeps its spelling and properties.
 
-    An entity with no type and no properties, being only the end of a link, replaces nothing.
+    An entity with no type and no properties, being only the end of a link, replaces nothing. A
+    link keeps its citation.
     """
     said: dict[tuple[str, ...], dict[str, Fact]] = {}  # by source, oldest first
     replaced: list[Fact] = []
     new: dict[tuple[str, ...], Fact] = {}
     for fact in facts:
-        about = fact.kind, fact.key, fact.relation, fact.target, fact.provenance
+        about = *fact.about, fact.provenance
         if about not in said:
             said[about] = {one.source: one for one in graph.like(db, owner, fact)}
         earlier = said[about]
@@ -75,6 +76,7 @@ def declare(db: Connection, owner: Owner, facts: Iterable[Fact]) -> None:
         if own and own.id:
             replaced.append(own)
         if own:
+            fact.citation = fact.citation or own.citation
             del earlier[fact.source]
             new.pop((*about, fact.source), None)
         earlier[fact.source] = new[*about, fact.source] = fact

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from gateway.graph.corpus import Corpus, StoredText
+from gateway.graph.corrections import Corrections
 from gateway.graph.network import Network
 from gateway.graph.saved_readings import reading_of
 from gateway.graph.spellings import Spellings
@@ -18,11 +19,16 @@ _PAGE = 5000
 
 class GatewayPart:
     def __init__(
-        self, owner: Owner, network: Network, corpus: Corpus, spellings: Spellings
+        self,
+        owner: Owner,
+        network: Network,
+        corpus: Corpus,
+        spellings: Spellings,
+        corrections: Corrections,
     ) -> None:
         self.facts: dict[int, Fact] = {}
         self._owner, self._network = owner, network
-        self._corpus, self._spellings = corpus, spellings
+        self._corpus, self._spellings, self._corrections = corpus, spellings, corrections
         self._texts: dict[int, StoredText] = {}
         self._newest = 0
 
@@ -41,7 +47,8 @@ class GatewayPart:
             for fact in facts:
                 if fact.kind == "text" and (body := self._add_text(db, fact)):
                     unsaved[fact.id] = body
-                fact.text = None  # a sentence is quoted from its text, so need not be held
+                if not fact.is_correction:
+                    fact.text = None  # a sentence is quoted from its text, so need not be held
                 self.facts[fact.id] = fact
                 self._know(fact, 1)
                 self._put(fact)
@@ -60,12 +67,14 @@ class GatewayPart:
     def _know(self, fact: Fact, times: int) -> None:
         """An extracted name is known from the reading of its text."""
         self._spellings.count_fact(fact, times)
-        if fact.kind == "entity" and fact.provenance == "declared":
+        if fact.is_correction:
+            self._corrections.count(fact, times)
+        elif fact.kind == "entity" and fact.provenance == "declared":
             label, kind = fact.name or fact.key, fact.entity_type
             self._corpus.known.declare(named(label, type=kind or UNTYPED), times)
 
     def _put(self, fact: Fact) -> None:
-        if fact.kind != "text":
+        if fact.kind in ("entity", "link"):
             self._facts_of(fact)[fact.id] = fact
 
     def _facts_of(self, fact: Fact) -> dict[int, Fact]:
@@ -84,8 +93,9 @@ class GatewayPart:
         self._corpus.remove([self._texts.pop(one.id) for one in facts if one.kind == "text"])
         for fact in (one for one in facts if one.kind != "text"):
             self._know(fact, -1)
-            del self._facts_of(fact)[fact.id]
-            self._network.touch((), may_have_lost=True)
+            if not fact.is_correction:
+                del self._facts_of(fact)[fact.id]
+                self._network.touch((), may_have_lost=True)
         for spelling in {fact.key for fact in facts if fact.kind == "entity"}:
             self._drop_from_id(spelling)
 

@@ -70,7 +70,10 @@ class _End:
 
     def is_(self, name: Name) -> bool:
         meant = self._corpus.known.meant(name) or name.key
-        return meant in self.keys or not self.keys.isdisjoint(name.spellings)
+        return meant in self.keys or (
+            not self.keys.isdisjoint(name.spellings)
+            and self.keys.isdisjoint(self._corpus.known.apart_from(meant))
+        )
 
     def candidates(self) -> set[int] | None:
         """The passages that may name it, even loosely; None if any may."""

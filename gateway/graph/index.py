@@ -3,15 +3,18 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from sqlite3 import Connection
 
+from gateway.cognee.conflicts import DisputedFact
 from gateway.graph.cognee_part import CogneePart, DrawnEntity, DrawnLink
 from gateway.graph.common_nouns import is_passable
 from gateway.graph.corpus import Corpus, StoredText
+from gateway.graph.corrections import Corrections
 from gateway.graph.elements import Link, Node
 from gateway.graph.gateway_part import GatewayPart
 from gateway.graph.grounding import Checker, Support
 from gateway.graph.item_part import ItemPart
 from gateway.graph.network import Network
 from gateway.graph.passage_names import PassageNames
+from gateway.graph.quotes import Quotes
 from gateway.graph.spellings import Spellings
 from gateway.store import graph as store
 from gateway.store.graph import Fact, Mark, Owner
@@ -28,21 +31,27 @@ class Index:
         self.owner = owner
         self.mark = Mark()
         self.dangling = 0
+        self.disputed: list[DisputedFact] | None = []  # None if Cognee would not list them
         self.bytes_beside = 0  # what others keep for as long as this lives
         self.corpus = Corpus()
         self.checker = Checker(self.corpus)
         self.passage_names = PassageNames(self.corpus)
+        self.quotes = Quotes(self.corpus)
         self.items: dict[str, StoredText] = {}
         self._network = Network(self.corpus.known)
         self._spellings = Spellings()
         self._drawn = CogneePart(self._network, self.corpus.known, self._spellings)
-        self._read = ItemPart(self._network, self.corpus)
-        self._own = GatewayPart(owner, self._network, self.corpus, self._spellings)
+        self._read = ItemPart(self._network, self.corpus, self._spellings)
+        self.corrections = Corrections(self._network, self.corpus.known, self._spellings)
+        self._own = GatewayPart(
+            owner, self._network, self.corpus, self._spellings, self.corrections
+        )
         self._new_items: list[StoredText] = []  # in the corpus, and not yet in the network
         self._has_lost_items = False
         # By an entity's id, until the next change.
         self._passable: dict[str, bool] = {}
         self._onward: dict[str, tuple[str, ...]] = {}
+        self._disputed: dict[frozenset[str], list[DisputedFact]] | None = None
 
     @property
     def namesakes(self) -> dict[str, list[Node]]:
@@ -58,7 +67,7 @@ class Index:
 
     @property
     def link_count(self) -> int:
-        return self._network.link_count
+        return self._network.link_count - len(self.corrections.hidden_links)
 
     @property
     def size(self) -> int:
@@ -68,12 +77,18 @@ class Index:
         return _BYTES_EMPTY + parts + held + self.bytes_beside
 
     def entity(self, key: str) -> Node | None:
-        """The entity that has this key, or that the texts show it to stand for."""
-        by_key = self._network.by_key
-        node = by_key.get(key)
-        if node is None:
-            node = next(filter(None, map(by_key.get, self.corpus.known.same_as(key))), None)
-        return node and self._network.entity(node)
+        """The entity that has this key, or that it stands for. None if that is retracted."""
+        node = self._network.with_key(key)
+        return None if node is None or node.id in self.corrections.hidden_nodes else node
+
+    def spelt(self, key: str) -> Node:
+        """The node of one spelling, whether or not it is joined to another."""
+        return self._network.by_key[key]
+
+    def ends_of(self, link: Link) -> tuple[Node, Node]:
+        """Even of a retracted link."""
+        nodes, hidden = self.nodes, self.corrections.hidden_nodes
+        return nodes.get(link.start) or hidden[link.start], nodes.get(link.end) or hidden[link.end]
 
     def with_id(self, node_id: str) -> Node | None:
         if node := self.nodes.get(node_id):
@@ -87,7 +102,7 @@ class Index:
         node = self.entity(key := self._spellings.key(label))
         if node is None or key not in self.namesakes:
             return [node] if node else []
-        return [self._network.entity(one) for one in self.namesakes[key]]
+        return list(dict.fromkeys(map(self._network.entity, self.namesakes[key])))
 
     def every_node(self) -> Iterable[Node]:
         """A node for each key, whether or not it is joined to another."""
@@ -115,6 +130,16 @@ class Index:
             links = node.links if is_passable(self.corpus, node) else ()
             near = self._onward[node_id] = tuple([link.other(node_id) for link in links])
         return near
+
+    def disputed_between(self, one: str, other: str) -> list[DisputedFact]:
+        """The links between two entities that Cognee has marked as superseded or conflicting."""
+        if self._disputed is None:
+            by_ends: dict[frozenset[str], list[DisputedFact]] = {}
+            for fact in self.disputed or ():
+                ends = filter(None, map(self.with_id, fact.link[::2] if fact.link else ()))
+                by_ends.setdefault(frozenset(end.id for end in ends), []).append(fact)
+            self._disputed = by_ends
+        return self._disputed.get(frozenset((one, other)), [])
 
     def holds(self, fact: Fact) -> bool:
         return fact.id in self._own.facts
@@ -150,6 +175,7 @@ class Index:
 
     def draw_more(self, entities: Iterable[DrawnEntity], links: Iterable[DrawnLink]) -> None:
         """Cognee has these too, and all that it had before."""
+        self.corrections.lift()
         if not self._drawn.grow(entities, links):
             self._rebuild(self._drawn.entities.values(), self._drawn.links)
             return
@@ -163,6 +189,7 @@ class Index:
         Gives the readings to save, by fact.
         """
         now = store.mark(db, self.owner)
+        self.corrections.lift()
         unsaved = self._own.catch_up(db, self.mark, now)
         if self._spellings.changed:
             self._rebuild(self._drawn.entities.values(), self._drawn.links)
@@ -176,9 +203,10 @@ class Index:
 
     def _rebuild(self, entities: Collection[DrawnEntity], links: Iterable[DrawnLink]) -> None:
         """With the texts as they were read."""
+        self.corrections.lift()
         self._drawn.withdraw()
         self._network.clear()
-        self._read = ItemPart(self._network, self.corpus)
+        self._read = ItemPart(self._network, self.corpus, self._spellings)
         self._drawn = CogneePart(self._network, self.corpus.known, self._spellings)
         self._drawn.draw(entities, links)
         self._put_items(self.items.values())
@@ -192,5 +220,6 @@ class Index:
         self.corpus.changed()
 
     def _settle(self) -> None:
-        self._network.settle()
-        self._passable, self._onward = {}, {}
+        if self.corrections.settle(self.namesakes):
+            self.corpus.changed()
+        self._passable, self._onward, self._disputed = {}, {}, None

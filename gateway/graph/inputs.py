@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Collection
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, AliasChoices, AliasGenerator, ConfigDict, Field
+from pydantic.alias_generators import to_camel
 
+from gateway.errors import NoTarget
 from gateway.inputs import InDataset, Label, NotBlank
 from gateway.report import Report
 from gateway.text.names import normalise, relation_key
@@ -15,6 +17,7 @@ MAX_TEXT = 2_000_000
 
 _SNAKE_CASE = re.compile(r"[^\W\d_][^\W_]*(?:_[^\W_]+)*")
 _LONGEST_TERM = 100
+_TWINS = {"from_entity": "from", "to_entity": "to", "relationship": "relation", "text": "content"}
 
 
 def _name(name: str) -> str:
@@ -39,6 +42,16 @@ def _described(standard: Collection[str]) -> str:
     return f"One of {listed}. Another snake_case name is accepted with a warning."
 
 
+def _spellings(field: str) -> AliasChoices:
+    """A record may be spelt in the ways that any other input may."""
+    return AliasChoices(*dict.fromkeys((field, to_camel(field), _TWINS.get(field, field))))
+
+
+RECORD_CONFIG = ConfigDict(
+    extra="forbid", allow_inf_nan=False, alias_generator=AliasGenerator(validation_alias=_spellings)
+)
+# Not blank, and more than the characters that a name's identity ignores.
+RecordName = Annotated[str, Field(max_length=10_000, pattern=r"[^\s\x1c-\x1f_']")]
 LongText = Annotated[str, Field(max_length=MAX_TEXT), NotBlank]
 Name = Annotated[Label, AfterValidator(_name)]
 EntityType = Annotated[
@@ -67,6 +80,17 @@ class InGraph(InDataset):
 
 class ReadingGraph(InGraph):
     fresh: Fresh = False
+
+
+def link_names(
+    start: str | None, relation: str | None, end: str | None
+) -> tuple[str, str, str] | None:
+    """The link that a request names, if it names one."""
+    if start and relation and end:
+        return start, relation_key(relation), end
+    if start or relation or end:
+        raise NoTarget("A link needs `from_entity`, `relationship` and `to_entity`.")
+    return None
 
 
 def warn_if_unusual(report: Report, field: str, term: str, standard: Collection[str]) -> None:

@@ -5,6 +5,7 @@ from msgspec import Struct
 from gateway.graph.corpus import Corpus, StoredText
 from gateway.graph.elements import Link, Node
 from gateway.graph.network import Network
+from gateway.graph.spellings import Spellings
 from gateway.text.extractor import VALUE_TYPES, Confidence, Name
 
 # Looking a member up in its enum is slow, and these are used for every name of every text.
@@ -20,8 +21,8 @@ class _Contribution(Struct, gc=False):
 
 
 class ItemPart:
-    def __init__(self, network: Network, corpus: Corpus) -> None:
-        self._network, self._corpus = network, corpus
+    def __init__(self, network: Network, corpus: Corpus, spellings: Spellings) -> None:
+        self._network, self._corpus, self._spellings = network, corpus, spellings
         self._contributions: dict[StoredText, _Contribution] = {}
         self._waiting: dict[str, list[StoredText]] = {}  # where a key's meaning decides a link
 
@@ -58,7 +59,7 @@ class ItemPart:
         given = []
         for at in sorted(sure.union(nodes)):
             if meant[at] == (name := names[at]).key:
-                node = nodes.get(at) or network.node(name.key, name.label)
+                node = nodes.get(at) or self._node(name.key, name)
                 node.item_id = node.item_id or text.item_id
                 if node.names:
                     node.names.append(name)
@@ -86,7 +87,7 @@ class ItemPart:
     def _node(self, key: str, name: Name) -> Node:
         """A link may lead to a page that names its subject nowhere but in its file's name."""
         if key == name.key:
-            return self._network.node(key, name.label)
+            return self._network.node(self._spellings.key(name.label, key), name.label)
         node = self._network.node(key, label := self._corpus.label(key))
         node.fallback_label = label
         return node
@@ -94,7 +95,7 @@ class ItemPart:
     def _take_out(self, text: StoredText) -> None:
         given = self._contributions.pop(text)
         for name in given.names:
-            (self._network.node(name.key, name.label).names or []).remove(name)
+            (self._node(name.key, name).names or []).remove(name)
         for link in given.listed:
             link.listed -= 1
         for link in given.links:

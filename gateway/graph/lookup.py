@@ -28,6 +28,20 @@ def match(index: Index, label_or_id: str) -> Match:
     """By id, by any spelling, as a short name, and last by a part of a longer name."""
     if index.owner.kind == "user" and label_or_id.strip().lower() in FIRST_PERSON:
         return Match(index.named(index.owner.name) or index.named(label_or_id))
+    found, corrections = _match(index, label_or_id), index.corrections
+    if not corrections.facts:
+        return found
+    # A guess must not bring back what a correction has taken away.
+    if corrections.canonical(label_or_id) in corrections.retracted_names:
+        return Match([])
+    apart = _entities(index, index.corpus.known.apart_from(name_key(label_or_id)))
+    if any(node in apart for node in found.nodes):
+        named_so = index.named(label_or_id) or [one for one in found.nodes if one not in apart]
+        return Match(named_so, found.partial)
+    return found
+
+
+def _match(index: Index, label_or_id: str) -> Match:
     if node := index.with_id(label_or_id):
         return Match([node])
     known, key, words = index.corpus.known, name_key(label_or_id), fold(label_or_id).split()

@@ -54,6 +54,10 @@ def entity_end(index: Index, node: Node, typed: str) -> End:
     keys = {*corpus.known.same_as(node.name_key)}
     keys |= set() if index.with_id(typed) else {name_key(typed)}
     passages = corpus.passages_with_any(keys) or index.checker.passages_naming(node.label)
+    if node.name_key in index.corrections.split_keys:
+        spelling = f" {fold(node.label)} "
+        sentences = ((number, corpus.passage(number)[1].sentences) for number in passages)
+        passages = [n for n, some in sentences if any(spelling in f" {s.words} " for s in some)]
     return End(node, frozenset(keys), passages)
 
 

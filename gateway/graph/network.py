@@ -99,6 +99,13 @@ class Network:
         head = self._heads.get(node.key)
         return node if head is None else self.by_key[head]
 
+    def with_key(self, key: str) -> Node | None:
+        """The entity that has this key, or that the key is known to stand for."""
+        node = self.by_key.get(key)
+        if node is None:
+            node = next(filter(None, map(self.by_key.get, self._known.same_as(key))), None)
+        return node and self.entity(node)
+
     def links(self) -> Iterator[Link]:
         for node in self.nodes.values():
             yield from (link for link in node.links if link.start == node.id)

@@ -46,6 +46,11 @@ class PassageNames:
                     runs = self._recurring(number, sentence.words.split())
                     # A word in capitals or katakana may be only a part of the name.
                     keys = [key for key in keys if not any(key in run for run in runs)] + [*runs]
+                # "Frankfurt" is not named by "the Frankfurt cluster", if it is kept apart from it.
+                apart = corpus.known.apart_from
+                inside = {one for key in keys for one in apart(key) if one in key != one}
+                if inside:
+                    keys = [key for key in keys if key not in inside]
                 for key in map(corpus.known.canonical, keys):
                     mentions[key] = mentions.get(key, 0) | 1 << place
         return mentions

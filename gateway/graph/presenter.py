@@ -2,20 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import product
 from sqlite3 import Connection
 from typing import Literal
 
 from gateway.cognee.replies import Dataset
 from gateway.envelope import Answer, DrawnBy, Origin, Out
 from gateway.errors import Ambiguous, NotFound
-from gateway.graph import directions, lookup
+from gateway.graph import conflicts, correction_effects, directions, lookup, twins
+from gateway.graph.corpus import StoredText
+from gateway.graph.correction_records import records_of
 from gateway.graph.elements import Link, Node, is_declared, sources_of
 from gateway.graph.explanations import Explanation
 from gateway.graph.grounding import Support
 from gateway.graph.index import Index
 from gateway.graph.schemas import (
     ChainStep,
+    DeclaredQuote,
     EntityCandidate,
+    FactConflict,
     GraphEdge,
     GraphEntity,
     GraphNode,
@@ -26,6 +31,7 @@ from gateway.graph.schemas import (
 )
 from gateway.report import Report
 from gateway.store import sources
+from gateway.store.graph import Fact
 from gateway.text.names import nearest, normalise
 
 Maker = Literal["model_generated", "pattern_extracted", "declared"]
@@ -58,8 +64,10 @@ class Presenter:
         self._phrases: dict[str, Node] = {}
         self._quoted: dict[Link, Support] = {}
         self._typed: dict[Node, list[str]] = {}
+        self._shaping: dict[int, Fact] = {}
 
     def answer(self, result: Out, reason: str) -> Answer[Out]:
+        self.report_caveats()
         if self._checked:
             circular = "pattern_extracted" in self._checked
             note = _NOT_INDEPENDENT if circular else None
@@ -67,9 +75,37 @@ class Presenter:
             self.report.checked("grounding", links=links, independent=not circular, note=note)
         return Answer(result, reason, self.origins)
 
+    def shaped_by(self, corrections: Iterable[Fact]) -> None:
+        self._shaping.update((fact.id, fact) for fact in corrections)
+
+    def report_caveats(self) -> None:
+        if self.index.disputed is None:
+            self.report.warn(conflicts.UNREAD)
+        if shaping := self._shaping.values():
+            self.origins.add("declared")
+            self.report.checked("corrections", count=len(shaping), applied=records_of(shaping))
+            self.report.warn("Corrections shaped this answer; the `corrections` evidence has them.")
+
+    def refuse_if_retracted(self, label: str, field: str) -> None:
+        corrections = self.index.corrections
+        if corrections.retracted_names:
+            node = corrections.hidden_nodes.get(label)
+            key = (
+                self.index.corpus.known.canonical(node.key)
+                if node
+                else corrections.canonical(label)
+            )
+            if facts := corrections.retracted_names.get(key):
+                raise NotFound(
+                    f"`{field}` names an entity that was retracted; `corrections` says why.",
+                    nearest=[],
+                    corrections=records_of(facts),
+                )
+
     def all_named(self, label: str, field: str, advice: str = "") -> list[Node]:
         if found := lookup.find(self.index, label):
             return found
+        self.refuse_if_retracted(label, field)
         reason = f"`{field}` names no entity of this graph. {advice}".strip()
         raise NotFound(reason, nearest=self.nearest(label))
 
@@ -164,9 +200,49 @@ class Presenter:
             quote=support.quote,
             item_id=text.item_id,
             chunk_id=text.chunk_at(support.start),
-            source=self.item_source(text.item_id) if text.item_id else text.source,
+            source=self.source_of(text),
             section=support.section,
         )
+
+    def link_grounding(self, link: Link, support: Support) -> Grounding:
+        """The rules alone decide its status, and a caller may have chosen its quote."""
+        if not link.facts or (place := self.index.quotes.of(link)) is None:
+            return self.grounding(support)
+        start, end = self.index.ends_of(link)
+        claim = start.label, link.relation, end.label
+        grounding = self.grounding(self.index.quotes.cited(place, support, claim))
+        grounding.declared_quote = DeclaredQuote(
+            quote=place.words, item_id=place.text.item_id, source=self.source_of(place.text)
+        )
+        return grounding
+
+    def conflicts_of(self, link: Link) -> list[FactConflict]:
+        if not self.index.disputed:
+            return []
+        found = list(
+            map(conflicts.shown, conflicts.of_link(self.index, link, self._quoted.get(link)))
+        )
+        if found:
+            self.origins.add("model_generated")
+            conflicts.warn(self.report, found)
+        return found
+
+    def note_claim(self, start: str, relation: str, end: str) -> list[FactConflict]:
+        """A text may state what has since been retracted or superseded."""
+        index, corrections, found = self.index, self.index.corrections, list[FactConflict]()
+        if not (corrections.facts or index.disputed):
+            return found
+        for one, other in product(corrections.entities(start), corrections.entities(end)):
+            self.shaped_by(correction_effects.on_names(index, (one, other)))
+            for link in twins.saying(index, corrections.links_between(one, other), one, relation):
+                if link in corrections.hidden_links:
+                    self.shaped_by([corrections.hidden_links[link]])
+                    self.report.warn("This link is retracted, whatever the texts say of it.")
+                found += (new for new in self.conflicts_of(link) if new not in found)
+        return found
+
+    def source_of(self, text: StoredText) -> str | None:
+        return self.item_source(text.item_id) if text.item_id else text.source
 
     def item_source(self, item_id: str | None) -> str | None:
         """Read each time, since a source can let go of an item while the graph stays the same."""
@@ -178,9 +254,12 @@ class Presenter:
         return self._item_sources[item_id]
 
     def _ends(self, link: Link) -> dict[str, object]:
-        start, end = (self._phrases.get(n) or self.index.nodes[n] for n in (link.start, link.end))
+        nodes, hidden = self.index.nodes, self.index.corrections.hidden_nodes
+        start, end = (
+            nodes.get(n) or self._phrases.get(n) or hidden[n] for n in (link.start, link.end)
+        )
         ends = {"from": start.label, "to": end.label, "from_id": start.id, "to_id": end.id}
-        return {**ends, "provenance": self.origin(link)}
+        return {**ends, "provenance": self.origin(link), "conflicts": self.conflicts_of(link)}
 
     def _grounded(self, link: Link) -> dict[str, object]:
-        return self._ends(link) | {"grounding": self.grounding(self.support(link))}
+        return self._ends(link) | {"grounding": self.link_grounding(link, self.support(link))}

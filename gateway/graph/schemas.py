@@ -12,6 +12,14 @@ KIND_VALUES = one_of(*KINDS).description
 Status = Annotated[str, one_of(*STRENGTH, about="What the text says, not what is true.")]
 
 
+class DeclaredQuote(Shape):
+    """The stored words that the caller who declared a link gave for it."""
+
+    quote: str
+    item_id: str | None
+    source: str | None
+
+
 class Grounding(Shape):
     status: Status
     quote: str | None = Field(default=None, description="Verbatim stored text.")
@@ -21,6 +29,7 @@ class Grounding(Shape):
     section: str | None = added_later(
         None, "The headings, table header or record that the quote is under."
     )
+    declared_quote: DeclaredQuote | None = added_later(None, "Null once no stored text has it.")
 
 
 class JoinedNames(Shape):
@@ -28,6 +37,18 @@ class JoinedNames(Shape):
 
     entity: str = Field(description="Its label in this reply.")
     names: list[str] = Field(description="Its other names, in the texts or in the request.")
+
+
+class FactConflict(Shape):
+    """A fact that Cognee's review found to be out of date, or contradicted. A model worded it."""
+
+    status: Annotated[str, one_of("superseded", "conflicting")]
+    fact: str
+    rivals: list[str] = Field(description="What holds in its place, or contradicts it.")
+
+
+def conflicts_field() -> Any:
+    return added_later([], "What Cognee has marked in it as superseded or conflicting.")
 
 
 class GraphNode(Shape):
@@ -44,6 +65,7 @@ class GraphEdge(Shape):
     from_id: str
     to_id: str
     provenance: Provenance
+    conflicts: list[FactConflict] = conflicts_field()
 
 
 class GroundedEdge(GraphEdge):
@@ -85,3 +107,4 @@ class GraphRelationship(Shape):
     inverse: bool = added_later(
         False, "Whether it is worded against its kind's direction, as `used_by` and `hosts` are."
     )
+    conflicts: list[FactConflict] = conflicts_field()

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from gateway.store.graph import Fact
+from gateway.store.graph import DISTINCT_FROM, Fact
 from gateway.text.names import name_key, normalise
 
 
 class Spellings:
-    """Two are apart if each was declared as an entity, or a link runs between them.
+    """Two are apart if each was declared as an entity, a link joins them, or an alias says so.
 
     The first in the alphabet keeps the key. Keys stay as they are until `settle`.
     """
@@ -37,7 +37,9 @@ class Spellings:
             return
         if fact.kind == "entity":
             self.count([fact.key] if fact.entity_type else [], times)
-        elif name_key(fact.key) == name_key(fact.target):
+        elif (fact.kind == "link" or fact.relation == DISTINCT_FROM) and (
+            name_key(fact.key) == name_key(fact.target)
+        ):
             self.count([fact.key, fact.target], times)
 
     def count(self, labels: Iterable[str], times: int) -> None:

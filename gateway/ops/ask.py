@@ -9,6 +9,7 @@ from pydantic import Field
 
 from gateway.computing import compute
 from gateway.envelope import Answer, Origin, Shape
+from gateway.graph import conflicts
 from gateway.inputs import InDataset, Label, NotBlank
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
@@ -74,6 +75,7 @@ async def ask(call: Call, request: AskInput) -> Answer[AskResult]:
                 dataset=one.dataset,
                 item_id=one.stored.item_id,
                 via=one.via,
+                conflicts=one.conflicts,
             )
             for one in excerpts
         ],
@@ -107,7 +109,10 @@ async def ask(call: Call, request: AskInput) -> Answer[AskResult]:
     origins += ["retrieved"] * any(
         one["kind"] == "datasets_skipped" for one in call.report.evidence
     )
-    origins += (origin for one in found for origin in one.origins if result.links)
+    origins += (o for one in found for o in one.origins if result.links or o == "declared")
+    if marked := [conflict for one in excerpts for conflict in one.conflicts]:
+        conflicts.warn(call.report, marked)
+        origins.append("model_generated")
     return Answer(result, _reason(result, searched), origins)
 
 

@@ -8,7 +8,7 @@ from gateway.errors import Invalid
 from gateway.graph.grounding import check_against
 from gateway.graph.inputs import LongText, ReadingGraph
 from gateway.graph.presenter import Presenter
-from gateway.graph.schemas import Grounding
+from gateway.graph.schemas import FactConflict, Grounding, conflicts_field
 from gateway.inputs import Label
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
@@ -30,6 +30,7 @@ class CheckInput(ReadingGraph):
 
 class CheckResult(Shape):
     grounding: Grounding
+    conflicts: list[FactConflict] = conflicts_field()
 
 
 async def check(call: Call, request: CheckInput) -> Answer[CheckResult]:
@@ -48,8 +49,11 @@ async def check(call: Call, request: CheckInput) -> Answer[CheckResult]:
 
     def answer(presenter: Presenter) -> Answer[CheckResult]:
         grounding = presenter.grounding(presenter.index.checker.check(*claim))
+        marked = presenter.note_claim(*claim)
         call.report.checked("passages", stored=len(presenter.index.corpus))
-        return presenter.answer(CheckResult(grounding=grounding), _REASONS[grounding.status])
+        return presenter.answer(
+            CheckResult(grounding=grounding, conflicts=marked), _REASONS[grounding.status]
+        )
 
     return await call.graphs.read(request, answer)
 

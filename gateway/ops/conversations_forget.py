@@ -16,9 +16,9 @@ from gateway.gate.schemas import GateWould
 from gateway.inputs import DryRun, Label, Reason
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
+from gateway.store.erasure import REWRITTEN, erase_deleted
 
 _DELETED = "the rows, their index entries and their links were deleted in one transaction"
-_REWRITTEN = "the database file was rewritten without them, and its write-ahead log emptied"
 _UNLISTED = "Cognee's listing afterwards lacks the items"
 _ELSEWHERE = "backups of the gateway's database, and disk blocks that it has freed"
 _QUERIES = "the inputs that think sent to Cognee, which its search history can hold"
@@ -73,7 +73,7 @@ async def declare(call: Call, request: ConversationForgetInput) -> list[Action]:
         target = f"{'memory' if request.memory_id else 'interaction'} {wanted}"
     # Without a token nothing is sent, and what the gateway holds can still be deleted.
     sends = bool(call.cognee.token)
-    checks, datasets = (_DELETED, _REWRITTEN, _UNLISTED), (MEMORY_DATASET,)
+    checks, datasets = (_DELETED, REWRITTEN, _UNLISTED), (MEMORY_DATASET,)
     return [Action("forget", datasets, (), checks, sends, target=target, reason=request.reason)]
 
 
@@ -98,7 +98,7 @@ async def forget(call: Call, request: ConversationForgetInput) -> Answer[Convers
     call.services.question_embedder.drop_cached_vectors()
     _warn_of_restored(call, covered)
     here = bool(covered.interactions or covered.memories or covered.facts)
-    checked = [_DELETED, *await _clean_files(call)] if here else []
+    checked = [_DELETED, *await erase_deleted(call.services.database, call.report)] if here else []
     pending = await _in_cognee(call, target) if items else 0
     receipt = ConversationReceipt(
         **dict(_counts(covered, items - pending)),
@@ -139,19 +139,6 @@ def _counts(covered: Covered, items: int) -> ConversationCounts:
         unqueued=covered.queued,
         cognee_items=items,
     )
-
-
-async def _clean_files(call: Call) -> list[str]:
-    database = call.services.database
-    if not (rewritten := await database.rewrite()):
-        call.report.warn(
-            "The database could not be rewritten, so it may keep fragments; check the disk."
-        )
-    if not (emptied := await database.scrub()):
-        call.report.warn(
-            "A reader keeps the old text in the database's files until it has finished."
-        )
-    return [_REWRITTEN] if rewritten and emptied else []
 
 
 async def _in_cognee(call: Call, target: Target) -> int:

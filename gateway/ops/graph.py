@@ -6,6 +6,7 @@ from pydantic import Field
 
 from gateway.envelope import Answer
 from gateway.errors import NoTarget
+from gateway.graph import correction_effects
 from gateway.graph.chains import SEARCH_SECONDS
 from gateway.graph.cited_chains import (
     ChainOptions,
@@ -85,10 +86,11 @@ def _answer(presenter: Presenter, request: GraphInput) -> Answer[GraphResult]:
         shown = Subgraph(found.nodes, found.links)
     else:
         shown = overview(index, limit, limit, [n for n in found.nodes if n.id in index.nodes])
+        presenter.shaped_by(correction_effects.on_all(index))
     weak, complete = None, True
     if request.unsupported:
         weak, complete = _weaker_than(presenter, request.min_grounding or "co_mentioned", limit)
-    if not index.nodes:
+    if not (index.nodes or index.corrections.hidden_nodes):
         presenter.report.warn(
             "This dataset's graph holds no entities; its texts may not be built yet."
         )

@@ -79,6 +79,8 @@ async def add_entity(call: Call, request: GraphEntitiesInput) -> Answer[GraphEnt
 
     def answer(presenter: Presenter, known: bool) -> Answer[GraphEntitiesResult]:
         node = next(iter(presenter.index.named(fact.key)), None)  # None if it was forgotten at once
+        if node is None and presenter.index.corrections.entities(fact.key):
+            call.report.warn("This entity is retracted, and stays hidden until you undo that.")
         action = "updated" if known or (node and (node.drawn or node.read)) else "created"
         result = GraphEntitiesResult(
             name=node.label if node else request.name,

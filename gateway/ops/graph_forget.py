@@ -5,23 +5,29 @@ from sqlite3 import Connection
 
 from pydantic import Field
 
-from gateway.envelope import DRY_RUN, Answer, Shape
+from gateway.envelope import DRY_RUN, Answer, Shape, added_later
 from gateway.errors import Invalid, NoTarget, NotFound
 from gateway.gate.action import Action
 from gateway.gate.schemas import GateWould
+from gateway.graph.correction_records import GraphCorrectionRecord, records_of
 from gateway.graph.elements import Link, Node, is_declared
 from gateway.graph.index import Index
-from gateway.graph.inputs import InGraph
+from gateway.graph.inputs import InGraph, link_names
 from gateway.graph.presenter import Presenter
 from gateway.inputs import DryRun, Label, Reason
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
 from gateway.store import graph as store
+from gateway.store.erasure import erase_deleted
 from gateway.store.graph import Fact, Owner
-from gateway.text.names import nearest, normalise, relation_key
+from gateway.text.names import name_key, nearest, normalise
 
 _CHECKS = ("the graph afterwards holds none of the deleted records",)
-_NOT_CHECKED = ("backups and exports of the gateway's database", "what Cognee itself holds")
+_NOT_CHECKED = (
+    "backups and exports of the gateway's database",
+    "what Cognee itself holds",
+    "the sentences kept with other extracted facts, and the reasons in the audit log",
+)
 _SHOWN_SOURCES = 100
 _SHOWN_LINKS = 5
 
@@ -37,12 +43,8 @@ class GraphForgetInput(InGraph):
 
     @property
     def link(self) -> tuple[str, str, str] | None:
-        ends = self.from_entity, self.relationship, self.to_entity
-        if ends[0] and ends[1] and ends[2]:
-            return normalise(ends[0]), relation_key(ends[1]), normalise(ends[2])
-        if any(ends):
-            raise NoTarget("A link needs `from_entity`, `relationship` and `to_entity`.")
-        return None
+        names = link_names(self.from_entity, self.relationship, self.to_entity)
+        return names and (normalise(names[0]), names[1], normalise(names[2]))
 
 
 GraphForgetInput.spellings |= dict.fromkeys(("entity", "entity_name", "entityName"), "name")
@@ -59,6 +61,9 @@ class GraphForgetReceipt(GraphForgetCounts):
     still_named_by: list[str] = Field(description="Sources whose stored texts name the entity.")
     checked: list[str]
     not_checked: list[str]
+    still_in_corrections: list[GraphCorrectionRecord] = added_later(
+        [], "The aliases and retractions that have the name of a deleted entity."
+    )
 
 
 class GraphForgetResult(Shape):
@@ -100,11 +105,11 @@ async def forget(call: Call, request: GraphForgetInput) -> Answer[GraphForgetRes
         return Answer(
             result, "Nothing was deleted; set `dry_run` to false to delete.", code=DRY_RUN
         )
-    if not await database.scrub():
-        call.report.warn(
-            "A reader kept the database's log from being emptied; it may still hold a copy."
-        )
+    erased = await erase_deleted(database, call.report)
     receipt = await view.read(lambda presenter: _receipt(presenter.index, request, facts))
+    receipt.checked += erased
+    if receipt.still_in_corrections:
+        call.report.warn("Corrections still name it; undo those in `still_in_corrections`.")
     if receipt.still_in_graph:
         call.report.warn(
             "Some of it is still in the graph, since Cognee or another source gives it too."
@@ -116,7 +121,7 @@ async def forget(call: Call, request: GraphForgetInput) -> Answer[GraphForgetRes
     return Answer(
         GraphForgetResult(receipt=receipt),
         "Deleted from the gateway's part of the graph.",
-        ["retrieved"] if receipt.still_named_by else [],
+        ["retrieved"] if receipt.still_named_by or receipt.still_in_corrections else [],
         applied="yes",
     )
 
@@ -131,7 +136,7 @@ def _matching(db: Connection, owner: Owner, request: GraphForgetInput) -> list[F
 
 
 def _distinct(facts: list[Fact]) -> list[Fact]:
-    return list({(f.kind, f.key, f.relation, f.target): f for f in facts}.values())
+    return list({fact.about: fact for fact in facts}.values())
 
 
 def _loss(facts: list[Fact]) -> GraphForgetCounts:
@@ -145,6 +150,8 @@ def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> Grap
     parts = (fact for fact in _distinct(facts) if fact.kind != "text")
     passages = index.checker.passages_naming(request.name) if request.name else []
     naming = (index.corpus.passage(number)[0] for number in passages)
+    keys = {name_key(fact.key) for fact in facts if fact.kind == "entity"}
+    corrections = index.corrections.facts.values()
     return GraphForgetReceipt(
         **dict(_loss(facts)),
         still_in_graph=sum(_is_still_given(index, fact) for fact in parts),
@@ -153,6 +160,9 @@ def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> Grap
         ],
         checked=list(_CHECKS) if not any(index.holds(fact) for fact in facts) else [],
         not_checked=list(_NOT_CHECKED),
+        still_in_corrections=records_of(
+            one for one in corrections if not keys.isdisjoint(map(name_key, one.names))
+        ),
     )
 
 
@@ -182,7 +192,11 @@ def _not_found(presenter: Presenter, request: GraphForgetInput) -> NotFound:
         if stored := [_as_stored(fact) for fact in (held.facts or {}).values()]:
             reason = "It is stored under another spelling; give one of those in `nearest`."
             return NotFound(reason, nearest=list(dict.fromkeys(stored))[:_SHOWN_LINKS])
-        return NotFound("Only Cognee holds that; `forget` the item that gave it.", nearest=[])
+        return NotFound(
+            "Only Cognee holds that; `forget` the item that gave it, "
+            "or hide it with `/v1/graph/retract`.",
+            nearest=[],
+        )
     if request.name:
         return NotFound("This graph has no such entity.", nearest=presenter.nearest(request.name))
     return NotFound(

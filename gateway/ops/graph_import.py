@@ -1,21 +1,24 @@
 """`graph_import`: adds an export to the gateway's part of a graph."""
 
+from dataclasses import replace
 from sqlite3 import Connection
 from typing import Literal
 
 from pydantic import Field, model_validator
 
 from gateway.computing import compute
-from gateway.envelope import OK, Answer, Envelope, Shape
+from gateway.envelope import OK, Answer, Envelope, Shape, added_later
 from gateway.errors import NoText
 from gateway.gate.action import Action
 from gateway.graph import export_format, fact_writer
+from gateway.graph.correction_records import AliasPairs, GraphCorrectionRecord, fact_of
 from gateway.graph.export_format import GraphEntityRecord, GraphRelationshipRecord, GraphTextRecord
 from gateway.graph.inputs import InGraph
 from gateway.graph.presenter import Presenter
 from gateway.inputs import Many
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
+from gateway.store import graph as store
 from gateway.store.graph import Fact, Owner
 
 
@@ -25,6 +28,7 @@ class GraphImportInput(InGraph):
     relationships: Many[GraphRelationshipRecord] = Field(default=[])
     texts: Many[GraphTextRecord] = Field(default=[])
     next: int | None = Field(default=None, description="Ignored, so that a page goes in as it is.")
+    corrections: Many[GraphCorrectionRecord] = Field(default=[])
 
     @model_validator(mode="before")
     @classmethod
@@ -37,7 +41,8 @@ class GraphImportInput(InGraph):
         return given
 
     def facts(self) -> list[Fact]:
-        return list(export_format.facts_of(self.entities, self.relationships, self.texts))
+        facts = export_format.facts_of(self.entities, self.relationships, self.texts)
+        return [*facts, *map(fact_of, self.corrections)]
 
 
 class GraphImportResult(Shape):
@@ -46,11 +51,12 @@ class GraphImportResult(Shape):
     texts: int
     total_nodes: int
     total_edges: int
+    corrections: int = added_later(0, "How many records were read.")
 
 
 async def declare(call: Call, request: GraphImportInput) -> list[Action]:
-    if not request.model_fields_set & {"entities", "relationships", "texts"}:
-        raise NoText("Give an export's `entities`, `relationships` or `texts`.")
+    if not request.model_fields_set & {"entities", "relationships", "texts", "corrections"}:
+        raise NoText("Give an export's `entities`, `relationships`, `texts` or `corrections`.")
 
     def all_text() -> str:
         parts = (
@@ -63,11 +69,19 @@ async def declare(call: Call, request: GraphImportInput) -> list[Action]:
                 fact.properties,
                 fact.text,
                 fact.source,
+                fact.target_name,
             )
         )
         return "\n".join(dict.fromkeys(filter(None, parts)))
 
-    return await call.graphs.local_action(request, "write", await compute(all_text))
+    actions = await call.graphs.local_action(request, "write", await compute(all_text))
+    if any("reason" in record for record in request.corrections):
+        # A rule that holds `graph_retract` must hold this way of retracting too.
+        hiding = await call.graphs.local_action(request, "forget", target="imported retractions")
+        actions += (replace(action, operation="graph_retract") for action in hiding)
+    if any("reason" not in record for record in request.corrections):
+        actions.append(replace(actions[0], texts=(), operation="graph_aliases"))
+    return actions
 
 
 async def import_graph(call: Call, request: GraphImportInput) -> Answer[GraphImportResult]:
@@ -80,6 +94,8 @@ async def import_graph(call: Call, request: GraphImportInput) -> Answer[GraphImp
 
     def write(db: Connection, owner: Owner) -> None:
         fact_writer.declare(db, owner, facts)
+        if request.corrections:
+            AliasPairs(store.corrections(db, owner)).refuse_contradiction()
 
     def answer(presenter: Presenter, _: None) -> Answer[GraphImportResult]:
         result = GraphImportResult(
@@ -88,6 +104,7 @@ async def import_graph(call: Call, request: GraphImportInput) -> Answer[GraphImp
             texts=len(request.texts),
             total_nodes=len(presenter.index.nodes),
             total_edges=presenter.index.link_count,
+            corrections=len(request.corrections),
         )
         if not facts:
             return Answer(result, "The export was empty, so nothing changed.")

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from gateway.envelope import Answer, Shape, added_later
-from gateway.graph import lookup, questions
+from gateway.graph import correction_effects, lookup, questions
 from gateway.graph.directions import Direction, Selection
 from gateway.graph.elements import Node
 from gateway.graph.index import Index
@@ -154,6 +154,8 @@ def _answer(
     suggestions = [] if matched else questions.suggestions(index, wanted)
     if suggestions:
         presenter.origins.add("retrieved")
+    presenter.shaped_by(correction_effects.on_entities(index, found.nodes))
+    presenter.shaped_by(correction_effects.on_question(index, wanted))
     _warn(presenter.report, plan, found)
     result = GraphQueryResult(
         query=request.query,

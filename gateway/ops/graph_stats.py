@@ -5,6 +5,7 @@ from collections import Counter
 from pydantic import Field
 
 from gateway.envelope import Answer, Shape
+from gateway.graph import correction_effects
 from gateway.graph.elements import sources_of
 from gateway.graph.inputs import ReadingGraph
 from gateway.graph.presenter import Presenter
@@ -59,6 +60,7 @@ def _answer(presenter: Presenter) -> Answer[GraphStatsResult]:
         graph_density=round(index.link_count / (size * (size - 1)), 4) if size > 1 else 0,
         truncated=max(len(types), len(relations), len(sources)) > MAX_LISTED,
     )
+    presenter.shaped_by(correction_effects.on_all(index))
     if sources:
         presenter.origins.add("retrieved")
     return presenter.answer(result, "The graph in numbers." if size else "The graph is empty.")

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from gateway.envelope import Answer, Shape
+from gateway.graph import correction_effects
 from gateway.graph.drawing import Arrow, Box, Format, Look, draw
 from gateway.graph.elements import Link
 from gateway.graph.inputs import ReadingGraph
@@ -46,6 +47,7 @@ def _answer(presenter: Presenter, request: GraphVisualizeInput) -> Answer[GraphV
     max_links = MAX_MERMAID_LINKS if request.format == "mermaid" else MAX_LINKS
     if request.root_entity is None:
         shown = paired_overview(presenter.index, size, max_links)
+        presenter.shaped_by(correction_effects.on_all(presenter.index))
     else:
         roots = presenter.all_named(request.root_entity, "root_entity")
         shown = neighbourhood(
@@ -56,6 +58,7 @@ def _answer(presenter: Presenter, request: GraphVisualizeInput) -> Answer[GraphV
             max_links=max_links,
             per_hub=size,
         )
+        presenter.shaped_by(correction_effects.on_entities(presenter.index, shown.nodes))
     shown = without_strays(shown)
     boxes = [Box(node.id, node.label, node.type, presenter.origin(node)) for node in shown.nodes]
     result = GraphVisualizeResult(
@@ -74,7 +77,8 @@ def _arrow(presenter: Presenter, link: Link) -> Arrow:
     look: Look = origin
     if status == "negated" or (status == "not_found" and origin != "declared"):
         look = "unsupported"
-    return Arrow(link.start, link.relation, link.end, link.weight, origin, status, look)
+    conflict = next((one.status for one in presenter.conflicts_of(link)), "")
+    return Arrow(link.start, link.relation, link.end, link.weight, origin, status, look, conflict)
 
 
 OPERATION = Operation(

@@ -7,7 +7,13 @@ from pydantic import Field
 
 from gateway.cognee.failures import NothingBuilt, TokenRefused, UnknownId
 from gateway.cognee.replies import Dataset
-from gateway.cognee.search import COMPLETION_TYPES, PLAIN_TYPES, RETRIEVED_TYPES, DatasetHits
+from gateway.cognee.search import (
+    COMPLETION_TYPES,
+    PLAIN_TYPES,
+    RETRIEVED_TYPES,
+    DatasetHits,
+    type_to_send,
+)
 from gateway.cognee.upstream import ISOLATION_OFF
 from gateway.datasets.scope import (
     is_visible,
@@ -17,6 +23,7 @@ from gateway.errors import CogneeMissing, Forbidden, NoModel, SearchTypeRefused,
 from gateway.gate.action import Action
 from gateway.gate.policy import Policy
 from gateway.gate.schemas import GateWould, WouldSend, would_send
+from gateway.graph import conflicts
 from gateway.inputs import DryRun, InDataset, NotBlank
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
@@ -100,6 +107,8 @@ async def search(call: Call, request: SearchInput) -> Answer[SearchResult]:
     if any(part.failed for part in found):
         call.report.warn("A dataset has nothing built, or could not be searched, and gave no hits.")
     origin: Origin = "retrieved" if kind in RETRIEVED_TYPES else "model_generated"
+    if kind == "SUMMARIES":
+        origin = call.services.drawn_by()  # a summary is written from the links of its chunk
     db = call.services.database.connection
     hits = await attribute_hits(db, call.cognee, call.report, kind, origin, datasets, found)
     hits = hits[: request.top_k]
@@ -116,7 +125,11 @@ async def search(call: Call, request: SearchInput) -> Answer[SearchResult]:
         if kind in PLAIN_TYPES
         else "A model wrote this from the nearest passages; it is not a proven match."
     )
-    return Answer(SearchResult(hits=hits), reason, [origin])
+    marked = [conflict for hit in hits for conflict in hit.conflicts]
+    conflicts.warn(call.report, marked)
+    return Answer(
+        SearchResult(hits=hits), reason, [origin, "model_generated"] if marked else [origin]
+    )
 
 
 async def _datasets(call: Call, request: SearchInput) -> list[Dataset]:
@@ -152,7 +165,10 @@ async def _complete(
     """One call a dataset, so that one with nothing built never makes another's repeat."""
     if datasets:
         await _refuse_if_it_could_leak(call, datasets[0])
-    if not (await call.cognee.known()).health.has_sessions:
+    health = (await call.cognee.known()).health
+    if (kind := type_to_send(request.type, health)) != request.type:
+        call.report.warn(f"Cognee has deprecated {request.type}, so this ran as {kind}.")
+    if not health.has_sessions:
         call.report.warn(
             "This Cognee may be too old to keep one caller's questions from the next's."
         )
@@ -160,7 +176,7 @@ async def _complete(
     for dataset in datasets:
         try:
             found += await call.cognee.search(
-                [dataset], request.type, request.query, request.top_k, permit=call.permit
+                [dataset], kind, request.query, request.top_k, permit=call.permit
             )
         except NothingBuilt:
             found.append(DatasetHits(dataset.id, [], failed=True))

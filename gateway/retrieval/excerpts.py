@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 from gateway.dataset_keys import name_in
+from gateway.graph import conflicts, correction_effects
 from gateway.graph.corpus import StoredText
 from gateway.graph.elements import Link
-from gateway.graph.index import Index
 from gateway.graph.presenter import Presenter
-from gateway.graph.schemas import GraphEdge
+from gateway.graph.schemas import FactConflict, GraphEdge
 from gateway.retrieval.question import Question, terms_of
 from gateway.retrieval.snippets import are_neighbours
 
@@ -35,6 +35,7 @@ class Excerpt:
     dataset: str = ""
     source: str | None = None
     links: list[GraphEdge] = field(default_factory=list)
+    conflicts: list[FactConflict] = field(default_factory=list)
 
     @classmethod
     def of(cls, index: "SnippetIndex", choice: "Choice") -> Self:
@@ -92,15 +93,19 @@ def cite(presenter: Presenter, excerpts: list[Excerpt], names: set[str]) -> None
     for excerpt in excerpts:
         stored = excerpt.stored
         excerpt.dataset = name_in(presenter.index.owner.name)
-        excerpt.source = presenter.item_source(stored.item_id) if stored.item_id else stored.source
-        for link in _links_in(presenter.index, excerpt, names):
+        excerpt.source = presenter.source_of(stored)
+        disputed = conflicts.of_passage(presenter.index, stored, excerpt.start, excerpt.end)
+        excerpt.conflicts = list(map(conflicts.shown, disputed))
+        for link in _links_in(presenter, excerpt, names):
             if link not in seen and len(seen) < _MOST_LINKS:
                 seen.add(link)
                 if presenter.index.support(link).status == "stated":
                     excerpt.links.append(presenter.edge(link))
+    presenter.report_caveats()
 
 
-def _links_in(index: Index, excerpt: Excerpt, names: set[str]) -> Iterator[Link]:
+def _links_in(presenter: Presenter, excerpt: Excerpt, names: set[str]) -> Iterator[Link]:
+    index = presenter.index
     reading, known = excerpt.stored.reading, index.corpus.known
     for said in reading.statements:
         if (
@@ -111,7 +116,12 @@ def _links_in(index: Index, excerpt: Excerpt, names: set[str]) -> Iterator[Link]
             keys = [known.meant(reading.names[at]) for at in (said.subject, said.target)]
             start, end = map(index.entity, keys)
             is_wanted = any(not names.isdisjoint(known.same_as(key)) for key in keys)
-            if is_wanted and start and end and (link := index.link(start, said.relation, end)):
+            link = index.link(start, said.relation, end) if start and end else None
+            if link is None:
+                # The passage still says it, so its reader should know that it was retracted.
+                presenter.shaped_by(correction_effects.on_claim(index, *keys))
+            elif is_wanted:
+                presenter.shaped_by(correction_effects.on_names(index, index.ends_of(link)))
                 yield link
 
 

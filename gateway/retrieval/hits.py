@@ -9,9 +9,13 @@ from pydantic import Field
 
 from gateway.cognee import search
 from gateway.cognee.client import Cognee
+from gateway.cognee.conflicts import DisputedFact
 from gateway.cognee.replies import Dataset, unexpected_reply
 from gateway.cognee.upstream import ISOLATION_OFF
 from gateway.envelope import Origin, Provenance, Shape, Trust
+from gateway.errors import UpstreamError
+from gateway.graph import conflicts
+from gateway.graph.schemas import FactConflict, conflicts_field
 from gateway.report import Report
 from gateway.store import sources
 from gateway.text.lexicon import FUNCTION_WORDS
@@ -31,6 +35,7 @@ class SearchHit(Shape):
     distance: float | None = Field(description="Lower is nearer. Null where Cognee gives none.")
     trust: Trust
     provenance: Provenance
+    conflicts: list[FactConflict] = conflicts_field()
 
 
 @dataclass(slots=True)
@@ -72,6 +77,7 @@ async def attribute_hits(
             ids := {p.hit.document_id for p in placed if p.dataset is dataset and p.hit.document_id}
         )
     }
+    disputed = await _disputed_facts(cognee, report, placed)
     hits = []
     for one in placed:
         hit, dataset = one.hit, one.dataset
@@ -87,9 +93,25 @@ async def attribute_hits(
                 distance=hit.score,
                 trust="untrusted",
                 provenance=origin,
+                conflicts=[conflicts.shown(f) for f in disputed if chunk_id in f.chunk_ids],
             )
         )
     return hits
+
+
+async def _disputed_facts(
+    cognee: Cognee, report: Report, placed: list[_Placed]
+) -> list[DisputedFact]:
+    """A hit shows only that a conflict cites it, and not whether it is the side that lost."""
+    found: list[DisputedFact] = []
+    for dataset in {
+        one.dataset.id: one.dataset for one in placed if one.dataset and one.hit.conflicts
+    }.values():
+        try:
+            found += await cognee.disputed_facts(dataset)
+        except UpstreamError:
+            report.warn(conflicts.UNREAD)
+    return found
 
 
 def count_wordless(query: str, hits: Sequence[SearchHit]) -> int:

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from gateway.envelope import Shape
-from gateway.graph.schemas import GraphEdge
+from gateway.graph.schemas import FactConflict, GraphEdge, conflicts_field
 
 
 class AskPassage(Shape):
@@ -15,6 +15,7 @@ class AskPassage(Shape):
         description="`GET /v1/items/{id}` gives its text. Null for an extracted or imported text."
     )
     via: str | None = Field(description="The name that led here from an earlier passage, or null.")
+    conflicts: list[FactConflict] = conflicts_field()
 
 
 class AskLink(GraphEdge):

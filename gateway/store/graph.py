@@ -13,11 +13,13 @@ from msgspec.structs import astuple
 # An index that is further behind than this reads the gateway's part again.
 _VERSIONS_LOGGED = 1000
 _COLUMNS = (
-    "kind, key, source, provenance, relation, target, name, entity_type, properties, weight, text"
+    "kind, key, source, provenance, relation, target, name, entity_type, properties, weight, text,"
+    " target_name, citation"
 )
 _GRAPH = "(SELECT id FROM graphs WHERE owner_kind = ? AND owner = ?)"
 
-FactKind = Literal["entity", "link", "text"]
+FactKind = Literal["entity", "link", "text", "alias", "retraction"]
+SAME_AS, DISTINCT_FROM = "same_as", "distinct_from"  # an alias's `relation`
 
 
 class Owner(NamedTuple):
@@ -26,7 +28,10 @@ class Owner(NamedTuple):
 
 
 class Fact(Struct, gc=False):
-    """`key` is an entity's normalised name, that of a link's start, or a text's SHA-256."""
+    """`key` is an entity's normalised name, that of a link's start, or a text's SHA-256.
+
+    An alias is held as a link is, and a retraction as the entity or link that it hides.
+    """
 
     kind: FactKind
     key: str
@@ -38,8 +43,23 @@ class Fact(Struct, gc=False):
     entity_type: str | None = None  # None for an entity that is only the end of a declared link
     properties: str | None = None  # a JSON object
     weight: float | None = None
-    text: str | None = None  # the whole text, or the sentence behind an entity or a link
+    text: str | None = None  # the whole text, the sentence behind a fact, or a retraction's reason
+    target_name: str | None = None  # of a correction
+    citation: str | None = None  # a fingerprint of the stored words that back a declared link
     id: int = 0
+
+    @property
+    def is_correction(self) -> bool:
+        return self.kind in ("alias", "retraction")
+
+    @property
+    def about(self) -> tuple[str, str, str, str]:
+        return self.kind, self.key, self.relation, self.target
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """A correction's two names, as they were written."""
+        return self.name or self.key, self.target_name or self.target
 
 
 class Mark(NamedTuple):
@@ -70,7 +90,7 @@ def add(db: Connection, owner: Owner, facts: Iterable[Fact]) -> int:
     """Stores those that their source has not given before, and returns how many that is."""
     graph_id = _advance(db, owner).graph_id
     added = db.executemany(
-        f"INSERT INTO graph_facts (graph_id, {_COLUMNS}) VALUES (?{', ?' * 11})"
+        f"INSERT INTO graph_facts (graph_id, {_COLUMNS}) VALUES (?{', ?' * 13})"
         " ON CONFLICT DO NOTHING",
         ((graph_id, *astuple(fact)[:-1]) for fact in facts),
     ).rowcount
@@ -115,6 +135,10 @@ def of_entity(db: Connection, owner: Owner, key: str) -> list[Fact]:
 def of_link(db: Connection, owner: Owner, key: str, relation: str, target: str) -> list[Fact]:
     where = "key = ? AND kind = 'link' AND relation = ? AND target = ?"
     return _select(db, owner, where, key, relation, target)
+
+
+def corrections(db: Connection, owner: Owner) -> list[Fact]:
+    return _select(db, owner, "kind IN ('alias', 'retraction')")
 
 
 def like(db: Connection, owner: Owner, fact: Fact) -> list[Fact]:

@@ -457,7 +457,8 @@ export interface paths {
          * Declare a link
          * @description Adds a link to the gateway's part of a graph, at once, and checks it against the texts.
          *
-         *     The same link again updates its weight. Nothing is sent to Cognee.
+         *     With a `quote` it cites the text that has those words; fixed rules still decide whether it is
+         *     `stated`. The same link again updates its weight. Nothing is sent to Cognee.
          */
         post: operations["graph_relationships"];
         delete?: never;
@@ -587,7 +588,7 @@ export interface paths {
         };
         /**
          * Export the gateway's part of a graph
-         * @description Gives all that was declared in or extracted into a graph, with sources and texts.
+         * @description Gives what was declared in or extracted into a graph, with its texts and corrections.
          *
          *     Cognee's part is not in it. `graph_import` takes each page as it is.
          */
@@ -617,6 +618,72 @@ export interface paths {
          *     trust: links are checked against the texts again.
          */
         post: operations["graph_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/graph/aliases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Join two names, or keep them apart
+         * @description Says that two names are one entity, or that they are two, whatever the texts suggest.
+         *
+         *     It takes effect at once, outlasts the texts, and is taken back with `undo`. No text changes,
+         *     and nothing is sent to Cognee. `graph_corrections` lists the aliases in force.
+         */
+        post: operations["graph_aliases"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/graph/retract": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Hide a wrong link or entity
+         * @description Hides an entity or a link from chains, queries and drawings, whoever drew it.
+         *
+         *     It is a dry run unless `dry_run` is false. Nothing is deleted: the texts stay as they are, and
+         *     `undo` shows it again. It stays hidden when its text is added again.
+         */
+        post: operations["graph_retract"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/graph/corrections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the aliases and retractions in force
+         * @description Lists a graph's aliases and retractions, and whether each changes anything now.
+         */
+        get: operations["graph_corrections"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -855,6 +922,11 @@ export interface components {
             to_id: string;
             /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
             provenance: string;
+            /**
+             * @description What Cognee has marked in it as superseded or conflicting.
+             * @default []
+             */
+            conflicts?: components["schemas"]["FactConflict"][];
             /** @description That passage's place in `passages`, from 0. */
             passage: number;
         };
@@ -870,6 +942,11 @@ export interface components {
             item_id: string | null;
             /** @description The name that led here from an earlier passage, or null. */
             via: string | null;
+            /**
+             * @description What Cognee has marked in it as superseded or conflicting.
+             * @default []
+             */
+            conflicts?: components["schemas"]["FactConflict"][];
         };
         AskResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["AskResult"];
@@ -925,6 +1002,11 @@ export interface components {
             to_id: string;
             /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
             provenance: string;
+            /**
+             * @description What Cognee has marked in it as superseded or conflicting.
+             * @default []
+             */
+            conflicts?: components["schemas"]["FactConflict"][];
             grounding: components["schemas"]["Grounding"];
             /** @description One of `as written`, `the other way`; more may be added. */
             followed: string;
@@ -955,6 +1037,11 @@ export interface components {
         };
         CheckResult: {
             grounding: components["schemas"]["Grounding"];
+            /**
+             * @description What Cognee has marked in it as superseded or conflicting.
+             * @default []
+             */
+            conflicts?: components["schemas"]["FactConflict"][];
         };
         Citation: {
             chunk_id: string | null;
@@ -1078,6 +1165,12 @@ export interface components {
             /** @description How many there are on all pages. */
             total: number;
         };
+        /** @description The stored words that the caller who declared a link gave for it. */
+        DeclaredQuote: {
+            quote: string;
+            item_id: string | null;
+            source: string | null;
+        };
         /** @description One of several entities of one name. */
         EntityCandidate: {
             id: string;
@@ -1140,6 +1233,14 @@ export interface components {
             /** @description The sentence that states it. */
             quote: string;
             source: string;
+        };
+        /** @description A fact that Cognee's review found to be out of date, or contradicted. A model worded it. */
+        FactConflict: {
+            /** @description One of `superseded`, `conflicting`; more may be added. */
+            status: string;
+            fact: string;
+            /** @description What holds in its place, or contradicts it. */
+            rivals: string[];
         };
         FieldProblem: {
             field: string;
@@ -1229,6 +1330,38 @@ export interface components {
             entities: number;
             relationships: number;
         };
+        GraphAliasesInput: {
+            /** @description The dataset's name; `main` if none. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description Or a user, for that user's own graph. */
+            user?: string | null;
+            /** @description A name, in any spelling, or an entity's id. */
+            name: string;
+            /** @description Another name of the same thing, which it then goes by. */
+            same_as?: string | null;
+            /** @description Or the name of another thing. */
+            distinct_from?: string | null;
+            /**
+             * @description Take this alias back.
+             * @default false
+             */
+            undo?: boolean;
+        };
+        GraphAliasesResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["GraphAliasesResult"];
+        };
+        GraphAliasesResult: {
+            /** @description The label of what `name` now stands for, if anything. */
+            entity: string | null;
+            /** @description All of that entity's names, its label first. */
+            names: string[];
+            /** @description The names that it is kept apart from. */
+            distinct_from: string[];
+            /** @description One of `created`, `unchanged`, `undone`; more may be added. */
+            action: string;
+        };
         GraphChainInput: {
             /** @description The dataset's name; `main` if none. */
             dataset?: string | null;
@@ -1287,6 +1420,31 @@ export interface components {
              */
             joined_names?: components["schemas"]["JoinedNames"][];
         };
+        GraphCorrection: {
+            /** @description Send it with `undo` to take it back. */
+            correction: components["schemas"]["GraphCorrectionRecord"];
+            /** @description False while the graph has nothing for it to change. */
+            in_effect: boolean;
+        };
+        /** @description An alias or a retraction. It has the fields of the request that makes it, and no others. */
+        GraphCorrectionRecord: {
+            name?: string;
+            same_as?: string;
+            distinct_from?: string;
+            from_entity?: string;
+            relationship?: string;
+            to_entity?: string;
+            /** @description Why. It is kept in the audit log. */
+            reason?: string;
+        };
+        GraphCorrectionsResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["GraphCorrectionsResult"];
+        };
+        GraphCorrectionsResult: {
+            /** @description Oldest first. */
+            corrections: components["schemas"]["GraphCorrection"][];
+            total: number;
+        };
         GraphEdge: {
             from: string;
             relation: string;
@@ -1295,6 +1453,11 @@ export interface components {
             to_id: string;
             /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
             provenance: string;
+            /**
+             * @description What Cognee has marked in it as superseded or conflicting.
+             * @default []
+             */
+            conflicts?: components["schemas"]["FactConflict"][];
         };
         GraphEntitiesInput: {
             /** @description The dataset's name; `main` if none. */
@@ -1366,6 +1529,11 @@ export interface components {
             texts: components["schemas"]["GraphTextRecord"][];
             /** @description Give it as `after`. Null on the last page. */
             next: number | null;
+            /**
+             * @description Aliases and retractions.
+             * @default []
+             */
+            corrections?: components["schemas"]["GraphCorrectionRecord"][];
         };
         GraphExtractInput: {
             /** @description The dataset's name; `main` if none. */
@@ -1445,6 +1613,11 @@ export interface components {
             still_named_by: string[];
             checked: string[];
             not_checked: string[];
+            /**
+             * @description The aliases and retractions that have the name of a deleted entity.
+             * @default []
+             */
+            still_in_corrections?: components["schemas"]["GraphCorrectionRecord"][];
         };
         GraphForgetResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["GraphForgetResult"];
@@ -1475,6 +1648,8 @@ export interface components {
             texts?: components["schemas"]["GraphTextRecordInput"][];
             /** @description Ignored, so that a page goes in as it is. */
             next?: number | null;
+            /** @default [] */
+            corrections?: components["schemas"]["GraphCorrectionRecord"][];
         };
         GraphImportResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["GraphImportResult"];
@@ -1486,6 +1661,11 @@ export interface components {
             texts: number;
             total_nodes: number;
             total_edges: number;
+            /**
+             * @description How many records were read.
+             * @default 0
+             */
+            corrections?: number;
         };
         GraphInput: {
             /** @description The dataset's name. */
@@ -1635,6 +1815,11 @@ export interface components {
              * @default false
              */
             inverse?: boolean;
+            /**
+             * @description What Cognee has marked in it as superseded or conflicting.
+             * @default []
+             */
+            conflicts?: components["schemas"]["FactConflict"][];
         };
         /** @description What one source says of a link. */
         GraphRelationshipRecord: {
@@ -1647,6 +1832,8 @@ export interface components {
             /** @description One of `declared`, `pattern_extracted`; more may be added. */
             provenance: string;
             quote: string | null;
+            /** @description A fingerprint that finds the quote in the texts. */
+            citation?: string;
         };
         /** @description What one source says of a link. */
         GraphRelationshipRecordInput: {
@@ -1659,6 +1846,8 @@ export interface components {
             /** @enum {string} */
             provenance?: "declared" | "pattern_extracted";
             quote?: string | null;
+            /** @description A fingerprint that finds the quote in the texts. */
+            citation?: string;
         };
         GraphRelationshipsInput: {
             /** @description The dataset's name; `main` if none. */
@@ -1680,6 +1869,8 @@ export interface components {
             weight?: number;
             /** @description Where it came from. All from one source can be forgotten. */
             source?: string | null;
+            /** @description The stored words that say so, copied exactly. It is refused if no text has them. The link cites that text for as long as it is stored. */
+            quote?: string | null;
         };
         GraphRelationshipsResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["GraphRelationshipsResult"];
@@ -1741,6 +1932,66 @@ export interface components {
             truncated: boolean;
             /** @description Null unless asked for. */
             unsupported_links: components["schemas"]["GroundedEdge"][] | null;
+        };
+        GraphRetractInput: {
+            /** @description The dataset's name; `main` if none. */
+            dataset?: string | null;
+            /** @description Its id, in place of its name. */
+            dataset_id?: string | null;
+            /** @description Or a user, for that user's own graph. */
+            user?: string | null;
+            /** @description An entity to hide, with its links. */
+            name?: string | null;
+            /** @description Or a link: its start, */
+            from_entity?: string | null;
+            /** @description its relation, in any wording, */
+            relationship?: string | null;
+            /** @description and its end. */
+            to_entity?: string | null;
+            /** @description Why. It is kept in the audit log. */
+            reason: string;
+            /**
+             * @description Only say what would happen, and what the gate would say.
+             * @default true
+             */
+            dry_run?: boolean;
+            /**
+             * @description Show it again.
+             * @default false
+             */
+            undo?: boolean;
+        };
+        GraphRetractReceipt: {
+            entities: components["schemas"]["GraphNode"][];
+            /** @description The first 100. */
+            relationships: components["schemas"]["GraphEdge"][];
+            total_relationships: number;
+            /** @description The other links between a link's ends. */
+            still_linked: components["schemas"]["GraphEdge"][];
+            /** @description The retractions, one for each spelling of it. */
+            corrections: components["schemas"]["GraphCorrectionRecord"][];
+            checked: string[];
+            not_checked: string[];
+        };
+        GraphRetractResponse: components["schemas"]["Envelope"] & {
+            result: components["schemas"]["GraphRetractResult"];
+        };
+        GraphRetractResult: {
+            receipt: components["schemas"]["GraphRetractReceipt"] | null;
+            would: components["schemas"]["GraphRetraction"] | null;
+            /** @description In a dry run, what the real request would get. One of `allow`, `allow_with_notice`, `review`, `block`; more may be added. */
+            gate_would: string | null;
+        };
+        /** @description What is hidden or, with `undo`, shown again. */
+        GraphRetraction: {
+            entities: components["schemas"]["GraphNode"][];
+            /** @description The first 100. */
+            relationships: components["schemas"]["GraphEdge"][];
+            total_relationships: number;
+            /** @description The other links between a link's ends. */
+            still_linked: components["schemas"]["GraphEdge"][];
+            /** @description The retractions, one for each spelling of it. */
+            corrections: components["schemas"]["GraphCorrectionRecord"][];
         };
         GraphStatsResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["GraphStatsResult"];
@@ -1822,6 +2073,11 @@ export interface components {
             to_id: string;
             /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
             provenance: string;
+            /**
+             * @description What Cognee has marked in it as superseded or conflicting.
+             * @default []
+             */
+            conflicts?: components["schemas"]["FactConflict"][];
             grounding: components["schemas"]["Grounding"];
         };
         Grounding: {
@@ -1836,6 +2092,8 @@ export interface components {
             source: string | null;
             /** @description The headings, table header or record that the quote is under. */
             section?: string | null;
+            /** @description Null once no stored text has it. */
+            declared_quote?: components["schemas"]["DeclaredQuote"] | null;
         };
         HealthzResponse: components["schemas"]["Envelope"] & {
             result: components["schemas"]["HealthzResult"];
@@ -2202,6 +2460,11 @@ export interface components {
             trust: string;
             /** @description One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added. */
             provenance: string;
+            /**
+             * @description What Cognee has marked in it as superseded or conflicting.
+             * @default []
+             */
+            conflicts?: components["schemas"]["FactConflict"][];
         };
         SearchInput: {
             /** @description The dataset's name. */
@@ -2766,7 +3029,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a0b3cfd2a522c12c"
+                     *       "request_id": "88fe9c344a51dc74"
                      *     }
                      */
                     "application/json": components["schemas"]["StatusResponse"];
@@ -2857,7 +3120,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "c652772d9415626f"
+                     *       "request_id": "56d937fe4ee6c7ab"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsResponse"];
@@ -2963,7 +3226,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "6d7923aa8a367681"
+                     *       "request_id": "86904b1a8379a75f"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -2993,10 +3256,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "1253323c-4c1f-4b49-955f-eb56fde7930e",
+                     *           "id": "5f3e7279-cd46-42fa-9f24-b706e25e833b",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798237319674,
+                     *           "created_at": 1798237970979,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3009,7 +3272,7 @@ export interface operations {
                      *           "texts": null,
                      *           "replaced": [],
                      *           "held": false,
-                     *           "seconds_left": 2
+                     *           "seconds_left": 1
                      *         },
                      *         "would": null,
                      *         "gate_would": null
@@ -3033,7 +3296,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "cb4d1482097e298d"
+                     *       "request_id": "43c63309543dd6f9"
                      *     }
                      */
                     "application/json": components["schemas"]["AddResponse"];
@@ -3098,27 +3361,29 @@ export interface operations {
                      *             "text": "Ada Lovelace maintains the billing service.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "2345f9b7-72f2-5b0f-a2d9-746b75817006",
+                     *               "chunk_id": "3831bad6-bb88-5093-8ef1-9cd0af14842d",
                      *               "chunk_index": 0,
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19"
                      *             },
                      *             "source": "team.md",
                      *             "distance": 0.2,
                      *             "trust": "untrusted",
-                     *             "provenance": "retrieved"
+                     *             "provenance": "retrieved",
+                     *             "conflicts": []
                      *           },
                      *           {
                      *             "text": "The billing service depends on the ledger database.",
                      *             "dataset": "notes",
                      *             "cites": {
-                     *               "chunk_id": "ab93d750-769d-5fc6-926c-440aa476a24b",
+                     *               "chunk_id": "b62cc008-924d-538b-ab5e-5449433263f5",
                      *               "chunk_index": 0,
-                     *               "item_id": "bed8bbdb-f1e5-41e3-b874-215a2d445cd8"
+                     *               "item_id": "a3692c77-4f80-417e-81d7-9065c5a4dbd0"
                      *             },
                      *             "source": "billing.md",
                      *             "distance": 0.25,
                      *             "trust": "untrusted",
-                     *             "provenance": "retrieved"
+                     *             "provenance": "retrieved",
+                     *             "conflicts": []
                      *           }
                      *         ],
                      *         "would": null,
@@ -3139,7 +3404,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "10e5cda612e4ab7d"
+                     *       "request_id": "cfeefc862ce1a877"
                      *     }
                      */
                     "application/json": components["schemas"]["SearchResponse"];
@@ -3209,13 +3474,15 @@ export interface operations {
                      *             "from_id": "f43038da-71a1-56a1-ab44-4cd7531db4b6",
                      *             "to_id": "3cb7a95b-ebfa-594f-afc7-d96c4cfc892b",
                      *             "provenance": "model_generated",
+                     *             "conflicts": [],
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *               "chunk_id": "2345f9b7-72f2-5b0f-a2d9-746b75817006",
+                     *               "chunk_id": "3831bad6-bb88-5093-8ef1-9cd0af14842d",
                      *               "source": "team.md",
-                     *               "section": null
+                     *               "section": null,
+                     *               "declared_quote": null
                      *             },
                      *             "followed": "as written"
                      *           },
@@ -3226,13 +3493,15 @@ export interface operations {
                      *             "from_id": "3cb7a95b-ebfa-594f-afc7-d96c4cfc892b",
                      *             "to_id": "812e126d-fc98-5e7f-9859-f0bd71dd209c",
                      *             "provenance": "model_generated",
+                     *             "conflicts": [],
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "The billing service depends on the ledger database.",
-                     *               "item_id": "bed8bbdb-f1e5-41e3-b874-215a2d445cd8",
-                     *               "chunk_id": "ab93d750-769d-5fc6-926c-440aa476a24b",
+                     *               "item_id": "a3692c77-4f80-417e-81d7-9065c5a4dbd0",
+                     *               "chunk_id": "b62cc008-924d-538b-ab5e-5449433263f5",
                      *               "source": "billing.md",
-                     *               "section": null
+                     *               "section": null,
+                     *               "declared_quote": null
                      *             },
                      *             "followed": "as written"
                      *           }
@@ -3268,7 +3537,8 @@ export interface operations {
                      *             "to": "billing service",
                      *             "from_id": "f43038da-71a1-56a1-ab44-4cd7531db4b6",
                      *             "to_id": "3cb7a95b-ebfa-594f-afc7-d96c4cfc892b",
-                     *             "provenance": "model_generated"
+                     *             "provenance": "model_generated",
+                     *             "conflicts": []
                      *           },
                      *           {
                      *             "from": "billing service",
@@ -3276,7 +3546,8 @@ export interface operations {
                      *             "to": "ledger database",
                      *             "from_id": "3cb7a95b-ebfa-594f-afc7-d96c4cfc892b",
                      *             "to_id": "812e126d-fc98-5e7f-9859-f0bd71dd209c",
-                     *             "provenance": "model_generated"
+                     *             "provenance": "model_generated",
+                     *             "conflicts": []
                      *           }
                      *         ],
                      *         "total_nodes": 3,
@@ -3295,8 +3566,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "loaded",
-                     *           "age_ms": 46,
-                     *           "loaded_ms_ago": 46,
+                     *           "age_ms": 29,
+                     *           "loaded_ms_ago": 29,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -3311,7 +3582,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "bf1e6439aba8420f"
+                     *       "request_id": "f5df56318b835af6"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphResponse"];
@@ -3394,7 +3665,7 @@ export interface operations {
                      *               "type": "Entity",
                      *               "why": "entity_survives",
                      *               "mentioned_by": [
-                     *                 "bed8bbdb-f1e5-41e3-b874-215a2d445cd8"
+                     *                 "a3692c77-4f80-417e-81d7-9065c5a4dbd0"
                      *               ]
                      *             }
                      *           ],
@@ -3404,7 +3675,8 @@ export interface operations {
                      *             "Cognee's store files, which can keep its bytes",
                      *             "descriptions of shared entities and links, which can keep its wording",
                      *             "any copy kept by Cognee's model provider"
-                     *           ]
+                     *           ],
+                     *           "gateway_still_holds": []
                      *         },
                      *         "would": null,
                      *         "gate_would": null
@@ -3423,7 +3695,7 @@ export interface operations {
                      *           "why": "A delete cannot be undone.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 32,
+                     *           "audit_id": 34,
                      *           "verification": [
                      *             "the listing afterwards lacks the item",
                      *             "the graph is read before and after"
@@ -3438,7 +3710,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "d97cb1a1e1266d22"
+                     *       "request_id": "966cb29d143bf12e"
                      *     }
                      */
                     "application/json": components["schemas"]["ForgetResponse"];
@@ -3521,7 +3793,7 @@ export interface operations {
                      *       ],
                      *       "result": {
                      *         "item": {
-                     *           "id": "d18a4b12-8620-4851-90b5-5d16d8400ad2",
+                     *           "id": "8495f17f-22de-4529-8558-b44651ed61b6",
                      *           "name": "g6-67020dc0ec25e464"
                      *         },
                      *         "new_items": 1,
@@ -3563,7 +3835,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "9310f65343349eb6"
+                     *       "request_id": "34f79c08ef44476b"
                      *     }
                      */
                     "application/json": components["schemas"]["FilesResponse"];
@@ -3593,10 +3865,10 @@ export interface operations {
                      *         "cognify": null,
                      *         "replaced": null,
                      *         "job": {
-                     *           "id": "5df36151-05b0-4813-818e-006c902f7537",
+                     *           "id": "8644cd49-7198-454b-be00-84e038ca3b7c",
                      *           "state": "queued",
                      *           "dataset": "pages",
-                     *           "created_at": 1798237321343,
+                     *           "created_at": 1798237971879,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3635,7 +3907,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "61ae9f8beebbe8a3"
+                     *       "request_id": "003f306240b1d441"
                      *     }
                      */
                     "application/json": components["schemas"]["FilesResponse"];
@@ -3699,8 +3971,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798237321610,
-                     *             "closed_at": 1798237321847,
+                     *             "created_at": 1798237972074,
+                     *             "closed_at": 1798237972250,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3715,11 +3987,11 @@ export interface operations {
                      *             "seconds_left": null
                      *           },
                      *           {
-                     *             "id": "5df36151-05b0-4813-818e-006c902f7537",
+                     *             "id": "8644cd49-7198-454b-be00-84e038ca3b7c",
                      *             "state": "done",
                      *             "dataset": "pages",
-                     *             "created_at": 1798237321343,
-                     *             "closed_at": 1798237321518,
+                     *             "created_at": 1798237971879,
+                     *             "closed_at": 1798237972024,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3734,11 +4006,11 @@ export interface operations {
                      *             "seconds_left": null
                      *           },
                      *           {
-                     *             "id": "1253323c-4c1f-4b49-955f-eb56fde7930e",
+                     *             "id": "5f3e7279-cd46-42fa-9f24-b706e25e833b",
                      *             "state": "done",
                      *             "dataset": "notes",
-                     *             "created_at": 1798237319674,
-                     *             "closed_at": 1798237319850,
+                     *             "created_at": 1798237970979,
+                     *             "closed_at": 1798237971099,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -3759,7 +4031,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "157f3d0452beb0f7"
+                     *       "request_id": "84518987dc75e0f1"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsListResponse"];
@@ -3854,7 +4126,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "0078f79be965a59c"
+                     *       "request_id": "d5ca54b1d69d3ed9"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3883,7 +4155,7 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "queued",
                      *           "dataset": "notes",
-                     *           "created_at": 1798237321610,
+                     *           "created_at": 1798237972074,
                      *           "closed_at": null,
                      *           "waiting": null,
                      *           "progress": {
@@ -3920,7 +4192,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "acd7ca9e4d2a4d67"
+                     *       "request_id": "21711f46978b4542"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCreateResponse"];
@@ -3986,8 +4258,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798237321610,
-                     *           "closed_at": 1798237321847,
+                     *           "created_at": 1798237972074,
+                     *           "closed_at": 1798237972250,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -4005,7 +4277,7 @@ export interface operations {
                      *               "reason": "Stored and built, and the listing holds it.",
                      *               "applied": "yes",
                      *               "item": {
-                     *                 "id": "bed8bbdb-f1e5-41e3-b874-215a2d445cd8",
+                     *                 "id": "a3692c77-4f80-417e-81d7-9065c5a4dbd0",
                      *                 "name": "g6-92e174739fe62c1b"
                      *               },
                      *               "new_items": 1,
@@ -4024,7 +4296,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "3d1273d4da6ee6d2"
+                     *       "request_id": "6b3d2b0fc42f5791"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsGetResponse"];
@@ -4084,8 +4356,8 @@ export interface operations {
                      *           "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *           "state": "done",
                      *           "dataset": "notes",
-                     *           "created_at": 1798237321610,
-                     *           "closed_at": 1798237321847,
+                     *           "created_at": 1798237972074,
+                     *           "closed_at": 1798237972250,
                      *           "waiting": null,
                      *           "progress": {
                      *             "total": 1,
@@ -4104,7 +4376,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "01d3d104f1c2e835"
+                     *       "request_id": "12b08a3eae3f04ae"
                      *     }
                      */
                     "application/json": components["schemas"]["JobsCancelResponse"];
@@ -4192,7 +4464,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "35544248249356bf"
+                     *       "request_id": "edceb5747ee1ec04"
                      *     }
                      */
                     "application/json": components["schemas"]["SyncResponse"];
@@ -4222,7 +4494,7 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "queued",
                      *             "dataset": "handbook",
-                     *             "created_at": 1798237323782,
+                     *             "created_at": 1798237973746,
                      *             "closed_at": null,
                      *             "waiting": null,
                      *             "progress": {
@@ -4257,7 +4529,7 @@ export interface operations {
                      *           "why": "A delete cannot be undone.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 34,
+                     *           "audit_id": 36,
                      *           "verification": [
                      *             "the upload's reply holds a finished run for the dataset",
                      *             "the build's reply holds a finished run for the dataset",
@@ -4270,7 +4542,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "bf8f35230772e165"
+                     *       "request_id": "32886ab78e1ae5fc"
                      *     }
                      */
                     "application/json": components["schemas"]["SyncResponse"];
@@ -4344,7 +4616,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "36dd0180796ee0da"
+                     *       "request_id": "bbd96b5a0d784e7e"
                      *     }
                      */
                     "application/json": components["schemas"]["SyncTextsResponse"];
@@ -4406,8 +4678,8 @@ export interface operations {
                      *             "id": "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f",
                      *             "state": "done",
                      *             "dataset": "handbook",
-                     *             "created_at": 1798237323782,
-                     *             "closed_at": 1798237323999,
+                     *             "created_at": 1798237973746,
+                     *             "closed_at": 1798237973919,
                      *             "waiting": null,
                      *             "progress": {
                      *               "total": 1,
@@ -4428,7 +4700,7 @@ export interface operations {
                      *                 "source": "wiki/billing.md",
                      *                 "change": "new",
                      *                 "renamed_from": null,
-                     *                 "item_id": "a43874f4-5474-4430-91a6-1654bdfed54f",
+                     *                 "item_id": "f58b08fe-903e-44c8-829c-d0afd490e975",
                      *                 "older_items": [],
                      *                 "problem": null
                      *               }
@@ -4446,7 +4718,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "3f4c18a4b92bc18a"
+                     *       "request_id": "30c867e22160265e"
                      *     }
                      */
                     "application/json": components["schemas"]["SyncGetResponse"];
@@ -4531,7 +4803,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "104a1b73ec64a47e"
+                     *       "request_id": "55f9b3edb1149a08"
                      *     }
                      */
                     "application/json": components["schemas"]["ItemsGetResponse"];
@@ -4623,14 +4895,14 @@ export interface operations {
                      *           "why": "A person approved this request.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 39,
+                     *           "audit_id": 41,
                      *           "verification": [
                      *             "the list of datasets afterwards lacks it"
                      *           ]
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "a93e5feb49ab485e"
+                     *       "request_id": "afa5cee87b19cdd3"
                      *     }
                      */
                     "application/json": components["schemas"]["DatasetsForgetResponse"];
@@ -4699,16 +4971,16 @@ export interface operations {
                      *       "result": {
                      *         "entries": [
                      *           {
-                     *             "id": 25,
-                     *             "timestamp": 1798237322199,
-                     *             "request_id": "2f165c3d7a3f52b9",
+                     *             "id": 27,
+                     *             "timestamp": 1798237972622,
+                     *             "request_id": "d94d6f34ee38367e",
                      *             "operation": "memories_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 42,
-                     *             "digest": "fe88b14969298b9c9c69cf594d7ade2b67668434ae8e227abc2b1d3039dc3367",
+                     *             "digest": "553b4e2608a37ac62b5610db3e2b64ae6686151cfabda531f2c708457adc30f6",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4717,19 +4989,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "f66bd1867d49bf2b8baae534ebcf7fdc30281667e9f4c3c6e7adff5039f4428e"
+                     *             "hash": "d6b54acf245efecb46d7b62da7bf6e8f5de040332d5746758e1eb8845253d1bb"
                      *           },
                      *           {
-                     *             "id": 24,
-                     *             "timestamp": 1798237322162,
-                     *             "request_id": "fc1eac7bbbf878ba",
+                     *             "id": 26,
+                     *             "timestamp": 1798237972590,
+                     *             "request_id": "4fc4d2ffaaf25a7c",
                      *             "operation": "respond",
                      *             "client": null,
                      *             "datasets": [
                      *               "g6-memories"
                      *             ],
                      *             "characters": 52,
-                     *             "digest": "cac31dc1ddfd43fd0b65f45d467f762a141bc5c00c49f1386955ede03c49d903",
+                     *             "digest": "e4240055c66c0878d6ffd83a736e6a46b486d09aa56cb9d70ff100f7c12237aa",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4738,19 +5010,40 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "0e72dcb4d41bb71495aa43835fc5a9f41331e3b8d60744b2fffd7e25d12fc62f"
+                     *             "hash": "15421325b064b644a543dacb6e16d62b8de6f3cbbaa17aa362013c562af4f6c2"
+                     *           },
+                     *           {
+                     *             "id": 24,
+                     *             "timestamp": 1798237972518,
+                     *             "request_id": "231cf207a08ce700",
+                     *             "operation": "graph_aliases",
+                     *             "client": null,
+                     *             "datasets": [
+                     *               "main"
+                     *             ],
+                     *             "characters": 23,
+                     *             "digest": "919a07754df38b9258d1131454c9ac591fc465dd39a0ba0b327578bde61f1c1b",
+                     *             "target": null,
+                     *             "reason": null,
+                     *             "decision": "allow",
+                     *             "gate_code": "G6_E_GATE_LOCAL_WRITE",
+                     *             "rule": null,
+                     *             "approval_id": null,
+                     *             "outcome": "G6_OK",
+                     *             "applied": "yes",
+                     *             "hash": "bab0a8b3ac3e2a1671efbd34b9b2d4163b8b3d8fc5d731bdce78a97f22f5782c"
                      *           },
                      *           {
                      *             "id": 22,
-                     *             "timestamp": 1798237322098,
-                     *             "request_id": "f21820519a729d9b",
+                     *             "timestamp": 1798237972470,
+                     *             "request_id": "404334f4ab24977b",
                      *             "operation": "graph_import",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 41,
-                     *             "digest": "15811d845166988bd1a37b5ffc4ab87781c8d80dc8184bcb4c2b78088e5d5656",
+                     *             "digest": "930d45f4a5be3d4499e58e6708bb6368c6b29489dc752a6f267805845551d402",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4759,19 +5052,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "69ede5ac36fb5128e3e746ffb0af6488dce87b0fcae1f63b3414f6eb9c2fdc52"
+                     *             "hash": "f55436ee07a98220ee1ecbcf446e70b4bb0d88833464b55ab4b2e57a6f63e63f"
                      *           },
                      *           {
                      *             "id": 20,
-                     *             "timestamp": 1798237322025,
-                     *             "request_id": "db7a8ab565a9d87e",
+                     *             "timestamp": 1798237972396,
+                     *             "request_id": "eb06c88b0a7a5293",
                      *             "operation": "graph_extract",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 50,
-                     *             "digest": "f7657eaf694cb1c7b46b340efba2b1e01d0927b911062700ed178c846b785564",
+                     *             "digest": "b3bf35722be7ff542da37d53686e81b99190de00341477812737eca548626c4e",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4780,19 +5073,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "8480fe7017c6b067d6f76c951a95382c3d9e1d57a7becfdc6d780261c3268cf8"
+                     *             "hash": "9cfdf4197371e6e4343d930f707da7016f8a8fb1ce8cd21875f7aa1482112ffb"
                      *           },
                      *           {
                      *             "id": 18,
-                     *             "timestamp": 1798237321990,
-                     *             "request_id": "c667296294b3bba2",
+                     *             "timestamp": 1798237972347,
+                     *             "request_id": "9928eccbf1f2d9ac",
                      *             "operation": "graph_relationships",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 40,
-                     *             "digest": "fb18b527348d8edc63464e32cd77f91eb8cbf834544e6513213e003292fe7c8e",
+                     *             "digest": "51ce3e358ff368f1d895fcc35e6dd0527a0c182f7536a2baa6d0b9ab256cf18a",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4801,19 +5094,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "a6525f1d6ac7a94d283cd5f1fcb24c1c85c3b88d827e9b3900c528a51a33e566"
+                     *             "hash": "b5af2b489ea950f8f99cd435450dfacd0e79b1be1d728503f2b646379f666fc0"
                      *           },
                      *           {
                      *             "id": 16,
-                     *             "timestamp": 1798237321926,
-                     *             "request_id": "7502c1a39edc48d5",
+                     *             "timestamp": 1798237972294,
+                     *             "request_id": "8461eafa9f99f0e8",
                      *             "operation": "graph_entities",
                      *             "client": null,
                      *             "datasets": [
                      *               "main"
                      *             ],
                      *             "characters": 33,
-                     *             "digest": "7d4153db16492fe39834168087c2ba5f6fea8af428f8029b45752adff5bb9b5b",
+                     *             "digest": "a155548f30618a31ccc9e42c52cb494b21ba54e648df028871f24f9c0fcd2691",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4822,19 +5115,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_OK",
                      *             "applied": "yes",
-                     *             "hash": "739e9bf82ed1dbf27669cdc60f733bb506ff4dfd009b30fe617fac6d46a31de4"
+                     *             "hash": "26de1ab77431cca6792bd9cb1de01456c30ea20a4b1339162ed1b750a4f946ad"
                      *           },
                      *           {
                      *             "id": 13,
-                     *             "timestamp": 1798237321590,
-                     *             "request_id": "acd7ca9e4d2a4d67",
+                     *             "timestamp": 1798237972066,
+                     *             "request_id": "21711f46978b4542",
                      *             "operation": "jobs_create",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 51,
-                     *             "digest": "b176e84942d2ec8c1bc9f8874dc8cc636963225e20128a1810dc4d3c5deeaa84",
+                     *             "digest": "a003f76c274efb88eb320b0d2602a3c0996b190516504ce7da2e5466890fbef1",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4843,19 +5136,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "5a53f245d72f887dc2b2e9d4cc0b866b81432a99308f3b3c1849803dbf4570f0"
+                     *             "hash": "62ed5a931f82922bfe3d17b94aa885a3610a408efd46bcf87cfc505a1bc82973"
                      *           },
                      *           {
                      *             "id": 10,
-                     *             "timestamp": 1798237321326,
-                     *             "request_id": "61ae9f8beebbe8a3",
+                     *             "timestamp": 1798237971874,
+                     *             "request_id": "003f306240b1d441",
                      *             "operation": "files",
                      *             "client": null,
                      *             "datasets": [
                      *               "pages"
                      *             ],
                      *             "characters": 35,
-                     *             "digest": "bd1157a503934fb834bbb2c7273494c109dd6a91742ea5b8131ce922d42e8cee",
+                     *             "digest": "3912959a37f8949708bb3ae7cdd5f6908a10c9459965dd22ae59ff20e53141e4",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4864,19 +5157,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "628e8fbbed762cb4bfa6c941c4d76ea2646fe49431be745e0396727cc620b54b"
+                     *             "hash": "c3e823203cdb945050510834dcb7687314b1cc73330de88c3502a08eb92036c4"
                      *           },
                      *           {
                      *             "id": 8,
-                     *             "timestamp": 1798237320586,
-                     *             "request_id": "9310f65343349eb6",
+                     *             "timestamp": 1798237971450,
+                     *             "request_id": "34f79c08ef44476b",
                      *             "operation": "files",
                      *             "client": null,
                      *             "datasets": [
                      *               "pages"
                      *             ],
                      *             "characters": 35,
-                     *             "digest": "3272c593d506d953f879de92e81719252dd0ce5b8f39d5a76b16f039aea0568a",
+                     *             "digest": "451ed700e2080d83ad4ee22c2e55ae49d6e9e0e931a42993a4ebae6aa7c316a9",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4885,19 +5178,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "ee465adbfe1d8ca211ec7efb466722f99f2a1816c5d44babc2a4b275efab2690"
+                     *             "hash": "79c75a9c47ff28522b2e40c79bb9477553ff57bb1c90f0d6353698b34cef6239"
                      *           },
                      *           {
                      *             "id": 5,
-                     *             "timestamp": 1798237319656,
-                     *             "request_id": "cb4d1482097e298d",
+                     *             "timestamp": 1798237970977,
+                     *             "request_id": "43c63309543dd6f9",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "0f6648ff4e42d36b98251b81ad3ce6a648cb8b6611508109ccf9506c37183f82",
+                     *             "digest": "2cf586abb8c046764ec74574e1c0303be1aa4eb011c8ce2f0e5250a8a7711acb",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4906,19 +5199,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "4feec8689acb42181db431692dc16bb7736e6e7cf45b03a55c0f35b627cf4fb8"
+                     *             "hash": "377244773d63f6953788b27634566b65e096fac9da449de39143f1e4bc5549e1"
                      *           },
                      *           {
                      *             "id": 3,
-                     *             "timestamp": 1798237319374,
-                     *             "request_id": "6d7923aa8a367681",
+                     *             "timestamp": 1798237970830,
+                     *             "request_id": "86904b1a8379a75f",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "notes"
                      *             ],
                      *             "characters": 43,
-                     *             "digest": "0459af70f27b0204b60c838cd4c1d1d25d66881d2cc4721839f41f8717532481",
+                     *             "digest": "4d2f128b909d517b70289386bd63898421fc0e4a52f4ae0c1f3b0b5a683f7842",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4927,19 +5220,19 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "a61a367fad63d4abf46954cb9ab5393750eb3d6c4e33e3abc578343bbd182250"
+                     *             "hash": "ebff36a8d981d11d14d6f93c4197025741df8e2e8039450b407cafb0497ab229"
                      *           },
                      *           {
                      *             "id": 1,
-                     *             "timestamp": 1798237317202,
-                     *             "request_id": "7c8e0836839b5ce3",
+                     *             "timestamp": 1798237969432,
+                     *             "request_id": "7c472a54ebacbf03",
                      *             "operation": "add",
                      *             "client": null,
                      *             "datasets": [
                      *               "scratch"
                      *             ],
                      *             "characters": 27,
-                     *             "digest": "61a90b70cf5f8ac3f342a6a477e55563c9e6593d91b0712fdf6a5db691ab625e",
+                     *             "digest": "c3fcc803640d30c065da51d2f2ef518ee7bf75282284afb72a218a07ee37d25c",
                      *             "target": null,
                      *             "reason": null,
                      *             "decision": "allow",
@@ -4948,16 +5241,16 @@ export interface operations {
                      *             "approval_id": null,
                      *             "outcome": "G6_E_MEMORY_COGNEE_ADDED",
                      *             "applied": "yes",
-                     *             "hash": "d0fd6af15004795886fe0b4d34a74bb5fa8f5ddd7f8163a2cdbe0dd286beedde"
+                     *             "hash": "8fa2f582c73ad77ac0b578377503cf4b1ff4df99ad2fedb2ab06e0d0995dfa2f"
                      *           }
                      *         ],
-                     *         "total": 12
+                     *         "total": 13
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "358ad5d12f6d6d17"
+                     *       "request_id": "5e90a96f8c56b65e"
                      *     }
                      */
                     "application/json": components["schemas"]["AuditResponse"];
@@ -5025,7 +5318,8 @@ export interface operations {
                      *             "section": null,
                      *             "dataset": "notes",
                      *             "item_id": "1daa5f0e-6c1b-4a52-9d3e-0b8f2a7c4e19",
-                     *             "via": null
+                     *             "via": null,
+                     *             "conflicts": []
                      *           }
                      *         ],
                      *         "links": [
@@ -5036,6 +5330,7 @@ export interface operations {
                      *             "from_id": "f43038da-71a1-56a1-ab44-4cd7531db4b6",
                      *             "to_id": "3cb7a95b-ebfa-594f-afc7-d96c4cfc892b",
                      *             "provenance": "model_generated",
+                     *             "conflicts": [],
                      *             "passage": 0
                      *           }
                      *         ],
@@ -5052,8 +5347,8 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 678,
-                     *           "loaded_ms_ago": 678,
+                     *           "age_ms": 602,
+                     *           "loaded_ms_ago": 602,
                      *           "checked_by": "activity"
                      *         },
                      *         {
@@ -5063,7 +5358,7 @@ export interface operations {
                      *           "why": "The token in the key file approves it.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 28,
+                     *           "audit_id": 30,
                      *           "verification": [
                      *             "only the order of the hits is used; every quote is from the stored text"
                      *           ]
@@ -5081,7 +5376,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "8cd67acd73217b47"
+                     *       "request_id": "88f2b66747d4ee51"
                      *     }
                      */
                     "application/json": components["schemas"]["AskResponse"];
@@ -5151,13 +5446,15 @@ export interface operations {
                      *             "from_id": "name:ada lovelace",
                      *             "to_id": "name:billing service",
                      *             "provenance": "pattern_extracted",
+                     *             "conflicts": [],
                      *             "grounding": {
                      *               "status": "stated",
                      *               "quote": "Ada Lovelace maintains the billing service.",
                      *               "item_id": null,
                      *               "chunk_id": null,
                      *               "source": "team.md",
-                     *               "section": null
+                     *               "section": null,
+                     *               "declared_quote": null
                      *             },
                      *             "followed": "as written"
                      *           },
@@ -5168,13 +5465,15 @@ export interface operations {
                      *             "from_id": "name:billing service",
                      *             "to_id": "name:ledger database",
                      *             "provenance": "declared",
+                     *             "conflicts": [],
                      *             "grounding": {
                      *               "status": "not_found",
                      *               "quote": null,
                      *               "item_id": null,
                      *               "chunk_id": null,
                      *               "source": null,
-                     *               "section": null
+                     *               "section": null,
+                     *               "declared_quote": null
                      *             },
                      *             "followed": "as written"
                      *           }
@@ -5193,6 +5492,16 @@ export interface operations {
                      *           "why": "no_dataset"
                      *         },
                      *         {
+                     *           "kind": "corrections",
+                     *           "count": 1,
+                     *           "applied": [
+                     *             {
+                     *               "name": "invoicer",
+                     *               "same_as": "billing service"
+                     *             }
+                     *           ]
+                     *         },
+                     *         {
                      *           "kind": "grounding",
                      *           "links": 2,
                      *           "independent": false,
@@ -5200,9 +5509,10 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [
-                     *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
+                     *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
+                     *         "Corrections shaped this answer; the `corrections` evidence has them."
                      *       ],
-                     *       "request_id": "ea733942c47aab22"
+                     *       "request_id": "68df34d0136a640f"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphChainResponse"];
@@ -5270,14 +5580,16 @@ export interface operations {
                      *           "item_id": null,
                      *           "chunk_id": null,
                      *           "source": null,
-                     *           "section": null
-                     *         }
+                     *           "section": null,
+                     *           "declared_quote": null
+                     *         },
+                     *         "conflicts": []
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "8f2dd10970cb01e2"
+                     *       "request_id": "dcf9accfd0856541"
                      *     }
                      */
                     "application/json": components["schemas"]["CheckResponse"];
@@ -5374,7 +5686,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "7502c1a39edc48d5"
+                     *       "request_id": "8461eafa9f99f0e8"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphEntitiesResponse"];
@@ -5446,7 +5758,8 @@ export interface operations {
                      *           "item_id": null,
                      *           "chunk_id": null,
                      *           "source": null,
-                     *           "section": null
+                     *           "section": null,
+                     *           "declared_quote": null
                      *         },
                      *         "total_edges": 1,
                      *         "total_nodes": 2
@@ -5473,7 +5786,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "c667296294b3bba2"
+                     *       "request_id": "9928eccbf1f2d9ac"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphRelationshipsResponse"];
@@ -5586,7 +5899,7 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "db7a8ab565a9d87e"
+                     *       "request_id": "eb06c88b0a7a5293"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExtractResponse"];
@@ -5699,10 +6012,12 @@ export interface operations {
                      *               "item_id": null,
                      *               "chunk_id": null,
                      *               "source": null,
-                     *               "section": null
+                     *               "section": null,
+                     *               "declared_quote": null
                      *             },
                      *             "kind": "dependency",
-                     *             "inverse": false
+                     *             "inverse": false,
+                     *             "conflicts": []
                      *           },
                      *           {
                      *             "from": "Ada Lovelace",
@@ -5719,10 +6034,12 @@ export interface operations {
                      *               "item_id": null,
                      *               "chunk_id": null,
                      *               "source": "team.md",
-                     *               "section": null
+                     *               "section": null,
+                     *               "declared_quote": null
                      *             },
                      *             "kind": "ownership",
-                     *             "inverse": false
+                     *             "inverse": false,
+                     *             "conflicts": []
                      *           },
                      *           {
                      *             "from": "Ada Lovelace",
@@ -5739,10 +6056,12 @@ export interface operations {
                      *               "item_id": null,
                      *               "chunk_id": null,
                      *               "source": "team.md",
-                     *               "section": null
+                     *               "section": null,
+                     *               "declared_quote": null
                      *             },
                      *             "kind": "ownership",
-                     *             "inverse": false
+                     *             "inverse": false,
+                     *             "conflicts": []
                      *           }
                      *         ],
                      *         "summary": "Found 3 entities and 3 relationships to a depth of 2.",
@@ -5763,6 +6082,16 @@ export interface operations {
                      *           "why": "no_dataset"
                      *         },
                      *         {
+                     *           "kind": "corrections",
+                     *           "count": 1,
+                     *           "applied": [
+                     *             {
+                     *               "name": "invoicer",
+                     *               "same_as": "billing service"
+                     *             }
+                     *           ]
+                     *         },
+                     *         {
                      *           "kind": "grounding",
                      *           "links": 3,
                      *           "independent": false,
@@ -5770,9 +6099,10 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [
-                     *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
+                     *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
+                     *         "Corrections shaped this answer; the `corrections` evidence has them."
                      *       ],
-                     *       "request_id": "55e03f6703c92d5a"
+                     *       "request_id": "69d97290be63f4c3"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphQueryResponse"];
@@ -5848,6 +6178,16 @@ export interface operations {
                      *           "why": "no_dataset"
                      *         },
                      *         {
+                     *           "kind": "corrections",
+                     *           "count": 1,
+                     *           "applied": [
+                     *             {
+                     *               "name": "invoicer",
+                     *               "same_as": "billing service"
+                     *             }
+                     *           ]
+                     *         },
+                     *         {
                      *           "kind": "grounding",
                      *           "links": 3,
                      *           "independent": false,
@@ -5855,9 +6195,10 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [
-                     *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
+                     *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
+                     *         "Corrections shaped this answer; the `corrections` evidence has them."
                      *       ],
-                     *       "request_id": "62bccfb40a3e9ed5"
+                     *       "request_id": "015bac9d1fea75ce"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphVisualizeResponse"];
@@ -5944,13 +6285,13 @@ export interface operations {
                      *         {
                      *           "kind": "graph_cache",
                      *           "state": "hit",
-                     *           "age_ms": 952,
-                     *           "loaded_ms_ago": 952,
+                     *           "age_ms": 743,
+                     *           "loaded_ms_ago": 743,
                      *           "checked_by": "activity"
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "3e0e36c5bc1e53a3"
+                     *       "request_id": "8485a392eacee28a"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphStatsResponse"];
@@ -6006,8 +6347,10 @@ export interface operations {
                      *       "completion_state": "qualified-draft",
                      *       "code": "G6_OK",
                      *       "reason": "Deleted from the gateway's part of the graph.",
-                     *       "trust": "gateway",
-                     *       "provenance": [],
+                     *       "trust": "untrusted",
+                     *       "provenance": [
+                     *         "retrieved"
+                     *       ],
                      *       "result": {
                      *         "receipt": {
                      *           "entities": 2,
@@ -6016,11 +6359,19 @@ export interface operations {
                      *           "still_in_graph": 2,
                      *           "still_named_by": [],
                      *           "checked": [
-                     *             "the graph afterwards holds none of the deleted records"
+                     *             "the graph afterwards holds none of the deleted records",
+                     *             "the database file was rewritten without them, and its write-ahead log emptied"
                      *           ],
                      *           "not_checked": [
                      *             "backups and exports of the gateway's database",
-                     *             "what Cognee itself holds"
+                     *             "what Cognee itself holds",
+                     *             "the sentences kept with other extracted facts, and the reasons in the audit log"
+                     *           ],
+                     *           "still_in_corrections": [
+                     *             {
+                     *               "name": "invoicer",
+                     *               "same_as": "billing service"
+                     *             }
                      *           ]
                      *         },
                      *         "would": null,
@@ -6030,17 +6381,13 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [
                      *         {
-                     *           "kind": "sign_in",
-                     *           "state": "token_sent"
-                     *         },
-                     *         {
                      *           "kind": "action_gate",
                      *           "decision": "allow",
                      *           "code": "G6_E_GATE_LOCAL_WRITE",
                      *           "why": "Only the gateway's own database changes.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 41,
+                     *           "audit_id": 43,
                      *           "verification": []
                      *         },
                      *         {
@@ -6051,9 +6398,10 @@ export interface operations {
                      *       ],
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
+                     *         "Corrections still name it; undo those in `still_in_corrections`.",
                      *         "Some of it is still in the graph, since Cognee or another source gives it too."
                      *       ],
-                     *       "request_id": "cdcda7502b508773"
+                     *       "request_id": "c18190bb4251adc9"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphForgetResponse"];
@@ -6199,13 +6547,19 @@ export interface operations {
                      *             "source": "team.md"
                      *           }
                      *         ],
-                     *         "next": null
+                     *         "next": null,
+                     *         "corrections": [
+                     *           {
+                     *             "name": "invoicer",
+                     *             "same_as": "billing service"
+                     *           }
+                     *         ]
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "68c3934444405fbc"
+                     *       "request_id": "13cdac3879463bbb"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphExportResponse"];
@@ -6278,7 +6632,8 @@ export interface operations {
                      *         "relationships": 1,
                      *         "texts": 0,
                      *         "total_nodes": 3,
-                     *         "total_edges": 3
+                     *         "total_edges": 3,
+                     *         "corrections": 0
                      *       },
                      *       "applied": "yes",
                      *       "retryable": false,
@@ -6302,10 +6657,316 @@ export interface operations {
                      *       "warnings": [
                      *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
                      *       ],
-                     *       "request_id": "f21820519a729d9b"
+                     *       "request_id": "404334f4ab24977b"
                      *     }
                      */
                     "application/json": components["schemas"]["GraphImportResponse"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            405: components["responses"]["MethodNotAllowed"];
+            408: components["responses"]["RequestTimeout"];
+            409: components["responses"]["Conflict"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Invalid"];
+            429: components["responses"]["TooManyRequests"];
+            500: components["responses"]["InternalServerError"];
+            502: components["responses"]["BadGateway"];
+            503: components["responses"]["ServiceUnavailable"];
+            504: components["responses"]["GatewayTimeout"];
+            507: components["responses"]["InsufficientStorage"];
+        };
+    };
+    graph_aliases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "invoicer",
+                 *       "same_as": "billing service"
+                 *     }
+                 */
+                "application/json": components["schemas"]["GraphAliasesInput"];
+            };
+        };
+        responses: {
+            /** @description The answer, or what a dry run found. */
+            200: {
+                headers: {
+                    "G6-Trust": components["headers"]["G6-Trust"];
+                    "G6-Request-Id": components["headers"]["G6-Request-Id"];
+                    "Server-Timing": components["headers"]["Server-Timing"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "completion_state": "qualified-draft",
+                     *       "code": "G6_OK",
+                     *       "reason": "The alias is in force.",
+                     *       "trust": "untrusted",
+                     *       "provenance": [
+                     *         "declared"
+                     *       ],
+                     *       "result": {
+                     *         "entity": "billing service",
+                     *         "names": [
+                     *           "billing service",
+                     *           "invoicer"
+                     *         ],
+                     *         "distinct_from": [],
+                     *         "action": "created"
+                     *       },
+                     *       "applied": "yes",
+                     *       "retryable": false,
+                     *       "evidence": [
+                     *         {
+                     *           "kind": "sign_in",
+                     *           "state": "token_sent"
+                     *         },
+                     *         {
+                     *           "kind": "action_gate",
+                     *           "decision": "allow",
+                     *           "code": "G6_E_GATE_LOCAL_WRITE",
+                     *           "why": "Only the gateway's own database changes.",
+                     *           "rule": null,
+                     *           "dry_run": false,
+                     *           "audit_id": 24,
+                     *           "verification": []
+                     *         },
+                     *         {
+                     *           "kind": "graph_scope",
+                     *           "state": "gateway_only",
+                     *           "why": "no_dataset"
+                     *         }
+                     *       ],
+                     *       "warnings": [
+                     *         "This shows only the gateway's part of the graph: Cognee has no such dataset.",
+                     *         "`name` named no entity of this graph, and is now one more name of the other. If it is misspelt, undo this."
+                     *       ],
+                     *       "request_id": "231cf207a08ce700"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["GraphAliasesResponse"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            405: components["responses"]["MethodNotAllowed"];
+            408: components["responses"]["RequestTimeout"];
+            409: components["responses"]["Conflict"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Invalid"];
+            429: components["responses"]["TooManyRequests"];
+            500: components["responses"]["InternalServerError"];
+            502: components["responses"]["BadGateway"];
+            503: components["responses"]["ServiceUnavailable"];
+            504: components["responses"]["GatewayTimeout"];
+            507: components["responses"]["InsufficientStorage"];
+        };
+    };
+    graph_retract: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "from_entity": "billing service",
+                 *       "relationship": "depends_on",
+                 *       "to_entity": "ledger database",
+                 *       "reason": "It has had its own database since May.",
+                 *       "dry_run": false
+                 *     }
+                 */
+                "application/json": components["schemas"]["GraphRetractInput"];
+            };
+        };
+        responses: {
+            /** @description The answer, or what a dry run found. */
+            200: {
+                headers: {
+                    "G6-Trust": components["headers"]["G6-Trust"];
+                    "G6-Request-Id": components["headers"]["G6-Request-Id"];
+                    "Server-Timing": components["headers"]["Server-Timing"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "completion_state": "qualified-draft",
+                     *       "code": "G6_OK",
+                     *       "reason": "Retracted; no text was changed.",
+                     *       "trust": "untrusted",
+                     *       "provenance": [
+                     *         "declared"
+                     *       ],
+                     *       "result": {
+                     *         "receipt": {
+                     *           "entities": [],
+                     *           "relationships": [
+                     *             {
+                     *               "from": "billing service",
+                     *               "relation": "depends_on",
+                     *               "to": "ledger database",
+                     *               "from_id": "name:billing service",
+                     *               "to_id": "name:ledger database",
+                     *               "provenance": "declared",
+                     *               "conflicts": []
+                     *             }
+                     *           ],
+                     *           "total_relationships": 1,
+                     *           "still_linked": [],
+                     *           "corrections": [
+                     *             {
+                     *               "from_entity": "billing service",
+                     *               "relationship": "depends_on",
+                     *               "to_entity": "ledger database",
+                     *               "reason": "It has had its own database since May."
+                     *             }
+                     *           ],
+                     *           "checked": [
+                     *             "the graph afterwards shows none of it"
+                     *           ],
+                     *           "not_checked": [
+                     *             "the stored texts and Cognee's own graph, which still have it: searches may quote it"
+                     *           ]
+                     *         },
+                     *         "would": null,
+                     *         "gate_would": null
+                     *       },
+                     *       "applied": "yes",
+                     *       "retryable": false,
+                     *       "evidence": [
+                     *         {
+                     *           "kind": "sign_in",
+                     *           "state": "token_sent"
+                     *         },
+                     *         {
+                     *           "kind": "action_gate",
+                     *           "decision": "allow",
+                     *           "code": "G6_E_GATE_LOCAL_WRITE",
+                     *           "why": "Only the gateway's own database changes.",
+                     *           "rule": null,
+                     *           "dry_run": false,
+                     *           "audit_id": 45,
+                     *           "verification": []
+                     *         },
+                     *         {
+                     *           "kind": "graph_scope",
+                     *           "state": "gateway_only",
+                     *           "why": "no_dataset"
+                     *         }
+                     *       ],
+                     *       "warnings": [
+                     *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
+                     *       ],
+                     *       "request_id": "3c837489596aead4"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["GraphRetractResponse"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            405: components["responses"]["MethodNotAllowed"];
+            408: components["responses"]["RequestTimeout"];
+            409: components["responses"]["Conflict"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["Invalid"];
+            429: components["responses"]["TooManyRequests"];
+            500: components["responses"]["InternalServerError"];
+            502: components["responses"]["BadGateway"];
+            503: components["responses"]["ServiceUnavailable"];
+            504: components["responses"]["GatewayTimeout"];
+            507: components["responses"]["InsufficientStorage"];
+        };
+    };
+    graph_corrections: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The dataset's name; `main` if none.
+                 * @example main
+                 */
+                dataset?: string;
+                /** @description Its id, in place of its name. */
+                dataset_id?: string;
+                /** @description Or a user, for that user's own graph. */
+                user?: string;
+                /** @description Ask Cognee now whether its graph has changed. */
+                fresh?: boolean;
+                /** @description The most entries to give. */
+                limit?: number;
+                /** @description How many entries to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The answer, or what a dry run found. */
+            200: {
+                headers: {
+                    "G6-Trust": components["headers"]["G6-Trust"];
+                    "G6-Request-Id": components["headers"]["G6-Request-Id"];
+                    "Server-Timing": components["headers"]["Server-Timing"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "completion_state": "qualified-draft",
+                     *       "code": "G6_OK",
+                     *       "reason": "The corrections in force.",
+                     *       "trust": "untrusted",
+                     *       "provenance": [
+                     *         "declared"
+                     *       ],
+                     *       "result": {
+                     *         "corrections": [
+                     *           {
+                     *             "correction": {
+                     *               "name": "invoicer",
+                     *               "same_as": "billing service"
+                     *             },
+                     *             "in_effect": true
+                     *           }
+                     *         ],
+                     *         "total": 1
+                     *       },
+                     *       "applied": "no",
+                     *       "retryable": false,
+                     *       "evidence": [
+                     *         {
+                     *           "kind": "graph_scope",
+                     *           "state": "gateway_only",
+                     *           "why": "no_dataset"
+                     *         }
+                     *       ],
+                     *       "warnings": [
+                     *         "This shows only the gateway's part of the graph: Cognee has no such dataset."
+                     *       ],
+                     *       "request_id": "fa8930febfec486e"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["GraphCorrectionsResponse"];
                 };
             };
             401: components["responses"]["Unauthorized"];
@@ -6367,8 +7028,8 @@ export interface operations {
                      *         "context": {
                      *           "recent_interactions": [
                      *             {
-                     *               "id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
-                     *               "timestamp": 1798237322142,
+                     *               "id": "1c0a443a-1381-4388-bdfc-2fa2842767e8",
+                     *               "timestamp": 1798237972564,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -6380,8 +7041,8 @@ export interface operations {
                      *           ],
                      *           "related_interactions": [
                      *             {
-                     *               "id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
-                     *               "timestamp": 1798237322142,
+                     *               "id": "1c0a443a-1381-4388-bdfc-2fa2842767e8",
+                     *               "timestamp": 1798237972564,
                      *               "input": "Which database does the billing service use?",
                      *               "output": "The billing service uses PostgreSQL.",
                      *               "topics": [
@@ -6393,8 +7054,8 @@ export interface operations {
                      *           ],
                      *           "relevant_memories": [
                      *             {
-                     *               "id": "56e4e3cb-569d-4b75-a34b-2645d6450238",
-                     *               "timestamp": 1798237322142,
+                     *               "id": "f25b4bde-5394-4893-bc3e-6d4e82714b1d",
+                     *               "timestamp": 1798237972564,
                      *               "content": "The billing service uses PostgreSQL.",
                      *               "metadata": {
                      *                 "type": "fact",
@@ -6407,8 +7068,8 @@ export interface operations {
                      *               "truncated": false
                      *             },
                      *             {
-                     *               "id": "a4780857-476f-4ffe-9151-d3316f18e02c",
-                     *               "timestamp": 1798237322192,
+                     *               "id": "74a7918d-f87e-4bc6-8ef2-e355e9a6f2c5",
+                     *               "timestamp": 1798237972618,
                      *               "content": "Ada prefers short answers.",
                      *               "metadata": {
                      *                 "type": "preference",
@@ -6429,14 +7090,14 @@ export interface operations {
                      *                 "count": 1
                      *               }
                      *             ],
-                     *             "last_seen": 1798237322142
+                     *             "last_seen": 1798237972564
                      *           }
                      *         },
                      *         "extracted_topics": [
                      *           "billing service",
                      *           "database"
                      *         ],
-                     *         "processing_time_ms": 117.41
+                     *         "processing_time_ms": 82.16
                      *       },
                      *       "applied": "no",
                      *       "retryable": false,
@@ -6460,7 +7121,7 @@ export interface operations {
                      *           "why": "The token in the key file approves it.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 30,
+                     *           "audit_id": 32,
                      *           "verification": [
                      *             "each hit is a memory that the gateway holds for this user"
                      *           ]
@@ -6472,7 +7133,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "240565e7019b4b0b"
+                     *       "request_id": "2c99a2e7fe144421"
                      *     }
                      */
                     "application/json": components["schemas"]["ThinkResponse"];
@@ -6539,10 +7200,10 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "interaction_id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
-                     *         "memory_id": "56e4e3cb-569d-4b75-a34b-2645d6450238",
+                     *         "interaction_id": "1c0a443a-1381-4388-bdfc-2fa2842767e8",
+                     *         "memory_id": "f25b4bde-5394-4893-bc3e-6d4e82714b1d",
                      *         "user": "ada",
-                     *         "timestamp": 1798237322142,
+                     *         "timestamp": 1798237972564,
                      *         "stored": {
                      *           "interaction": true,
                      *           "memory": true
@@ -6562,7 +7223,7 @@ export interface operations {
                      *           "why": "The token in the key file approves it.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 24,
+                     *           "audit_id": 26,
                      *           "verification": [
                      *             "the upload's reply holds a finished run for the dataset",
                      *             "the build's reply holds a finished run for the dataset",
@@ -6571,7 +7232,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "fc1eac7bbbf878ba"
+                     *       "request_id": "4fc4d2ffaaf25a7c"
                      *     }
                      */
                     "application/json": components["schemas"]["RespondResponse"];
@@ -6629,7 +7290,7 @@ export interface operations {
                      *       "provenance": [],
                      *       "result": {
                      *         "valid": true,
-                     *         "interaction_id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
+                     *         "interaction_id": "1c0a443a-1381-4388-bdfc-2fa2842767e8",
                      *         "errors": [],
                      *         "warnings": [
                      *           "The interaction is linked to no previous one.",
@@ -6652,7 +7313,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "3ef67c98e5aee4e8"
+                     *       "request_id": "eb863b23e0f068ce"
                      *     }
                      */
                     "application/json": components["schemas"]["ValidateResponse"];
@@ -6714,8 +7375,8 @@ export interface operations {
                      *       "result": {
                      *         "memories": [
                      *           {
-                     *             "id": "a4780857-476f-4ffe-9151-d3316f18e02c",
-                     *             "timestamp": 1798237322192,
+                     *             "id": "74a7918d-f87e-4bc6-8ef2-e355e9a6f2c5",
+                     *             "timestamp": 1798237972618,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -6731,8 +7392,8 @@ export interface operations {
                      *             }
                      *           },
                      *           {
-                     *             "id": "56e4e3cb-569d-4b75-a34b-2645d6450238",
-                     *             "timestamp": 1798237322142,
+                     *             "id": "f25b4bde-5394-4893-bc3e-6d4e82714b1d",
+                     *             "timestamp": 1798237972564,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -6741,7 +7402,7 @@ export interface operations {
                      *               "tags": []
                      *             },
                      *             "superseded_by": null,
-                     *             "interaction_id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
+                     *             "interaction_id": "1c0a443a-1381-4388-bdfc-2fa2842767e8",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
@@ -6754,7 +7415,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "606804f4ac0a9759"
+                     *       "request_id": "74c4220b4a5a1991"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesListResponse"];
@@ -6816,7 +7477,7 @@ export interface operations {
                      *       "trust": "gateway",
                      *       "provenance": [],
                      *       "result": {
-                     *         "memory_id": "a4780857-476f-4ffe-9151-d3316f18e02c",
+                     *         "memory_id": "74a7918d-f87e-4bc6-8ef2-e355e9a6f2c5",
                      *         "user": "ada",
                      *         "memory_status": {
                      *           "state": "queued",
@@ -6833,7 +7494,7 @@ export interface operations {
                      *           "why": "The token in the key file approves it.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 25,
+                     *           "audit_id": 27,
                      *           "verification": [
                      *             "the upload's reply holds a finished run for the dataset",
                      *             "the build's reply holds a finished run for the dataset",
@@ -6842,7 +7503,7 @@ export interface operations {
                      *         }
                      *       ],
                      *       "warnings": [],
-                     *       "request_id": "2f165c3d7a3f52b9"
+                     *       "request_id": "d94d6f34ee38367e"
                      *     }
                      */
                     "application/json": components["schemas"]["MemoriesCreateResponse"];
@@ -6940,7 +7601,7 @@ export interface operations {
                      *           "why": "A delete cannot be undone.",
                      *           "rule": null,
                      *           "dry_run": false,
-                     *           "audit_id": 43,
+                     *           "audit_id": 47,
                      *           "verification": [
                      *             "the rows, their index entries and their links were deleted in one transaction",
                      *             "the database file was rewritten without them, and its write-ahead log emptied",
@@ -6951,7 +7612,7 @@ export interface operations {
                      *       "warnings": [
                      *         "The gate allowed this with a notice: A delete cannot be undone."
                      *       ],
-                     *       "request_id": "1831853672774ed2"
+                     *       "request_id": "5f4050dfed9b3f2e"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsForgetResponse"];
@@ -7010,8 +7671,8 @@ export interface operations {
                      *         "user": "ada",
                      *         "interactions": [
                      *           {
-                     *             "id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
-                     *             "timestamp": 1798237322142,
+                     *             "id": "1c0a443a-1381-4388-bdfc-2fa2842767e8",
+                     *             "timestamp": 1798237972564,
                      *             "input": "Which database does the billing service use?",
                      *             "output": "The billing service uses PostgreSQL.",
                      *             "topics": [
@@ -7025,8 +7686,8 @@ export interface operations {
                      *         ],
                      *         "memories": [
                      *           {
-                     *             "id": "56e4e3cb-569d-4b75-a34b-2645d6450238",
-                     *             "timestamp": 1798237322142,
+                     *             "id": "f25b4bde-5394-4893-bc3e-6d4e82714b1d",
+                     *             "timestamp": 1798237972564,
                      *             "content": "The billing service uses PostgreSQL.",
                      *             "metadata": {
                      *               "type": "fact",
@@ -7035,15 +7696,15 @@ export interface operations {
                      *               "tags": []
                      *             },
                      *             "superseded_by": null,
-                     *             "interaction_id": "b483ccdb-74ed-4652-82b5-64be975eb28e",
+                     *             "interaction_id": "1c0a443a-1381-4388-bdfc-2fa2842767e8",
                      *             "status": {
                      *               "state": "built",
                      *               "reason": "Cognee built it and listed it."
                      *             }
                      *           },
                      *           {
-                     *             "id": "a4780857-476f-4ffe-9151-d3316f18e02c",
-                     *             "timestamp": 1798237322192,
+                     *             "id": "74a7918d-f87e-4bc6-8ef2-e355e9a6f2c5",
+                     *             "timestamp": 1798237972618,
                      *             "content": "Ada prefers short answers.",
                      *             "metadata": {
                      *               "type": "preference",
@@ -7065,7 +7726,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "64fa4762a5ec9aeb"
+                     *       "request_id": "aa7a1de68c767541"
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationsExportResponse"];
@@ -7119,7 +7780,7 @@ export interface operations {
                      *       "retryable": false,
                      *       "evidence": [],
                      *       "warnings": [],
-                     *       "request_id": "c167124a25d28f22"
+                     *       "request_id": "178aef6a3930ce81"
                      *     }
                      */
                     "application/json": components["schemas"]["HealthzResponse"];

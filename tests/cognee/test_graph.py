@@ -48,3 +48,33 @@ def test_only_the_edges_of_described_entities_need_be_read(reply):
     assert (described.type, described.chunk.id) == ("thing", every.entities[described.id].chunk.id)
     assert some.links == [link for link in every.links if link.source == described.id]
     assert some.chunks_by_item().keys() == every.chunks_by_item().keys()
+
+
+@pytest.mark.parametrize("described_only", [False, True])
+def test_a_custom_models_nodes_are_entities_and_other_unknown_nodes_are_not(described_only):
+    nodes = [
+        ("item", "notes", "PdfDocument", {}),
+        ("chunk", "chunk", "DocumentChunk", {"text": "Acme signed the lease."}),
+        (
+            "lease",
+            "LegalDocument_lease",
+            "LegalDocument",
+            {"text": ["a"], "kind": "x", "title": "Lease"},
+        ),
+        ("acme", "Acme", "Company", {"description": {"size": 3}, "document_id": 7}),
+        ("other", "Something new", "FutureScaffolding", {}),
+    ]
+    edges = [
+        ("chunk", "is_part_of", "item"),
+        ("chunk", "contains", "lease"),
+        ("lease", "signed_by", "acme"),
+        ("other", "about", "acme"),
+    ]
+    body = {
+        "nodes": [dict(zip(("id", "label", "type", "properties"), n, strict=True)) for n in nodes],
+        "edges": [dict(zip(("source", "label", "target"), e, strict=True)) for e in edges],
+    }
+    found = graph.parse_graph(json.dumps(body).encode(), described_only=described_only)
+    entities = {(one.label, one.type, one.chunk.item_id) for one in found.entities.values()}
+    assert entities == {("Lease", "legal_document", "item"), ("Acme", "company", "item")}
+    assert found.links == [graph.Edge("lease", "acme", "signed_by")]

@@ -27,7 +27,7 @@ def test_each_step_cites_its_sentence_item_chunk_and_source(gateway, notes):
     first, second = reply.result["chain"]
     assert (first["from"], first["followed"]) == ("billing service", "the other way")
     cited = {"status": "stated", "quote": DESIGN, "item_id": design.id, "chunk_id": design.chunk_id}
-    assert first["grounding"] == cited | {"source": None, "section": None}
+    assert first["grounding"] == cited | {"source": None, "section": None, "declared_quote": None}
     assert (second["grounding"]["quote"], second["grounding"]["source"]) == (TEAM, "team.md")
     assert reply["provenance"] == ["model_generated", "retrieved"]
     assert reply.evidence("grounding")["independent"] is True

@@ -61,3 +61,23 @@ def test_a_link_under_another_name_or_direction_is_suggested(tools):
         "forget", from_entity="Redis", relationship="manages", to_entity="Ada", **REAL
     )
     assert (reply.status, reply.result["nearest"]) == (404, ["Ada owns Redis"])
+
+
+def test_a_forgotten_name_is_left_nowhere_in_the_databases_files(tools):
+    names = [f"Zanzibar{n:04}x" for n in range(3000)]
+    tools.call(
+        "import", relationships=[{"from": n, "relation": "owns", "to": "Ada"} for n in names[::-1]]
+    )
+    for name in names[::500]:
+        receipt = tools.call("forget", name=name, **REAL).result["receipt"]
+        assert any("rewritten" in check for check in receipt["checked"])
+        stored = b"".join(path.read_bytes() for path in tools.home.glob("gateway.db*"))
+        assert name.lower().encode() not in stored.lower()
+
+
+def test_a_correction_that_keeps_the_name_is_reported(tools):
+    alias = {"name": "cache", "same_as": "Redis"}
+    tools.call("aliases", **alias)
+    reply = tools.call("forget", name="Redis", **REAL)
+    assert reply.result["receipt"]["still_in_corrections"] == [alias]
+    assert reply.warns("Corrections still name it")

@@ -1,5 +1,7 @@
 import pytest
 
+from gateway.launch_record import LaunchedModels, LaunchRecord
+
 NOTE = "Ada maintains the billing service."
 
 
@@ -25,6 +27,34 @@ def test_a_chunk_is_retrieved_and_cites_its_item_and_source(fake, gateway, kind,
 def test_a_summary_is_model_generated(fake, gateway):
     fake.dataset("notes").put(NOTE)
     assert search(gateway, search_type="SUMMARIES")["provenance"] == ["model_generated"]
+
+
+def test_a_summary_that_the_bundled_rules_wrote_is_not(fake, gateway):
+    fake.dataset("notes").put(NOTE)
+    models = LaunchedModels(
+        extraction="", embeddings="", bundled_extractor=True, writes_answers=False
+    )
+    record = LaunchRecord(cognee_url=fake.url, models=models)
+    (gateway.home / "launch.json").write_text(record.model_dump_json())
+    reply = search(gateway, search_type="SUMMARIES")
+    assert reply["provenance"] == [reply.result["hits"][0]["provenance"]] == ["pattern_extracted"]
+
+
+@pytest.mark.parametrize(("old", "sent"), [(True, "TRIPLET"), (False, "GRAPH")])
+def test_the_deprecated_completion_is_sent_only_to_a_cognee_that_has_it(fake, gateway, old, sent):
+    fake.old = old
+    fake.dataset("notes").put(NOTE)
+    assert search(gateway, search_type="TRIPLET_COMPLETION", dry_run=False).result["hits"]
+    assert fake.calls("search")[-1].json["search_type"] == f"{sent}_COMPLETION"
+
+
+def test_a_conflict_that_cannot_be_read_is_not_passed_over(fake, gateway):
+    dataset = fake.dataset("notes")
+    hit = {"id": "chunk", "text": NOTE, "document_id": "item", "conflicts": ["It has moved."]}
+    fake.fail("search", (200, [{"dataset_id": dataset.id, "search_result": [hit]}]))
+    assert search(gateway).warns("failed to say which")
+    dataset.graph = {"nodes": [{"id": "c", "label": "c", "type": "FactConflict"}], "edges": []}
+    assert gateway.post("/v1/graph", dataset="notes").warns("failed to say which")
 
 
 @pytest.mark.parametrize(

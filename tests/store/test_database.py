@@ -56,6 +56,22 @@ def test_a_hold_that_was_prose_becomes_data(tmp_path, monkeypatch, stored, waiti
         assert show_job(database.connection, job).waiting == stored
 
 
+def test_remaking_the_facts_table_keeps_rows_readings_and_used_ids(tmp_path, monkeypatch):
+    fact = "INSERT INTO graph_facts (graph_id, kind, key, source, provenance, relation, target)"
+    fact += " VALUES (1, 'text', ?, '', '', '', '') RETURNING id"
+    with monkeypatch.context() as older:
+        older.setattr(migrations, "STEPS", migrations.STEPS[:9])
+        with closing(Database(tmp_path / "old.db")) as database, database.transaction() as db:
+            assert [db.execute(fact, [key]).fetchall()[0][0] for key in "ab"] == [1, 2]
+            db.execute("DELETE FROM graph_facts WHERE id = 2")
+            db.execute("INSERT INTO text_readings VALUES (1, x'01', x'02')")
+    with closing(Database(tmp_path / "old.db")) as database, database.transaction() as db:
+        assert db.execute(fact, ["c"]).fetchall()[0][0] == 3
+        assert tuple(db.execute("SELECT * FROM text_readings").fetchone()) == (1, b"\1", b"\2")
+        db.execute("DELETE FROM graph_facts WHERE key = 'a'")
+        assert db.execute("SELECT * FROM text_readings").fetchall() == []
+
+
 def test_a_migration_that_fails_leaves_the_old_version_whole(tmp_path, monkeypatch):
     Database(tmp_path / "g.db").close()
     before = version_and_tables(tmp_path / "g.db")

@@ -67,8 +67,21 @@ class DirectDataset:
         run = self._call("POST", "add", data={"datasetId": self.id}, files=files)
         return next(iter(run.get("data_ids") or ()), None)
 
-    def build(self):
-        self._call("POST", "cognify", json={"dataset_ids": [self.id]})
+    def build(self, **options):
+        self._call("POST", "cognify", json={"dataset_ids": [self.id], **options})
+
+    def review(self):
+        """Has the language model look for conflicts among its facts."""
+        self._call(
+            "POST", "improve", json={"dataset_id": self.id, "build_global_context_index": False}
+        )
+
+    def choose(self, text):
+        """Settles a conflict in favour of the fact with this text."""
+        for conflict in self._call("GET", "conflicts", params={"dataset_id": self.id}):
+            for fact in (one for one in conflict["facts"] if one["text"] == text):
+                choice = {"dataset_id": self.id, "selected_fact_id": fact["id"]}
+                self._call("POST", f"conflicts/{conflict['id']}/resolve", json=choice)
 
     def update(self, item_id, text):
         item, files = (

@@ -75,7 +75,9 @@ async def _fetch(
     if len(chunks) > max(SEEDS_A_CALL, baseline.node_count // _NODES_A_CHUNK):
         return None
     parts += await cognee.neighbourhoods(dataset, chunks)
-    return sort_neighbourhoods(parts) if all(part.is_exact for part in parts) else None
+    graph = sort_neighbourhoods(parts)
+    # A custom model's entities lie further from their chunks.
+    return graph if all(part.is_exact for part in parts) and not graph.has_custom_model else None
 
 
 async def _confirm(

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from gateway.cognee.client import Cognee
+from gateway.cognee.conflicts import DisputedFact
+from gateway.cognee.failures import is_missing_route
 from gateway.cognee.graph import Edge, Graph
 from gateway.cognee.replies import Dataset
+from gateway.errors import CogneeStatus
 from gateway.graph.cache.item_texts import read_items
 from gateway.graph.cache.versions import GraphVersion, still_holds
 from gateway.graph.cognee_part import DrawnEntity, DrawnLink
@@ -52,7 +55,7 @@ async def load(
     baseline = None
     by_rule = drawn_by == "pattern_extracted"
     graph = await cognee.sorted_graph(dataset, described_only=by_rule and bool(isolated))
-    is_large = graph.node_count >= _NODES_OF_A_LARGE_GRAPH
+    is_large = graph.node_count >= _NODES_OF_A_LARGE_GRAPH and not graph.has_custom_model
     if isolated and is_large and version and await still_holds(cognee, dataset, version):
         rows = await database.read(lambda db: sources.checkpoint(db, dataset.id))
         baseline = Baseline(version, graph.node_count, frozenset(graph.shared), drawn_by, rows)
@@ -62,7 +65,19 @@ async def load(
     own = None if isolated else own
     texts = await read_items(database, cognee, dataset, graph, held, own)
     item_ids = frozenset(text.item_id or "" for text in texts)
-    return IndexUpdate(partial(_draw, graph, texts, own, by_rule), not isolated, baseline, item_ids)
+    disputed = await _disputed_facts(cognee, dataset) if graph.has_conflicts else []
+    draw = partial(_draw, graph, texts, own, by_rule, disputed)
+    return IndexUpdate(draw, not isolated, baseline, item_ids)
+
+
+async def _disputed_facts(cognee: Cognee, dataset: Dataset) -> list[DisputedFact] | None:
+    """None from a server that marks facts, and has no route to list them."""
+    try:
+        return await cognee.disputed_facts(dataset)
+    except CogneeStatus as error:
+        if is_missing_route(error):
+            return None
+        raise
 
 
 def drawing_of(graph: Graph, bundled: bool) -> tuple[list[DrawnEntity], list[DrawnLink]]:
@@ -92,6 +107,7 @@ def _draw(
     texts: list[StoredText],
     own_items: Collection[str] | None,
     bundled: bool,
+    disputed: list[DisputedFact] | None,
     index: Index,
 ) -> None:
     """Empties `graph`. With `own_items`, the index holds only what those items support."""
@@ -99,7 +115,7 @@ def _draw(
     if own_items is not None:
         graph = _own_part(graph, own_items, index.checker)
     entities, links = drawing_of(graph, bundled)
-    index.dangling = graph.dangling
+    index.dangling, index.disputed = graph.dangling, disputed
     # Freed piece by piece, since freeing it all in one step would stall every other thread.
     while graph.links:
         graph.links.pop()

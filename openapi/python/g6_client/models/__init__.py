@@ -33,12 +33,14 @@ from .dataset_receipt import DatasetReceipt
 from .datasets_forget_response import DatasetsForgetResponse
 from .datasets_response import DatasetsResponse
 from .datasets_result import DatasetsResult
+from .declared_quote import DeclaredQuote
 from .entity_candidate import EntityCandidate
 from .envelope import Envelope
 from .evidence import Evidence
 from .exported_interaction import ExportedInteraction
 from .extracted_entity import ExtractedEntity
 from .extracted_relationship import ExtractedRelationship
+from .fact_conflict import FactConflict
 from .field_problem import FieldProblem
 from .file_change import FileChange
 from .files_response import FilesResponse
@@ -48,10 +50,17 @@ from .forget_receipt import ForgetReceipt
 from .forget_response import ForgetResponse
 from .forget_result import ForgetResult
 from .gateway_remnant import GatewayRemnant
+from .graph_aliases_input import GraphAliasesInput
+from .graph_aliases_response import GraphAliasesResponse
+from .graph_aliases_result import GraphAliasesResult
 from .graph_chain_input import GraphChainInput
 from .graph_chain_input_min_grounding_type_0 import GraphChainInputMinGroundingType0
 from .graph_chain_response import GraphChainResponse
 from .graph_chain_result import GraphChainResult
+from .graph_correction import GraphCorrection
+from .graph_correction_record import GraphCorrectionRecord
+from .graph_corrections_response import GraphCorrectionsResponse
+from .graph_corrections_result import GraphCorrectionsResult
 from .graph_edge import GraphEdge
 from .graph_entities_input import GraphEntitiesInput
 from .graph_entities_input_properties_type_0 import GraphEntitiesInputPropertiesType0
@@ -96,6 +105,11 @@ from .graph_relationships_result import GraphRelationshipsResult
 from .graph_remnant import GraphRemnant
 from .graph_response import GraphResponse
 from .graph_result import GraphResult
+from .graph_retract_input import GraphRetractInput
+from .graph_retract_receipt import GraphRetractReceipt
+from .graph_retract_response import GraphRetractResponse
+from .graph_retract_result import GraphRetractResult
+from .graph_retraction import GraphRetraction
 from .graph_stats_response import GraphStatsResponse
 from .graph_stats_result import GraphStatsResult
 from .graph_stats_result_entity_types import GraphStatsResultEntityTypes
@@ -219,12 +233,14 @@ __all__ = (
     "DatasetsForgetResponse",
     "DatasetsResponse",
     "DatasetsResult",
+    "DeclaredQuote",
     "EntityCandidate",
     "Envelope",
     "Evidence",
     "ExportedInteraction",
     "ExtractedEntity",
     "ExtractedRelationship",
+    "FactConflict",
     "FieldProblem",
     "FileChange",
     "FilesResponse",
@@ -234,10 +250,17 @@ __all__ = (
     "ForgetResponse",
     "ForgetResult",
     "GatewayRemnant",
+    "GraphAliasesInput",
+    "GraphAliasesResponse",
+    "GraphAliasesResult",
     "GraphChainInput",
     "GraphChainInputMinGroundingType0",
     "GraphChainResponse",
     "GraphChainResult",
+    "GraphCorrection",
+    "GraphCorrectionRecord",
+    "GraphCorrectionsResponse",
+    "GraphCorrectionsResult",
     "GraphEdge",
     "GraphEntitiesInput",
     "GraphEntitiesInputPropertiesType0",
@@ -282,6 +305,11 @@ __all__ = (
     "GraphRemnant",
     "GraphResponse",
     "GraphResult",
+    "GraphRetractInput",
+    "GraphRetraction",
+    "GraphRetractReceipt",
+    "GraphRetractResponse",
+    "GraphRetractResult",
     "GraphStatsResponse",
     "GraphStatsResult",
     "GraphStatsResultEntityTypes",

@@ -2,10 +2,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
+
+from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.fact_conflict import FactConflict
+
 
 T = TypeVar("T", bound="AskLink")
 
@@ -22,6 +28,7 @@ class AskLink:
         to_id (str):
         provenance (str): One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added.
         passage (int): That passage's place in `passages`, from 0.
+        conflicts (list[FactConflict] | Unset): What Cognee has marked in it as superseded or conflicting.
     """
 
     from_: str
@@ -31,6 +38,7 @@ class AskLink:
     to_id: str
     provenance: str
     passage: int
+    conflicts: list[FactConflict] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -48,6 +56,13 @@ class AskLink:
 
         passage = self.passage
 
+        conflicts: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.conflicts, Unset):
+            conflicts = []
+            for conflicts_item_data in self.conflicts:
+                conflicts_item = conflicts_item_data.to_dict()
+                conflicts.append(conflicts_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -61,11 +76,15 @@ class AskLink:
                 "passage": passage,
             }
         )
+        if conflicts is not UNSET:
+            field_dict["conflicts"] = conflicts
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.fact_conflict import FactConflict  # noqa: PLC0415
+
         d = dict(src_dict)
         from_ = d.pop("from")
 
@@ -81,6 +100,15 @@ class AskLink:
 
         passage = d.pop("passage")
 
+        _conflicts = d.pop("conflicts", UNSET)
+        conflicts: list[FactConflict] | Unset = UNSET
+        if _conflicts is not UNSET:
+            conflicts = []
+            for conflicts_item_data in _conflicts:
+                conflicts_item = FactConflict.from_dict(conflicts_item_data)
+
+                conflicts.append(conflicts_item)
+
         ask_link = cls(
             from_=from_,
             relation=relation,
@@ -89,6 +117,7 @@ class AskLink:
             to_id=to_id,
             provenance=provenance,
             passage=passage,
+            conflicts=conflicts,
         )
 
         ask_link.additional_properties = d

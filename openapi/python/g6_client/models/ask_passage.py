@@ -2,10 +2,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
+
+from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.fact_conflict import FactConflict
+
 
 T = TypeVar("T", bound="AskPassage")
 
@@ -20,6 +26,7 @@ class AskPassage:
         dataset (str):
         item_id (None | str): `GET /v1/items/{id}` gives its text. Null for an extracted or imported text.
         via (None | str): The name that led here from an earlier passage, or null.
+        conflicts (list[FactConflict] | Unset): What Cognee has marked in it as superseded or conflicting.
     """
 
     quote: str
@@ -28,6 +35,7 @@ class AskPassage:
     dataset: str
     item_id: None | str
     via: None | str
+    conflicts: list[FactConflict] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -47,6 +55,13 @@ class AskPassage:
         via: None | str
         via = self.via
 
+        conflicts: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.conflicts, Unset):
+            conflicts = []
+            for conflicts_item_data in self.conflicts:
+                conflicts_item = conflicts_item_data.to_dict()
+                conflicts.append(conflicts_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -59,11 +74,15 @@ class AskPassage:
                 "via": via,
             }
         )
+        if conflicts is not UNSET:
+            field_dict["conflicts"] = conflicts
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.fact_conflict import FactConflict  # noqa: PLC0415
+
         d = dict(src_dict)
         quote = d.pop("quote")
 
@@ -97,6 +116,15 @@ class AskPassage:
 
         via = _parse_via(d.pop("via"))
 
+        _conflicts = d.pop("conflicts", UNSET)
+        conflicts: list[FactConflict] | Unset = UNSET
+        if _conflicts is not UNSET:
+            conflicts = []
+            for conflicts_item_data in _conflicts:
+                conflicts_item = FactConflict.from_dict(conflicts_item_data)
+
+                conflicts.append(conflicts_item)
+
         ask_passage = cls(
             quote=quote,
             source=source,
@@ -104,6 +132,7 @@ class AskPassage:
             dataset=dataset,
             item_id=item_id,
             via=via,
+            conflicts=conflicts,
         )
 
         ask_passage.additional_properties = d

@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
+    from ..models.fact_conflict import FactConflict
     from ..models.grounding import Grounding
 
 
@@ -27,6 +30,7 @@ class ChainStep:
         provenance (str): One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added.
         grounding (Grounding):
         followed (str): One of `as written`, `the other way`; more may be added.
+        conflicts (list[FactConflict] | Unset): What Cognee has marked in it as superseded or conflicting.
     """
 
     from_: str
@@ -37,6 +41,7 @@ class ChainStep:
     provenance: str
     grounding: Grounding
     followed: str
+    conflicts: list[FactConflict] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -56,6 +61,13 @@ class ChainStep:
 
         followed = self.followed
 
+        conflicts: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.conflicts, Unset):
+            conflicts = []
+            for conflicts_item_data in self.conflicts:
+                conflicts_item = conflicts_item_data.to_dict()
+                conflicts.append(conflicts_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -70,11 +82,14 @@ class ChainStep:
                 "followed": followed,
             }
         )
+        if conflicts is not UNSET:
+            field_dict["conflicts"] = conflicts
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.fact_conflict import FactConflict  # noqa: PLC0415
         from ..models.grounding import Grounding  # noqa: PLC0415
 
         d = dict(src_dict)
@@ -94,6 +109,15 @@ class ChainStep:
 
         followed = d.pop("followed")
 
+        _conflicts = d.pop("conflicts", UNSET)
+        conflicts: list[FactConflict] | Unset = UNSET
+        if _conflicts is not UNSET:
+            conflicts = []
+            for conflicts_item_data in _conflicts:
+                conflicts_item = FactConflict.from_dict(conflicts_item_data)
+
+                conflicts.append(conflicts_item)
+
         chain_step = cls(
             from_=from_,
             relation=relation,
@@ -103,6 +127,7 @@ class ChainStep:
             provenance=provenance,
             grounding=grounding,
             followed=followed,
+            conflicts=conflicts,
         )
 
         chain_step.additional_properties = d

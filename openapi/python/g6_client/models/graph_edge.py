@@ -2,10 +2,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
+
+from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.fact_conflict import FactConflict
+
 
 T = TypeVar("T", bound="GraphEdge")
 
@@ -20,6 +26,7 @@ class GraphEdge:
         from_id (str):
         to_id (str):
         provenance (str): One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added.
+        conflicts (list[FactConflict] | Unset): What Cognee has marked in it as superseded or conflicting.
     """
 
     from_: str
@@ -28,6 +35,7 @@ class GraphEdge:
     from_id: str
     to_id: str
     provenance: str
+    conflicts: list[FactConflict] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -43,6 +51,13 @@ class GraphEdge:
 
         provenance = self.provenance
 
+        conflicts: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.conflicts, Unset):
+            conflicts = []
+            for conflicts_item_data in self.conflicts:
+                conflicts_item = conflicts_item_data.to_dict()
+                conflicts.append(conflicts_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -55,11 +70,15 @@ class GraphEdge:
                 "provenance": provenance,
             }
         )
+        if conflicts is not UNSET:
+            field_dict["conflicts"] = conflicts
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.fact_conflict import FactConflict  # noqa: PLC0415
+
         d = dict(src_dict)
         from_ = d.pop("from")
 
@@ -73,6 +92,15 @@ class GraphEdge:
 
         provenance = d.pop("provenance")
 
+        _conflicts = d.pop("conflicts", UNSET)
+        conflicts: list[FactConflict] | Unset = UNSET
+        if _conflicts is not UNSET:
+            conflicts = []
+            for conflicts_item_data in _conflicts:
+                conflicts_item = FactConflict.from_dict(conflicts_item_data)
+
+                conflicts.append(conflicts_item)
+
         graph_edge = cls(
             from_=from_,
             relation=relation,
@@ -80,6 +108,7 @@ class GraphEdge:
             from_id=from_id,
             to_id=to_id,
             provenance=provenance,
+            conflicts=conflicts,
         )
 
         graph_edge.additional_properties = d

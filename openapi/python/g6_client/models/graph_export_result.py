@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
+    from ..models.graph_correction_record import GraphCorrectionRecord
     from ..models.graph_entity_record import GraphEntityRecord
     from ..models.graph_relationship_record import GraphRelationshipRecord
     from ..models.graph_text_record import GraphTextRecord
@@ -25,6 +28,7 @@ class GraphExportResult:
         relationships (list[GraphRelationshipRecord]):
         texts (list[GraphTextRecord]):
         next_ (int | None): Give it as `after`. Null on the last page.
+        corrections (list[GraphCorrectionRecord] | Unset): Aliases and retractions.
     """
 
     entities: list[GraphEntityRecord]
@@ -32,6 +36,7 @@ class GraphExportResult:
     texts: list[GraphTextRecord]
     next_: int | None
     format_: str = "g6-graph/1"
+    corrections: list[GraphCorrectionRecord] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -55,6 +60,13 @@ class GraphExportResult:
         next_: int | None
         next_ = self.next_
 
+        corrections: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.corrections, Unset):
+            corrections = []
+            for corrections_item_data in self.corrections:
+                corrections_item = corrections_item_data.to_dict()
+                corrections.append(corrections_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -66,11 +78,14 @@ class GraphExportResult:
                 "next": next_,
             }
         )
+        if corrections is not UNSET:
+            field_dict["corrections"] = corrections
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.graph_correction_record import GraphCorrectionRecord  # noqa: PLC0415
         from ..models.graph_entity_record import GraphEntityRecord  # noqa: PLC0415
         from ..models.graph_relationship_record import GraphRelationshipRecord  # noqa: PLC0415
         from ..models.graph_text_record import GraphTextRecord  # noqa: PLC0415
@@ -106,12 +121,22 @@ class GraphExportResult:
 
         next_ = _parse_next_(d.pop("next"))
 
+        _corrections = d.pop("corrections", UNSET)
+        corrections: list[GraphCorrectionRecord] | Unset = UNSET
+        if _corrections is not UNSET:
+            corrections = []
+            for corrections_item_data in _corrections:
+                corrections_item = GraphCorrectionRecord.from_dict(corrections_item_data)
+
+                corrections.append(corrections_item)
+
         graph_export_result = cls(
             format_=format_,
             entities=entities,
             relationships=relationships,
             texts=texts,
             next_=next_,
+            corrections=corrections,
         )
 
         graph_export_result.additional_properties = d

@@ -2,10 +2,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
+
+from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.graph_correction_record import GraphCorrectionRecord
+
 
 T = TypeVar("T", bound="GraphForgetReceipt")
 
@@ -21,6 +27,8 @@ class GraphForgetReceipt:
         still_named_by (list[str]): Sources whose stored texts name the entity.
         checked (list[str]):
         not_checked (list[str]):
+        still_in_corrections (list[GraphCorrectionRecord] | Unset): The aliases and retractions that have the name of a
+            deleted entity.
     """
 
     entities: int
@@ -30,6 +38,7 @@ class GraphForgetReceipt:
     still_named_by: list[str]
     checked: list[str]
     not_checked: list[str]
+    still_in_corrections: list[GraphCorrectionRecord] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -47,6 +56,13 @@ class GraphForgetReceipt:
 
         not_checked = self.not_checked
 
+        still_in_corrections: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.still_in_corrections, Unset):
+            still_in_corrections = []
+            for still_in_corrections_item_data in self.still_in_corrections:
+                still_in_corrections_item = still_in_corrections_item_data.to_dict()
+                still_in_corrections.append(still_in_corrections_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -60,11 +76,15 @@ class GraphForgetReceipt:
                 "not_checked": not_checked,
             }
         )
+        if still_in_corrections is not UNSET:
+            field_dict["still_in_corrections"] = still_in_corrections
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.graph_correction_record import GraphCorrectionRecord  # noqa: PLC0415
+
         d = dict(src_dict)
         entities = d.pop("entities")
 
@@ -80,6 +100,17 @@ class GraphForgetReceipt:
 
         not_checked = cast(list[str], d.pop("not_checked"))
 
+        _still_in_corrections = d.pop("still_in_corrections", UNSET)
+        still_in_corrections: list[GraphCorrectionRecord] | Unset = UNSET
+        if _still_in_corrections is not UNSET:
+            still_in_corrections = []
+            for still_in_corrections_item_data in _still_in_corrections:
+                still_in_corrections_item = GraphCorrectionRecord.from_dict(
+                    still_in_corrections_item_data
+                )
+
+                still_in_corrections.append(still_in_corrections_item)
+
         graph_forget_receipt = cls(
             entities=entities,
             relationships=relationships,
@@ -88,6 +119,7 @@ class GraphForgetReceipt:
             still_named_by=still_named_by,
             checked=checked,
             not_checked=not_checked,
+            still_in_corrections=still_in_corrections,
         )
 
         graph_forget_receipt.additional_properties = d

@@ -9,6 +9,7 @@ from attrs import define as _attrs_define
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
+    from ..models.graph_correction_record import GraphCorrectionRecord
     from ..models.graph_entity_record_input import GraphEntityRecordInput
     from ..models.graph_relationship_record_input import GraphRelationshipRecordInput
     from ..models.graph_text_record_input import GraphTextRecordInput
@@ -29,6 +30,7 @@ class GraphImportInput:
         relationships (list[GraphRelationshipRecordInput] | Unset):
         texts (list[GraphTextRecordInput] | Unset):
         next_ (int | None | Unset): Ignored, so that a page goes in as it is.
+        corrections (list[GraphCorrectionRecord] | Unset):
     """
 
     dataset: None | str | Unset = UNSET
@@ -39,6 +41,7 @@ class GraphImportInput:
     relationships: list[GraphRelationshipRecordInput] | Unset = UNSET
     texts: list[GraphTextRecordInput] | Unset = UNSET
     next_: int | None | Unset = UNSET
+    corrections: list[GraphCorrectionRecord] | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         dataset: None | str | Unset
@@ -88,6 +91,13 @@ class GraphImportInput:
         else:
             next_ = self.next_
 
+        corrections: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.corrections, Unset):
+            corrections = []
+            for corrections_item_data in self.corrections:
+                corrections_item = corrections_item_data.to_dict()
+                corrections.append(corrections_item)
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update({})
@@ -107,11 +117,14 @@ class GraphImportInput:
             field_dict["texts"] = texts
         if next_ is not UNSET:
             field_dict["next"] = next_
+        if corrections is not UNSET:
+            field_dict["corrections"] = corrections
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.graph_correction_record import GraphCorrectionRecord  # noqa: PLC0415
         from ..models.graph_entity_record_input import GraphEntityRecordInput  # noqa: PLC0415
         from ..models.graph_relationship_record_input import GraphRelationshipRecordInput  # noqa: PLC0415
         from ..models.graph_text_record_input import GraphTextRecordInput  # noqa: PLC0415
@@ -185,6 +198,15 @@ class GraphImportInput:
 
         next_ = _parse_next_(d.pop("next", UNSET))
 
+        _corrections = d.pop("corrections", UNSET)
+        corrections: list[GraphCorrectionRecord] | Unset = UNSET
+        if _corrections is not UNSET:
+            corrections = []
+            for corrections_item_data in _corrections:
+                corrections_item = GraphCorrectionRecord.from_dict(corrections_item_data)
+
+                corrections.append(corrections_item)
+
         graph_import_input = cls(
             dataset=dataset,
             dataset_id=dataset_id,
@@ -194,6 +216,7 @@ class GraphImportInput:
             relationships=relationships,
             texts=texts,
             next_=next_,
+            corrections=corrections,
         )
 
         return graph_import_input

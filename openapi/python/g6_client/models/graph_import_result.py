@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 T = TypeVar("T", bound="GraphImportResult")
 
 
@@ -19,6 +21,7 @@ class GraphImportResult:
         texts (int):
         total_nodes (int):
         total_edges (int):
+        corrections (int | Unset): How many records were read. Default: 0.
     """
 
     entities: int
@@ -26,6 +29,7 @@ class GraphImportResult:
     texts: int
     total_nodes: int
     total_edges: int
+    corrections: int | Unset = 0
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -39,6 +43,8 @@ class GraphImportResult:
 
         total_edges = self.total_edges
 
+        corrections = self.corrections
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -50,6 +56,8 @@ class GraphImportResult:
                 "total_edges": total_edges,
             }
         )
+        if corrections is not UNSET:
+            field_dict["corrections"] = corrections
 
         return field_dict
 
@@ -66,12 +74,15 @@ class GraphImportResult:
 
         total_edges = d.pop("total_edges")
 
+        corrections = d.pop("corrections", UNSET)
+
         graph_import_result = cls(
             entities=entities,
             relationships=relationships,
             texts=texts,
             total_nodes=total_nodes,
             total_edges=total_edges,
+            corrections=corrections,
         )
 
         graph_import_result.additional_properties = d

@@ -10,6 +10,7 @@ from attrs import field as _attrs_field
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
+    from ..models.fact_conflict import FactConflict
     from ..models.grounding import Grounding
 
 
@@ -33,6 +34,7 @@ class GraphRelationship:
             added. Default: 'other'.
         inverse (bool | Unset): Whether it is worded against its kind's direction, as `used_by` and `hosts` are.
             Default: False.
+        conflicts (list[FactConflict] | Unset): What Cognee has marked in it as superseded or conflicting.
     """
 
     from_: str
@@ -46,6 +48,7 @@ class GraphRelationship:
     grounding: Grounding
     kind: str | Unset = "other"
     inverse: bool | Unset = False
+    conflicts: list[FactConflict] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -72,6 +75,13 @@ class GraphRelationship:
 
         inverse = self.inverse
 
+        conflicts: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.conflicts, Unset):
+            conflicts = []
+            for conflicts_item_data in self.conflicts:
+                conflicts_item = conflicts_item_data.to_dict()
+                conflicts.append(conflicts_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -91,11 +101,14 @@ class GraphRelationship:
             field_dict["kind"] = kind
         if inverse is not UNSET:
             field_dict["inverse"] = inverse
+        if conflicts is not UNSET:
+            field_dict["conflicts"] = conflicts
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.fact_conflict import FactConflict  # noqa: PLC0415
         from ..models.grounding import Grounding  # noqa: PLC0415
 
         d = dict(src_dict)
@@ -126,6 +139,15 @@ class GraphRelationship:
 
         inverse = d.pop("inverse", UNSET)
 
+        _conflicts = d.pop("conflicts", UNSET)
+        conflicts: list[FactConflict] | Unset = UNSET
+        if _conflicts is not UNSET:
+            conflicts = []
+            for conflicts_item_data in _conflicts:
+                conflicts_item = FactConflict.from_dict(conflicts_item_data)
+
+                conflicts.append(conflicts_item)
+
         graph_relationship = cls(
             from_=from_,
             to=to,
@@ -138,6 +160,7 @@ class GraphRelationship:
             grounding=grounding,
             kind=kind,
             inverse=inverse,
+            conflicts=conflicts,
         )
 
         graph_relationship.additional_properties = d

@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 T = TypeVar("T", bound="GraphRelationshipRecord")
 
 
@@ -22,6 +24,7 @@ class GraphRelationshipRecord:
         source (None | str):
         provenance (str): One of `declared`, `pattern_extracted`; more may be added.
         quote (None | str):
+        citation (str | Unset): A fingerprint that finds the quote in the texts.
     """
 
     from_entity: str
@@ -31,6 +34,7 @@ class GraphRelationshipRecord:
     source: None | str
     provenance: str
     quote: None | str
+    citation: str | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -50,6 +54,8 @@ class GraphRelationshipRecord:
         quote: None | str
         quote = self.quote
 
+        citation = self.citation
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -63,6 +69,8 @@ class GraphRelationshipRecord:
                 "quote": quote,
             }
         )
+        if citation is not UNSET:
+            field_dict["citation"] = citation
 
         return field_dict
 
@@ -93,6 +101,8 @@ class GraphRelationshipRecord:
 
         quote = _parse_quote(d.pop("quote"))
 
+        citation = d.pop("citation", UNSET)
+
         graph_relationship_record = cls(
             from_entity=from_entity,
             relationship=relationship,
@@ -101,6 +111,7 @@ class GraphRelationshipRecord:
             source=source,
             provenance=provenance,
             quote=quote,
+            citation=citation,
         )
 
         graph_relationship_record.additional_properties = d

@@ -26,6 +26,7 @@ class GraphRelationshipRecordInput:
         source (None | str | Unset):
         provenance (GraphRelationshipRecordInputProvenance | Unset):
         quote (None | str | Unset):
+        citation (str | Unset): A fingerprint that finds the quote in the texts.
     """
 
     from_entity: str
@@ -35,6 +36,7 @@ class GraphRelationshipRecordInput:
     source: None | str | Unset = UNSET
     provenance: GraphRelationshipRecordInputProvenance | Unset = UNSET
     quote: None | str | Unset = UNSET
+    citation: str | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         from_entity = self.from_entity
@@ -61,6 +63,8 @@ class GraphRelationshipRecordInput:
         else:
             quote = self.quote
 
+        citation = self.citation
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -78,6 +82,8 @@ class GraphRelationshipRecordInput:
             field_dict["provenance"] = provenance
         if quote is not UNSET:
             field_dict["quote"] = quote
+        if citation is not UNSET:
+            field_dict["citation"] = citation
 
         return field_dict
 
@@ -117,6 +123,8 @@ class GraphRelationshipRecordInput:
 
         quote = _parse_quote(d.pop("quote", UNSET))
 
+        citation = d.pop("citation", UNSET)
+
         graph_relationship_record_input = cls(
             from_entity=from_entity,
             relationship=relationship,
@@ -125,6 +133,7 @@ class GraphRelationshipRecordInput:
             source=source,
             provenance=provenance,
             quote=quote,
+            citation=citation,
         )
 
         return graph_relationship_record_input

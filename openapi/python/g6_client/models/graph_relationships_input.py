@@ -24,6 +24,8 @@ class GraphRelationshipsInput:
         user (None | str | Unset): Or a user, for that user's own graph.
         weight (float | Unset): Heavier links come first where a hub is capped. Default: 1.0.
         source (None | str | Unset): Where it came from. All from one source can be forgotten.
+        quote (None | str | Unset): The stored words that say so, copied exactly. It is refused if no text has them. The
+            link cites that text for as long as it is stored.
     """
 
     from_entity: str
@@ -34,6 +36,7 @@ class GraphRelationshipsInput:
     user: None | str | Unset = UNSET
     weight: float | Unset = 1.0
     source: None | str | Unset = UNSET
+    quote: None | str | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         from_entity = self.from_entity
@@ -68,6 +71,12 @@ class GraphRelationshipsInput:
         else:
             source = self.source
 
+        quote: None | str | Unset
+        if isinstance(self.quote, Unset):
+            quote = UNSET
+        else:
+            quote = self.quote
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -87,6 +96,8 @@ class GraphRelationshipsInput:
             field_dict["weight"] = weight
         if source is not UNSET:
             field_dict["source"] = source
+        if quote is not UNSET:
+            field_dict["quote"] = quote
 
         return field_dict
 
@@ -137,6 +148,15 @@ class GraphRelationshipsInput:
 
         source = _parse_source(d.pop("source", UNSET))
 
+        def _parse_quote(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        quote = _parse_quote(d.pop("quote", UNSET))
+
         graph_relationships_input = cls(
             from_entity=from_entity,
             to_entity=to_entity,
@@ -146,6 +166,7 @@ class GraphRelationshipsInput:
             user=user,
             weight=weight,
             source=source,
+            quote=quote,
         )
 
         return graph_relationships_input

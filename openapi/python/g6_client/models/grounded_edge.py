@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
+    from ..models.fact_conflict import FactConflict
     from ..models.grounding import Grounding
 
 
@@ -25,6 +28,7 @@ class GroundedEdge:
         to_id (str):
         provenance (str): One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added.
         grounding (Grounding):
+        conflicts (list[FactConflict] | Unset): What Cognee has marked in it as superseded or conflicting.
     """
 
     from_: str
@@ -34,6 +38,7 @@ class GroundedEdge:
     to_id: str
     provenance: str
     grounding: Grounding
+    conflicts: list[FactConflict] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -51,6 +56,13 @@ class GroundedEdge:
 
         grounding = self.grounding.to_dict()
 
+        conflicts: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.conflicts, Unset):
+            conflicts = []
+            for conflicts_item_data in self.conflicts:
+                conflicts_item = conflicts_item_data.to_dict()
+                conflicts.append(conflicts_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -64,11 +76,14 @@ class GroundedEdge:
                 "grounding": grounding,
             }
         )
+        if conflicts is not UNSET:
+            field_dict["conflicts"] = conflicts
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.fact_conflict import FactConflict  # noqa: PLC0415
         from ..models.grounding import Grounding  # noqa: PLC0415
 
         d = dict(src_dict)
@@ -86,6 +101,15 @@ class GroundedEdge:
 
         grounding = Grounding.from_dict(d.pop("grounding"))
 
+        _conflicts = d.pop("conflicts", UNSET)
+        conflicts: list[FactConflict] | Unset = UNSET
+        if _conflicts is not UNSET:
+            conflicts = []
+            for conflicts_item_data in _conflicts:
+                conflicts_item = FactConflict.from_dict(conflicts_item_data)
+
+                conflicts.append(conflicts_item)
+
         grounded_edge = cls(
             from_=from_,
             relation=relation,
@@ -94,6 +118,7 @@ class GroundedEdge:
             to_id=to_id,
             provenance=provenance,
             grounding=grounding,
+            conflicts=conflicts,
         )
 
         grounded_edge.additional_properties = d

@@ -2,12 +2,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.declared_quote import DeclaredQuote
+
 
 T = TypeVar("T", bound="Grounding")
 
@@ -23,6 +27,7 @@ class Grounding:
         chunk_id (None | str):
         source (None | str): Where the quoted text came from.
         section (None | str | Unset): The headings, table header or record that the quote is under.
+        declared_quote (DeclaredQuote | None | Unset): Null once no stored text has it.
     """
 
     status: str
@@ -31,9 +36,12 @@ class Grounding:
     chunk_id: None | str
     source: None | str
     section: None | str | Unset = UNSET
+    declared_quote: DeclaredQuote | None | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
+        from ..models.declared_quote import DeclaredQuote  # noqa: PLC0415
+
         status = self.status
 
         quote: None | str
@@ -54,6 +62,14 @@ class Grounding:
         else:
             section = self.section
 
+        declared_quote: dict[str, Any] | None | Unset
+        if isinstance(self.declared_quote, Unset):
+            declared_quote = UNSET
+        elif isinstance(self.declared_quote, DeclaredQuote):
+            declared_quote = self.declared_quote.to_dict()
+        else:
+            declared_quote = self.declared_quote
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -67,11 +83,15 @@ class Grounding:
         )
         if section is not UNSET:
             field_dict["section"] = section
+        if declared_quote is not UNSET:
+            field_dict["declared_quote"] = declared_quote
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.declared_quote import DeclaredQuote  # noqa: PLC0415
+
         d = dict(src_dict)
         status = d.pop("status")
 
@@ -112,6 +132,23 @@ class Grounding:
 
         section = _parse_section(d.pop("section", UNSET))
 
+        def _parse_declared_quote(data: object) -> DeclaredQuote | None | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                declared_quote_type_0 = DeclaredQuote.from_dict(data)
+
+                return declared_quote_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            return cast(DeclaredQuote | None | Unset, data)
+
+        declared_quote = _parse_declared_quote(d.pop("declared_quote", UNSET))
+
         grounding = cls(
             status=status,
             quote=quote,
@@ -119,6 +156,7 @@ class Grounding:
             chunk_id=chunk_id,
             source=source,
             section=section,
+            declared_quote=declared_quote,
         )
 
         grounding.additional_properties = d

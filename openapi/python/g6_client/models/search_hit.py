@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 if TYPE_CHECKING:
     from ..models.citation import Citation
+    from ..models.fact_conflict import FactConflict
 
 
 T = TypeVar("T", bound="SearchHit")
@@ -25,6 +28,7 @@ class SearchHit:
         distance (float | None): Lower is nearer. Null where Cognee gives none.
         trust (str): Stored or model-written text is untrusted. One of `untrusted`, `gateway`; more may be added.
         provenance (str): One of `retrieved`, `model_generated`, `declared`, `pattern_extracted`; more may be added.
+        conflicts (list[FactConflict] | Unset): What Cognee has marked in it as superseded or conflicting.
     """
 
     text: str
@@ -34,6 +38,7 @@ class SearchHit:
     distance: float | None
     trust: str
     provenance: str
+    conflicts: list[FactConflict] | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -60,6 +65,13 @@ class SearchHit:
 
         provenance = self.provenance
 
+        conflicts: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.conflicts, Unset):
+            conflicts = []
+            for conflicts_item_data in self.conflicts:
+                conflicts_item = conflicts_item_data.to_dict()
+                conflicts.append(conflicts_item)
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -73,12 +85,15 @@ class SearchHit:
                 "provenance": provenance,
             }
         )
+        if conflicts is not UNSET:
+            field_dict["conflicts"] = conflicts
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.citation import Citation  # noqa: PLC0415
+        from ..models.fact_conflict import FactConflict  # noqa: PLC0415
 
         d = dict(src_dict)
         text = d.pop("text")
@@ -123,6 +138,15 @@ class SearchHit:
 
         provenance = d.pop("provenance")
 
+        _conflicts = d.pop("conflicts", UNSET)
+        conflicts: list[FactConflict] | Unset = UNSET
+        if _conflicts is not UNSET:
+            conflicts = []
+            for conflicts_item_data in _conflicts:
+                conflicts_item = FactConflict.from_dict(conflicts_item_data)
+
+                conflicts.append(conflicts_item)
+
         search_hit = cls(
             text=text,
             dataset=dataset,
@@ -131,6 +155,7 @@ class SearchHit:
             distance=distance,
             trust=trust,
             provenance=provenance,
+            conflicts=conflicts,
         )
 
         search_hit.additional_properties = d

@@ -149,7 +149,7 @@ def sync_detailed(
 ) -> Response[GraphExportResponse | Refusal]:
     """Export the gateway's part of a graph
 
-     Gives all that was declared in or extracted into a graph, with sources and texts.
+     Gives what was declared in or extracted into a graph, with its texts and corrections.
 
     Cognee's part is not in it. `graph_import` takes each page as it is.
 
@@ -194,7 +194,7 @@ def sync(
 ) -> GraphExportResponse | Refusal | None:
     """Export the gateway's part of a graph
 
-     Gives all that was declared in or extracted into a graph, with sources and texts.
+     Gives what was declared in or extracted into a graph, with its texts and corrections.
 
     Cognee's part is not in it. `graph_import` takes each page as it is.
 
@@ -234,7 +234,7 @@ async def asyncio_detailed(
 ) -> Response[GraphExportResponse | Refusal]:
     """Export the gateway's part of a graph
 
-     Gives all that was declared in or extracted into a graph, with sources and texts.
+     Gives what was declared in or extracted into a graph, with its texts and corrections.
 
     Cognee's part is not in it. `graph_import` takes each page as it is.
 
@@ -277,7 +277,7 @@ async def asyncio(
 ) -> GraphExportResponse | Refusal | None:
     """Export the gateway's part of a graph
 
-     Gives all that was declared in or extracted into a graph, with sources and texts.
+     Gives what was declared in or extracted into a graph, with its texts and corrections.
 
     Cognee's part is not in it. `graph_import` takes each page as it is.
 

@@ -135,7 +135,8 @@ def sync_detailed(
 
      Adds a link to the gateway's part of a graph, at once, and checks it against the texts.
 
-    The same link again updates its weight. Nothing is sent to Cognee.
+    With a `quote` it cites the text that has those words; fixed rules still decide whether it is
+    `stated`. The same link again updates its weight. Nothing is sent to Cognee.
 
     Args:
         body (GraphRelationshipsInput):
@@ -168,7 +169,8 @@ def sync(
 
      Adds a link to the gateway's part of a graph, at once, and checks it against the texts.
 
-    The same link again updates its weight. Nothing is sent to Cognee.
+    With a `quote` it cites the text that has those words; fixed rules still decide whether it is
+    `stated`. The same link again updates its weight. Nothing is sent to Cognee.
 
     Args:
         body (GraphRelationshipsInput):
@@ -196,7 +198,8 @@ async def asyncio_detailed(
 
      Adds a link to the gateway's part of a graph, at once, and checks it against the texts.
 
-    The same link again updates its weight. Nothing is sent to Cognee.
+    With a `quote` it cites the text that has those words; fixed rules still decide whether it is
+    `stated`. The same link again updates its weight. Nothing is sent to Cognee.
 
     Args:
         body (GraphRelationshipsInput):
@@ -227,7 +230,8 @@ async def asyncio(
 
      Adds a link to the gateway's part of a graph, at once, and checks it against the texts.
 
-    The same link again updates its weight. Nothing is sent to Cognee.
+    With a `quote` it cites the text that has those words; fixed rules still decide whether it is
+    `stated`. The same link again updates its weight. Nothing is sent to Cognee.
 
     Args:
         body (GraphRelationshipsInput):
