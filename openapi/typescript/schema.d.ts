@@ -2022,11 +2022,15 @@ export interface components {
         GraphTextRecord: {
             text: string;
             source: string | null;
+            /** @description Who "I" is in the text. */
+            speaker: string;
         };
         /** @description A text that links are checked against. */
         GraphTextRecordInput: {
             text: string;
             source?: string | null;
+            /** @description Who "I" is in the text. */
+            speaker?: string;
         };
         GraphVisualizeInput: {
             /** @description The dataset's name; `main` if none. */

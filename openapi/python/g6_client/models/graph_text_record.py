@@ -17,10 +17,12 @@ class GraphTextRecord:
     Attributes:
         text (str):
         source (None | str):
+        speaker (str): Who "I" is in the text.
     """
 
     text: str
     source: None | str
+    speaker: str
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -29,12 +31,15 @@ class GraphTextRecord:
         source: None | str
         source = self.source
 
+        speaker = self.speaker
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
             {
                 "text": text,
                 "source": source,
+                "speaker": speaker,
             }
         )
 
@@ -52,9 +57,12 @@ class GraphTextRecord:
 
         source = _parse_source(d.pop("source"))
 
+        speaker = d.pop("speaker")
+
         graph_text_record = cls(
             text=text,
             source=source,
+            speaker=speaker,
         )
 
         graph_text_record.additional_properties = d

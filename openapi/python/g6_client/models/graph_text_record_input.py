@@ -18,10 +18,12 @@ class GraphTextRecordInput:
     Attributes:
         text (str):
         source (None | str | Unset):
+        speaker (str | Unset): Who "I" is in the text.
     """
 
     text: str
     source: None | str | Unset = UNSET
+    speaker: str | Unset = UNSET
 
     def to_dict(self) -> dict[str, Any]:
         text = self.text
@@ -32,6 +34,8 @@ class GraphTextRecordInput:
         else:
             source = self.source
 
+        speaker = self.speaker
+
         field_dict: dict[str, Any] = {}
 
         field_dict.update(
@@ -41,6 +45,8 @@ class GraphTextRecordInput:
         )
         if source is not UNSET:
             field_dict["source"] = source
+        if speaker is not UNSET:
+            field_dict["speaker"] = speaker
 
         return field_dict
 
@@ -58,9 +64,12 @@ class GraphTextRecordInput:
 
         source = _parse_source(d.pop("source", UNSET))
 
+        speaker = d.pop("speaker", UNSET)
+
         graph_text_record_input = cls(
             text=text,
             source=source,
+            speaker=speaker,
         )
 
         return graph_text_record_input
