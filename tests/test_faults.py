@@ -103,6 +103,10 @@ def check(home, name, calls, index, how):
         assert reply.status == 200 or reply.code == STATUS
         return
     assert (reply.code, reply["completion_state"]) == (code, "blocked-escalated")
+    if code == LATE:
+        assert ("G6_BUILD_TIMEOUT" if route == "cognify" else "G6_COGNEE_TIMEOUT") in reply[
+            "reason"
+        ]
     changed = held != [item.text]
     assert reply["applied"] in ("unknown", "yes" if changed else "no")
     wrote = sent["add"] or any(sent[delete] for delete in DELETES)

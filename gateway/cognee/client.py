@@ -261,9 +261,11 @@ class Cognee:
         _require(permit, "add", dataset.name)
         path = f"cognify?g6_build={self._build_handle(dataset)}"
         asked = {"dataset_ids": [dataset.id], "chunks_per_batch": _CHUNKS_A_STEP}
+        payload, seconds = msgspec.json.encode(asked), self.build_seconds(characters)
+        request = Request("POST", f"{_API}/{path}", payload, seconds, "G6_BUILD_TIMEOUT")
         try:
             async with self._needing("write", dataset):
-                body = await self._post(path, asked, self.build_seconds(characters))
+                body = await self._call(request)
         except ModelFailed as error:
             if await self.model_is_down():
                 raise as_outage(error) from None
@@ -302,12 +304,8 @@ class Cognee:
     async def _get(self, path: str) -> bytes:
         return await self._call(Request("GET", f"{_API}/{path}"))
 
-    async def _post(
-        self, path: str, body: Mapping[str, object], seconds: float | None = None
-    ) -> bytes:
-        return await self._call(
-            Request("POST", f"{_API}/{path}", msgspec.json.encode(body), seconds)
-        )
+    async def _post(self, path: str, body: Mapping[str, object]) -> bytes:
+        return await self._call(Request("POST", f"{_API}/{path}", msgspec.json.encode(body)))
 
     async def _delete(self, dataset: Dataset, *below: str, size: int | None = None) -> None:
         seconds = self.call_seconds(size or 0)

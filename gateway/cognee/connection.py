@@ -35,7 +35,8 @@ class Request:
     method: str
     path: str
     body: bytes | Form | None = None
-    seconds: float | None = None  # a build has its own
+    seconds: float | None = None
+    setting: str = "G6_COGNEE_TIMEOUT"  # the one that `seconds` comes from
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,10 +80,9 @@ class Connection:
                     # The two refer to each other, which would keep an upload in memory.
                     del response.stream
         except TimeoutError:
-            setting = "G6_BUILD_TIMEOUT" if request.seconds else "G6_COGNEE_TIMEOUT"
             raise CogneeTimeout(
                 f"Cognee did not finish its reply in {seconds:g} s. If it or its model is just "
-                f"slow, raise {setting}."
+                f"slow, raise {request.setting}."
             ) from None
         except httpx.ConnectError:
             raise CogneeMissing(f"Nothing answers at {self.url}. {START_COGNEE}") from None
