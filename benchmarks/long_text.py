@@ -1,14 +1,15 @@
-"""One long text on a real Cognee, while another dataset is searched.
+"""One long text under `g6-gateway up`, while another dataset is searched.
 
     python -m benchmarks.long_text FILE
 
-FILE is UTF-8 prose, such as a book. It is added and cancelled, then added, cited and forgotten.
+FILE is UTF-8 prose, such as a book. It is added and cancelled, then added, read and forgotten.
 """
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import httpx
@@ -24,9 +25,8 @@ _BOOK = {"dataset": "book", "source": "book.txt", "dry_run": False}
 def rows(path: Path) -> Iterator[Row]:
     text = f"{path.read_text(encoding='utf-8').rstrip()}\n\n{LAST_LINE}"
     with (
-        harness.real_cognee() as cognee,
         harness.scratch() as home,
-        harness.gateway(home, cognee.url, cognee.token) as gateway,
+        harness.up(harness.up_variables(home)) as gateway,
         httpx.Client(base_url=f"{gateway.url}/v1", timeout=3600, trust_env=False) as http,
     ):
         yield from _measure(http, text)
@@ -49,7 +49,7 @@ def _measure(http: httpx.Client, text: str) -> Iterator[Row]:
         return time.perf_counter() - began if reply.is_success else float("inf")
 
     post("add", dataset="other", text="Ada Lovelace owns the ledger.", dry_run=False)
-    idle = max([search() for _ in range(6)][1:])
+    idle = [search() for _ in range(6)][1:]
 
     job_id = post("add", text=text, wait=False, **_BOOK)["job"]["id"]
     time.sleep(CANCEL_AFTER_SECONDS)
@@ -60,17 +60,19 @@ def _measure(http: httpx.Client, text: str) -> Iterator[Row]:
         yield Row("From a cancel until it is rolled back", "", f"{took:.0f} s", "30 s", met)
 
     began, searches = time.perf_counter(), []
-    job_id = post("add", text=text, wait=False, **_BOOK)["job"]["id"]
+    accepted = post("add", text=text, wait=False, **_BOOK)["job"]
+    job_id, estimate = accepted["id"], accepted["seconds_left"]
     while not job(job_id)["closed_at"]:
         searches.append(search())
         time.sleep(1)
     took, (outcome,) = time.perf_counter() - began, job(job_id)["texts"]
     added = outcome["state"] == "added"
     yield Row(f"Adding {len(text):,} characters", "", f"{took:.0f} s", "it is added", added)
+    yield Row("The estimate of that, from one short add", "", f"{estimate} s")
     yield Row(
-        f"The slowest of {len(searches)} searches of another dataset meanwhile",
-        f"{idle:.1f} s",
-        f"{max(searches):.1f} s",
+        f"The median and slowest of {len(searches)} searches of another dataset meanwhile",
+        f"{median(idle):.1f} s, {max(idle):.1f} s",
+        f"{median(searches):.1f} s, {max(searches):.1f} s",
         "none fails",
         max(searches) < float("inf"),
     )
@@ -82,6 +84,10 @@ def _measure(http: httpx.Client, text: str) -> Iterator[Row]:
     )["chain"]
     took, cited = time.perf_counter() - began, step["grounding"]["quote"] == LAST_LINE
     yield Row("Citing its last line", "", f"{took:.1f} s", "it is whole", whole and cited)
+    began = time.perf_counter()
+    answer = post("ask", dataset="book", question="Who maintains the Epilogue Service?")
+    took, found = time.perf_counter() - began, LAST_LINE in answer["passages"][0]["quote"]
+    yield Row("Asking about its last line", "", f"{took:.1f} s", "it comes first", found)
     took = harness.seconds(lambda: post("forget", reason="Measured.", **_BOOK))
     gone = get("datasets")["result"]["total"] == 0
     yield Row("Forgetting it", "", f"{took:.0f} s", "it is gone", gone)
