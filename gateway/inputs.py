@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from collections.abc import Mapping
+from functools import partial
 from itertools import islice
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -12,13 +13,20 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetCoreSchemaHandler,
+    GetPydanticSchema,
     ValidationError,
     ValidatorFunctionWrapHandler,
-    WrapValidator,
     model_validator,
 )
 from pydantic.alias_generators import to_camel
-from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
+from pydantic_core import (
+    ErrorDetails,
+    InitErrorDetails,
+    PydanticCustomError,
+    PydanticKnownError,
+    core_schema,
+)
 
 from gateway.computing import paced
 from gateway.errors import Invalid, NoQuery, NoReason, NoTarget, NoText, Refusal, TooLarge
@@ -60,9 +68,19 @@ def _not_blank(text: str) -> str:
     return text
 
 
-def _in_slices(given: object, validate: ValidatorFunctionWrapHandler) -> object:
-    if not isinstance(given, list):
+def _sliced(source: object, handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
+    schema = handler(source)
+    validate = partial(_in_slices, schema.get("max_length"))
+    return core_schema.no_info_wrap_validator_function(validate, schema)
+
+
+def _in_slices(most: int | None, given: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """`validate` sees only a slice, so it cannot check the length of the whole."""
+    if not (isinstance(given, list) and given):
         return validate(given)
+    if most is not None and len(given) > most:
+        lengths = {"max_length": most, "actual_length": len(given)}
+        raise PydanticKnownError("too_long", {"field_type": "List", **lengths})
     valid: list[object] = []
     for start in paced(range(0, len(given), _SLICE)):
         try:
@@ -91,7 +109,7 @@ def _moved_by(places: int, error: ValidationError) -> ValidationError:
 
 
 # Every list in an input is one of these. It is checked only up to its first few errors.
-Many = Annotated[list[Entry], WrapValidator(_in_slices)]
+Many = Annotated[list[Entry], GetPydanticSchema(_sliced)]
 NotBlank = AfterValidator(_not_blank)
 Text = Annotated[str, NotBlank]
 Label = Annotated[str, Field(max_length=1000), NotBlank]

@@ -1,7 +1,7 @@
 from typing import Annotated
 
 import pytest
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from gateway.errors import Invalid
 from gateway.inputs import Input, Many, parse_input
@@ -56,3 +56,13 @@ def test_of_very_many_unknown_fields_the_first_are_named(place):
     problems = caught.value.result["problems"]
     assert problems[0]["field"].endswith("k0")
     assert {problem["problem"] for problem in problems} == {"no such field"}
+
+
+@pytest.mark.parametrize("length", [0, 1001])
+def test_a_list_is_held_to_its_bounds_as_a_whole(length):
+    class Numbers(Input):
+        numbers: Many[int] = Field(min_length=1, max_length=1000)
+
+    assert len(parse_input(Numbers, {"numbers": [1] * 1000}).numbers) == 1000
+    with pytest.raises(Invalid, match="numbers"):
+        parse_input(Numbers, {"numbers": [1] * length})
