@@ -56,6 +56,8 @@ def forget(
     for item in would["items"]:
         say("  ", item["id"], "  ", (", ".join(item["sources"]), "cyan"))
     _show_kept(would["kept"])
+    if queued := would.get("unqueued"):  # an older gateway does not say
+        say(f"Would cancel {count(queued, 'queued text')}.")
     return gate_preview(reply, "delete")
 
 

@@ -7,6 +7,11 @@ from sqlite3 import Connection
 from gateway.envelope import Shape
 from gateway.store import graph
 
+LEFT_REMEDY = (
+    "Text or links that were extracted or declared under the same source stay in the gateway; "
+    "`POST /v1/graph/forget` with that `source` deletes them."
+)
+
 
 class GatewayRemnant(Shape):
     """What was extracted or declared under a source. `graph/forget` deletes it."""

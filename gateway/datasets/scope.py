@@ -109,8 +109,10 @@ class Datasets:
         return name_in(self._name_given(request) or await self.key_of(request))
 
     async def key_of(self, request: InDataset) -> str:
-        """The dataset need not exist yet. Cognee is asked only if an id is given."""
+        """The dataset need not exist yet. Cognee is asked about an id, and after an upgrade."""
         if name := self._name_given(request):
+            if known_datasets.is_unsettled(self._database.connection, name):
+                await self._list_if_cognee_answers()
             return self.directory.key_for(name)
         try:
             return (await self.resolve(request)).key
@@ -129,12 +131,10 @@ class Datasets:
         """
         name, cognee = self._name_given(request), self._caller.cognee
         if name and cognee.token and not self._is_own(name):
-            try:
-                async with asyncio.timeout(None if needs_cognee else _LOOKUP_SECONDS):
-                    await self.directory.all(cognee, fresh=True)
-            except (UpstreamError, TimeoutError):
-                if needs_cognee:
-                    raise
+            if needs_cognee:
+                await self.directory.all(cognee, fresh=True)
+            else:
+                await self._list_if_cognee_answers()
         key = await self.key_of(request)
         if name and name != key:
             self._caller.report.warn("That name means a dataset that another Cognee user shares.")
@@ -163,6 +163,12 @@ class Datasets:
             self._caller.report.warn(
                 "A build of this dataset has not finished, so its graph and hits may be partial."
             )
+
+    async def _list_if_cognee_answers(self) -> None:
+        if self._caller.cognee.token:
+            with suppress(UpstreamError, TimeoutError):
+                async with asyncio.timeout(_LOOKUP_SECONDS):
+                    await self.directory.all(self._caller.cognee, fresh=True)
 
     def _name_given(self, request: InDataset) -> str | None:
         if request.dataset_id is None and request.dataset and not _UUID.fullmatch(request.dataset):

@@ -11,6 +11,7 @@ import msgspec
 from gateway.clock import now_ms
 from gateway.cognee.failures import (
     ConnectionLost,
+    ModelFailed,
     ModelUnavailable,
     as_outage,
     is_rejection,
@@ -156,6 +157,8 @@ class Batch:
 
     async def _attempt(self, parts: Sequence[_Part]) -> dict[str, Outcome]:
         uploaded = await self._upload(parts)
+        if not any(map(self._is_wanted, parts)):
+            return {}
         try:
             size = self._pending_size + sum(len(part.text) for part in parts)
             run = await self._destination.build(
@@ -209,6 +212,8 @@ class Batch:
             except UpstreamError as error:
                 if not error.delivered and not uploaded:
                     raise error.after("The text was not sent.", "no") from None
+                if isinstance(error, ModelFailed):  # an upload only tests the model
+                    raise _Rejected(as_outage(error)) from None
                 if is_rejection(error) or isinstance(error, ModelUnavailable):
                     raise _Rejected(error) from None
                 if isinstance(error, CogneeTimeout | ConnectionLost):
@@ -235,7 +240,8 @@ class Batch:
         """A job's texts stay in Cognee for its next build. A waiting caller's are taken back."""
         self.model_is_unavailable = True
         self._blameless.update(part.sha256 for part in parts)
-        later = {text.sha256 for job, text in self._picked if job.kind != "wait"}
+        db = self._database.connection  # a caller may have left since the batch was picked
+        later = {t.sha256 for j, t in self._picked if (jobs.by_seq(db, j.seq) or j).kind != "wait"}
         again = "The text was sent, and is not built. It is tried again, at growing intervals."
         outcomes = _all(parts, refusal.after(again, "unknown"))
         if waited := [part for part in parts if part.sha256 not in later]:

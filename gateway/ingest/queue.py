@@ -3,7 +3,7 @@
 import re
 import secrets
 import uuid
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from sqlite3 import Connection
@@ -20,6 +20,7 @@ from gateway.gate.judge import PERSON_APPROVED
 from gateway.gate.keys import Client
 from gateway.ingest.outcome import Outcome
 from gateway.inputs import is_blank
+from gateway.report import Report
 from gateway.store import job_texts, jobs, unfinished
 from gateway.store.database import Database
 from gateway.store.job_texts import Queued
@@ -78,13 +79,17 @@ class Queue:
         self._limit = limit
         self._longest = longest
 
-    def too_long(self, text: str) -> TooLarge | None:
-        if len(text) <= self._longest:
+    def too_long(self, characters: int) -> TooLarge | None:
+        if characters <= self._longest:
             return None
         return TooLarge(
-            f"The text has {len(text):,} characters, and one text may have {self._longest:,} "
+            f"The text has {characters:,} characters, and one text may have {self._longest:,} "
             "(G6_MAX_TEXT_CHARACTERS). Split it. It was not sent."
         )
+
+    def warn_of_long(self, report: Report, lengths: Iterable[int]) -> None:
+        if count := sum(length > self._longest for length in lengths):
+            report.warn(f"Texts over G6_MAX_TEXT_CHARACTERS, which fail: {count}.")
 
     def is_retry(self, client: Client, submission: Submission) -> bool:
         return self._earlier_job(self._database.connection, client, submission) is not None
@@ -122,18 +127,23 @@ class Queue:
                 hold_rule=verdict.rule,
             ),
         )
-        texts = [
-            Queued(job.seq, position, text_hash(text), source or "", 0, text)
-            for position, (text, source) in enumerate(submission.texts)
-        ]
-        job_texts.enqueue(db, texts)
-        blank = Outcome.refused(NoText("The text is blank, and was not sent.")).dump()
-        for text in texts:
-            if is_blank(text.text):
-                job_texts.settle(db, text, "failed", blank)
-            elif refusal := self.too_long(text.text):
-                job_texts.settle(db, text, "failed", Outcome.refused(refusal).dump())
+        self.append(db, job, submission.texts)
         return job
+
+    def append(self, db: Connection, job: Job, given: Sequence[tuple[str, str | None]]) -> None:
+        """Gives a job more texts, each with its source. One that cannot be sent fails at once."""
+        first = sum(job_texts.counts(db, job.seq).values())
+        texts, refused = [], []
+        for position, (text, source) in enumerate(given, first):
+            blank = NoText("The text is blank, and was not sent.") if is_blank(text) else None
+            refusal = blank or self.too_long(len(text))
+            kept = "" if refusal else text
+            texts.append(Queued(job.seq, position, text_hash(text), source or "", 0, kept))
+            if refusal:
+                refused.append((texts[-1], Outcome.refused(refusal).dump()))
+        job_texts.enqueue(db, texts)
+        for queued, outcome in refused:
+            job_texts.settle(db, queued, "failed", outcome)
 
     def require_room(self, db: Connection, count: int) -> None:
         limit = self._limit

@@ -13,7 +13,9 @@ from gateway.envelope import ACCEPTED, Answer, Out
 from gateway.gate.action import Action
 from gateway.ingest.queue import Queue, Submission, add_actions, check_dataset_name
 from gateway.ingest.schemas import Job, show_job
+from gateway.ingest.worker import Worker
 from gateway.inputs import DryRun, IdempotencyKey, InDataset, Input, Label
+from gateway.report import Report
 from gateway.store import jobs
 
 EXAMPLE_JOB_ID = "6f1c2d3e-4b5a-4c6d-8e7f-9a0b1c2d3e4f"
@@ -39,12 +41,22 @@ class Sending(InDataset):
         names = await datasets.names_for_gate(self)
         submission = self.submission(names[0] if names else "")
         check_dataset_name(name_in(submission.dataset))
-        if long := sum(queue.too_long(text) is not None for text, _ in submission.texts):
-            caller.report.warn(f"Texts over G6_MAX_TEXT_CHARACTERS, which fail: {long}.")
+        queue.warn_of_long(caller.report, (len(text) for text, _ in submission.texts))
         caller.cognee.require_local()
         if not self.dry_run and queue.is_retry(caller.client, submission):
             return []  # a retry sends nothing, and the approval that it had is spent
         return add_actions(names, [text for text, _ in submission.texts], replaces=self.replace)
+
+
+def explain_stall(report: Report, worker: Worker, key: str, job: Job) -> None:
+    """Adds what only the worker knows, and warns. `key` is that of the job's dataset."""
+    if job.closed_at is None:
+        job.waiting = job.waiting or worker.trouble(key)
+    if job.waiting:
+        report.warn(job.waiting)
+        job.seconds_left = None
+    elif job.last_failure:
+        report.warn(f"The job is trying again. Its last try failed: {job.last_failure}")
 
 
 def accepted(

@@ -62,6 +62,9 @@ class Job(Shape):
     seconds_left: int | None = added_later(
         None, "An estimate, at the speed of the latest batches. Null if there is none."
     )
+    last_failure: str | None = added_later(
+        None, "Why a text that is still queued failed to be added. It stays during the next try."
+    )
 
 
 class JobResult(Shape):
@@ -72,7 +75,7 @@ def show_job(db: Connection, job: jobs.Job, page: tuple[int, int] | None = None)
     """`page` is the limit and offset of the outcomes to include."""
     counts = job_texts.counts(db, job.seq)
     states = {state: counts.get(state, 0) for state in ("queued", "added", "failed", "cancelled")}
-    waiting = _why_waiting(db, job)
+    waiting, setback = _why_waiting(db, job), job_texts.setback(db, job.seq)
     return Job(
         id=job.id,
         state=job.state,
@@ -85,6 +88,7 @@ def show_job(db: Connection, job: jobs.Job, page: tuple[int, int] | None = None)
         replaced=show_replaced(job),
         held=job.hold is not None,
         seconds_left=None if waiting or job.closed_at else seconds_left(db, job),
+        last_failure=Outcome.load(setback).reason if setback else None,
     )
 
 

@@ -3,9 +3,10 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from gateway.clock import now_ms
 from gateway.cognee.client import Cognee
@@ -37,6 +38,7 @@ _LONGEST_PAUSE_FOR_MODEL = 300.0  # each try costs calls to the provider
 _SWEEP_SECONDS = 5
 _POLL_SECONDS = 0.5
 _UNREAD_MS = 24 * 3600 * 1000
+_UNAWAITED_MS = 60_000
 
 # How the jobs of an operation end, where that is not as `complete` ends them.
 Completion = Callable[[Job, Cognee, JobPermits], Awaitable[None]]
@@ -63,6 +65,7 @@ class _Lane:
     failure: Refusal | None = None
     callers_first: bool = True
     model_is_unavailable: bool = False
+    awaits_long_turn: bool = False
     steps: int = 0
 
 
@@ -87,16 +90,16 @@ class Worker:
         self._locks = locks
         self._embedder = embedder
         self._permits = JobPermits(gate, database, process_id)
-        self._process_id = process_id
         self._policies = policies
         self._completions = completions
         self._lanes: dict[str, _Lane] = {}
-        self._long_turn_is_taken = False
+        self._long_line: list[str] = []  # datasets with a long text; the first has the turn
+        self._awaited: set[str] = set()  # the ids of the jobs whose callers wait here
         self._progress = asyncio.Event()
         self._sweeper: asyncio.Task[None] | None = None
 
     def start(self) -> None:
-        self._sweeper = asyncio.create_task(self._sweep())
+        self._sweeper = asyncio.create_task(self._sweep(now_ms()))
 
     async def stop(self) -> None:
         """What is cut short here is on disk, and the next start finishes it."""
@@ -125,6 +128,13 @@ class Worker:
 
         A job that has left its caller behind is also returned once it stalls.
         """
+        self._awaited.add(job.id)
+        try:
+            return await self._follow(job)
+        finally:
+            self._awaited.discard(job.id)
+
+    async def _follow(self, job: Job) -> Job:
         tried = False
         while True:
             progress = self._progress
@@ -147,14 +157,14 @@ class Worker:
             lane.task = asyncio.create_task(self._work(dataset, lane))
         return self._lanes[dataset]
 
-    async def _sweep(self) -> None:
+    async def _sweep(self, started_at: int) -> None:
         """Picks up the work of an earlier process, or of one beside this that has died."""
         database = self._database
         with suppress(StorageFailed):
-            await database.write(lambda db: jobs.detach_inherited(db, self._process_id))
             await database.write(lambda db: jobs.delete_unread(db, now_ms() - _UNREAD_MS))
         while True:
             try:
+                await self._detach_unawaited(max(started_at, now_ms() - _UNAWAITED_MS))
                 for dataset in unfinished.datasets_in_work(database.connection):
                     self._lane(dataset)
                 if database.needs_scrub:
@@ -162,6 +172,13 @@ class Worker:
             except Exception as error:
                 as_refusal(error, secrets.token_hex(8))
             await asyncio.sleep(_SWEEP_SECONDS)
+
+    async def _detach_unawaited(self, made_before: int) -> None:
+        """A caller that waited on another process may have gone with it."""
+        for job in jobs.waited_on(self._database.connection):
+            if job.created_at < made_before and job.id not in self._awaited:
+                with suppress(StorageFailed):
+                    await self._database.write(partial(jobs.detach, seq=job.seq))
 
     async def _work(self, dataset: str, lane: _Lane) -> None:
         db, pause, moved = self._database.connection, _FIRST_PAUSE, True
@@ -174,16 +191,19 @@ class Worker:
                 longest = _LONGEST_PAUSE_FOR_MODEL if lane.model_is_unavailable else _LONGEST_PAUSE
                 pause = _FIRST_PAUSE if moved else min(pause * 2, longest)
                 lane.news.clear()
-                lane.failure, lane.model_is_unavailable = None, False
+                lane.failure, lane.model_is_unavailable, lane.awaits_long_turn = None, False, False
                 try:
                     moved = await self._step(dataset, lane)
                 except Exception as error:  # one failure must not end the lane
                     lane.failure, moved = as_refusal(error, secrets.token_hex(8)), False
                     log.warning("The queue waits: %s", lane.failure.code)
+                if not lane.awaits_long_turn:
+                    self._leave_long_line(dataset)
                 lane.steps += 1
                 self._progress.set()
                 self._progress = asyncio.Event()
         finally:
+            self._leave_long_line(dataset)
             del self._lanes[dataset]
 
     async def _step(self, dataset: str, lane: _Lane) -> bool:
@@ -204,8 +224,7 @@ class Worker:
                 await self._recover(dataset, lane, rebuild=False)
                 return False
             if builds:
-                with self._long_turn(dataset) as long:
-                    moved = await self._send(dataset, lane, policy, long=long)
+                moved = await self._send(dataset, lane, policy)
             else:
                 await self._recover(dataset, lane, rebuild=False)
                 moved = False
@@ -215,23 +234,26 @@ class Worker:
         callers = (job for job in jobs.open_jobs(db, dataset) if job.kind == "wait")
         return moved or any(job.characters <= BATCH_CHARACTERS for job in callers)
 
-    @contextmanager
-    def _long_turn(self, dataset: str) -> Iterator[bool]:
-        """Whether it may build a long text now. One dataset at a time may, to leave a slot free."""
-        longest = job_texts.longest(self._database.connection, dataset) or 0
-        if longest <= BATCH_CHARACTERS or self._long_turn_is_taken:
-            yield False
-            return
-        self._long_turn_is_taken = True
-        try:
-            yield True
-        finally:
-            self._long_turn_is_taken = False
+    def _has_long_turn(self, dataset: str, lane: _Lane) -> bool:
+        """Datasets build long texts one at a time and in turn, to leave a slot free."""
+        if (job_texts.longest(self._database.connection, dataset) or 0) <= BATCH_CHARACTERS:
+            self._leave_long_line(dataset)
+            return False
+        if dataset not in self._long_line:
+            self._long_line.append(dataset)
+        lane.awaits_long_turn = self._long_line[0] != dataset
+        return not lane.awaits_long_turn
 
-    async def _send(self, dataset: str, lane: _Lane, policy: SendPolicy, *, long: bool) -> bool:
+    def _leave_long_line(self, dataset: str) -> None:
+        if dataset in self._long_line:
+            self._long_line.remove(dataset)
+            if self._long_line:
+                self._lanes[self._long_line[0]].news.set()
+
+    async def _send(self, dataset: str, lane: _Lane, policy: SendPolicy) -> bool:
         database, db = self._database, self._database.connection
         open_jobs = [j for j in jobs.open_jobs(db, dataset) if job_texts.has_queued(db, j.seq)]
-        destination = self._destination(dataset)
+        destination, long = self._destination(dataset), self._has_long_turn(dataset, lane)
         picked, permit = await pick(db, self._permits, _in_order(open_jobs, lane), long=long)
         if picked and not await policy.allows(destination.cognee, permit):
             picked = []

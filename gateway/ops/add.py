@@ -46,7 +46,7 @@ class AddResult(Shape):
 
 
 async def declare(call: Call, request: AddInput) -> list[Action]:
-    if refusal := call.services.queue.too_long(request.text):
+    if refusal := call.services.queue.too_long(len(request.text)):
         raise refusal
     return await request.actions(call, call.datasets, call.services.queue)
 

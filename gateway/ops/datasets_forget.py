@@ -71,6 +71,7 @@ async def forget_dataset(call: Call, request: DatasetForgetInput) -> Answer[Data
         await call.datasets.with_key(key, fresh=True)
     # At once, so that a long build stops, and nothing is stored if Cognee is down.
     cancelled, texts = await services.database.write(lambda db: _cancel_jobs(call, db, key, later))
+    services.worker.wake(key)
     try:
         async with services.locks.hold(key):
             dataset = await services.directory.named(call.cognee, key, fresh=True)

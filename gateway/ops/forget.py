@@ -15,7 +15,7 @@ from gateway.datasets.deletion import (
     remove_items,
     split_by_holders,
 )
-from gateway.datasets.extracted import GatewayRemnant, left_in_gateway
+from gateway.datasets.extracted import LEFT_REMEDY, GatewayRemnant, left_in_gateway
 from gateway.datasets.items import Listing, content_hash, find_item, item_name
 from gateway.datasets.remnants import GraphRemnant, OrphanedLink
 from gateway.datasets.schemas import Item, ItemRef, describe
@@ -34,10 +34,6 @@ from gateway.text.names import nearest
 Claims = list[tuple[str, str | None]]
 
 _LEFT = "What stays in the gateway's own part of the graph under the same source."
-_LEFT_REMEDY = (
-    "Text or links that were extracted or declared under this source stay in the gateway; "
-    "`POST /v1/graph/forget` with that `source` deletes them."
-)
 
 
 class ForgetInput(InDataset):
@@ -202,11 +198,12 @@ def _claims(
         if sources.last_jobs(db, dataset.id).get(item.id, 0) >= later:
             raise Conflict("The item was added again while this waited, so it was not deleted.")
         return [(item.id, None)]
-    held = [
-        item_id for item_id, seq in sources.items_of(db, dataset.id, source).items() if seq < later
-    ]
+    added = sources.items_of(db, dataset.id, source)
+    held = [item_id for item_id, seq in added.items() if seq < later]
     sent = unfinished.of(db, dataset.key)
     if not (held or was_queued or any(text.source == source for text in sent)):
+        if added:
+            raise Conflict("The source was added again while this waited, so it was not deleted.")
         known = sources.all_sources(db, dataset.id)
         raise NotFound("No item has that source.", nearest=nearest(source, known))
     # Those whose send was cut short have no source on record.
@@ -219,7 +216,7 @@ def _claims(
 def _left(call: Call, key: str, held_by: list[str]) -> list[GatewayRemnant]:
     left = left_in_gateway(call.services.database.connection, key, filter(None, held_by))
     if left:
-        call.report.warn(_LEFT_REMEDY)
+        call.report.warn(LEFT_REMEDY)
     return left
 
 

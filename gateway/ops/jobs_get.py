@@ -4,7 +4,7 @@ from pydantic import Field
 
 from gateway.envelope import Answer
 from gateway.ingest.queue import MAX_TEXTS, find_job
-from gateway.ingest.requests import EXAMPLE_JOB_ID, JobRef
+from gateway.ingest.requests import EXAMPLE_JOB_ID, JobRef, explain_stall
 from gateway.ingest.schemas import JobResult, show_job
 from gateway.inputs import Offset
 from gateway.ops.call import Call
@@ -19,14 +19,11 @@ class JobQuery(JobRef):
 async def get_job(call: Call, request: JobQuery) -> Answer[JobResult]:
     """A job's state, its progress, and the outcome of each text."""
     page = request.limit, request.offset
+    key = find_job(call.services.database.connection, call.client, request.id).dataset
     job = await call.services.database.read(
         lambda db: show_job(db, find_job(db, call.client, request.id), page)
     )
-    if job.closed_at is None:
-        job.waiting = job.waiting or call.services.worker.trouble(job.dataset)
-    if job.waiting:
-        call.report.warn(job.waiting)
-        job.seconds_left = None
+    explain_stall(call.report, call.services.worker, key, job)
     done = job.progress
     reason = f"The job is {job.state}: {done.added} of {done.total} added, {done.failed} failed."
     return Answer(JobResult(job=job), reason, ["declared", "retrieved"])

@@ -145,6 +145,7 @@ async def sync(call: Call, request: SyncInput) -> Answer[SyncResult]:
     database, queue = call.services.database, call.services.queue
     changes = await _compare(call, dataset, manifest) if call.cognee.token else []
     needs = request.needs(changes)
+    queue.warn_of_long(call.report, (need.characters for need in needs.values()))
     if request.dry_run:
         would = WouldSync(
             where=call.cognee.url,

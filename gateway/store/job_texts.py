@@ -129,6 +129,16 @@ def postpone(db: Connection, text: Queued, outcome: str, *, counts: bool) -> Non
     )
 
 
+def setback(db: Connection, job_seq: int) -> str | None:
+    """The outcome of a failed send, if the job has a text that is still queued after one."""
+    row = db.execute(
+        "SELECT outcome FROM job_texts WHERE job_seq = ? AND state = 'queued'"
+        " AND outcome IS NOT NULL LIMIT 1",
+        (job_seq,),
+    ).fetchone()
+    return row[0] if row else None
+
+
 def settle(db: Connection, text: Queued, state: str, outcome: str | None) -> bool:
     """Records the outcome and erases the text. False if it was settled already."""
     key = (text.job_seq, text.position)

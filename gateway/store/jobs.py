@@ -74,6 +74,11 @@ def open_jobs(db: Connection, dataset: str) -> list[Job]:
     return list(_select(db, "dataset = ? AND closed_at IS NULL ORDER BY seq", dataset))
 
 
+def waited_on(db: Connection) -> list[Job]:
+    """The open jobs of synchronous adds."""
+    return list(_select(db, "+kind = 'wait' AND closed_at IS NULL"))
+
+
 def wait_ahead(db: Connection, job: Job) -> str | None:
     """Why an earlier job of the dataset is not moving. One that is held keeps no other back."""
     row = db.execute(
@@ -104,14 +109,6 @@ def wait(
 def detach(db: Connection, seq: int) -> None:
     """A synchronous add's job goes on without its caller."""
     db.execute("UPDATE jobs SET kind = 'job' WHERE seq = ? AND kind = 'wait'", (seq,))
-
-
-def detach_inherited(db: Connection, runner: str) -> None:
-    """The callers that waited on another process have most likely gone with it."""
-    db.execute(
-        "UPDATE jobs SET kind = 'job' WHERE kind = 'wait' AND closed_at IS NULL AND runner != ?",
-        (runner,),
-    )
 
 
 def release_key(db: Connection, seq: int) -> None:

@@ -47,6 +47,12 @@ def is_in_use(db: Connection, key: str) -> bool:
     return bool(row[0])
 
 
+def is_unsettled(db: Connection, name: str) -> bool:
+    """Whether Cognee's next list may show that this name's rows are a shared dataset's."""
+    row = db.execute("SELECT 1 FROM unsettled_names WHERE name = ?", (name,)).fetchone()
+    return row is not None
+
+
 def _unsettled(db: Connection) -> list[str]:
     return [row[0] for row in db.execute("SELECT name FROM unsettled_names")]
 

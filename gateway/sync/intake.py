@@ -12,8 +12,7 @@ from gateway.gate.gate import Gate
 from gateway.gate.judge import CREDENTIAL, PERSON_APPROVED
 from gateway.gate.keys import Client
 from gateway.ingest.queue import Queue, Submission, add_actions, find_job
-from gateway.store import job_texts, jobs, syncs
-from gateway.store.job_texts import Queued
+from gateway.store import jobs, syncs
 from gateway.store.jobs import Job
 from gateway.store.syncs import Need
 from gateway.sync.manifest import Manifest
@@ -85,14 +84,7 @@ def receive(
         raise Conflict("That sync was stopped; send the folder to `POST /v1/sync` again.")
     wanted = _needed(db, job, texts)
     queue.require_room(db, len(wanted))
-    first = sum(job_texts.counts(db, job.seq).values())
-    job_texts.enqueue(
-        db,
-        (
-            Queued(job.seq, position, text_hash(text), source, 0, text)
-            for position, (source, text) in enumerate(wanted.items(), first)
-        ),
-    )
+    queue.append(db, job, [(text, source) for source, text in wanted.items()])
     syncs.drop_needs(db, job.seq, wanted)
     if verdict and verdict.code == PERSON_APPROVED:
         jobs.readmit(db, job.seq, job.runner, job.audit_id, approved=True)

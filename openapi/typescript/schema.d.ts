@@ -2159,6 +2159,8 @@ export interface components {
             held?: boolean;
             /** @description An estimate, at the speed of the latest batches. Null if there is none. */
             seconds_left?: number | null;
+            /** @description Why a text that is still queued failed to be added. It stays during the next try. */
+            last_failure?: string | null;
         };
         JobInput: {
             /** @description The dataset's name. */

@@ -5,7 +5,8 @@ import uuid
 import httpx
 import pytest
 
-from tests.support.gateway import PATIENCE
+from gateway.ingest import worker
+from tests.support.gateway import PATIENCE, eventually
 from tests.support.jobs import notes, settled, stored, submit
 from tests.support.real_cognee import DirectDataset
 
@@ -126,6 +127,19 @@ def test_a_job_for_a_dataset_that_is_no_longer_shared_makes_no_dataset(fake, gat
     fake.fail("add", lambda _: fake.datasets.clear() or "reset")
     job = gateway.finished(submit(gateway, notes(1), dataset_id=theirs.id).result["job"]["id"])
     assert (job["texts"][0]["code"], fake.datasets) == ("G6_E_MEMORY_NOT_FOUND", {})
+
+
+def test_a_stalled_job_of_a_shared_dataset_says_why_and_is_cancelled_at_once(
+    fake, gateway, monkeypatch
+):
+    monkeypatch.setattr(worker, "_FIRST_PAUSE", 3600)
+    monkeypatch.setattr(worker, "_LONGEST_PAUSE", 3600)
+    monkeypatch.setattr(worker.Batch, "_added", lambda *_: 1 / 0)
+    theirs = fake.share("notes", "write", "delete")
+    path = f"/v1/jobs/{submit(gateway, notes(1)).result['job']['id']}"
+    eventually(lambda: gateway.get(path).result["job"]["waiting"], 30)
+    gateway.post(f"{path}/cancel")
+    eventually(lambda: not texts(theirs), 30)
 
 
 def test_memories_never_go_to_a_shared_dataset_of_their_name(fake, gateway):

@@ -1,6 +1,8 @@
 """A delete meets texts that are still queued."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 
 import pytest
 
@@ -48,6 +50,23 @@ def test_a_delete_that_waits_spares_what_was_sent_after_it(fake, gateway, target
     (text,) = gateway.finished(later)["texts"]
     assert (text["state"], text["new_items"]) == ("added", 1)
     assert len(gateway.get("/v1/graph/export", dataset="notes").result["entities"]) == 1
+
+
+@pytest.mark.parametrize("target", ["source", "item"])
+def test_a_delete_that_a_later_add_overtakes_says_so(fake, gateway, target, monkeypatch):
+    item = gateway.add("The text.", source="a.md").result["item"]
+    hold = gateway.services.locks.hold
+
+    @asynccontextmanager
+    async def overtaken(key):
+        await asyncio.to_thread(gateway.add, "The text.", source="a.md")
+        async with hold(key):
+            yield
+
+    monkeypatch.setattr(gateway.services.locks, "hold", overtaken)
+    reply = forget(gateway, **{"source": "a.md"} if target == "source" else {"item_id": item["id"]})
+    assert (reply.status, "added again" in reply["reason"]) == (409, True)
+    assert stored(fake) == ["The text."]
 
 
 @pytest.mark.parametrize("route", ["graph", "items", "delete"])

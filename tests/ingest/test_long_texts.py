@@ -54,6 +54,30 @@ def test_long_texts_leave_a_slot_for_short_ones(fake, gateway, small_batches):
     assert [gateway.finished(job["id"])["state"] for job in (first, second)] == ["done"] * 2
 
 
+def test_datasets_take_turns_at_long_texts(fake, gateway, small_batches):
+    arrived, go_on = fake.pause("cognify")
+    many = submit(gateway, [{"text": f"{LONG}{n}"} for n in range(3)], dataset="one").result["job"]
+    assert arrived.wait(60)
+    gateway.add(LONG, "two", wait=False)
+    assert gateway.add("Short.", "two").status == 200  # so its long text has been passed over
+    go_on.set()
+    gateway.finished(many["id"])
+    names = {dataset.id: dataset.name for dataset in fake.datasets.values()}
+    built = [names[seen.json["dataset_ids"][0]] for seen in fake.calls("cognify")]
+    assert built == ["one", "two", "two", "one", "one"]
+
+
+def test_a_text_that_is_cancelled_during_its_upload_is_never_built(fake, gateway):
+    arrived, go_on = fake.pause("add")
+    job = gateway.add(LONG, wait=False).result["job"]
+    assert arrived.wait(60)
+    gateway.post(f"/v1/jobs/{job['id']}/cancel")
+    go_on.set()
+    eventually(lambda: fake.calls("delete"))
+    settled(gateway)
+    assert (fake.calls("cognify"), stored(fake)) == ([], [])
+
+
 def test_cancelling_stops_the_build_and_takes_the_text_back(fake, gateway, monkeypatch):
     monkeypatch.setattr(destination, "_STOP_AFTER_SECONDS", 0)
     fake.fail("cognify", lambda _: eventually(lambda: fake.calls("stop_build")) and (503, {}))

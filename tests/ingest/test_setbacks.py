@@ -2,13 +2,14 @@
 
 import json
 import socket
+import threading
 from contextlib import ExitStack, contextmanager
 
 import pytest
 
 from gateway.cognee.model_failures import cause_in
 from gateway.ingest import worker
-from tests.support.gateway import eventually, gateway_thread, write_key_file
+from tests.support.gateway import eventually, gateway_process, gateway_thread, write_key_file
 from tests.support.jobs import notes, settled, stored, submit
 
 QUOTA = 422, {"detail": "LLM quota or billing limit reached. [LLMQuotaExceededError]"}
@@ -83,6 +84,33 @@ def test_a_job_waits_for_its_model_and_says_why(fake, gateway, failure, why):
     assert fake.calls("delete") == []
 
 
+def test_the_cause_stays_in_sight_while_a_job_tries_again(fake, gateway):
+    fake.fail("cognify", QUOTA)
+    arrived, go_on = fake.pause("cognify", skip=1)
+    job_id = submit(gateway, notes(2)).result["job"]["id"]
+    assert arrived.wait(60)
+    assert gateway.get(f"/v1/jobs/{job_id}").warns("quota")
+    assert "quota" in gateway.get("/v1/jobs").result["jobs"][0]["last_failure"]
+    go_on.set()
+    assert gateway.finished(job_id)["last_failure"] is None
+
+
+def test_a_model_that_fails_an_upload_fails_no_text(fake, gateway):
+    fake.fail("add", UNCLEAR, times=6)
+    ended = gateway.finished(submit(gateway, notes(2)).result["job"]["id"])
+    assert ended["progress"]["added"] == 2
+
+
+def test_an_add_whose_caller_has_gone_waits_for_its_model(fake, gateway):
+    left = threading.Event()
+    fake.fail("cognify", lambda _: left.wait(60) and QUOTA)
+    with request_left_open(gateway, "/v1/add", text="The text."):
+        eventually(lambda: fake.calls("cognify"))
+    (listed,) = eventually(lambda: gateway.get("/v1/jobs").result["jobs"])
+    left.set()
+    assert (gateway.finished(listed["id"])["state"], fake.calls("delete")) == ("done", [])
+
+
 def test_a_job_whose_builds_time_out_on_a_silent_model_is_not_given_up(fake, start_gateway):
     gateway = start_gateway(fake, build_timeout=0.2)
     fake.fail("model_health", (503, {"components": {"llm_provider": DOWN}}), times=1000)
@@ -155,6 +183,24 @@ def test_an_add_that_a_restart_cut_off_goes_on_as_a_job(fake, home, start_gatewa
     second = start_gateway(fake)
     (listed,) = eventually(lambda: second.get("/v1/jobs").result["jobs"], 20)
     assert second.finished(listed["id"])["state"] == "done"
+
+
+def test_an_add_is_listed_once_the_gateway_beside_this_one_has_died(
+    fake, home, gateway, monkeypatch
+):
+    monkeypatch.setattr(worker, "_UNAWAITED_MS", 0)
+    fake.fail("cognify", "stall", times=1000)
+    with (
+        gateway_process(home, fake.url) as other,
+        request_left_open(gateway, "/v1/add", text="It is awaited.", dataset="ours"),
+    ):
+        eventually(lambda: fake.calls("cognify"))
+        with request_left_open(other, "/v1/add", text="The text."):
+            eventually(lambda: len(fake.calls("cognify")) == 2)
+            other.process.kill()
+        (listed,) = eventually(lambda: gateway.get("/v1/jobs").result["jobs"], 30)
+        assert listed["dataset"] == "notes"
+        assert gateway.post(f"/v1/jobs/{listed['id']}/cancel")["applied"] == "yes"
 
 
 def test_an_add_that_outlasts_its_deadline_goes_on_as_a_job(fake, gateway, monkeypatch):

@@ -218,3 +218,25 @@ def test_a_list_that_cannot_be_meant_is_refused(gateway, fake):
         assert (refused.status, words in refused["reason"]) == (422, True), refused["reason"]
     sync(gateway, [], allow_empty=True)
     assert stored(fake) == []
+
+
+def test_a_text_over_the_limit_fails_alone_however_it_arrives(fake, start_gateway):
+    gateway = start_gateway(fake, max_text_characters=len(ADA))
+    files = whole(a=ADA, b=FLASK) + announced(c=DJANGO)
+    assert ask(gateway, files, dry_run=True).warns("G6_MAX_TEXT_CHARACTERS, which fail: 2")
+    job_id = job_of(ask(gateway, files))
+    send(gateway, job_id, c=DJANGO)
+    made = ended(gateway, job_id)["receipt"]["changes"]
+    assert [c["source"] for c in made if "G6_MAX_TEXT" in (c["problem"] or "")] == [
+        "docs/b",
+        "docs/c",
+    ]
+    assert stored(fake) == [ADA]
+
+
+def test_it_says_what_was_extracted_under_a_source_that_it_forgot(gateway):
+    sync(gateway, whole(a=ADA, b=FLASK))
+    gateway.post("/v1/graph/extract", dataset="notes", content=FLASK, source="docs/b")
+    reply = gateway.get(f"/v1/sync/{sync(gateway, whole(a=ADA))['job']['id']}")
+    assert reply.warns("/v1/graph/forget")
+    assert reply.evidence("gateway_still_holds")["sources"] == ["docs/b"]

@@ -280,3 +280,15 @@ def test_links_and_jobs_that_were_a_shared_datasets_stay_with_it(start, fake):
     assert again.result["job"]["id"] == QUEUED
     fake.dataset("notes")
     assert_kept(EXPORT, gateway.get("/v1/graph/export", dataset_id=theirs.id).result)
+
+
+def test_a_name_means_its_shared_dataset_from_the_first_request(start, fake, monkeypatch):
+    monkeypatch.setattr("gateway.ingest.worker.Worker.start", lambda _: None)
+    del fake.datasets["notes"]
+    theirs = fake.share("notes", "write", "delete")
+    gateway = start()
+    gateway.write_policy('[[rule]]\noperation = "datasets_forget"\ndecision = "allow"\n')
+    gateway.post("/v1/datasets/forget", dataset="notes", reason="Old.", dry_run=False)
+    assert theirs.key not in fake.datasets
+    left = gateway.get("/v1/graph/export", dataset=f"notes (shared {theirs.id})")
+    assert left.result["relationships"] == []

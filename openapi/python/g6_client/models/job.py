@@ -34,6 +34,8 @@ class Job:
         replaced (list[ReplacedItem]):
         held (bool | Unset): Whether it is the gate that keeps it waiting. Default: False.
         seconds_left (int | None | Unset): An estimate, at the speed of the latest batches. Null if there is none.
+        last_failure (None | str | Unset): Why a text that is still queued failed to be added. It stays during the next
+            try.
     """
 
     id: str
@@ -47,6 +49,7 @@ class Job:
     replaced: list[ReplacedItem]
     held: bool | Unset = False
     seconds_left: int | None | Unset = UNSET
+    last_failure: None | str | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -89,6 +92,12 @@ class Job:
         else:
             seconds_left = self.seconds_left
 
+        last_failure: None | str | Unset
+        if isinstance(self.last_failure, Unset):
+            last_failure = UNSET
+        else:
+            last_failure = self.last_failure
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -108,6 +117,8 @@ class Job:
             field_dict["held"] = held
         if seconds_left is not UNSET:
             field_dict["seconds_left"] = seconds_left
+        if last_failure is not UNSET:
+            field_dict["last_failure"] = last_failure
 
         return field_dict
 
@@ -180,6 +191,15 @@ class Job:
 
         seconds_left = _parse_seconds_left(d.pop("seconds_left", UNSET))
 
+        def _parse_last_failure(data: object) -> None | str | Unset:
+            if data is None:
+                return data
+            if isinstance(data, Unset):
+                return data
+            return cast(None | str | Unset, data)
+
+        last_failure = _parse_last_failure(d.pop("last_failure", UNSET))
+
         job = cls(
             id=id,
             state=state,
@@ -192,6 +212,7 @@ class Job:
             replaced=replaced,
             held=held,
             seconds_left=seconds_left,
+            last_failure=last_failure,
         )
 
         job.additional_properties = d
