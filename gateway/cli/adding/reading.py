@@ -13,7 +13,8 @@ from typing import BinaryIO
 
 from gateway.cli.adding.discovery import Found, Stamp, cause
 from gateway.cli.adding.entry import EMPTY, Entry
-from gateway.documents.files.readers import MAX_BYTES, format_of, read_document
+from gateway.documents.files.formats import format_of
+from gateway.documents.files.readers import MAX_BYTES, read_document
 
 _MAX_SOURCE = 1000
 

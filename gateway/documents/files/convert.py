@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from gateway.decoding import unix_lines
-from gateway.documents.files.blocks import Block, Code, Paragraph, markdown
+from gateway.documents.files.blocks import Block, Code, markdown
 from gateway.documents.files.formats import (
     Format,
     Unreadable,
@@ -18,8 +18,7 @@ from gateway.documents.files.formats import (
     plain,
     refuse_unread,
 )
-from gateway.documents.files.grids import Cell, read_grid
-from gateway.documents.files.runs import escaped
+from gateway.documents.files.grids import text_grid
 
 _DEEPEST_ATTACHMENT = 5
 
@@ -35,7 +34,7 @@ _READERS: dict[Format, _Reader] = {
     "mail": _Reader("mail", "mail"),
     "pdf": _Reader("pdf.reader", "a PDF", "pypdfium2"),
     "docx": _Reader("office.docx", "a Word document"),
-    "xlsx": _Reader("office.xlsx", "an Excel workbook", "openpyxl"),
+    "xlsx": _Reader("office.xlsx", "an Excel workbook"),
     "pptx": _Reader("office.pptx", "a PowerPoint presentation"),
 }
 
@@ -69,6 +68,9 @@ def _blocks(data: bytes, kind: Format, warnings: list[str], depth: int) -> list[
 
 
 def _attachment(warnings: list[str], depth: int, data: bytes, suffix: str) -> list[Block]:
+    from markdown_it import MarkdownIt
+
+    from gateway.documents.files.html import read_page
     from gateway.documents.files.mail import plain_text
 
     refuse_unread(data, kind := format_of(data, suffix))
@@ -79,10 +81,11 @@ def _attachment(warnings: list[str], depth: int, data: bytes, suffix: str) -> li
     text = plain(data)
     if suffix in (".csv", ".tsv"):
         return _table(text)
-    return plain_text(text) if suffix in ("", ".txt", ".md") else [Code(text)]
+    if suffix in (".md", ".markdown"):
+        return read_page(MarkdownIt("js-default", {"html": True}).render(text))[1]
+    return plain_text(text) if suffix in ("", ".txt") else [Code(text)]
 
 
 def _table(text: str) -> list[Block]:
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    rows = csv.reader(io.StringIO(text), delimiter=delimiter)
-    return read_grid([[Cell([Paragraph(escaped(cell))]) for cell in row] for row in rows])
+    return text_grid(csv.reader(io.StringIO(text), delimiter=delimiter))

@@ -12,12 +12,13 @@ Style = dict[str, str]
 
 _ZERO = re.compile(r"0*\.?0+(?:[a-z]+|%)?")
 _FAR_OFF = re.compile(r"-(?:\d{4}|999)")
+_CLIPPED_AWAY = re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)")
 _ON_A_SCREEN = re.compile(r"\s*(?:(?:only )?screen|all|)\s*(?:,.*)?|.*,\s*(?:screen|all)\s*")
 # A condition is judged as on a wide screen.
 _WIDE = re.compile(r"\s*(?:(?:only )?(?:screen|all) and )?\(min-width:[^()]*\)\s*")
 _WATCHED = re.compile(
     "display|visibility|opacity|text-decoration|vertical-align|font-size|white-space|mso-|overflow"
-    "|(?:max-)?height|left|text-indent"
+    "|(?:max-)?height|left|text-indent|clip"
 )
 
 
@@ -59,6 +60,7 @@ def is_removed(style: Style) -> bool:
         or style.get("mso-hide") == "all"
         or any(_FAR_OFF.match(style.get(name, "")) for name in ("left", "text-indent"))
         or is_zero(style.get("opacity", ""))
+        or _CLIPPED_AWAY.fullmatch(style.get("clip", "")) is not None
         or (is_flat and style.get("overflow") == "hidden")
     )
 

@@ -43,7 +43,7 @@ def _office(element: Element) -> str:
 
     forms: dict[str, Callable[[], str]] = {
         "t": lambda: element.text or "",
-        "f": lambda: _fraction(part("num"), part("den"), has_bar=option("type", "") != "noBar"),
+        "f": lambda: fraction(part("num"), part("den"), has_bar=option("type", "") != "noBar"),
         **dict.fromkeys(("sSup", "sSub", "sSubSup"), lambda: scripts(part("e"))),
         "sPre": lambda: scripts("") + part("e"),
         "rad": lambda: _root(part("e"), part("deg")),
@@ -75,7 +75,7 @@ def _mathml(element: Element) -> str:
     first, second, third = (part.strip() for part in [*parts, "", "", ""][:3])
     row = _sequence(list(zip(parts, map(_name, element), strict=True)))
     forms: dict[str, Callable[[], str]] = {
-        "mfrac": lambda: _fraction(first, second, has_bar=element.get("linethickness") != "0"),
+        "mfrac": lambda: fraction(first, second, has_bar=element.get("linethickness") != "0"),
         "msup": lambda: _scripts(first, "", second),
         "mover": lambda: (
             _grouped(first) + _ACCENTS[second]
@@ -113,7 +113,7 @@ def _sequence(parts: Sequence[tuple[str, str]]) -> str:
     return text
 
 
-def _fraction(above: str, below: str, *, has_bar: bool) -> str:
+def fraction(above: str, below: str, *, has_bar: bool = True) -> str:
     if not has_bar:
         return f"{above}; {below}"
     return f"{above if _PRODUCT.fullmatch(above) else f'({above})'}/{_grouped(below)}"

@@ -11,7 +11,7 @@ Format = Literal["text", "html", "pdf", "docx", "xlsx", "pptx", "mail"]
 _SUFFIXES: dict[str, Format] = {
     ".pdf": "pdf",
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".eml", ".mbox", ".mht", ".mhtml"), "mail"),
+    **dict.fromkeys((".eml", ".emlx", ".mbox", ".mht", ".mhtml"), "mail"),
     **dict.fromkeys((".docx", ".docm"), "docx"),
     **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
     **dict.fromkeys((".pptx", ".pptm", ".ppsx"), "pptx"),
@@ -25,7 +25,10 @@ _HTML_START = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype\s+html|html)\b", re.I | re.DOTALL
 )
 _MAIL_START = re.compile(r"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
-_MIME = re.compile(r"^(?:mime-version: *1\.0|content-transfer-encoding:)", re.I | re.MULTILINE)
+_MIME = re.compile(
+    r"^(?:mime-version: *1\.0|content-transfer-encoding:|content-type: *multipart/)",
+    re.I | re.MULTILINE,
+)
 # A name that ends otherwise is only a label, as `https://example.com/report` is.
 _TEXT_SUFFIX = re.compile(r"\.(?!(?:com|org|net|io|php|aspx?|jsp|doc|xls)\Z)[a-z]{1,8}\Z")
 _UNREAD = {

@@ -1,14 +1,18 @@
 """A file's grid of cells as a Markdown table, in which each value keeps its row and its column."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
 from gateway.documents.files.blocks import Block, Code, Heading, Paragraph, Table, one_line
+from gateway.documents.files.runs import escaped
 
 _WIDEST = 1000
 _LONGEST_HEADER = 120
+_TYPED_RULE = re.compile(r"[-=+|: \t]{3,}")
+_TYPED_CELL = re.compile(r"\S+(?: \S+)*")
 
 
 @dataclass(eq=False)
@@ -53,6 +57,35 @@ def read_grid(grid: Sequence[Row], *, is_layout: bool = False) -> list[Block]:
         *(_tables(body) if body else ()),
         *(block for row in notes for block in _first(row).blocks),
     ]
+
+
+def text_grid(rows: Iterable[Iterable[str]]) -> list[Block]:
+    """Of cells that are plain text."""
+    return read_grid([[Cell([Paragraph(escaped(text))]) for text in row] for row in rows])
+
+
+def typed_table(lines: Sequence[str]) -> list[Block]:
+    """Nothing, unless bars, tabs or aligned spaces part each line into the same columns."""
+    lines = [line for line in lines if not _TYPED_RULE.fullmatch(line)]
+    if len(lines) < 2:
+        return []
+    for sign in "|\t":
+        rows = [line.strip(" ").strip("|").split(sign) for line in lines]
+        if len(set(map(len, rows))) == 1 and has_columns(rows):
+            return text_grid(rows)
+    cells = [{c.start(): c[0] for c in _TYPED_CELL.finditer(line.expandtabs())} for line in lines]
+    rows = [[row.get(start, "") for start in cells[0]] for row in cells]
+    is_aligned = all(len(row) > 1 and row.keys() <= cells[0].keys() for row in cells)
+    return text_grid(rows) if is_aligned and has_columns(rows) else []
+
+
+def has_columns(rows: Sequence[Sequence[str]]) -> bool:
+    """And is not a list or an indented text, whose first column has only markers or nothing."""
+    return (
+        len(rows) > 1
+        and len(rows[0]) > 1
+        and any(re.search(r"\w\w", row[0].rstrip(".)").lstrip("0123456789.")) for row in rows)
+    )
 
 
 def _trimmed(grid: Sequence[Row]) -> list[Row]:

@@ -23,7 +23,7 @@ from gateway.documents.files.css import Style, Stylesheet, is_removed, is_zero
 from gateway.documents.files.equations import mathml
 from gateway.documents.files.formats import Unreadable, decoded
 from gateway.documents.files.grids import Cell, read_grid, spread
-from gateway.documents.files.runs import Run, Script, escaped, inline
+from gateway.documents.files.runs import Run, Script, escaped, inline, raised
 
 Node = Any  # a `cssselect2.ElementWrapper`
 
@@ -37,6 +37,9 @@ _BLOCK = re.compile(
     "|section|summary|table|t[dhr]"
 )
 _BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "table", "table-row", "flow-root")
+_TABLE_DISPLAYS = {"table": "table", "table-row": "row", "table-cell": "cell"}
+_TABLE_PARTS = {"table": "table", "grid": "table", "treegrid": "table", "row": "row"}
+_TABLE_PARTS |= dict.fromkeys(("cell", "gridcell", "columnheader", "rowheader"), "cell")
 _BOXES = ("button", "label", "select", "textarea", "input")
 _SCRIPTS: dict[str, Script] = {"sup": "super", "super": "super", "sub": "sub", "baseline": ""}
 # What the common frameworks mean by a class, since a saved page seldom holds their stylesheets.
@@ -153,6 +156,8 @@ class _Reader:
             yield from _navigation(self.blocks(node, form, style))
         elif form.in_navigation and tag in ("a", "button", "span"):
             yield from (Run("\n\n"), *self._content(node, form, style), Run("\n\n"))
+        elif table := self._table_by_role(node, form, style):
+            yield from table
         elif display in _BLOCK_DISPLAYS or (_BLOCK.fullmatch(tag) and display != "inline"):
             yield Paragraph("")  # even an empty block ends the line
             yield from self._block(node, form, style)
@@ -171,6 +176,8 @@ class _Reader:
             pieces = self._content(node, form._replace(run=Run("", code=True)), style)
             return [Code("".join(_verbatim(piece) for piece in pieces))]
         blocks = self.blocks(node, form, style)
+        if node.etree_element.get("role") == "heading":
+            tag = f"h{node.etree_element.get('aria-level', '2')}"
         if level := re.fullmatch(r"h([1-6])", tag):
             return [Heading(int(level[1]), " ".join(one_line([b]).strip() for b in blocks))]
         if tag == "dl":
@@ -182,12 +189,14 @@ class _Reader:
         if (element.text or "").strip() or any((child.tail or "").strip() for child in element):
             return self.blocks(node, form, style)
         blocks: list[Block] = []
-        number = _number(element, "start")
+        step = -1 if "reversed" in element.attrib else 1
+        number = _number(element, "start", 1 if step > 0 else len(element.findall("li")))
         for child, inner, own in self._children(node, form):
+            number = _number(child.etree_element, "value", max(number, 0))
             marker = f"{number}." if node.local_name == "ol" else "-"
             if child.local_name == "li":
                 blocks += _item(self.blocks(child, inner, own), marker)
-                number += 1
+                number += step
             else:
                 blocks += _item(self._block(child, inner, own), "")
         return blocks
@@ -225,10 +234,39 @@ class _Reader:
         is_layout = node.etree_element.get("role") in ("presentation", "none")
         return caption + read_grid(grid, is_layout=is_layout)
 
+    def _table_by_role(self, node: Node, form: _Format, style: Style) -> list[Block]:
+        """Nothing, unless roles or styles make a table of other elements."""
+        if node.local_name == "table" or _part_of_a_table(node, style) != "table":
+            return []
+        rows = [
+            list(self._parts(row, inner, "cell"))
+            for row, inner, _ in self._parts(node, form, "row")
+        ]
+        in_cells = "".join(_letters(cell.etree_element) for row in rows for cell, _, _ in row)
+        if len(rows) < 2 or in_cells != _letters(node.etree_element):
+            return []  # the rest of its text would be lost
+        return read_grid([[self._cell(*cell) for cell in row] for row in rows])
+
+    def _cell(self, node: Node, form: _Format, style: Style, *, in_head: bool = False) -> Cell:
+        element: Element = node.etree_element
+        is_header = in_head or node.local_name == "th" or "header" in element.get("role", "")
+        # A tick or a flag may be all that a cell says.
+        pictures = (escaped(picture.get("alt", "")) for picture in element.iter("img"))
+        blocks = self.blocks(node, form, style) or [Paragraph(alt) for alt in pictures if alt]
+        return Cell(blocks, is_header)
+
+    def _parts(self, node: Node, form: _Format, part: str) -> Iterator[tuple[Node, _Format, Style]]:
+        """The rows of a table, or the cells of a row, through whatever wraps them."""
+        for child, inner, style in self._children(node, form):
+            if _part_of_a_table(child, style) == part:
+                yield child, inner, style
+            else:
+                yield from self._parts(child, inner, part)
+
     def _row(self, row: Node, form: _Format, in_head: bool) -> list[tuple[Cell, int, int]]:
         return [
             (
-                Cell(self.blocks(cell, inner, style), in_head or cell.local_name == "th"),
+                self._cell(cell, inner, style, in_head=in_head),
                 _number(cell.etree_element, "colspan"),
                 _number(cell.etree_element, "rowspan") or 1000,
             )
@@ -264,9 +302,17 @@ def _is_menu(element: Element, tag: str) -> bool:
     names = f"{element.get('class', '')} {element.get('id', '')}"
     if not (tag in ("header", "footer") or _MENU.search(names)) or element.findall(".//h1"):
         return False
-    links = ["".join("".join(link.itertext()).split()) for link in element.iter("a")]
-    whole = "".join("".join(element.itertext()).split())
-    return len(links) > 1 and sum(map(len, links)) > _LINKS_OF_A_MENU * len(whole)
+    links = [_letters(link) for link in element.iter("a")]
+    return len(links) > 1 and sum(map(len, links)) > _LINKS_OF_A_MENU * len(_letters(element))
+
+
+def _letters(element: Element) -> str:
+    return "".join("".join(element.itertext()).split())
+
+
+def _part_of_a_table(node: Node, style: Style) -> str | None:
+    by_role = _TABLE_PARTS.get(node.etree_element.get("role", ""))
+    return by_role or _TABLE_DISPLAYS.get(style.get("display", ""))
 
 
 def _text(text: str | None, form: _Format) -> Run:
@@ -281,6 +327,8 @@ def _own_text(element: Element, tag: str) -> str | None:
         return mathml(element)
     if tag == "a" and "".join(element.itertext()).strip() in ("#", "¶", "§", "🔗", "↩", "↩︎"):
         return " "  # a link to the heading itself, or back from a note
+    if tag == "sup" and element.find("sup") is not None:
+        return _powers(element)
     if tag == "select":
         options = list(element.iter("option"))
         chosen = [option for option in options if "selected" in option.attrib] or options[:1]
@@ -291,6 +339,15 @@ def _own_text(element: Element, tag: str) -> str | None:
             return " ☒ " if "checked" in element.attrib else " ☐ "
         return " " if kind in ("hidden", "password") else f" {element.get('value', '')} "
     return "" if tag == "br" else None
+
+
+def _powers(element: Element) -> str:
+    """Its text, in which each `sup` is a power."""
+    inner = (
+        (raised if child.tag == "sup" else str)(_powers(child)) + (child.tail or "")
+        for child in element
+    )
+    return (element.text or "") + "".join(inner)
 
 
 def _is_replaced(parent: Element, at: int) -> bool:
@@ -332,6 +389,6 @@ def _verbatim(piece: Run | Block) -> str:
     return f"{line}\n" if (line := one_line([piece]).replace("`", "")) else ""
 
 
-def _number(element: Element, name: str) -> int:
+def _number(element: Element, name: str, default: int = 1) -> int:
     digits = re.match(r"\s*([0-9]{1,6})", element.get(name, ""))
-    return int(digits[1]) if digits else 1
+    return int(digits[1]) if digits else default

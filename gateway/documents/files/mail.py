@@ -1,5 +1,6 @@
 """Mail, with its headers and bodies decoded and its attachments read; and MHTML, which is mail."""
 
+import binascii
 import email.errors
 import email.policy
 import re
@@ -14,6 +15,7 @@ from pathlib import PurePosixPath
 from gateway.documents.files.blocks import Block, Heading, Paragraph, Quote
 from gateway.documents.files.charsets import codec_of, html_charset
 from gateway.documents.files.formats import Unreadable, decoded
+from gateway.documents.files.grids import typed_table
 from gateway.documents.files.html import read_page
 from gateway.documents.files.runs import escaped
 
@@ -21,7 +23,13 @@ from gateway.documents.files.runs import escaped
 ReadAttachment = Callable[[bytes, str], list[Block]]
 
 _NEXT_IN_A_MAILBOX = re.compile(rb"(?:\A|(?<=\n\n)|(?<=\n\r\n))From \S+ +\w{3} \w{3} .*\n")
+# Apple Mail puts the length before a mail, and notes of its own after it.
+_EMLX = re.compile(rb"\d+ *\r?\n(.*)<\?xml [^<]*<!DOCTYPE plist.*", re.DOTALL)
 _ITEM = re.compile(r"( *)([-*•+]|\d{1,2}[.)]) +(?=\S)")
+_ENCODING = re.compile("quoted-printable|base64", re.IGNORECASE)
+_FORWARDED = ("message/rfc822", "message/global")
+_USUAL_HEADERS: tuple[str, ...] = ("From", "To", "Subject", "Date", "MIME-Version", "Content-Type")
+_USUAL_HEADERS += ("Content-Transfer-Encoding",)
 _NOT_CONTENT = ("signature", "pgp-keys")
 _WRAPPED_LINE = 60
 
@@ -30,13 +38,30 @@ def read_mail(data: bytes, warnings: list[str], read_attachment: ReadAttachment)
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
     if b"\0" in data[:100]:  # saved again as UTF-16
         data = decoded(data).encode()
+    if in_emlx := _EMLX.fullmatch(data):
+        data = in_emlx[1]
     is_mailbox = _NEXT_IN_A_MAILBOX.match(data)
     reader = _Reader(warnings, read_attachment)
     return [
         block
         for raw in (_NEXT_IN_A_MAILBOX.split(data)[1:] if is_mailbox else [data])
-        for block in reader.message(email.message_from_bytes(raw, policy=email.policy.compat32))
+        for block in reader.message(_parsed(raw))
     ]
+
+
+def _parsed(data: bytes) -> Message:
+    message = email.message_from_bytes(data, policy=email.policy.compat32)
+    if not any(name in message for name in _USUAL_HEADERS):
+        # It is no mail, and its first lines only look like headers.
+        return email.message_from_bytes(b"\n" + data, policy=email.policy.compat32)
+    return message
+
+
+def _decoded_message(message: Message | str, encoding: str) -> bytes:
+    """Python parses a forwarded mail without decoding it first."""
+    assert isinstance(message, Message)
+    data = message.as_bytes(policy=email.policy.compat32.clone(max_line_length=None))
+    return binascii.a2b_base64(data) if encoding.lower() == "base64" else binascii.a2b_qp(data)
 
 
 class _Reader:
@@ -58,8 +83,13 @@ class _Reader:
 
     def _part(self, part: Message) -> list[Block]:
         kind, children = part.get_content_type(), part.get_payload()
+        # Python decodes nothing if the name has a space, quotes or a comment beside it.
+        if encoding := _ENCODING.search(str(part["Content-Transfer-Encoding"])):
+            part.replace_header("Content-Transfer-Encoding", encoding[0])
         if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
             raise Unreadable("it is encrypted or sealed mail (S/MIME or PGP); save it decrypted")
+        if isinstance(children, list) and encoding and kind in _FORWARDED:
+            return self.message(_parsed(_decoded_message(children[0], encoding[0])))
         if isinstance(children, list):
             return self._multipart(kind, [one for one in children if isinstance(one, Message)])
         data = part.get_payload(decode=True)
@@ -78,7 +108,7 @@ class _Reader:
         return self._attachment(part, data, name or kind)
 
     def _multipart(self, kind: str, parts: list[Message]) -> list[Block]:
-        if kind in ("message/rfc822", "message/global"):
+        if kind in _FORWARDED:
             return [block for part in parts for block in self.message(part)]
         if kind == "multipart/alternative":
             # The last is the richest: only HTML shows a table's cells, or what is struck.
@@ -112,7 +142,8 @@ def plain_text(text: str) -> list[Block]:
             blocks.append(Quote(plain_text("\n".join(re.sub("^> ?", "", one) for one in lines))))
         else:
             for is_blank, group in groupby(lines, lambda line: line.strip() in ("", "--")):
-                blocks += () if is_blank else _paragraphs(list(group))
+                if not is_blank:
+                    blocks += typed_table(rows := list(group)) or _paragraphs(rows)
     return blocks
 
 

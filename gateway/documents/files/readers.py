@@ -7,10 +7,6 @@ from typing import BinaryIO
 from gateway.documents.files.converter import Converter, Limits
 from gateway.documents.files.formats import Unreadable, format_of, plain, refuse_unread
 
-__all__ = ["READERS_VERSION", "format_of", "read_document"]
-
-# Raise it with any change that gives an unchanged file another text.
-READERS_VERSION = 2
 MAX_BYTES = 200 * 1024 * 1024
 LIMITS = Limits(seconds=300, megabytes=2048)
 

@@ -51,6 +51,7 @@ def inline(runs: Iterable[Run]) -> str:
         Run("".join(run.text for run in group).translate(_CLEANED), *form)
         for form, group in groupby((run for run in runs if run.text), lambda run: run[1:])
     ]
+    merged = _with_fractions(merged)
     whole = "".join(run.text for run in merged if not run.code)
     paired = [sign for sign, pattern in _EMPHASIS.items() if len(pattern.findall(whole)) > 1]
     parts: list[str] = []
@@ -83,6 +84,16 @@ def runs_on(line: str, following: str) -> bool:
     first = following.partition(" ")[0]
     is_word = first.rstrip(".,;").isalpha() and first.islower() and not _FIELD.match(following)
     return is_word and (line[-1] == "," or (" " in line and line[-1] not in ".:!?"))
+
+
+def _with_fractions(runs: list[Run]) -> list[Run]:
+    """A raised number, a slash and a lowered number are a fraction, and no power."""
+    for at, (above, slash, below) in enumerate(zip(runs, runs[1:], runs[2:], strict=False)):
+        if (above.script, below.script) == ("super", "sub") and slash.text in ("/", "⁄"):
+            follows_a_number = at > 0 and runs[at - 1].text[-1:].isdecimal()
+            runs[at] = above._replace(text=" " * follows_a_number + above.text, script="")
+            runs[at + 2] = below._replace(script="")
+    return runs
 
 
 def _marked(run: Run, before: str, paired: list[str]) -> str:

@@ -81,6 +81,9 @@ def test_html_honours_its_charset_unless_the_bytes_deny_it(head, text, encoding)
         ("<a href=#a>home</a><a href=#b>docs</a><button>Go</button>", "home docs Go"),
         ("<div style=display:flex><span>one</span><span>two</span></div>", "one two"),
         ("<label>Owner:</label><input value=Ada><input type=hidden value=x>", "Owner: Ada"),
+        ("1<sup>1</sup>/<sub>2</sub> x<sup>y<sup>2</sup></sup>", "1 1/2 x^(y^2)"),
+        ("<p style='clip: rect(1px, 1px, 1px, 1px)'>No<div role=heading>Yes", "## Yes"),
+        ("<ol reversed><li>a<li>b<li value=7>c</ol>", "3. a\n2. b\n7. c"),
         ("<dl><dt>Owner<dd>Ada<dd>Bob</dl>", "- Owner: Ada; Bob"),
         ("<p># 1<p>2. *a* &lt;b> a_b 2 * 3", "\\# 1\n\n2\\. \\*a\\* \\<b> a_b 2 * 3"),
     ],
@@ -102,6 +105,7 @@ def test_formatting_keeps_its_meaning(body, expected):
             "<tr><th>Owner<td>Ada<tr hidden><th>No<td>No<tr><th>Tier<td>1",
             [" | ", "Owner | Ada", "Tier | 1"],
         ),
+        ("<tr><th>A<th>B<tr><td>1<td><img alt=yes>", ["A | B", "1 | yes"]),
         ("<tr><td><table><tr><td>A<td>B<tr><td>1<td>2</table>", ["A | B", "1 | 2"]),
         (
             "<tr><th>A<th>B<tr><td>1<td><table><tr><th>x<th>y<tr><td>2<td>3</table>",
@@ -112,6 +116,22 @@ def test_formatting_keeps_its_meaning(body, expected):
 def test_a_value_keeps_its_row_and_column(rows, expected):
     header, _, *body = page(f"<table>{rows}</table>").split("\n")
     assert [row[2:-2] for row in (header, *body)] == expected
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        ("role=grid", "role=row", "role=gridcell"),
+        ("style=display:table", "style=display:table-row", "style=display:table-cell"),
+    ],
+)
+def test_roles_or_styles_make_a_table(marks):
+    table, row, cell = marks
+    rows = "".join(
+        f"<div {row}><div {cell}>{a}</div><div {cell}><p>{b}</div></div>" for a, b in ("AB", "12")
+    )
+    assert page(f"<div {table}><div>{rows}</div></div>") == "| A | B |\n| --- | --- |\n| 1 | 2 |"
+    assert "Loose" in page(f"<div {table}>Loose{rows}</div>")
 
 
 def test_a_layout_table_gives_its_content():

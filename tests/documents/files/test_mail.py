@@ -1,3 +1,5 @@
+import base64
+import quopri
 from email.message import EmailMessage
 
 import pytest
@@ -66,3 +68,52 @@ def test_a_mailbox_gives_each_message():
 def test_encrypted_mail_says_so():
     with pytest.raises(ValueError, match="encrypted"):
         read("Content-Type: application/pkcs7-mime\n\nMIAGCSqGSIb3DQEHA6CAMIA=", ".eml")
+
+
+@pytest.mark.parametrize("name", ["Quoted-Printable ", '"quoted-printable"', "quoted-printable;"])
+def test_an_encoding_is_known_however_it_is_written(name):
+    assert read(f"Content-Transfer-Encoding: {name}\n\nZo=C3=AB", ".eml") == "Zoë"
+
+
+@pytest.mark.parametrize(
+    ("name", "encode"), [("base64", base64.encodebytes), ("quoted-printable", quopri.encodestring)]
+)
+def test_a_forwarded_mail_may_be_encoded_whole(name, encode):
+    inner = mail(Subject="Old")
+    inner.set_content(BODY, cte="quoted-printable")
+    head = f"Content-Type: message/rfc822\nContent-Transfer-Encoding: {name}\n\n"
+    assert read(head.encode() + encode(inner.as_bytes()), ".eml") == f"# Old\n\n{BODY}"
+
+
+def test_apple_mails_wrapping_is_left_out():
+    raw = '16  \nSubject: A\n\nYes\n<?xml version="1.0"?>\n<!DOCTYPE plist>\n<plist/>'
+    assert read(raw, ".emlx") == "# A\n\nYes"
+
+
+def test_lines_that_only_look_like_headers_are_kept():
+    assert read("Owner: Ada\n\nMore.", ".eml") == "Owner: Ada\n\nMore."
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Service  Owner\n-------  -----\nbilling  Ada Byron",
+        "Service\tOwner\nbilling\tAda Byron",
+        "| Service | Owner |\n|--|--|\n| billing | Ada Byron |",
+    ],
+)
+def test_a_typed_table_keeps_its_columns(rows):
+    assert read(f"To:\n\n{rows}", ".eml").split("\n")[::2] == [
+        "| Service | Owner |",
+        "| billing | Ada Byron |",
+    ]
+
+
+def test_a_typed_list_is_no_table():
+    assert read("To:\n\n10.  Stop it.\n11.  Start it.", ".eml") == "10. Stop it.\n11. Start it."
+
+
+def test_attached_markdown_keeps_what_is_struck():
+    message = mail()
+    message.add_attachment("~~Billing uses Oracle~~", subtype="markdown", filename="a.md")
+    assert read(message.as_bytes(), ".eml").endswith("\n\n~~Billing uses Oracle~~")

@@ -1,6 +1,7 @@
 import io
 from datetime import date, datetime, timedelta
 
+import openpyxl
 import pytest
 
 from tests.support.files import RELATIONS, docx, package, read
@@ -11,7 +12,9 @@ STYLES = """
 <style styleId="Secret"><rPr><vanish/></rPr></style>"""
 NUMBERING = """
 <abstractNum abstractNumId="0"><lvl ilvl="0"><numFmt val="decimal"/></lvl></abstractNum>
-<num numId="1"><abstractNumId val="0"/></num>"""
+<num numId="1"><abstractNumId val="0"/></num>
+<num numId="2"><abstractNumId val="0"/>
+<lvlOverride ilvl="0"><startOverride val="5"/></lvlOverride></num>"""
 
 
 def run(words, properties=""):
@@ -22,8 +25,8 @@ def para(content, properties=""):
     return f"<p><pPr>{properties}</pPr>{content if '<' in content else run(content)}</p>"
 
 
-def item(words, level):
-    return para(words, f'<numPr><ilvl val="{level}"/><numId val="1"/></numPr>')
+def item(words, level, number=1):
+    return para(words, f'<numPr><ilvl val="{level}"/><numId val="{number}"/></numPr>')
 
 
 def math(words):
@@ -31,6 +34,7 @@ def math(words):
 
 
 BOX = f"<txbxContent>{para('Box.')}</txbxContent>"
+TAB = "<r><tab/></r>"
 MARK = '<r><fldChar fldCharType="{}"/></r>'.format
 
 
@@ -81,6 +85,32 @@ MARK = '<r><fldChar fldCharType="{}"/></r>'.format
             ),
             "See.",
         ),
+        (item("a", 0) + item("b", 0, 2) + item("c", 0), "1. a\n5. b\n6. c"),
+        (
+            para("It depends on") + para('<r><br type="page"/></r>') + para("Redis, a cache."),
+            "It depends on Redis, a cache.",
+        ),
+        (
+            para("What we rely on") + para("Redis is a cache."),
+            "What we rely on\n\nRedis is a cache.",
+        ),
+        (
+            para(run("Name") + TAB + run("Owner")) + para(run("Fax") + TAB * 2 + run("Ada")),
+            "| Name | Owner |\n| --- | --- |\n| Fax | Ada |",
+        ),
+        (para(run("•") + TAB + run("Fax")) * 2, "- Fax\n- Fax"),
+        (para(run("5 ") + run("m", '<rFonts ascii="Symbol"/>') + run("m")), "5 μm"),
+        (
+            para(
+                MARK("begin")
+                + '<r><instrText>HYPERLINK "a.md"</instrText></r>'
+                + MARK("separate")
+                + run("See")
+                + MARK("end")
+                + run(".")
+            ),
+            "[See](a.md).",
+        ),
         (para(run("Fact.") + '<r><footnoteReference id="7"/></r>'), "Fact.[^1]\n\n[^1]: Note."),
     ],
 )
@@ -108,7 +138,6 @@ def saved(workbook):
 
 
 def test_a_workbook_gives_what_its_sheets_show():
-    openpyxl = pytest.importorskip("openpyxl")
     workbook, warnings = openpyxl.Workbook(), []
     sheet = workbook.active
     for row in (
@@ -147,11 +176,16 @@ def test_a_workbook_gives_what_its_sheets_show():
         (501, "00000", "00501"),
         (5551234, "000-0000", "555-1234"),
         (1e21, "0.00E+00", "1000000000000000000000"),
+        (0, '"Yes";"Yes";"No"', "No"),
+        (-3, '0" up";0" down"', "3 down"),
+        (-5, 'General" kg"', "-5 kg"),
+        (0, '#,##0;(#,##0);"-"', "0"),
+        (7, "@", "7"),
         (True, "General", "TRUE"),
     ],
 )
 def test_a_cell_is_shown_in_its_format(value, code, shown):
-    workbook = pytest.importorskip("openpyxl").Workbook()
+    workbook = openpyxl.Workbook()
     workbook.active.cell(1, 1, value).number_format = code
     assert read(saved(workbook)) == f"## Sheet\n\n{shown}"
 
@@ -182,3 +216,53 @@ def test_slides_are_read_in_order_with_their_notes():
     text = read(package("ppt/presentation.xml", parts, relations), warnings=(warnings := []))
     assert text == "## Billing\n\n- Postgres\n  - ~~Oracle~~\n\nSpeaker notes:\n\nAda owns it."
     assert warnings == ["Hidden slides were left out: 1."]
+
+
+def test_a_bold_row_is_no_part_of_a_whole_header():
+    workbook = openpyxl.Workbook()
+    for row in (["Team", "Lead"], ["Core", "Ada"], ["Edge", "Bob"]):
+        workbook.active.append(row)
+    for place in ("A1", "B1", "A2", "B2"):
+        workbook.active[place].font = openpyxl.styles.Font(bold=True)
+    assert "| Team | Lead |\n| --- | --- |\n| Core | Ada |" in read(saved(workbook))
+
+
+def test_a_sheet_gives_its_text_boxes_and_no_result_that_was_never_calculated():
+    listed = f'<sheets xmlns:r="{RELATIONS}"><sheet name="S" r:id="r1"/></sheets>'
+    parts = {
+        "xl/workbook.xml": f'<workbook>{listed}<calcPr fullCalcOnLoad="1"/></workbook>',
+        "xl/s.xml": "<worksheet><row><c><f>1+1</f><v>0</v></c></row></worksheet>",
+        "xl/d.xml": f"<wsDr><sp><txBody><p>{run('Ada owns it.')}</p></txBody></sp></wsDr>",
+    }
+    relations = {"xl/workbook.xml": [("worksheet", "s.xml")], "xl/s.xml": [("drawing", "d.xml")]}
+    assert read(package("xl/workbook.xml", parts, relations)) == "## S\n\n`=1+1`\n\nAda owns it."
+
+
+def one_slide(shapes, chart="<chartSpace/>"):
+    listed = f'<sldIdLst xmlns:r="{RELATIONS}"><sldId r:id="r1"/></sldIdLst>'
+    size = '<sldSz cx="9000000" cy="6000000"/>'
+    parts = {
+        "ppt/presentation.xml": f"<presentation>{listed}{size}</presentation>",
+        "ppt/a.xml": f'<sld xmlns:r="{RELATIONS}"><cSld><spTree>{shapes}</spTree></cSld></sld>',
+        "ppt/c.xml": chart,
+    }
+    relations = {"ppt/presentation.xml": [("slide", "a.xml")], "ppt/a.xml": [("chart", "c.xml")]}
+    return read(package("ppt/presentation.xml", parts, relations)).split("\n\n")[1:]
+
+
+def test_a_slide_is_read_by_its_columns_and_only_to_its_edges():
+    def box(words, x, y):
+        place = f'<xfrm><off x="{x}000000" y="{y}000000"/><ext cx="900000" cy="900000"/></xfrm>'
+        return f"<sp><spPr>{place}</spPr><txBody><p>{run(words)}</p></txBody></sp>"
+
+    left, right = "It is run by Ada.", "It is run by Bob."
+    shapes = box("Billing", 1, 1) + box("Search", 5, 1) + box(left, 1, 2) + box(right, 5, 2)
+    assert one_slide(shapes + box("Parked", -4, 1)) == ["Billing", left, "Search", right]
+
+
+def test_a_chart_shows_its_numbers_in_their_formats():
+    point = '<numCache><formatCode>{}</formatCode><pt idx="0"><v>{}</v></pt></numCache>'.format
+    series = f"<ser><cat>{point('m/d/yy', 46023)}</cat><val>{point('0%', 0.1)}</val></ser>"
+    frame = '<graphicFrame><graphic><graphicData><chart r:id="r1"/></graphicData></graphic>'
+    (table,) = one_slide(f"{frame}</graphicFrame>", f"<chartSpace>{series}</chartSpace>")
+    assert table.endswith("| 2026-01-01 | 10% |")

@@ -178,3 +178,67 @@ def test_a_pdf_with_nothing_to_read_says_why():
     ):
         with pytest.raises(ValueError, match=cause):
             read(data)
+
+
+@pytest.mark.parametrize("header", ["", text("Handbook", 770, size=8)])
+def test_text_in_a_narrow_margin_is_not_taken_for_a_header(header):
+    first = lines("Ada wrote it.", "Bob ran it.", "Cy read it.", "Di sold it.", y=752)
+    second = text("Check the logs", 752) + text("Then restart it.", 720)
+    shown = read(pdf(header + first, header + second))
+    assert "Check the logs" in shown and "Handbook" not in shown
+
+
+def test_a_table_keeps_cells_that_are_centred_in_their_rows():
+    page = text("Service", 700) + text("Notes", 700, 250) + text("Billing", 666)
+    page += lines("Sends", "All Invoices", "Daily", y=680, x=250)
+    page += text("Search", 632) + text("None", 632, 250)
+    assert read(pdf(page)).split("\n")[2:] == [
+        "| Billing | Sends All Invoices Daily |",
+        "| Search | None |",
+    ]
+
+
+def test_numbers_on_the_right_stay_under_a_header_on_the_left():
+    page = lines("Service", "Billing", "Search") + text("Cost", 700, 200)
+    assert read(pdf(page + lines("12", "34", y=686, x=290))).split("\n")[::2] == [
+        "| Service | Cost |",
+        "| Billing | 12 |",
+    ]
+
+
+@pytest.mark.parametrize(
+    "marker", [lambda y: f"76 {y + 2} 3 3 re f\n", lambda y: text("\\261", y, 66)]
+)
+def test_a_drawn_bullet_or_a_dash_opens_a_list_item(marker):
+    page = marker(700) + marker(686) + lines("Postgres", "Redis", x=88)
+    assert read(pdf(page)) == "- Postgres\n- Redis"
+
+
+def test_a_fraction_is_one_line_and_an_underline_is_none():
+    page = text("The angle is", 700) + text("m+1", 705, 136, 8) + text("a", 695, 141.6, 8)
+    page += "136 703 m 152 703 l S\n" + text("in all cases.", 700, 156)
+    page += lines("Owners", "Ada Lovelace owns it.", y=600) + "72 598 m 110 598 l S\n"
+    assert read(pdf(page)).split("\n\n") == [
+        "The angle is (m+1)/a in all cases.",
+        "Owners\nAda Lovelace owns it.",
+    ]
+
+
+def test_a_space_that_only_kerns_parts_no_word():
+    assert read(pdf(text("Wr en", 700, state="-3.3 Tw"))) == "Wren"
+
+
+def test_a_footnote_may_be_as_large_as_the_text():
+    first = text("Billing", 110) + text(1, 114, 103, 7) + text("depends on", 110, 111)
+    note = text(1, 84, size=7) + text("Since May.", 80, 79)
+    data = pdf(first + note, lines("the ledger service."))
+    assert read(data) == "Billing[^1] depends on the ledger service.\n\n[^1]: Since May."
+
+
+def test_each_field_of_a_column_has_the_label_above_the_first():
+    fields = [
+        f"/Subtype/Widget/FT/Tx/T(f{y})/V({name})/Rect[72 {y} 200 {y + 18}]"
+        for name, y in (("Ada", 678), ("Bob", 658))
+    ]
+    data = pdf(text("Owner", 700), annotations=fields, catalog="/AcroForm<</Fields[3 0 R 4 0 R]>>")
+    assert read(data) == "Owner: Ada\n\nOwner: Bob"

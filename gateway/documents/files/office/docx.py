@@ -1,31 +1,49 @@
 """A Word document's body and notes, as they read with every tracked change accepted."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from gateway.documents.files.blocks import Block, Code, Heading, Paragraph, footnote, paragraph
 from gateway.documents.files.equations import office_math
 from gateway.documents.files.formats import Unreadable
-from gateway.documents.files.grids import Cell, read_grid
+from gateway.documents.files.grids import Cell, has_columns, read_grid
 from gateway.documents.files.html import read_html
 from gateway.documents.files.office.drawings import read_drawing
 from gateway.documents.files.office.package import Package, chosen, is_set, value
 from gateway.documents.files.office.word_styles import Styles, is_any_set
-from gateway.documents.files.runs import Run, Script, inline
+from gateway.documents.files.runs import Run, Script, inline, runs_on
 
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_CHARACTERS = {"tab": "\t", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Deleted or moved-away text, properties, and the pronunciation above a word.
 _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"}
 _SCRIPTS: dict[str, Script] = {"superscript": "super", "subscript": "sub"}
+_LINK_FIELD = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')
 _CODE_STYLES = ("source code", "html preformatted", "preformatted text", "code", "macro")
 # Wingdings' boxes and ticks, and the signs of the Symbol font, by their place in the font.
 _SYMBOLS = {
     "wingdings": dict(zip(b"\x6f\xa8\xfe\xfd\xfc\xfb\xe0\xe8\xdf", "☐☐☒☒✓✗→→←", strict=True)),
-    "symbol": dict(
-        zip(b"abgdelmpsDW\xa3\xb3\xb1\xb4\xb0\xb9\xae", "αβγδελμπσΔΩ≤≥±×°≠→", strict=True)
-    ),
+    "symbol": {
+        **dict(enumerate("ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", ord("A"))),
+        **dict(enumerate("αβχδεφγηιϕκλμνοπθρστυϖωξψζ", ord("a"))),
+        **{code: chr(code) for code in b" !#%&()+,-./0123456789:;<=>?[]"},
+        **dict(
+            zip(b"\xa3\xb3\xb1\xb4\xb8\xb0\xb9\xbb\xae\xac\xa5\xb7", "≤≥±×÷°≠≈→←∞•", strict=True)
+        ),
+    },
 }
+
+
+_PAGE_BREAK = Paragraph("")
+
+
+@dataclass(frozen=True)
+class _Tabbed(Paragraph):
+    """It may be a row of a table that was typed with tabs."""
+
+    cells: Sequence[str] = ()
 
 
 def read_docx(data: bytes, warnings: list[str]) -> list[Block]:
@@ -49,6 +67,7 @@ class _Reader:
         self._cited: dict[tuple[str, str | None], str] = {}  # each note's label
         self._boxes: list[Block] = []  # what floats beside the paragraph being read
         self._fields: list[bool] = []  # whether each open field has come to its result
+        self._link = ""  # where the open field leads
         self.has_pictures = bool(package.related(self._main, "image"))
 
     def read(self) -> list[Block]:
@@ -76,14 +95,15 @@ class _Reader:
             # Where the mark that ends a paragraph is deleted, the next one continues it.
             if following is not None and following.tag == "p" and _has_no_end(element):
                 continue
-            for block in (*self._paragraph(element, styles, runs), *self._boxes):
+            own = self._paragraph(element, styles, runs)
+            for block in (*_with_breaks(element, own), *self._boxes):
                 if blocks and isinstance(block, Code) and isinstance(blocks[-1], Code):
                     blocks[-1] = Code(f"{blocks[-1].text}\n{block.text}")
                 else:
                     blocks.append(block)
             runs, self._boxes = [], []
         self._boxes = outer
-        return blocks
+        return _with_tables(_across_pages(blocks))
 
     def _paragraph(self, element: Element, styles: list[Element], runs: list[Run]) -> list[Block]:
         name = value(styles[0], "name").lower() if styles else ""
@@ -95,7 +115,11 @@ class _Reader:
         if (level := self._styles.heading_level(element, styles)) is not None:
             return [Heading(level, text)]
         depth, marker = self._styles.list_item(element, styles)
-        return [Paragraph(text, depth, marker) if depth else paragraph(text)]
+        if depth:
+            return [Paragraph(text, depth, marker)]
+        if len(cells := _cells(runs)) > 1:
+            return [_Tabbed(text, cells=cells)]
+        return [paragraph(text)]
 
     def _runs(self, parent: Element, styles: list[Element], form: Run) -> Iterator[Run]:
         for child in _children(parent):
@@ -104,7 +128,8 @@ class _Reader:
                 if not is_any_set(properties, "vanish"):
                     struck = is_any_set(properties, "strike", "dstrike")
                     script = _script(properties)
-                    yield from self._runs(child, styles, Run("", struck, script, link=form.link))
+                    runs = self._runs(child, styles, Run("", struck, script, link=form.link))
+                    yield from _in_font(runs, properties.get("rFonts"))
                 else:
                     for mark in child.findall("fldChar"):
                         self._field(mark)
@@ -117,7 +142,7 @@ class _Reader:
             elif (text := self._text(child)) is None:
                 yield from self._runs(child, styles, form)
             elif all(self._fields):
-                yield form._replace(text=text)
+                yield form._replace(text=text, link=form.link or self._link)
 
     def _text(self, element: Element) -> str | None:
         """None if it only holds other elements."""
@@ -130,6 +155,8 @@ class _Reader:
             symbols = _SYMBOLS.get(element.get("font", "").lower(), {})
             code = int(element.get("char", "20"), 16)
             return symbols.get(code & 0xFF, " ") if symbols or code >= 0xE000 else chr(code)
+        if tag == "instrText" and (link := _LINK_FIELD.match(element.text or "")):
+            self._link = link[1]
         if tag == "fldChar":
             return self._field(element)
         if tag == "txbxContent":
@@ -145,6 +172,7 @@ class _Reader:
         kind = mark.get("fldCharType")
         if kind != "begin":
             self._fields[-1:] = [True] if kind == "separate" else []
+            self._link = self._link if kind == "separate" else ""
             return ""
         options = [entry.get("val", "") for entry in mark.findall("ffData/ddList/listEntry")]
         box = mark.find("ffData/checkBox")
@@ -183,6 +211,53 @@ class _Reader:
         return []
 
 
+def _cells(runs: list[Run]) -> list[str]:
+    cells: list[list[Run]] = [[]]
+    for run in runs:
+        first, *rest = (run._replace(text=text) for text in run.text.split("\t"))
+        cells[-1].append(first)
+        cells += ([one] for one in rest)
+    return [text for cell in cells if (text := inline(cell))]
+
+
+def _with_tables(blocks: list[Block]) -> list[Block]:
+    read: list[Block] = []
+    for _, group in groupby(blocks, lambda b: len(b.cells) if isinstance(b, _Tabbed) else 0):
+        alike = list(group)
+        rows = [block.cells for block in alike if isinstance(block, _Tabbed)]
+        if has_columns(rows):
+            read += read_grid([[Cell([Paragraph(text)]) for text in row] for row in rows])
+        else:
+            read += (paragraph(b.text) if isinstance(b, _Tabbed) else b for b in alike)
+    return read
+
+
+def _with_breaks(element: Element, own: list[Block]) -> list[Block]:
+    opens = is_set(element, "pPr/pageBreakBefore")
+    breaks = any(element.find(path) is not None for path in ("r/br[@type='page']", "pPr/sectPr"))
+    return [*[_PAGE_BREAK] * (opens or breaks), *own, *[_PAGE_BREAK] * breaks]
+
+
+def _across_pages(blocks: list[Block]) -> list[Block]:
+    """Joins the two halves of a sentence that a page break parts."""
+    joined: list[Block] = []
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        last = joined[-1] if joined else None
+        if block is _PAGE_BREAK:
+            continue
+        if (
+            before is _PAGE_BREAK
+            and type(last) is Paragraph
+            and type(block) is Paragraph
+            and not block.marker
+            and runs_on(last.text, block.text)
+        ):
+            joined[-1] = replace(last, text=f"{last.text} {block.text}")
+        else:
+            joined.append(block)
+    return joined
+
+
 def _children(parent: Element) -> Iterable[Element]:
     if parent.tag == "AlternateContent":
         return chosen(parent)
@@ -198,6 +273,13 @@ def _shown(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
             yield child
         else:
             yield from _shown(child, tags)
+
+
+def _in_font(runs: Iterable[Run], fonts: Element | None) -> Iterator[Run]:
+    """In the Symbol font, "m" shows as "μ". Word may store such a letter at U+F000 and above."""
+    signs = _SYMBOLS.get("" if fonts is None else fonts.get("ascii", "").lower(), {})
+    signs = signs | {0xF000 + code: sign for code, sign in signs.items()}
+    return (run._replace(text=run.text.translate(signs)) for run in runs)
 
 
 def _script(properties: dict[str, Element]) -> Script:

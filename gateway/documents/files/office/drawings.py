@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from gateway.documents.files.blocks import Block, Paragraph, Table
-from gateway.documents.files.office.package import Package, Relation
-from gateway.documents.files.runs import escaped
+from gateway.documents.files.office.package import Package, Relation, is_on
+from gateway.documents.files.runs import Run, escaped, inline
 
 
 def read_drawing(package: Package, element: Element, relations: dict[str, Relation]) -> list[Block]:
@@ -17,6 +17,24 @@ def read_drawing(package: Package, element: Element, relations: dict[str, Relati
     if element.tag == "chart":
         return list(_chart(part))
     return [Paragraph(_words(point), 1, "-") for point in part.findall("ptLst/pt/t")]
+
+
+def read_text_boxes(drawing: Element) -> list[Block]:
+    """Of a sheet's drawing."""
+    shapes = [
+        s for s in drawing.iter("sp") if not any(is_on(n.get("hidden")) for n in s.iter("cNvPr"))
+    ]
+    return [
+        Paragraph(
+            inline(Run(r.findtext("t", "\n"), _is_struck(r)) for r in line if r.tag in ("r", "br"))
+        )
+        for shape in shapes
+        for line in shape.findall("txBody/p")
+    ]
+
+
+def _is_struck(run: Element) -> bool:
+    return any(one.get("strike", "noStrike") != "noStrike" for one in run.findall("rPr"))
 
 
 def _chart(chart: Element) -> Iterator[Block]:
@@ -31,7 +49,18 @@ def _chart(chart: Element) -> Iterator[Block]:
 
 
 def _points(series: Element, name: str) -> dict[str | None, str]:
-    return {p.get("idx"): escaped(p.findtext("v", "")) for p in series.findall(f"{name}//pt")}
+    code = series.findtext(f"{name}//formatCode")  # only numbers have one
+    points = {p.get("idx"): p.findtext("v", "") for p in series.findall(f"{name}//pt")}
+    return {at: escaped(_shown(text, code)) for at, text in points.items()}
+
+
+def _shown(text: str, code: str | None) -> str:
+    from gateway.documents.files.office.numbers import shown_number  # which is slow to import
+
+    try:
+        return shown_number(float(text), code) if code else text
+    except ValueError:
+        return text
 
 
 def _words(element: Element) -> str:

@@ -6,15 +6,16 @@ from datetime import datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from openpyxl.styles.numbers import is_date_format, is_timedelta_format
-from openpyxl.utils.datetime import from_excel
+from openpyxl.utils.datetime import WINDOWS_EPOCH, from_excel
 
 _LITERAL = r'"[^"]*"|\\.|\[[^\]]*\]|[_*].'
 _SECTION = re.compile(rf"(?:{_LITERAL}|[^;])*")
-_TOKEN = re.compile(rf"{_LITERAL}|[#0?.][#0?,.]*|.")
+_TOKEN = re.compile(rf"{_LITERAL}|(?i:general)|[#0?.][#0?,.]*|.")
+_CONDITION = re.compile(r"\[[<>=]")
 _SIGNIFICANT_DIGITS = 15
 
 
-def shown_number(number: float, code: str, epoch: datetime) -> str:
+def shown_number(number: float, code: str, epoch: datetime = WINDOWS_EPOCH) -> str:
     plain = f"{Decimal(f'{number:.{_SIGNIFICANT_DIGITS}g}'):f}"
     if is_date_format(code):
         try:
@@ -22,15 +23,35 @@ def shown_number(number: float, code: str, epoch: datetime) -> str:
         except (OverflowError, ValueError):
             return plain
     sections = [match[0] for match in _SECTION.finditer(code) if match[0]] or [""]
-    tokens = _TOKEN.findall(sections[0])
+    section = _section(number, sections)
+    tokens = _TOKEN.findall(section)
     places = [token for token in tokens if token[0] in "#0?."]
+    sign = "-" * (number < 0 and section == sections[0])
     # Fractions, exponents, conditions and scaling would only hide digits.
-    if not places or re.search(r"[Ee][+-]|\?/|\[[<>=]|[#0],(?![#0])", sections[0]):
+    if re.search(r"[Ee][+-]|\?/|[#0],(?![#0])", re.sub(_LITERAL, "", section)) or _CONDITION.search(
+        code
+    ):
         return plain
-    amount = abs(Decimal(plain)) * (100 if "%" in tokens else 1)
-    digits = _digits(amount, places)
+    if not places:
+        amount = plain.lstrip("-")
+        words = (
+            amount if token.lower() in ("general", "@") else _literal(token) for token in tokens
+        )
+        return sign + ("".join(words).strip() or amount)
+    digits = _digits(abs(Decimal(plain)) * (100 if "%" in tokens else 1), places)
     text = "".join(next(digits) if token[0] in "#0?." else _literal(token) for token in tokens)
-    return "-" * (number < 0) + text.strip()
+    return sign + text.strip()
+
+
+def _section(number: float, sections: list[str]) -> str:
+    """That for a negative number or for zero, if it has other words. Brackets are only a minus."""
+    own = sections[{-1: 1, 0: 2, 1: 0}[(number > 0) - (number < 0)] :][:1] or sections
+
+    def words(section: str) -> list[str]:
+        literals = (_literal(t) for t in _TOKEN.findall(section) if t.lower() != "general")
+        return re.findall(r"[^\W\d]+", "".join(literals))
+
+    return sections[0] if words(own[0]) == words(sections[0]) else own[0]
 
 
 def _digits(amount: Decimal, places: list[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, groupby
 from xml.etree.ElementTree import Element
 
 from gateway.documents.files.blocks import Block, Heading, Paragraph, one_line, paragraph
@@ -16,6 +17,7 @@ _TITLES = ("title", "ctrTitle")
 _RUNNING = ("ftr", "hdr", "dt", "sldNum", "sldImg")
 _BULLETED = ("body", "obj")
 _ROW_HEIGHT = 180_000  # half a centimetre: shapes whose tops are this close stand side by side
+_LONGEST_VALUE = 3  # words: a shape with no more may be a cell of a table
 
 
 def read_pptx(data: bytes, warnings: list[str]) -> list[Block]:
@@ -23,9 +25,10 @@ def read_pptx(data: bytes, warnings: list[str]) -> list[Block]:
     relations = package.relations(package.main)
     blocks: list[Block] = []
     hidden = 0
-    for number, entry in enumerate(package.part(package.main).findall("sldIdLst/sldId"), 1):
+    presentation = package.part(package.main)
+    for number, entry in enumerate(presentation.findall("sldIdLst/sldId"), 1):
         name = relations[entry.get("r:id", "")].target
-        slide = _Slide(package, name)
+        slide = _Slide(package, name, presentation.find("sldSz"))
         if not slide.is_shown:
             hidden += 1
             continue
@@ -44,11 +47,14 @@ def read_pptx(data: bytes, warnings: list[str]) -> list[Block]:
 
 
 class _Slide:
-    def __init__(self, package: Package, name: str) -> None:
+    def __init__(self, package: Package, name: str, size: Element | None = None) -> None:
         self._package, self._relations = package, package.relations(name)
         self._root = package.part(name)
         self._layout = package.related_part(name, "slideLayout")
-        self._shapes = [s for tree in self._root.findall("cSld/spTree") for s in self._in(tree)]
+        tree = self._root.find("cSld/spTree")
+        tree = Element("spTree") if tree is None else tree
+        tree[:] = [shape for shape in tree if size is None or not _is_outside(shape, size)]
+        self._shapes = list(self._in(tree))
         self.is_shown = is_on(self._root.get("show", "1"))
         self.is_cover = any(_role(shape) in ("ctrTitle", "subTitle") for shape in self._shapes)
 
@@ -64,11 +70,35 @@ class _Slide:
 
     def _in(self, group: Element) -> Iterator[Element]:
         """The shapes that are shown, from the top down."""
-        for shape in sorted(group, key=self._place):
+        for shape in self._in_order(group):
             if shape.tag == "AlternateContent":
                 yield from (inner for choice in chosen(shape) for inner in self._in(choice))
             elif not any(is_on(one.get("hidden")) for one in shape.findall("*/cNvPr")):
                 yield from self._in(shape) if shape.tag == "grpSp" else [shape]
+
+    def _in_order(self, group: Element) -> list[Element]:
+        """Row by row; but where a row's shapes head those of the next, column by column."""
+        ordered: list[Element] = []
+        heads: list[Element] = []
+        for _, shapes in groupby(sorted(group, key=self._place), lambda one: self._place(one)[0]):
+            row = list(shapes)
+            if len(heads) == len(row) > 1 and all(map(self._heads, heads, row)):
+                ordered[-len(heads) :] = chain.from_iterable(zip(heads, row, strict=True))
+                heads = []
+            else:
+                ordered += (heads := row)
+        return ordered
+
+    def _heads(self, shape: Element, below: Element) -> bool:
+        title, text = (" ".join(t.text or "" for t in one.iter("t")) for one in (shape, below))
+        is_aligned = abs(self._place(shape)[1] - self._place(below)[1]) < 2 * _ROW_HEIGHT
+        is_body = _role(below) in _BULLETED or len(text.split()) > _LONGEST_VALUE
+        return (
+            is_aligned
+            and is_body
+            and len(shape.findall("txBody/p")) == 1
+            and len(title) < len(text)
+        )
 
     def _place(self, shape: Element) -> tuple[int, int]:
         for holder in (shape, *self._in_layout(shape)):
@@ -146,6 +176,19 @@ class _Slide:
                     cells.append(Cell(list(self._paragraphs(cell, False, "\n"))))
             grid.append(cells)
         return read_grid(grid)
+
+
+def _is_outside(shape: Element, size: Element) -> bool:
+    """Writers park what they no longer show beside the slide. A title there still names it."""
+    corner, extent = shape.find(".//xfrm/off"), shape.find(".//xfrm/ext")
+    if corner is None or extent is None or _role(shape) in _TITLES:
+        return False
+    return any(
+        not -float(extent.get(f"c{axis}", 0))
+        <= float(corner.get(axis, 0))
+        <= float(size.get(f"c{axis}", "inf"))
+        for axis in "xy"
+    )
 
 
 def _role(shape: Element) -> str:

@@ -1,6 +1,5 @@
 """What a Word paragraph or run inherits from its styles, and the numbers of list items."""
 
-from collections import Counter
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
@@ -27,7 +26,17 @@ class Styles:
             for source in (abstract.get(value(one, "abstractNumId"), one), one)
             for level in source.iter("lvl")
         }
-        self._counts: Counter[tuple[str, int]] = Counter()
+        # Lists of one definition count on, unless one says where it starts.
+        self._lists = {
+            one.get("numId"): value(one, "abstractNumId") for one in numbering.findall("num")
+        }
+        self._restarts = {
+            (one.get("numId"), level.get("ilvl")): int(start)
+            for one in numbering.findall("num")
+            for level in one.findall("lvlOverride")
+            if (start := value(level, "startOverride")).isdecimal()
+        }
+        self._counts: dict[tuple[str, int], int] = {}
 
     def of_paragraph(self, properties: Element | None) -> list[Element]:
         """Its style, and then those that it is based on."""
@@ -61,10 +70,12 @@ class Styles:
             return 0, ""
         definition = self._levels.get((number, level or "0"))
         depth = int(level or 0) + 1
-        self._counts[number, depth] += 1
+        shared = self._lists.get(number, number)
+        first = int(value(definition, "start", "1"))
+        count = self._counts.get((shared, depth), first - 1) + 1
+        self._counts[shared, depth] = count = self._restarts.pop((number, level or "0"), count)
         for deeper in range(depth + 1, _BODY_LEVEL + 1):
-            del self._counts[number, deeper]
-        count = self._counts[number, depth] + int(value(definition, "start", "1")) - 1
+            self._counts.pop((shared, deeper), None)
         is_numbered = value(definition, "numFmt", "bullet") not in ("bullet", "none")
         # "List Bullet 2" is a list of its own, which only its indent puts inside another.
         name = value(styles[0], "name") if styles and not level else ""

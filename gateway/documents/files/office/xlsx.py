@@ -12,6 +12,7 @@ from openpyxl.utils.escape import unescape
 
 from gateway.documents.files.blocks import Block, Heading, Paragraph
 from gateway.documents.files.grids import Cell, read_grid
+from gateway.documents.files.office.drawings import read_text_boxes
 from gateway.documents.files.office.numbers import shown_number
 from gateway.documents.files.office.package import Package, is_on, is_set, value
 from gateway.documents.files.runs import Run, Script, escaped, inline
@@ -54,6 +55,10 @@ class _Reader:
         self._strings = package.related_part(package.main, "sharedStrings").findall("si")
         is_1904 = any(is_on(one.get("date1904")) for one in workbook.findall("workbookPr"))
         self._epoch = MAC_EPOCH if is_1904 else WINDOWS_EPOCH
+        # A program that cannot calculate saves 0 for each formula, and leaves the work to Excel.
+        self._is_uncalculated = any(
+            is_on(one.get("fullCalcOnLoad")) for one in workbook.findall("calcPr")
+        )
         styles = package.related_part(package.main, "styles")
         codes = {**_LOCAL_DATES, **BUILTIN_FORMATS} | {
             int(one.get("numFmtId", 0)): one.get("formatCode", "")
@@ -100,7 +105,10 @@ class _Reader:
             ranks[at]: {c: cell for c, cell in rows[at].items() if c not in hidden_columns}
             for at in shown
         }
-        return [block for part in _parts(cells) for one in _abreast(part) for block in _table(one)]
+        tables = [
+            block for part in _parts(cells) for one in _abreast(part) for block in _table(one)
+        ]
+        return tables + read_text_boxes(self._package.related_part(name, "drawing"))
 
     def _cells(self, row: Element) -> Iterator[tuple[int, Cell]]:
         column = 0
@@ -122,7 +130,8 @@ class _Reader:
                 for string in strings
                 for part in (string, *string.findall("r"))
             ]
-        if not text and kind != "str" and (formula := cell.findtext("f")):
+        is_bare = (not text and kind != "str") or (text == "0" and self._is_uncalculated)
+        if is_bare and (formula := cell.findtext("f")):
             self.has_bare_formulas = True
             return [_run(f"={formula}", font)._replace(code=True)]
         if kind == "e":
@@ -193,4 +202,9 @@ def _table(rows: list[dict[int, Cell]]) -> list[Block]:
         titles -= len(rows[titles - 1]) > 1  # it heads some of the columns
     blocks = [block for row in rows[:titles] for block in next(iter(row.values())).blocks]
     columns, empty = sorted({at for row in rows[titles:] for at in row}), Cell()
-    return blocks + read_grid([[row.get(at, empty) for at in columns] for row in rows[titles:]])
+    grid = [[row.get(at, empty) for at in columns] for row in rows[titles:]]
+    # Under a header that names every column, a bold row is only stressed.
+    if grid and len({cell for cell in grid[0] if cell.is_header}) == len(columns):
+        for cell in {cell for row in grid[1:] for cell in row} - {*grid[0]}:
+            cell.is_header = False
+    return blocks + read_grid(grid)

@@ -55,11 +55,16 @@ def with_fields(lines: list[Line], fields: list[Field]) -> list[Line]:
     # Some programs draw a value on the page as well, or a line to write it on.
     lines = [Line(kept) for line in lines if (kept := _outside(line, fields))]
     filled = []
-    for field in fields:
+    labels: dict[Box, str] = {}
+    for field in sorted(fields, key=lambda one: one.box.top):
         label = _label(field, lines) if field.name else None
         if label:
             lines.remove(label)
-        name = (label.text if label else field.name).rstrip(" :")
+        # In a table of fields, only the first row has the labels just above it.
+        above = (text for box, text in labels.items() if field.name and _is_under(field.box, box))
+        if printed := label.text if label else next(above, ""):
+            labels[field.box] = printed
+        name = (printed or field.name).rstrip(" :")
         if field.value or label:
             text = f"{name}: {field.value}".strip() if name else field.value
             box = field.box
@@ -68,6 +73,11 @@ def with_fields(lines: list[Line], fields: list[Field]) -> list[Line]:
                 glyph = replace(label.glyphs[0], text=text, right=label.right, struck=False)
             filled.append(Line([glyph], is_field=True))
     return lines + filled
+
+
+def _is_under(box: Box, other: Box) -> bool:
+    is_aligned = abs(box.left - other.left) < 2 and abs(box.right - other.right) < 2
+    return is_aligned and -2 < box.top - other.bottom < (box.bottom - box.top) / 2
 
 
 def _widget(form: Any, note: Any, box: Box) -> Iterator[Field]:

@@ -10,6 +10,10 @@ from gateway.documents.files.pdf.lines import GAP, ROW_GAP, Grid, Item, Line, Ro
 from gateway.documents.files.pdf.ruled_tables import ReadCell
 from gateway.documents.files.runs import runs_on
 
+Spans = list[tuple[float, float]]  # the left and right edge of each column
+Cells = list[list[list[Line]]]  # by row and column
+
+_LEVEL = 2  # points
 _SHARE_OF_PROSE = 0.65  # of a column's text, in lines of several words
 _MOST_GUTTERS = 12
 # In ems.
@@ -112,7 +116,7 @@ def with_tables(rows: list[Row], read_cell: ReadCell) -> Iterator[Item]:
 def _aligned(rows: list[Row], start: int) -> list[list[Line]]:
     """The rows from here on that keep the same gaps free."""
     table: list[list[Line]] = []
-    spans: list[tuple[float, float]] = []
+    spans: Spans = []
     for row in rows[start:]:
         lines = [item for item in row if isinstance(item, Line) and not item.is_field]
         widened = _spans(spans, lines)
@@ -121,7 +125,7 @@ def _aligned(rows: list[Row], start: int) -> list[list[Line]]:
         if table:
             gap = (lines[0].y - table[-1][0].y) / lines[0].size
             is_first_alone = len(lines) == 1 and lines[0].left < spans[0][1]
-            is_beside = len(lines) == 1 and len(widened) > len(spans)
+            is_beside = len(widened) - len(spans) == len(lines)
             if is_beside or gap > (_CLEAR_GAP if is_first_alone else ROW_GAP):
                 break
         table.append(lines)
@@ -136,8 +140,8 @@ def _aligned(rows: list[Row], start: int) -> list[list[Line]]:
     return table if widest > _CLEAR_GAP or len(full) > 2 else []
 
 
-def _spans(spans: list[tuple[float, float]], lines: list[Line]) -> list[tuple[float, float]]:
-    merged: list[tuple[float, float]] = []
+def _spans(spans: Spans, lines: list[Line]) -> Spans:
+    merged: Spans = []
     for left, right in sorted([*spans, *((line.left, line.right) for line in lines)]):
         if merged and lines and left - merged[-1][1] < GAP * lines[0].size / 2:
             merged[-1] = merged[-1][0], max(merged[-1][1], right)
@@ -148,13 +152,51 @@ def _spans(spans: list[tuple[float, float]], lines: list[Line]) -> list[tuple[fl
 
 def _grid(table: list[list[Line]], read_cell: ReadCell) -> Grid:
     spans = _spans([], [line for row in table for line in row])
+    rows = _centred_rows(table, spans) or _rows(table, spans)
+    cells = [[Cell(read_cell(lines)) for lines in row] for row in _under_headers(rows)]
+    return Grid(list(cells), spans[0][0], spans[-1][1], table[0][0].y, table[0][0].size)
+
+
+def _place(line: Line, spans: Spans) -> int:
+    return sum(line.left >= left for left, _ in spans) - 1
+
+
+def _centred_rows(table: list[list[Line]], spans: Spans) -> Cells | None:
+    """If a cell's lines stand evenly above and below its row's first cell, as in a browser."""
+    middles = [row[0].y for row in table if _place(row[0], spans) == 0]
+    rows: Cells = [[[] for _ in spans] for _ in middles]
+    for place in range(len(spans)):
+        waiting = [line for row in table for line in row if _place(line, spans) == place]
+        for cells, middle in zip(rows, middles, strict=True):
+            if waiting and waiting[0].y < middle + _LEVEL:
+                foot = 2 * middle - waiting[0].y
+                cells[place] = [line for line in waiting if line.y < foot + _LEVEL]
+                del waiting[: len(cells[place])]
+                if not cells[place] or abs(cells[place][-1].y - foot) > _LEVEL:
+                    return None
+        if waiting:
+            return None
+    return rows if any(len(lines) > 1 for cells in rows for lines in cells) else None
+
+
+def _under_headers(rows: Cells) -> Cells:
+    """Numbers that are set to the right may stand clear of a header that is set to the left."""
+    for place in range(len(rows[0]) - 1, 0, -1):
+        is_headless = not rows[0][place] and rows[0][place - 1]
+        if is_headless and not any(row[place - 1] for row in rows[1:]):
+            for row in rows:
+                row[place - 1] += row.pop(place)
+    return rows
+
+
+def _rows(table: list[list[Line]], spans: Spans) -> Cells:
     gaps = [b[0].y - a[0].y for a, b in pairwise(table)]
     # A cell's own lines are closer than rows are. The gap under the header may be wider still.
     tight = min(0.88 * max(gaps[1:] or gaps), _CLEAR_GAP * table[0][0].size)
     is_spaced = min(gaps) < tight
-    rows: list[list[list[Line]]] = []
+    rows: Cells = []
     for row, gap in zip(table, [0, *gaps], strict=True):
-        places = [sum(line.left >= left for left, _ in spans) - 1 for line in row]
+        places = [_place(line, spans) for line in row]
         above = [rows[-1][place] for place in places] if rows else []
         is_partial = len(places) < len(spans)
         if is_spaced:
@@ -166,5 +208,4 @@ def _grid(table: list[list[Line]], read_cell: ReadCell) -> Grid:
             rows.append([[] for _ in spans])
         for place, line in zip(places, row, strict=True):
             rows[-1][place].append(line)
-    cells = [[Cell(read_cell(lines)) for lines in row] for row in rows]
-    return Grid(list(cells), spans[0][0], spans[-1][1], table[0][0].y, table[0][0].size)
+    return rows

@@ -30,7 +30,8 @@ def take_notes(
         if line.size > min([body_size, *(other.size for other in below)]) + 0.1:
             break
         mark = _MARK.match(line.text)
-        if mark and mark[1] in marks and (line.size < 0.95 * body_size or not mark[2]):
+        is_raised = line.runs[0].script == "super"
+        if mark and mark[1] in marks and (is_raised or line.size < 0.95 * body_size or not mark[2]):
             notes.append((mark[1], [Line(line.glyphs[len(mark[1]) :]), *below]))
             end, below = at, []
         elif len(below) > _LONGEST_NOTE:

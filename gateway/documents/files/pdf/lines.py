@@ -18,7 +18,7 @@ GAP = 0.8
 ROW_GAP = 3.2  # the most from one row of a table to the next
 _SPACE = 0.17
 _SAME_LINE = 0.55
-_WIDEST_TAB = 4
+_WIDEST_TAB, _WIDEST_DASH_GAP = 4, 2.6
 _SAME_GAP = 0.6  # points
 _SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)+\.?|o")
 
@@ -76,7 +76,7 @@ class Line:
         for before, glyph in zip([None, *self.glyphs], self.glyphs, strict=False):
             rise = (self.y - glyph.y) / self.size if glyph.font.size < 0.9 * self.size else 0
             script: Script = "super" if rise > 0.15 else "sub" if rise < -0.06 else ""
-            after_space = glyph.after_space and not script
+            after_space = glyph.after_space and not (script or _is_kerned(before, glyph))
             if before and (after_space or glyph.left - before.right > _SPACE * self.size):
                 runs.append(Run(" ", before.struck and glyph.struck))
             runs.append(Run(glyph.text, glyph.struck, script))
@@ -118,7 +118,9 @@ def lines_of(glyphs: Iterable[Glyph]) -> list[Line]:
                 continue  # drawn twice, to look bold
             is_marker = MARKER.fullmatch(before.text) or _SECTION_NUMBER.fullmatch(before.text)
             opens = is_marker and len(group) == len(before.glyphs) and len(pieces) < 5
-            if gap > (_WIDEST_TAB if opens and before.text not in "-–" else GAP):
+            # In a table, a dash stands for an empty cell, and the next is further off.
+            is_dashed = len(pieces) == 2 and gap < _WIDEST_DASH_GAP
+            if gap > (_WIDEST_TAB if opens and (before.text not in "-–" or is_dashed) else GAP):
                 lines.append(Line(group))
                 group = []
             group += piece.glyphs
@@ -139,6 +141,13 @@ def rows_of(items: Iterable[Item]) -> list[Row]:
 
 def joined(lines: Sequence[Line]) -> Line:
     return lines[0] if len(lines) == 1 else Line([g for line in lines for g in line.glyphs])
+
+
+def _is_kerned(before: Glyph | None, glyph: Glyph) -> bool:
+    """Ghostscript moves a word's letters together with a space that has no width."""
+    if before is None or before.text == "f" or not (before.text + glyph.text).isalpha():
+        return False
+    return glyph.text.islower() and -0.1 < (glyph.left - before.right) / glyph.font.size < -0.005
 
 
 def _justified(pieces: list[Line]) -> Iterator[Line]:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,14 +13,18 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from gateway.documents.files.pdf.drawn import with_bullets, with_fractions
 from gateway.documents.files.pdf.lines import Box, Font, Glyph
 
-_THIN = 2.5  # points
+_THIN, _LARGEST_DOT = 2.5, 8  # points
 _WHITE = 250
 _LINE_END_HYPHEN = (0x02, 0xFFFE)
 _BOLD = re.compile(r"bold|black|heavy|demi|medi\b|cmbx|sfbx|cmb\d", re.IGNORECASE)
 _FIXED = re.compile(r"courier|mono(?!type)|consol|menlo|cmtt|sftt|nimbusmon", re.IGNORECASE)
 _MOST_SEGMENTS = 5000
+# A font may have raised and lowered digits of its own. In ems, from the baseline:
+_RAISED_FOOT, _LOWERED_HEAD = 0.2, 0.36
+_SCRIPT_SIZE = 0.7
 
 
 @dataclass
@@ -50,7 +55,7 @@ def read_page(page: Any) -> Page:
     edges = Box(*turn.on_rect(*page.get_bbox()))
     turn = turn.translate(-edges.left, -edges.top)
     sheet = Box(0, 0, edges.right - edges.left, edges.bottom - edges.top)
-    rules, grounds, has_pictures = _graphics(page, turn)
+    rules, dots, grounds, has_pictures = _graphics(page, turn)
     # A scan's recognised text is not painted, and is all that there is to read.
     is_scan = has_pictures and 2 * sum(pen.is_unpainted for _, pen, *_ in drawn) > len(drawn)
     glyphs, sideways = [], ""
@@ -65,6 +70,7 @@ def read_page(page: Any) -> Page:
         is_lost = pen.is_white and not any(ground.holds(*glyph.middle) for ground in grounds)
         if sheet.holds(*glyph.middle) and not is_lost:
             glyphs.append(glyph)
+    glyphs, rules = with_fractions(with_bullets(glyphs, dots), rules)
     strokes = _strike(glyphs, rules)
     rules = [rule for rule in rules if rule not in strokes]
     return Page(sheet.right, sheet.bottom, glyphs, sideways, rules, has_pictures, turn)
@@ -76,7 +82,13 @@ def _characters(text_page: Any) -> Iterator[tuple[str, _Pen, bool, Any, Any]]:
     after_space = False
     for at in range(text_page.count_chars()):
         code = pdfium.FPDFText_GetUnicode(handle, at)
-        text = "-" if code in _LINE_END_HYPHEN else chr(code) if 0 < code < 0x110000 else "\ufffd"
+        if 0xDC00 <= code < 0xE000:  # the second half of a pair
+            continue
+        if 0xD800 <= code < 0xDC00:
+            code = (
+                0x10000 + ((code & 0x3FF) << 10) + pdfium.FPDFText_GetUnicode(handle, at + 1) % 1024
+            )
+        text = _text(code)
         owner = None if text.isspace() else pdfium.FPDFText_GetTextObject(handle, at)
         if not owner:
             after_space = after_space or text not in "\r\n"
@@ -86,8 +98,28 @@ def _characters(text_page: Any) -> Iterator[tuple[str, _Pen, bool, Any, Any]]:
         pdfium.FPDFText_GetCharOrigin(handle, at, x, y)
         pdfium.FPDFText_GetLooseCharBox(handle, at, box)
         corners = box.left, box.bottom, box.right, box.top
-        yield text, pens[key], after_space, (x.value, y.value), corners
+        pen, shift = pens[key], 0.0
+        if text.isdecimal() and pen.angle == 0 and not pen.is_unpainted:
+            _, foot, _, head = text_page.get_charbox(at)
+            if shift := _shift(foot - y.value, head - y.value, pen.font.size):
+                pen = pen._replace(font=pen.font._replace(size=_SCRIPT_SIZE * pen.font.size))
+        yield text, pen, after_space, (x.value, y.value + shift), corners
         after_space = False
+
+
+def _text(code: int) -> str:
+    if code in _LINE_END_HYPHEN:
+        return "-"
+    text = chr(code) if 0 < code < 0x110000 else "\ufffd"
+    # An equation's italic and bold letters have codes of their own.
+    return unicodedata.normalize("NFKC", text) if 0x1D400 <= code < 0x1D800 else text
+
+
+def _shift(foot: float, head: float, size: float) -> float:
+    """How far a digit's ink is from where it would usually be, or 0."""
+    is_raised = foot > _RAISED_FOOT * size
+    is_lowered = foot < -0.05 * size and 0 < head < _LOWERED_HEAD * size
+    return foot if is_raised or is_lowered else 0
 
 
 def _pen(handle: Any, at: int, owner: Any) -> _Pen:
@@ -130,9 +162,10 @@ def _fill(shape: Any) -> list[int]:
     return [channel.value for channel in channels] if is_known else [0, 0, 0, 255]
 
 
-def _graphics(page: Any, turn: Any) -> tuple[list[Box], list[Box], bool]:
-    """The rules, the areas on which white text would show, and whether there is a picture."""
+def _graphics(page: Any, turn: Any) -> tuple[list[Box], list[Box], list[Box], bool]:
+    """The rules, the dots, where white text would show, and whether there is a picture."""
     rules: list[Box] = []
+    dots: list[Box] = []
     grounds: list[Box] = []
     has_pictures, outer = False, [turn]
     for shape in page.get_objects():
@@ -148,11 +181,13 @@ def _graphics(page: Any, turn: Any) -> tuple[list[Box], list[Box], bool]:
             is_painted = filled.value and min(_fill(shape)[:3]) < _WHITE
             for points in _outlines(shape, shape.get_matrix().multiply(outer[-1])):
                 box = _around(points)
-                if is_painted:
+                if (is_painted or stroked.value) and _is_dot(box):
+                    dots.append(box)
+                elif is_painted:
                     (rules if _is_thin(box) else grounds).append(box)
-                if stroked.value:
+                if stroked.value and not _is_dot(box):
                     rules += filter(_is_thin, map(_around, pairwise(points)))
-    return rules, grounds, has_pictures
+    return rules, dots, grounds, has_pictures
 
 
 def _outlines(path: Any, matrix: Any) -> list[list[tuple[float, float]]]:
@@ -170,6 +205,11 @@ def _outlines(path: Any, matrix: Any) -> list[list[tuple[float, float]]]:
 def _around(points: Any) -> Box:
     xs, ys = zip(*points, strict=True)
     return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+def _is_dot(box: Box) -> bool:
+    short, long = sorted((box.right - box.left, box.bottom - box.top))
+    return _THIN < long < min(1.2 * short, _LARGEST_DOT)
 
 
 def _is_thin(box: Box) -> bool:

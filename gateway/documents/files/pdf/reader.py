@@ -64,7 +64,8 @@ def _pages(document: Any, gaps: dict[str, list[int]]) -> Iterator[tuple[Page, li
             gaps.setdefault("damage", []).append(at + 1)
             continue
         unknown = sum(
-            unicodedata.category(g.text) in ("Cc", "Co") or g.text == "\ufffd" for g in page.glyphs
+            unicodedata.category(g.text[0]) in ("Cc", "Co") or g.text == "\ufffd"
+            for g in page.glyphs
         )
         if 3 * unknown > len(page.glyphs):
             gaps.setdefault("fonts that name no letters; it needs OCR first", []).append(at + 1)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
+from math import inf
 from typing import NamedTuple
 
 from gateway.documents.files.pdf.lines import ROW_GAP, Grid, Line, Row
@@ -22,6 +23,7 @@ _APART = 1.9  # ems between baselines, which is more than the lines of a paragra
 _NEAR = 3  # points
 _PAGES_COMPARED = 4  # before and after
 _LONGEST_LABEL = 10
+_SIDES = (True, False)  # whether it is the top
 
 
 class _Candidate(NamedTuple):
@@ -31,6 +33,7 @@ class _Candidate(NamedTuple):
     depth: float  # from its edge, in points
     share: float  # the same, of the page's height
     is_apart: bool  # a gap parts it, or a row just inside it, from the body
+    is_by_gap: bool  # that gap is next to this very row
     heads_columns: bool
     is_by_number: bool  # the page's number is just outside it
 
@@ -52,7 +55,7 @@ def without_running(pages: Sequence[tuple[list[Row], float]], body_size: float) 
     edges = [
         list(_candidates(number, rows, height, is_top))
         for number, (rows, height) in enumerate(pages)
-        for is_top in (True, False)
+        for is_top in _SIDES
     ]
     candidates = [one for edge in edges for one in edge]
     alike = defaultdict(list)
@@ -64,9 +67,24 @@ def without_running(pages: Sequence[tuple[list[Row], float]], body_size: float) 
         if _declares_itself(one) or _recurs(one, alike[_pattern(one)], len(pages), body_size)
     ]
     running = {(one.is_top, id(one.row)) for one in sure}
+    body = [
+        one
+        for one in candidates
+        if (one.is_top, id(one.row)) not in running and _is_of_the_body(one, body_size)
+    ]
+    # A browser prints with margins so narrow that the text stands where a header usually does.
+    reach = {side: min((b.depth for b in body if b.is_top == side), default=inf) for side in _SIDES}
     for edge in edges:
-        beside_one = any((one.is_top, id(one.row)) in running for one in edge)
-        sure += [one for one in edge if _is_label(one, body_size, len(pages), beside_one)]
+        beside = [one.size for one in edge if (one.is_top, id(one.row)) in running]
+        sure += [
+            one
+            for one in edge
+            if _is_label(one, body_size, len(pages), bool(beside))
+            and (
+                one.size < 0.95 * body_size
+                or (one.depth < reach[one.is_top] - one.size and one.size <= max(beside or [inf]))
+            )
+        ]
     running = {(one.is_top, id(one.row)) for one in sure}
     places = {one.place for one in sure if one.is_apart and one.share < _BAND}
 
@@ -109,6 +127,7 @@ def _candidates(page: int, rows: list[Row], height: float, is_top: bool) -> Iter
                 depths[at],
                 share,
                 is_apart or len(rows) == 1,
+                all(gaps[at : at + 1]),
                 _are_of_one_table(row, rows[at + 1] if at + 1 < len(rows) else []),
                 at > 0 and _PAGE_NUMBER.fullmatch(rows[at - 1][-1].text) is not None,
             )
@@ -150,7 +169,9 @@ def _recurs(one: _Candidate, alike: list[_Candidate], pages: int, body_size: flo
     if same and is_large:  # the first is a title
         return any(other.page < one.page for other in same)
     if same:
-        return one.is_apart or is_everywhere
+        # A paragraph at the page's edge may happen to share a line with another.
+        is_body = one.size > 0.95 * body_size and not one.is_by_gap and 3 * len(alike) < pages
+        return (one.is_apart and not is_body) or is_everywhere
     is_table = isinstance(one.row[0], Grid) and len(one.row[0].rows) > 3
     may_count = one.is_apart and not (is_large or is_table or one.text.endswith("."))
     return may_count and any(_counts_pages(one, other) for other in twins)
@@ -159,6 +180,11 @@ def _recurs(one: _Candidate, alike: list[_Candidate], pages: int, body_size: flo
 def _counts_pages(one: _Candidate, other: _Candidate) -> bool:
     ours, theirs = ({int(n) for n in re.findall(r"\d{1,9}", c.text)} for c in (one, other))
     return len(ours - theirs) <= 1 and any(n + other.page - one.page in theirs for n in ours)
+
+
+def _is_of_the_body(one: _Candidate, body_size: float) -> bool:
+    is_plain = not (one.is_apart and _is_short(one)) or one.size > 1.15 * body_size
+    return is_plain and one.size > 0.95 * body_size
 
 
 def _is_label(one: _Candidate, body_size: float, pages: int, beside_one: bool) -> bool:
