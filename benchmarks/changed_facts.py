@@ -21,6 +21,7 @@ from gateway.clock import now_ms
 
 REACH = 0.8
 
+_SETS = ("development", "development_2", "held_out", "held_out_2")
 _USERS = ("ada", "bea")
 _FOLDER = Path(__file__).parent / "changes"
 _DAY_MS = 24 * 3600 * 1000
@@ -47,7 +48,7 @@ def rows() -> Iterator[Row]:
 
 
 def _measured(client: Client, how: str) -> Iterator[Row]:
-    for name in ("development", "held_out"):
+    for name in _SETS:
         changes = [Change(*parts) for parts in _lines(name)]
         _store(client, changes)
         yield from _scored(client, changes, f"{name}, {how}")

@@ -118,6 +118,11 @@ def _traits(text: str, terms: Counter[str]) -> Counter[str]:
     return +traits
 
 
+def tells_of_an_event(text: str) -> bool:
+    """Whether it has a verb in the past tense, or says when."""
+    return bool(_past_verbs(text)) or not _time_terms().isdisjoint(index_terms(text))
+
+
 def _past_verbs(text: str) -> int:
     return sum(
         word.endswith("ed") or (word in KNOWN_VERBS and KNOWN_VERBS[word].form == "past")

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from gateway.conversation.documents import tells_of_an_event
 from gateway.conversation.periods import Tense
 from gateway.text.lexicon.words import people
 from gateway.text.terms import query_terms
@@ -21,9 +22,13 @@ T = TypeVar("T")
 
 _MAY_BRING_IN = 3  # only the best few matches can add a text that the question did not find
 _LONGEST_CHAIN = 4
-# A text's cosines with the question and with the other text must add up to this. A sign of change
-# counts towards it, and so does a word that both texts have and the question lacks.
-_SAME_THING, _SIGN_OF_CHANGE, _SHARED_WORD = 0.75, 0.15, 0.15
+# A text's cosines with the question and with the match, and the signs below, must add up to this.
+_SAME_THING = 0.72
+_FURTHER = 0.15  # more is asked for a weak match, and for each further step of a chain
+_SIGN_OF_CHANGE, _EVENT, _SAME_KIND_OF_VALUE, _SHARED_WORD = 0.15, 0.12, 0.12, 0.1
+# News may be of something else that was said. Its cosine with that rival counts against it,
+# between these bounds: most texts have one as near as the first.
+_USUAL_RIVAL, _NEAREST_RIVAL = 0.25, 0.5
 _AS_GOOD = 0.05
 _MOST_READ = 12  # for one text, of the nearest others
 
@@ -42,6 +47,7 @@ _OPENS_WITH_ANOTHER = re.compile(
     rf"\W*(?:my|our|the|a|\w+['’]s) (?:\w+ )?({'|'.join(sorted(_OTHERS))})s?\b(?! and I\b)",
     re.IGNORECASE,
 )
+_VALUES = {"name": re.compile(r"[a-z,] [A-Z][A-Za-z]"), "number": re.compile(r"\d")}
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？\n])")
 
 
@@ -68,6 +74,15 @@ class Candidate(Generic[T]):
         return _CHANGE.search(self.said) is not None
 
     @cached_property
+    def tells_of_an_event(self) -> bool:
+        return tells_of_an_event(self.said)
+
+    @cached_property
+    def values(self) -> frozenset[str]:
+        """The kinds of value that it gives: a name is replaced by a name, a number by a number."""
+        return frozenset(kind for kind, form in _VALUES.items() if form.search(self.said))
+
+    @cached_property
     def other_person(self) -> frozenset[str]:
         match = _OPENS_WITH_ANOTHER.match(self.said)
         return frozenset(query_terms(match[1]) if match else ())
@@ -87,56 +102,100 @@ def newer_first(
     """
     if tense is Tense.PAST:
         return [one.value for one in best]
-    pairs = _Pairs(frozenset(query_terms(question)), frozenset(query_terms(f"{user} user")), tense)
+    everything = [*best, *others]
+    asked, names = frozenset(query_terms(question)), frozenset(query_terms(f"{user} user"))
+    pairs = _Pairs(everything, asked, names, tense)
     order: list[Candidate[T]] = []
     for place, match in enumerate(best):
         if match in order:
             continue
-        among = [*best, *others] if place < _MAY_BRING_IN else best
+        # Each text that is brought in pushes a match out, so only one match may bring any.
+        may_bring_in = place < _MAY_BRING_IN and all(one in best for one in order)
         chain = [match]
-        while len(chain) < _LONGEST_CHAIN and (ahead := pairs.ahead_of(chain[0], among)):
-            if ahead in order:
+        while len(chain) < _LONGEST_CHAIN:
+            least = _SAME_THING + _FURTHER * (place >= _MAY_BRING_IN or len(chain) > 1)
+            ahead = pairs.ahead_of(chain[0], everything if may_bring_in else best, least)
+            if ahead is None or ahead in order:
                 break
             chain.insert(0, ahead)
         order += chain
     return [one.value for one in order]
 
 
-@dataclass(frozen=True)
-class _Pairs:
-    asked: frozenset[str]
-    names: frozenset[str]  # of the user, which any memory may have
-    tense: Tense
+class _Pairs(Generic[T]):
+    def __init__(
+        self,
+        texts: Sequence[Candidate[T]],
+        asked: frozenset[str],
+        names: frozenset[str],  # of the user, which any memory may have
+        tense: Tense,
+    ) -> None:
+        self._embedded = {one: one.vector for one in texts if one.vector is not None}
+        self._asked, self._names = asked, names
+        self._step = -1 if tense is Tense.EARLIER else 1
+        self._cosines: dict[Candidate[T], dict[Candidate[T], float]] = {}
 
-    def ahead_of(self, text: Candidate[T], among: Sequence[Candidate[T]]) -> Candidate[T] | None:
+    def ahead_of(
+        self, text: Candidate[T], among: Sequence[Candidate[T]], least: float
+    ) -> Candidate[T] | None:
         """The text that is most surely about the same thing, and is nearer to the time asked of."""
-        step = -1 if self.tense is Tense.EARLIER else 1
-        nearness = {one: _nearness(text, one) for one in among if (one.time - text.time) * step > 0}
-        nearest = sorted(nearness, key=lambda one: -nearness[one])[:_MOST_READ]
-        scores = {one: self._score(text, one, nearness[one]) for one in nearest}
-        least = max(max(scores.values(), default=0) - _AS_GOOD, _SAME_THING)
+        cosines = self._cosines_with(text)
+        beyond = [one for one in among if self._is_beyond(one, text)]
+        beyond.sort(key=lambda one: -one.cosine - cosines.get(one, 0))
+        scores = {
+            one: self._by_meaning(text, one) if one in cosines else self._by_words(text, one)
+            for one in beyond[:_MOST_READ]
+            if self._may_go_ahead(text, one)
+        }
+        least = max(max(scores.values(), default=0) - _AS_GOOD, least)
         good = (one for one in scores if scores[one] >= least)
-        return max(good, key=lambda one: one.time * step, default=None)
+        return max(good, key=lambda one: one.time * self._step, default=None)
 
-    def _score(self, text: Candidate[T], other: Candidate[T], nearness: float) -> float:
-        if 0 < nearness < _SAME_THING - _SIGN_OF_CHANGE - _SHARED_WORD or not other.terms:
-            return 0
+    def _may_go_ahead(self, text: Candidate[T], other: Candidate[T]) -> bool:
         # That my sister has moved changes nothing about where I live.
-        if not other.other_person <= self.asked | text.terms:
-            return 0
-        changed = max(text, other, key=lambda one: one.time).tells_of_change
-        if not (text.terms or changed):  # only news goes ahead of an earlier answer
-            return 0
-        shared = (text.terms & other.terms) - self.names
-        if not nearness:
-            fewer = min(len(text.terms - self.names), len(other.terms - self.names))
-            is_same = len(shared) >= (1 if changed else max(fewer / 2, 2))
-            return _SAME_THING + len(shared) if is_same else 0
-        return nearness + _SIGN_OF_CHANGE * changed + _SHARED_WORD * bool(shared - self.asked)
+        if not (other.terms and other.other_person <= self._asked | text.terms):
+            return False
+        # Only news goes ahead of an earlier answer.
+        return bool(text.terms) or _later(text, other).tells_of_change
+
+    def _by_words(self, text: Candidate[T], other: Candidate[T]) -> float:
+        shared = (text.terms & other.terms) - self._names
+        fewer = min(len(text.terms - self._names), len(other.terms - self._names))
+        is_same = len(shared) >= (1 if _later(text, other).tells_of_change else max(fewer / 2, 2))
+        return _SAME_THING + len(shared) if is_same else 0
+
+    def _by_meaning(self, text: Candidate[T], other: Candidate[T]) -> float:
+        cosines, later = self._cosines_with(other), _later(text, other)
+        rivals = [
+            cosine
+            for one, cosine in cosines.items()
+            if one is not text and self._is_beyond(other, one)
+        ]
+        rival = min(max([_USUAL_RIVAL, *rivals]), _NEAREST_RIVAL)
+        shared = (text.terms & other.terms) - self._names - self._asked
+        return (
+            other.cosine
+            + cosines[text]
+            - (rival - _USUAL_RIVAL)
+            + _SIGN_OF_CHANGE * later.tells_of_change
+            + _EVENT * later.tells_of_an_event
+            + _SAME_KIND_OF_VALUE * bool(text.values & other.values)
+            + _SHARED_WORD * bool(shared)
+        )
+
+    def _is_beyond(self, one: Candidate[T], other: Candidate[T]) -> bool:
+        """Whether it is nearer than the other to the time asked of."""
+        return (one.time - other.time) * self._step > 0
+
+    def _cosines_with(self, text: Candidate[T]) -> dict[Candidate[T], float]:
+        """Empty if it has no vector, and words must decide."""
+        if text.vector is None:
+            return {}
+        if text not in self._cosines:
+            dot = text.vector.dot
+            self._cosines[text] = {one: float(dot(v)) for one, v in self._embedded.items()}
+        return self._cosines[text]
 
 
-def _nearness(text: Candidate[T], other: Candidate[T]) -> float:
-    """0 if either has no vector, and words must decide."""
-    if text.vector is None or other.vector is None:
-        return 0
-    return max(other.cosine + float(text.vector.dot(other.vector)), _AS_GOOD)
+def _later(one: Candidate[T], other: Candidate[T]) -> Candidate[T]:
+    return max(one, other, key=lambda text: text.time)

@@ -1,18 +1,30 @@
 """The times that a question points to."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from enum import Enum, auto
 
-from gateway.text.dates import DATE_PATTERN, MONTHS, Day, readings
+from gateway.text.dates import DATE_PATTERN, MONTHS, WEEKDAYS, Day, readings
 
 _MOST = 8
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+# By the word before a unit: "this week", "the day before yesterday". Any other word means one.
+_HOW_MANY = {"this": 0, "before": 2} | {word: n for n, word in enumerate(_COUNTS, 1)}
+_NTH_WEEK = {"first": 1, "second": 8, "third": 15, "fourth": 22, "last": 24}  # by its first day
+_MONTH, _YEAR = rf"(?ai:{'|'.join(MONTHS)})", r"(?:19|20)\d\d"
 # A month or a year alone needs a word before it: "may" and "2000" are often something else.
 _PERIOD = re.compile(
-    rf"\b(?P<date>{DATE_PATTERN})"
-    r"|\b(?i:in|of|during|early|mid|late|last|this)[ -]"
-    rf"(?:(?P<month>(?ai:{'|'.join(MONTHS)}))\b(?!,? \d)|(?P<year>(?:19|20)\d\d)\b(?![-/.]\d))"
-    r"|\b(?P<relative>(?ai:yesterday|today|last (?:week|month|year)))\b"
+    rf"\b(?P<nth>(?ai:{'|'.join(_NTH_WEEK)})) (?ai:week(?:end)? (?:of|in)) (?P<of>{_MONTH})\b"
+    rf"(?:,? (?P<of_year>{_YEAR})\b)?"
+    rf"|\b(?P<date>{DATE_PATTERN})"
+    r"|\b(?i:in|of|during|early|mid|late|last|this|spring|summer|autumn|fall|winter)[ -]"
+    rf"(?:(?P<month>{_MONTH})\b(?!,? \d)|(?P<year>{_YEAR})\b(?![-/.]\d))"
+    r"|\b(?P<past>(?ai:(?:day before )?yesterday"
+    rf"|last (?:night|week(?:end)?|month|year|{'|'.join(WEEKDAYS)})"
+    rf"|(?:[0-9]{{1,2}}|a|{'|'.join(_COUNTS)}) (?:day|week|month|year)s? ago))\b"
+    r"|\b(?P<either>(?ai:today|this (?:morning|afternoon|evening|week|month)"
+    rf"|on (?:{'|'.join(WEEKDAYS)})))\b(?!,? (?:the )?(?:\d|{_MONTH}))"
 )
 _ASKS_WHEN = re.compile(
     r"\s*(?:when|since when|how long|(?:what|which) (?:day|date|month|year))\b", re.I
@@ -50,7 +62,8 @@ def tense_of(text: str) -> Tense:
 
 
 def without_periods(text: str) -> str:
-    return _PERIOD.sub("", text)
+    is_past = _PAST_TENSE.search(text)
+    return _PERIOD.sub(lambda match: "" if is_past or not match["either"] else match[0], text)
 
 
 def asks_when(text: str) -> bool:
@@ -61,12 +74,15 @@ def periods(text: str, now: datetime) -> list[Day]:
     """Days, months and years, in the time zone of `now`. A part that the text leaves open is 0."""
     found: list[Day] = []
     for match in _PERIOD.finditer(text):
-        if match["month"]:
-            found.append(Day(0, MONTHS.index(match["month"].lower()) + 1))
-        elif match["relative"]:
+        if match["nth"]:
+            year, first = int(match["of_year"] or 0), _NTH_WEEK[match["nth"].lower()]
+            found += (Day(year, _month(match["of"]), first + n) for n in range(8))
+        elif match["month"]:
+            found.append(Day(0, _month(match["month"])))
+        elif match["past"] or match["either"]:
             # "What shall I cook today?" is not about what was said today.
-            if (words := match["relative"].lower()) != "today" or _PAST_TENSE.search(text):
-                found += _relative(words, now)
+            if match["past"] or _PAST_TENSE.search(text):
+                found += _relative(match[0].lower(), now)
         else:
             found += readings(match["date"] or match["year"])
         if len(found) >= _MOST:
@@ -74,11 +90,27 @@ def periods(text: str, now: datetime) -> list[Day]:
     return found
 
 
+def _month(name: str) -> int:
+    return MONTHS.index(name.lower()) + 1
+
+
 def _relative(words: str, now: datetime) -> list[Day]:
-    if words == "last year":
-        return [Day(now.year - 1)]
-    if words == "last month":
-        before = now.replace(day=1) - timedelta(days=1)
-        return [Day(before.year, before.month)]
-    back = {"today": [0], "yesterday": [1]}.get(words, [now.weekday() + n for n in range(1, 8)])
+    first, unit = ("", *words.removesuffix(" ago").removesuffix("s").split())[-2:]
+    count = int(first) if first.isdigit() else _HOW_MANY.get(first, 1)
+    if unit == "year":
+        return [Day(now.year - count)]
+    if unit == "month":
+        year, month = divmod(now.year * 12 + now.month - 1 - count, 12)
+        return [Day(year, month + 1)]
+    back = _days_back(unit, count, now.weekday())
     return [Day(*(now - timedelta(days=days)).timetuple()[:3]) for days in back]
+
+
+def _days_back(unit: str, count: int, weekday: int) -> Sequence[int]:
+    if unit in WEEKDAYS:
+        return [(weekday - WEEKDAYS.index(unit) - 1) % 7 + 1]
+    if unit == "week":
+        monday = weekday + 7 * count
+        return range(max(monday - 6, 0), monday + 1)
+    others = {"today": [0], "night": [1, 0], "weekend": [weekday + 1, weekday + 2]}
+    return others.get(unit, [count])
