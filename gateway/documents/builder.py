@@ -21,9 +21,9 @@ _LONGEST_SECTION = 300
 _MOST_ACRONYMS = 200
 # The link for two names that a phrase ties together without saying how.
 _UNWORDED = "related_to"
-INVOLVES, LISTS = "involves", "lists"
+INVOLVES = "involves"
 # Each of these gives way to a wording that says more about the same two things.
-_VAGUE = {INVOLVES: 1, LISTS: 1, UNWORDED: 2}
+_VAGUE = {INVOLVES: 1, UNWORDED: 2}
 
 
 @dataclass(frozen=True, slots=True)

@@ -228,6 +228,8 @@ class _Reader:
             if subject and name.label.lower() != line.text.lower():
                 # A README stands for its folder's thing, and a thing is about nothing.
                 relation = "is about" if subject.type == DOCUMENT else UNWORDED
+                if not relation and line.text.endswith(f" for {name.label}"):
+                    relation = "is for"
                 builder.add_claim(Claim(subject, relation, name), span.start, span.end)
 
     def _paragraph(self, inline: Token, scope: Scope, is_item: bool) -> Scope:
@@ -296,7 +298,9 @@ class _Reader:
 def _list_label(builder: Builder, heading: Line) -> Field | None:
     """ "Dependencies" and "Tools" say what a list under them is; "Background" does not."""
     field = builder.extractor.field(heading.text)
-    return field if field and (field.relational or heading.text.endswith("s")) else None
+    # Nor does "Further notes", since "notes" is no label.
+    is_plural = heading.text.endswith("s") and builder.extractor.field(heading.text.split()[-1])
+    return field if field and (field.relational or is_plural) else None
 
 
 def _section_subject(heading: Name, outer: Name | None) -> Name:

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gateway.documents.builder import INVOLVES, LISTS, Builder, Scope
+from gateway.documents.builder import INVOLVES, Builder, Scope
 from gateway.documents.inline import Inline, without_inner_stops
 from gateway.documents.sources import PATH
 from gateway.text.extractor import (
     ALSO_KNOWN_AS,
     DOCUMENT,
     HAS_ROLE,
+    UNWORDED,
     VALUE_TYPES,
     Claim,
     Confidence,
@@ -29,8 +30,12 @@ LABELLED = re.compile(r"((?:[^()]|\([^()]{0,40}\)){1,60}?)(?:::?\s|：|(\s[-–�
 _CAPTION = re.compile(r"[-*+] [*_]{0,2}(\w[\w '’]{0,40})[*_]{0,2}:")
 # A record that is cited by its number: "ADR 21".
 _CITED = re.compile(r"\b[A-Z][A-Za-z]{1,7}[ -]?\d{1,4}\b")
+# An entry of a timeline, or its heading: "09:15", "3 May, 09:15".
+_TIMED = re.compile(
+    r"\W{0,3}(?:\d[\w/,-]{0,10} |[A-Z][a-z]{2,8},? (?=\d)){0,3}\d\d?:\d\d|(?i:timeline)"
+)
 _LONGEST_LINKED_NAME = 2
-_LINKS_TO, _LISTS, _INVOLVES = Field("links to"), Field(LISTS), Field(INVOLVES)
+_LINKS_TO, _LISTS, _INVOLVES = Field("links to"), Field(UNWORDED), Field(INVOLVES)
 
 
 class Prose:
@@ -83,11 +88,13 @@ class Prose:
         self.builder.add_phrases(found.phrases)
         if found.uses_lead_in and span.end - start <= LONGEST_SENTENCE:
             span = span._replace(start=start)
+        in_a_timeline = any(map(_TIMED.match, (*scope.section[1:], line.text)))
         for claim in found.claims:
             if claim.wording == ALSO_KNOWN_AS and claim.target.key in claim.subject.key:
                 self.builder.add_alias(claim.target.key, claim.subject)  # it is only shorter
             else:
-                self.builder.add_claim(claim, span.start, span.end)
+                is_a_guess = claim.is_a_guess or _is_narration(claim, in_a_timeline)
+                self.builder.add_claim(claim._replace(is_a_guess=is_a_guess), span.start, span.end)
         linked = {
             end.label
             for claim in found.claims
@@ -164,6 +171,13 @@ class Prose:
             if scope.subject and not line.struck and label not in but:
                 claim = _LINKS_TO.claim(scope.subject, target)
                 self.builder.add_claim(claim, span.start, span.end, listed=listed)
+
+
+def _is_narration(claim: Claim, in_a_timeline: bool) -> bool:
+    """A report itself does nothing, and "the pod" of one moment is not that of the next."""
+    are_named = min(claim.subject.confidence, claim.target.confidence) >= Confidence.NAME
+    is_passing = claim.subject.type == DOCUMENT or (in_a_timeline and not are_named)
+    return is_passing and "cause" not in claim.wording
 
 
 def if_added(name: Name) -> Name:

@@ -19,6 +19,7 @@ _WRAPPED_LINE = 60
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _FIELD = re.compile(r"[*_]{0,2}[^\W\d][\w -]{0,24}[*_]{0,2}::?[*_]{0,2}\s")
+_NUMBERING = re.compile(r"\d\d?\. +")
 _STOP = re.compile(r"[.!?؟।](?:[\"'”’)\]*_]{0,3})(?=\s)|[。！？][」』”）]?")
 _INNER_STOP = re.compile(r"[a-z]\. [A-Z]")
 _NEXT_WORD = re.compile(r"\s+[\"'“‘*_`\[]{0,3}([^\W_]{1,40}|\S)(\.?)")
@@ -84,7 +85,8 @@ def _wrapped_lines(text: str, start: int, end: int) -> Iterator[Span]:
         is_wrapped = has_stops and previous.end - previous.start >= _WRAPPED_LINE
         if not _runs_on(text, previous, line, punctuated or is_wrapped, opens=previous is first):
             yield Span(first.start, previous.end)
-            first = line
+            numbering = _NUMBERING.match(text, line.start, line.end)
+            first = Span(numbering.end(), line.end) if numbering else line
         previous = line
     yield Span(first.start, previous.end)
 
@@ -94,7 +96,7 @@ def _runs_on(text: str, line: Span, following: Span, punctuated: bool, *, opens:
     first = text[following.start : min(following.end, following.start + 40)].split()[0]
     if last in _NEVER_LAST or last[-1] == ",":
         return True
-    if _FIELD.match(text, following.start, following.end):
+    if any(opener.match(text, following.start, following.end) for opener in (_FIELD, _NUMBERING)):
         return False
     if first[0].isupper() and first.lower() in grammar.FUNCTION_WORDS:
         return False

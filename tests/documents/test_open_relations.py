@@ -1,7 +1,7 @@
 import pytest
 
 from gateway.graph.grounding import check_against
-from tests.support.texts import entities, stated
+from tests.support.texts import entities, stated, tied
 
 
 @pytest.mark.parametrize(
@@ -9,20 +9,18 @@ from tests.support.texts import entities, stated
     [
         ("Heron uses real rates fetched from Fixer.", "Heron uses_real_rates_fetched_from Fixer"),
         ("Heron keeps its files in an S3 bucket.", "Heron keeps_files_in S3"),
-        ("Heron can export reports to Grafana.", "Heron can_export_reports_to Grafana"),
         ("Heron moved, breaking support for Vault.", "Heron moved_breaking_support_for Vault"),
         ("Heron persists data in Redis and in Postgres.", "Heron persists_data_in Postgres"),
         ("Heron builds and serves the manual for Wren.", "Heron serves_manual_for Wren"),
         ("Heron has a close, lasting alliance with Wren.", "Heron has_lasting_alliance_with Wren"),
         ("We use Zapier to send leads to HubSpot.", "Zapier used_to_send_leads_to HubSpot"),
-        ("Deploy Heron to Frankfurt.", "Heron to_be_deployed_to Frankfurt"),
+        ("# Deploy `kiam` to Frankfurt", "kiam to_be_deployed_to Frankfurt"),
         ("Automate deployment of Heron using Terraform.", "Heron deployment_using Terraform"),
         ("`kiam`'s keys are stored in Vault.", "kiam keys_are_stored_in Vault"),
         ("The chart for Heron is stored in Harbor.", "Heron chart_is_stored_in Harbor"),
         ("Logs for jobs hosted on ECS are kept in Loki.", "ECS logs_are_kept_in Loki"),
         ("# Gusto\n\nThe password is in 1Password.", "Gusto password_is_in 1Password"),
         ("# Heron\n\nIts image is stored in Harbor.", "Heron image_is_stored_in Harbor"),
-        ("# Gandi\n\nRegistration of `acme.org`.", "Gandi registration_of acme.org"),
     ],
 )  # fmt: skip
 def test_a_relation_keeps_the_words_that_lead_to_its_end(text, link):
@@ -32,6 +30,16 @@ def test_a_relation_keeps_the_words_that_lead_to_its_end(text, link):
 @pytest.mark.parametrize(
     "text",
     [
+        "Heron can export reports to Grafana.",
+        "Heron is ideal for teams with Grafana.",
+        "For example, Heron calls Grafana.",
+        "# Heron\n\n## Action items\n\n- Heron sends alerts to Grafana.",
+        "# Heron\n\nThis page describes the dashboards in Grafana.",
+        "# Heron\n\nLife is better with Grafana.",
+        "# Heron\n\nThe plan is for Grafana.",
+        "# Heron\n\nTest clusters are watched by Grafana.",
+        "# Heron\n\n## Further notes\n\n- Grafana",
+        "Heron is wide open in Grafana.",
         "Heron cannot export reports to Grafana.",
         "Heron might export reports to Grafana.",
         "Heron tries to export reports to Grafana.",
@@ -119,7 +127,7 @@ def test_a_compound_deep_in_a_sentence_is_an_entity_only_if_it_recurs():
             {"Heron references Wren", "Heron depends_on Redis"},
         ),
         ("Stop sending logs to Splunk.", set()),
-        ("Ping Carol King on Slack.", {"Carol King to_be_pinged_on Slack"}),
+        ("Ping Carol King on Slack.", set()),
         ("Heron went down around 2.30 AM PST.", set()),
         ("Last Friday Acme sued Globex.", {"Acme sued Globex"}),
         ("Heron is an API that is called by Wren.", {"Wren references Heron"}),
@@ -173,3 +181,53 @@ def test_names_systems_and_causes_link_alike_in_a_text_of_any_length(sentence):
 
 def test_a_link_in_a_section_about_a_thing_is_not_its_pages_too():
     assert stated("# Tools\n\n## Zapier\n\nSee [[Grafana]].") == {"Zapier links_to Grafana"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Deploy Kafka to Grafana.",
+        "# Kestrel\n\nAround it:\n\n- Grafana",
+        "# Kestrel outage\n\nAnnounced on Grafana.",
+    ],
+)
+def test_a_step_a_bare_listing_and_a_reports_own_doing_are_only_weak_links(text):
+    assert not [link for link in stated(text) if "Grafana" in link]
+    assert [link for link in tied(text) if "Grafana" in link]
+
+
+@pytest.mark.parametrize(
+    "opening", ["## Timeline\n\n", "## 09:15\n\n", "## 3 May, 09:15\n\n", "- 09:15 - "]
+)
+def test_a_timeline_states_only_causes_and_links_between_names(opening):
+    def links(kind, sentence):
+        return kind(f"# Notes\n\n{opening}{sentence}")
+
+    passing, link = "The scheduler calls Grafana.", "scheduler references Grafana"
+    assert link in stated(passing)
+    assert link in links(tied, passing)
+    assert links(stated, "Kafka depends on Redis.") == {"Kafka depends_on Redis"}
+    assert links(stated, "An expired certificate caused a DNS outage.")
+
+
+def test_an_abbreviation_in_the_plural_is_no_entity():
+    assert stated("Kafka exposes APIs to Grafana.", "Kafka tracks KPIs.") == {
+        "Kafka exposes_apis_to Grafana"
+    }
+
+
+def test_a_summary_involves_a_short_name_inside_a_phrase():
+    text = "# Login outage\n\n## Summary\n\nWe upgraded the EKS node pool."
+    assert "Login outage involves EKS" in stated(text)
+
+
+def test_a_readme_is_for_what_its_title_says():
+    readme = ("chart/README.md", "# Helm chart for Grafana")
+    assert any(link.endswith("is_for Grafana") for link in stated(readme))
+
+
+def test_the_number_of_the_next_line_is_no_part_of_a_name():
+    assert stated("# Notes\n\n    4. Heron calls Wren\n    5. Kestrel calls Redis.") == {
+        "Heron references Wren",
+        "Kestrel references Redis",
+    }

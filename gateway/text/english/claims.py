@@ -39,7 +39,6 @@ _FOLDERS = re.compile(r".*[:/#]")
 _STEM = 5
 # Whatever is needed or owned is a thing, but anything can be used.
 _FIRM = frozenset(RELATIONS) - {"references"}
-_ABBREVIATION = re.compile(r"[A-Z]{1,3}")
 
 
 def parsed_sentence(
@@ -47,9 +46,7 @@ def parsed_sentence(
 ) -> ParsedSentence:
     # "The Hellman cluster" mentions Hellman.
     inner = (one.modifier for one in collector.mentions if one.modifier and one.kind == "term")
-    mentions = collector.mentions + [
-        one for one in inner if is_proper(one) and not _ABBREVIATION.fullmatch(one.name)
-    ]
+    mentions = collector.mentions + list(filter(is_proper, inner))
     names = (_name(mention, line) for mention in mentions)
     stands_alone = mood == "fact" and not uses_lead_in
     asserted = stands_alone and not collector.is_doubtful

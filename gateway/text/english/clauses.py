@@ -2,7 +2,7 @@
 
 from gateway.text.english.lifespans import read_lifespan
 from gateway.text.english.mentions import Mention, is_entity
-from gateway.text.english.open_relations import link_actions, link_along_predicates, link_caption
+from gateway.text.english.open_relations import link_actions, link_along_predicates
 from gateway.text.english.parser_state import ParserState
 from gateway.text.english.phrase_roles import place_group
 from gateway.text.english.predicates import copula
@@ -25,7 +25,6 @@ def read_clauses(units: list[Unit], collector: Collector, mood: Mood) -> None:
     link_along_predicates(units, collector)
     if mood == "fact" and not collector.is_doubtful:
         link_actions(units, collector)
-        link_caption(units, collector)
 
 
 def _run(state: ParserState) -> None:

@@ -114,6 +114,7 @@ class EnglishExtractor:
         self._referents.speaker = self._subject(context.speaker) if context.speaker else None
         collector = Collector(self._referents, "respectively" in line.text, context.decided)
         collector.in_a_note = len(self._text) <= _LONGEST_NOTE
+        collector.in_a_title = context.is_title
         if self._opening and (alias := read_lead_sentence(units, self._referents)):
             collector.add([alias.meant], ALSO_KNOWN_AS, [Mention(alias.name, "name")], mood)
         self._opening &= context.is_title

@@ -15,6 +15,8 @@ from gateway.text.names import may_be_name, name_key
 
 # A number, a version, or an abbreviation that everybody uses.
 _UNTELLING = re.compile(rf"[#v]?\d[\d.]*|(?:{'|'.join(nouns.GENERIC_ACRONYMS)})s?")
+# An abbreviation in the plural is a common noun: "KPIs".
+_SEVERAL = re.compile(r"[A-Z]{2,}s")
 _LONGEST_COMPOUND, _LONGEST_SHORTHAND = 3, 4
 _PARTICULAR = nouns.TECHNICAL | nouns.PLACES
 _CALENDAR = MONTHS + WEEKDAYS
@@ -42,21 +44,8 @@ def confidence_of(mention: Mention, *, vouched: bool = False) -> Confidence:
             return Confidence.COMMON if plural else Confidence.NAME
         if len(mention.words) == 1 and not plural and _is_one_thing(mention):
             return Confidence.COMMON
-    if opens_with_a_name(mention) and not mention.partial:
-        return Confidence.COMMON  # "a CSI driver"
     whole = not mention.partial and mention.determiner in _WHOLE
     return Confidence.CANDIDATE if whole else Confidence.NONE
-
-
-def opens_with_a_name(term: Mention) -> bool:
-    """As "a Grafana alert" does."""
-    name = term.modifier
-    if term.kind != "term" or name is None or not term.name.startswith(f"{name.name} "):
-        return False
-    is_short = term.name.count(" ") - name.name.count(" ") < _LONGEST_COMPOUND
-    return (
-        is_short and term.head not in nouns.MEASURES and is_proper(name) and not _has_a_verb(term)
-    )
 
 
 def is_an_event(mention: Mention) -> bool:
@@ -70,7 +59,7 @@ def is_an_event(mention: Mention) -> bool:
 def _of_a_name(mention: Mention, vouched: bool) -> Confidence:
     low = mention.name.lower()
     is_little = low in nouns.UNITS or (low in grammar.FUNCTION_WORDS and len(low) > 2)
-    if is_little or not is_entity(mention):
+    if is_little or _SEVERAL.fullmatch(mention.name) or not is_entity(mention):
         return Confidence.NONE
     if mention.name in nouns.GENERIC_ACRONYMS:
         is_ours = vouched and mention.determiner in _DEFINITE

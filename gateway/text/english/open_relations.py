@@ -31,7 +31,7 @@ def link_along_predicates(units: list[Unit], collector: Collector) -> None:
             continue
         if verb.sure and verb.base not in verbs.UNASSERTING:
             is_another_time = verb.word in ("used", "going") and not verb.passive  # "used to call"
-            if (verb.mood == "fact" or verb.modal) and not is_another_time:
+            if verb.mood == "fact" and not is_another_time:
                 _from_subject(verb, verb.subjects, units[index + 1 :], collector)
                 _from_owner(verb, verb.subjects, units, index, collector)
             if verb.mood == "fact" or verb.intended:
@@ -47,23 +47,12 @@ def link_actions(units: list[Unit], collector: Collector) -> None:
                 _link(collector, _named(thing), [head], rest)
 
 
-def link_caption(units: list[Unit], collector: Collector) -> None:
-    """Under "Gandi", the line "Registration of acme.org" tells what Gandi is or does."""
-    topic, first = _topic(collector), units[0] if units else None
-    if topic is None or not isinstance(first, list) or tag_of(units, 1) != "preposition":
-        return
-    defines = is_an_action(first[0].head) or (first[0].determiner == "the" and _is_plain(first[0]))
-    if defines and not any(acts(units, index) for index in range(len(units))):
-        _link(collector, [topic], [], units)
-
-
 def _from_subject(verb: Verb, subjects: Group, rest: list[Unit], collector: Collector) -> None:
     topic = _topic(collector)
-    if subjects:
-        words = _as_written(verb) if verb.modal or verb.base == "be" else as_used(verb)
-        # The object of a plain verb is the grammar's to link, or to leave.
-        _link(collector, subjects, words.split(), rest, but=None if verb.modal else rest[:1])
-    elif topic and verb.form == "base" and is_role(topic.name):
+    if subjects and verb.base != "be":  # what follows "is" describes or judges: "ideal for"
+        # The verb's own object is the grammar's to link, or to leave.
+        _link(collector, subjects, as_used(verb).split(), rest, but=rest[:1])
+    elif not subjects and topic and verb.form == "base" and is_role(topic.name):
         # Under "Treasurer", an order is one of that person's duties.
         _link(collector, [topic], ["is", "to", verb.base], rest)
 
@@ -83,8 +72,9 @@ def _from_owner(
     candidates = [subject.owner, *phrases[1:]] if subject.owner else phrases[1:]
     owners = _named([one.modifier or one for one in candidates])[:1]
     # A topic has the thing whose state a sentence opens with, but not "a meeting" or one that acts.
-    is_a_state = verb.passive or verb.base == "be"
+    is_a_state = verb.passive or (verb.base == "be" and tag_of(units, index + 1) == "preposition")
     is_its_own = is_a_state and not start and subject.determiner not in ("a", "an")
+    is_its_own &= len(subject.words) < 2 or subject.head not in nouns.TECHNICAL
     if not owners and is_its_own and (topic := _topic(collector)):
         owners = [topic]
     words = [*_last_words(subject), *_as_written(verb).split()]
@@ -99,10 +89,14 @@ def _from_object(verb: Verb, subjects: Group, rest: list[Unit], collector: Colle
     has_agent &= verb.base != "use" and not verb.intended
     if has_agent or verb.passive or verb.base in ("be", "have"):
         return
-    if verb.intended or (verb.is_order and not verb.decided):
+    is_a_step = verb.is_order and not verb.decided
+    if is_a_step and not collector.in_a_title:
+        return  # nothing shows that it was ever done
+    if verb.intended or is_a_step:
         words = f"to be {participle(verb.base)}{verb.particle}"
         # What a step acts on is mostly a part that only that step names: "the root config file".
         names = [one for one in _named(rest[0]) if one.meant.kind == "name"]
+        names = [one for one in names if one.determiner not in ("a", "an")]
         _link(collector, names, words.split(), rest[1:])
     else:
         _link(collector, _named(rest[0]), done_to(verb).split(), rest[1:])
@@ -200,8 +194,8 @@ def _phrases_before(units: list[Unit], index: int) -> tuple[int, list[Mention]]:
 
 def _as_written(verb: Verb) -> str:
     is_perfect = verb.passive and verb.first in grammar.HAVE
-    helpers = [verb.modal, "be" * verb.passive] if verb.modal else [verb.first, "been" * is_perfect]
-    return " ".join(dict.fromkeys(filter(None, (*helpers, verb.word)))) + verb.particle
+    words = verb.first, "been" * is_perfect, verb.word
+    return " ".join(dict.fromkeys(filter(None, words))) + verb.particle
 
 
 def _last_words(phrase: Mention) -> list[str]:
@@ -239,6 +233,8 @@ def _is_plain(subject: Mention) -> bool:
     is_anothers = subject.determiner in ("other", "another", "some", "many", "most", "few")
     if subject.referent or subject.modifier or subject.mood != "fact" or is_anothers:
         return False
+    if subject.head in verbs.UNCERTAIN:
+        return False  # "the plan is for"
     if subject.kind == "name":
         return confidence_of(subject) < Confidence.COMMON
     return subject.kind == "term" and not _is_named(subject)

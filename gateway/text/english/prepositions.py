@@ -210,4 +210,7 @@ def _name_roles(clause: Clause, preposition: str, group: Group, mood: Mood) -> N
     for role in (one for one in roles if one.kind == "term"):
         wording = f"{role_words(role)} {preposition}"
         vouched = role.head in verbs.AGENTS or relation_name(wording) in RELATIONS
+        # With no article it is mostly an adjective: "is wide open in".
+        is_a_noun = bool(role.determiner) or role.describes_person or preposition == "of"
+        clause.collector.sure &= vouched or is_a_noun
         clause.collector.add(clause.subjects, wording, group, mood, vouched=vouched)

@@ -43,6 +43,7 @@ class Collector:
     # It is part of an accepted decision, so "will" and an order say what was decided.
     decided: bool = False
     in_a_note: bool = True  # its text is short
+    in_a_title: bool = False
     mentions: list[Mention] = field(default_factory=list)
     # The sentence holds a doubt or a denial somewhere.
     hedged: bool = False

@@ -28,8 +28,6 @@ class Verb:
     sure: bool = True
     # Those of its clause, if the clause asserts it.
     subjects: list[Mention] | None = None
-    # "Can" or "must", if nothing else casts doubt. It is so as long as a link keeps that word.
-    modal: str = ""
     # It tells what is to be done: "write a script to move it", "we need to move it".
     intended: bool = False
     # Has "will", and nothing else that casts doubt.
@@ -71,9 +69,8 @@ def read_verb(tokens: list[Token], index: int) -> tuple[Verb, int]:
         form == "past" and not (verb.passive and first.tag == "be")
     )
     verb.third_person = first.low in ("does", "did") or first.tag == "modal"
-    if first.tag == "modal" and helpers and _mood([t for t in group if t is not first]) == "fact":
-        verb.foretold = first.low == "will"
-        verb.modal = first.low if first.low in ("can", "must") else ""
+    if first.low == "will" and helpers:
+        verb.foretold = _mood([token for token in group if token is not first]) == "fact"
     if main.tag == "verb" and at(tokens, index).low in grammar.PARTICLES:
         verb.particle = f" {tokens[index].low}"
     if verb.in_past and base in verbs.RELATIONAL and _has_ended(tokens, index):

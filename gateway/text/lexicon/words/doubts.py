@@ -11,7 +11,8 @@ NOT_CURRENT = FORMER | words("""
 """)
 # At the start of a sentence.
 NOT_NOW = phrases("""
-    subject to, pending, historically, next week, next month, next quarter, next year
+    subject to, pending, historically, next week, next month, next quarter, next year,
+    for example, for instance
 """)
 # At the start of a remark on a thing.
 REMARKS = (NOT_CURRENT | NOT_NOW | grammar.HEDGES | grammar.FAINT_ADVERBS) | phrases("""
@@ -20,7 +21,9 @@ REMARKS = (NOT_CURRENT | NOT_NOW | grammar.HEDGES | grammar.FAINT_ADVERBS) | phr
 # Only in brackets after a name, since they have other meanings.
 ASIDES = words("left until candidate nominated")
 # At either end of a heading, under which sentences are plans or questions.
-HEADINGS = phrases("out of scope, ruled out, to have, coming soon") | words("""
+HEADINGS = phrases("""
+    out of scope, ruled out, to have, coming soon, action items, next steps, future work
+""") | words("""
     todo to-do proposal proposals proposed idea ideas wishlist questions alternatives options
     hypothesis hypotheses rejected myths myth question option plan plans goal goals rumour rumor
     roadmap non-goals rfc backlog considered planned removed risks nominations deprecated

@@ -54,7 +54,7 @@ PLACE_KINDS = words("city town village state country county region province isla
 
 # Never worth an entity of their own.
 VAGUE = words("""
-    data content quarter
+    data content quarter page document section
     thing stuff way lot bit kind sort type number amount part rest one other time day week month
     year hour minute second morning afternoon evening night weekend moment while today age end start
     beginning fact idea reason result example case problem issue question answer point place name
