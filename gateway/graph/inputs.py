@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, AliasChoices, AliasGenerator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from gateway.documents.speaker import FIRST_PERSON
 from gateway.errors import NoTarget
 from gateway.inputs import InDataset, Label, NotBlank
 from gateway.report import Report
@@ -76,6 +77,11 @@ Fresh = Annotated[bool, Field(description="Ask Cognee now whether its graph has 
 class InGraph(InDataset):
     dataset: Label | None = Field(default=None, description="The dataset's name; `main` if none.")
     user: Label | None = Field(default=None, description="Or a user, for that user's own graph.")
+
+    def meant(self, name: str) -> str:
+        """In a user's own graph, "I" is that user."""
+        user = self.user or ""
+        return user if normalise(user) and name.strip().lower() in FIRST_PERSON else name
 
 
 class ReadingGraph(InGraph):

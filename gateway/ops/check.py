@@ -38,7 +38,7 @@ async def check(call: Call, request: CheckInput) -> Answer[CheckResult]:
 
     The claim need not be a link of the graph. Fixed rules decide, never a model.
     """
-    claim = request.from_, request.relation, request.to
+    claim = request.meant(request.from_), request.relation, request.meant(request.to)
     if request.text is not None:
         if request.names_a_dataset or request.user:
             raise Invalid("Give `text`, a dataset or `user`: only one of them.")

@@ -49,7 +49,8 @@ class GraphEntitiesInput(InGraph):
     @property
     def fact(self) -> store.Fact:
         properties = self.properties if isinstance(self.properties, dict) else {}
-        return fact_writer.entity_fact(self.name, self.entity_type, properties, self.source or "")
+        name = self.meant(self.name)
+        return fact_writer.entity_fact(name, self.entity_type, properties, self.source or "")
 
 
 class GraphEntitiesResult(Shape):

@@ -1,6 +1,7 @@
 """`graph_forget`: deletes an entity, a link or a source from the gateway's part."""
 
 from collections import Counter
+from collections.abc import Callable
 from sqlite3 import Connection
 
 from pydantic import Field
@@ -129,10 +130,15 @@ async def forget(call: Call, request: GraphForgetInput) -> Answer[GraphForgetRes
 def _matching(db: Connection, owner: Owner, request: GraphForgetInput) -> list[Fact]:
     if request.source:
         return store.of_source(db, owner, request.source)
-    if link := request.link:
-        return store.of_link(db, owner, *link)
-    key = normalise(request.name or "")
-    return store.of_entity(db, owner, key) + store.links_at(db, owner, key)
+
+    def under(key_of: Callable[[str], str]) -> list[Fact]:
+        if link := request.link:
+            return store.of_link(db, owner, key_of(link[0]), link[1], key_of(link[2]))
+        key = key_of(request.name or "")
+        return store.of_entity(db, owner, key) + store.links_at(db, owner, key)
+
+    # An import may have stored an entity that is really called "I".
+    return under(normalise) or under(lambda name: normalise(request.meant(name)))
 
 
 def _distinct(facts: list[Fact]) -> list[Fact]:
@@ -148,7 +154,7 @@ def _loss(facts: list[Fact]) -> GraphForgetCounts:
 
 def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> GraphForgetReceipt:
     parts = (fact for fact in _distinct(facts) if fact.kind != "text")
-    passages = index.checker.passages_naming(request.name) if request.name else []
+    passages = index.checker.passages_naming(request.meant(request.name)) if request.name else []
     naming = (index.corpus.passage(number)[0] for number in passages)
     keys = {name_key(fact.key) for fact in facts if fact.kind == "entity"}
     corrections = index.corrections.facts.values()

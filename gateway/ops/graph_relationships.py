@@ -27,6 +27,7 @@ from gateway.inputs import NotBlank
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
 from gateway.store import graph as store
+from gateway.text.terms import index_terms, query_terms
 from gateway.text.vocabulary import RELATIONS
 
 
@@ -41,6 +42,10 @@ class GraphRelationshipsInput(InGraph):
         description="The stored words that say so, copied exactly. It is refused if no text has "
         "them. The link cites that text for as long as it is stored.",
     )
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        return self.meant(self.from_entity), self.meant(self.to_entity)
 
 
 class GraphRelationshipsResult(Shape):
@@ -67,7 +72,7 @@ async def add_relationship(
     With a `quote` it cites the text that has those words; fixed rules still decide whether it is
     `stated`. The same link again updates its weight. Nothing is sent to Cognee.
     """
-    names, relation = (request.from_entity, request.to_entity), request.relationship
+    names, relation = request.ends, request.relationship
     facts = fact_writer.link_facts(
         names[0], relation, names[1], request.weight, request.source or ""
     )
@@ -99,6 +104,10 @@ async def add_relationship(
                 "The quote was found and is cited. The rules do not read it as stating this link, "
                 "so its grounding is not `stated`."
             )
+            ours = request.from_entity, request.to_entity, start, end
+            given = {term for name in ours for term in query_terms(name)}
+            if given.isdisjoint(index_terms(f"{grounding.section or ''} {grounding.quote}")):
+                call.report.warn("The quoted sentence names neither end. Is it the right one?")
         if grounding.status == "negated":
             call.report.warn(
                 "A stored text denies this link, so chains leave it out; see `grounding`."
@@ -131,7 +140,8 @@ def _cite(presenter: Presenter, request: GraphRelationshipsInput, quote: str) ->
     """Of several texts with those words: the named source's, or else the rules' choice."""
     index = presenter.index
     if places := list(places_of(index.corpus, quote)):
-        support = index.checker.check(request.from_entity, request.relationship, request.to_entity)
+        start, end = request.ends
+        support = index.checker.check(start, request.relationship, end)
         named = (one for one in places if request.source and one.text.source == request.source)
         checked = (one for one in places if one.text is support.found_in)
         return (*named, *checked, *places)[0].citation

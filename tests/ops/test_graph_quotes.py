@@ -100,3 +100,9 @@ def test_a_failing_cognee_is_not_taken_for_a_missing_quote(notes, fake):
     notes.put(ODD)
     fake.fail("graph", (500, {"detail": "No."}))
     assert declare(notes, ODD).code == "OUTSIDE_SERVICE_STATUS"
+
+
+def test_a_quote_that_names_neither_end_gets_a_warning(notes):
+    notes.put(ODD, "Castor is retired.")
+    assert not declare(notes, "keels over").warns("neither end")
+    assert declare(notes, "Castor is retired.").warns("neither end")
