@@ -147,6 +147,9 @@ async def sync(call: Call, request: SyncInput) -> Answer[SyncResult]:
     needs = request.needs(changes)
     queue.warn_of_long(call.report, (need.characters for need in needs.values()))
     if request.dry_run:
+        for change in changes:
+            if (need := needs.get(change.source)) and (refusal := queue.too_long(need.characters)):
+                change.problem = refusal.reason
         would = WouldSync(
             where=call.cognee.url,
             dataset=name_in(dataset),

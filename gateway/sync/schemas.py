@@ -23,7 +23,9 @@ class FileChange(Shape):
     )
     older_items: list[str] = Field(description="The items that the source gives up.")
     problem: str | None = Field(
-        default=None, description="In a receipt, why the change was not made, or not all of it."
+        default=None,
+        description="Why the change was not made, or not all of it. A dry run foresees only that "
+        "a text is too long.",
     )
 
 

@@ -1256,7 +1256,7 @@ export interface components {
             item_id: string | null;
             /** @description The items that the source gives up. */
             older_items: string[];
-            /** @description In a receipt, why the change was not made, or not all of it. */
+            /** @description Why the change was not made, or not all of it. A dry run foresees only that a text is too long. */
             problem: string | null;
         };
         FilesResponse: components["schemas"]["Envelope"] & {

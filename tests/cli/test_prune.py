@@ -238,3 +238,21 @@ def test_watch_follows_saves_and_outlasts_the_gateway_and_the_folder(
             process.send_signal(signal.SIGINT)
             _, said = process.communicate()
     assert (process.returncode, "Traceback" in said) == (130, False)
+
+
+def test_a_text_over_the_limit_is_told_in_a_dry_run_and_stops_nothing_else(
+    fake, start_gateway, command_for, write
+):
+    gateway = start_gateway(fake, max_text_characters=len(FLASK))
+    g6 = command_for(gateway)
+    write("docs/a.md", ADA)
+    write("docs/b.md", FLASK)
+    prune(g6, "docs")
+    Path("docs/a.md").unlink()
+    write("docs/b.md", DJANGO)
+    write("docs/c.md", DJANGO * 2)
+    assert "G6_MAX_TEXT_CHARACTERS" in add(g6, "docs").json["warnings"][0]
+    for result in (add(g6, "docs", "--prune"), prune(g6, "docs")):
+        assert (result.exit_code, result.json["counts"]) == (1, {"unreadable": 2})
+        assert "G6_MAX_TEXT_CHARACTERS" in result.files["docs/c.md"]["reason"]
+    assert texts(fake) == [FLASK]

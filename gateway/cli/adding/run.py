@@ -116,7 +116,7 @@ class _Run:
         elif order.send:
             self._deliver(sender, lambda: sender.submit(self._batches()))
         else:
-            sender.preview(self._batches())
+            report.warnings += sender.preview(self._batches())
         return report
 
     def _name_the_files(self) -> list[str]:

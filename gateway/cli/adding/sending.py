@@ -36,9 +36,13 @@ class Sender:
                     )
                     time.sleep(_POLL_SECONDS)
 
-    def preview(self, batches: Sequence[Batch], *, only_credentials: bool = False) -> None:
+    def preview(self, batches: Sequence[Batch], *, only_credentials: bool = False) -> list[str]:
+        """Marks what the gate would stop, and gives the gateway's warnings."""
+        warnings = []
         for batch in batches:
-            verdict = self._post(batch, dry_run=True).evidence("action_gate")
+            reply = self._post(batch, dry_run=True)
+            verdict = reply.evidence("action_gate")
+            warnings += reply.envelope["warnings"]
             if verdict["decision"] not in ("review", "block"):
                 continue
             if only_credentials and verdict["code"] != CREDENTIAL:
@@ -49,6 +53,7 @@ class Sender:
                 continue
             for entry in batch:
                 entry.end("held" if verdict["decision"] == "review" else "blocked", verdict["why"])
+        return list(dict.fromkeys(warnings))
 
     def submit(self, batches: Sequence[Batch]) -> None:
         waiting, total = deque(batches), sum(map(len, batches))

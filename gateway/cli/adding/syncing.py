@@ -29,12 +29,12 @@ class Syncer(Sender):
         report = self._report
         there = (e for e in report.entries if e.state in ("pending", "unchanged"))
         self._files = {entry.name: entry for entry in there}
-        files = [
-            {"source": source, "sha256": entry.sha256, "characters": entry.characters}
-            for source, entry in self._files.items()
-        ]
 
         def ask(*, dry_run: bool) -> Reply:
+            files = [
+                {"source": source, "sha256": entry.sha256, "characters": entry.characters}
+                for source, entry in self._files.items()
+            ]
             return self._patiently(
                 lambda: self._remote.post(
                     "/v1/sync",
@@ -48,14 +48,20 @@ class Syncer(Sender):
                 )
             )
 
-        self._plan(preview := ask(dry_run=True))
+        preview = ask(dry_run=True)
+        # A file that is sure to fail would keep every deleted file from being forgotten.
+        for change in preview.result["would"]["changes"]:
+            if change["problem"]:
+                self._files.pop(change["source"]).end("unreadable", change["problem"])
+        self._plan(preview)
         pending = [entry for entry in self._files.values() if entry.state == "pending"]
         if report.dry_run:
             verdict = preview.evidence("action_gate")
             if verdict.get("decision") in ("review", "block"):
                 report.hold = _hold(verdict, None)
             unbuilt = batches.split(entry for entry in pending if entry.item_id is None)
-            return self.preview(unbuilt, only_credentials=True)
+            self.preview(unbuilt, only_credentials=True)
+            return None
         try:
             sync = ask(dry_run=False).result["sync"]
         except Refused as refusal:

@@ -57,19 +57,19 @@ def footnote(label: str, blocks: Iterable[Block]) -> Paragraph:
 
 def markdown(blocks: Iterable[Block]) -> str:
     parts: list[str] = []
-    indents: list[int] = []  # where the text of each open list item starts
+    indents: dict[int, int] = {}  # where the text of each open list item starts, by its depth
     for block in _rejoined(blocks):
         if not isinstance(block, Paragraph):
             if text := _rendered(block):
                 parts += "\n\n", text
-                indents = []
+                indents = {}
         elif block.text:
             is_tight = bool(indents and block.marker)
-            del indents[max(block.depth - bool(block.marker), 0) :]
-            opening = " " * (indents[-1] if indents else 0)
+            indents = {d: at for d, at in indents.items() if d <= block.depth - bool(block.marker)}
+            opening = " " * max(indents.values(), default=0)
             if block.marker:
                 opening += f"{block.marker} "
-                indents.append(len(opening))
+                indents[block.depth] = len(opening)
             text = _BLOCK_MARK.sub(r"\\", block.text)
             text = re.sub(r"\n(?=.)", "\n" + " " * len(opening), text)
             parts += "\n" if is_tight else "\n\n", opening + text

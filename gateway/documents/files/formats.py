@@ -40,6 +40,7 @@ _UNREAD = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": "a picture; "
     "a scan needs OCR first",
 }
+_PDF_START = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,1024}%PDF-")
 _ZIP = b"PK\x03\x04"
 _CONTROL = re.compile("[\x01-\x07\x0e-\x1a\x1c-\x1f]")
 
@@ -50,7 +51,7 @@ class Unreadable(ValueError):
 
 def format_of(data: bytes, suffix: str = "") -> Format:
     suffix = suffix.lower() if data else ""
-    if data.startswith(b"%PDF-"):
+    if _PDF_START.match(data):
         return "pdf"
     if data.startswith(_ZIP):
         # The archive's own listing comes last, after any file that is embedded in it.

@@ -117,3 +117,7 @@ def test_attached_markdown_keeps_what_is_struck():
     message = mail()
     message.add_attachment("~~Billing uses Oracle~~", subtype="markdown", filename="a.md")
     assert read(message.as_bytes(), ".eml").endswith("\n\n~~Billing uses Oracle~~")
+
+
+def test_an_indented_list_is_not_nested_in_its_first_item():
+    assert read("To:\n\nDo:\n    - a\n    - b\n      - c", ".eml") == "Do:\n\n- a\n- b\n  - c"

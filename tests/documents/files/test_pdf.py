@@ -242,3 +242,28 @@ def test_each_field_of_a_column_has_the_label_above_the_first():
     ]
     data = pdf(text("Owner", 700), annotations=fields, catalog="/AcroForm<</Fields[3 0 R 4 0 R]>>")
     assert read(data) == "Owner: Ada\n\nOwner: Bob"
+
+
+def test_a_pdf_is_known_behind_blank_lines():
+    assert read(b"\r\n" + pdf(lines("Typed."))) == "Typed."
+
+
+def test_a_paragraph_goes_on_past_small_print():
+    first = lines("The billing service depends on", y=200) + text("Printed in Oslo", 150, size=7)
+    second = lines("the ledger service, which is run by", "Ada Lovelace.")
+    assert read(pdf(first, second)).split("\n\n") == [
+        "The billing service depends on the ledger service, which is run by Ada Lovelace.",
+        "Printed in Oslo",
+    ]
+
+
+def test_a_sidebar_makes_no_table_with_the_text_beside_it():
+    main = [
+        "The billing service sends all of its invoices in the evening to",
+        "a queue that is read by the ledger service, which then keeps",
+        "them for seven years and, once the auditors have agreed to",
+        "it, moves them to the archive that Nordlicht runs in Frankfurt.",
+    ]
+    side = ("Contact", "Ada Lovelace", "Room 12", "Lisbon")
+    page = "".join(text(line, 696 - 10 * at, size=8) for at, line in enumerate(side))
+    assert read(pdf(page + lines(*main, x=200))).endswith(f"Lisbon\n\n{' '.join(main)}")

@@ -16,6 +16,7 @@ Cells = list[list[list[Line]]]  # by row and column
 _LEVEL = 2  # points
 _SHARE_OF_PROSE = 0.65  # of a column's text, in lines of several words
 _MOST_GUTTERS = 12
+_SHORTEST_SIDEBAR = 4  # lines
 # In ems.
 _SECTION_GAP, _CLEAR_GAP = 2.2, 1.5
 
@@ -74,7 +75,7 @@ def _is_prose(left: Sequence[Item], right: Sequence[Item]) -> bool:
     sides = [[item for item in side if isinstance(item, Line)] for side in (left, right)]
     if len(sides[0]) < 2 or not sides[1]:
         return False
-    if all(map(_has_wrapped_sentence, sides)):
+    if all(map(_has_wrapped_sentence, sides)) or _is_sidebar(*sides) or _is_sidebar(*sides[::-1]):
         return True
     for side in sides:
         wordy = [line for line in side if line.text.count(" ") > 2 or len(line.text) > 24]
@@ -87,6 +88,17 @@ def _is_prose(left: Sequence[Item], right: Sequence[Item]) -> bool:
     is_long = len(first) > 8 and median(len(line.text) for line in first) > 30
     flows = 4 * wrapped >= len(first) - 1 or 2 * sentences >= len(first) or is_long
     return flows and min(widths) > 0.4 * max(widths)
+
+
+def _is_sidebar(side: Sequence[Line], main: Sequence[Line]) -> bool:
+    """Smaller lines beside running text, which keep to no rows with it."""
+    if len(side) < _SHORTEST_SIDEBAR or median(len(line.text) for line in main) < 45:
+        return False
+    is_smaller = median(o.size for o in side) < 0.95 * median(o.size for o in main)
+    stacked = sum(0 < b.y - a.y < _CLEAR_GAP * a.size for a, b in pairwise(side))
+    level = sum(any(abs(line.y - other.y) < _LEVEL / 2 for other in main) for line in side)
+    wrapped = sum(runs_on(a.text, b.text) for a, b in pairwise(main))
+    return is_smaller and 2 * level < len(side) <= 2 * stacked and 3 * wrapped >= len(main)
 
 
 def _has_wrapped_sentence(side: Sequence[Line]) -> bool:

@@ -105,19 +105,20 @@ class Flow:
     def _parts(self, columns: Sequence[Column]) -> list[_Passage | Grid]:
         parts: list[_Passage | Grid] = []
         unfinished: _Passage | None = None  # notes and figures may stand in its way
+        last: _Passage | Grid | None = None  # which got the last item
         for before, column in zip([None, *columns], columns, strict=False):
             for item in column.items:
-                last = parts[-1] if parts else None
                 if isinstance(item, Grid):
                     turns = before and before.page != column.page and item is column.items[0]
                     if turns and isinstance(last, Grid) and len(last.rows[0]) == len(item.rows[0]):
                         last.rows += item.rows
                     else:
-                        parts.append(item)
+                        parts.append(last := item)
                     continue
                 passage = self._continued(item, column, last, unfinished)
                 if passage is None:
                     parts.append(passage := _Passage([item], column, list(item.runs)))
+                last = passage
                 if item.size > 0.95 * self._usual.size:
                     unfinished = None if self._is_heading(passage) else passage
         return parts

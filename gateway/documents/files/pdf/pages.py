@@ -19,7 +19,7 @@ from gateway.documents.files.pdf.lines import Box, Font, Glyph
 _THIN, _LARGEST_DOT = 2.5, 8  # points
 _WHITE = 250
 _LINE_END_HYPHEN = (0x02, 0xFFFE)
-_BOLD = re.compile(r"bold|black|heavy|demi|medi\b|cmbx|sfbx|cmb\d", re.IGNORECASE)
+_BOLD = re.compile(r"bold|black|heavy|demi|medi\b|cmbx|sfbx|cmb\d|[.-]B[dI]?\b", re.IGNORECASE)
 _FIXED = re.compile(r"courier|mono(?!type)|consol|menlo|cmtt|sftt|nimbusmon", re.IGNORECASE)
 _MOST_SEGMENTS = 5000
 # A font may have raised and lowered digits of its own. In ems, from the baseline:

@@ -20,7 +20,8 @@ class FileChange:
         renamed_from (None | str):
         item_id (None | str): The item that has the file's text. Null until that is built.
         older_items (list[str]): The items that the source gives up.
-        problem (None | str): In a receipt, why the change was not made, or not all of it.
+        problem (None | str): Why the change was not made, or not all of it. A dry run foresees only that a text is too
+            long.
     """
 
     source: str
