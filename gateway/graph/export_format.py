@@ -7,9 +7,10 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import Field, with_config
+from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
+from gateway.computing import paced
 from gateway.errors import Invalid
 from gateway.graph import fact_writer
 from gateway.graph.inputs import RECORD_CONFIG, LongText, RecordName, Weight
@@ -40,12 +41,16 @@ class GraphEntityRecord(TypedDict):
     quote: NotRequired[_Quote]
 
 
-def _citation_is_optional(schema: dict[str, Any]) -> None:
-    """An export gives each of the other fields, if only as null."""
-    schema["required"] = [name for name in schema["required"] if name != "citation"]
+def _with_optional(field: str) -> ConfigDict:
+    """An export gives each of the record's other fields, if only as null."""
+
+    def amend(schema: dict[str, Any]) -> None:
+        schema["required"] = [name for name in schema["required"] if name != field]
+
+    return RECORD_CONFIG | {"json_schema_extra": amend}
 
 
-@with_config(RECORD_CONFIG | {"json_schema_extra": _citation_is_optional})
+@with_config(_with_optional("citation"))
 class GraphRelationshipRecord(TypedDict):
     """What one source says of a link."""
 
@@ -59,7 +64,7 @@ class GraphRelationshipRecord(TypedDict):
     citation: NotRequired[_Citation]
 
 
-@with_config(RECORD_CONFIG)
+@with_config(_with_optional("speaker"))
 class GraphTextRecord(TypedDict):
     """A text that links are checked against."""
 
@@ -106,14 +111,14 @@ def facts_of(
     links: list[GraphRelationshipRecord],
     texts: list[GraphTextRecord],
 ) -> Iterator[Fact]:
-    for entity in entities:
+    for entity in paced(entities):
         kind, source = entity.get("entity_type"), entity.get("source") or ""
         fact = fact_writer.entity_fact(entity["name"], kind, entity.get("properties", {}), source)
         fact.provenance, fact.text = entity.get("provenance", "declared"), entity.get("quote")
         if fact.properties and fact.provenance != "declared":
             raise Invalid("Only a `declared` entity can have `properties`.")
         yield fact
-    for link in links:
+    for link in paced(links):
         facts = fact_writer.link_facts(
             link["from_entity"],
             relation_key(link["relationship"]),

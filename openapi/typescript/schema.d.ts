@@ -2023,7 +2023,7 @@ export interface components {
             text: string;
             source: string | null;
             /** @description Who "I" is in the text. */
-            speaker: string;
+            speaker?: string;
         };
         /** @description A text that links are checked against. */
         GraphTextRecordInput: {

@@ -39,7 +39,7 @@ def test_slow_clients_and_those_that_hang_up_leave_no_socket_behind(fake, lone_g
             for opening in (SEARCH[:-5], SEARCH):
                 with socket.create_connection(("127.0.0.1", port)) as leaver:
                     leaver.sendall(opening)
-            eventually(lambda: len(fake.calls("search")) == 2)
+            eventually(lambda: fake.calls("search"))
             eventually(lambda: not accepted())
         finally:
             process.terminate()

@@ -18,7 +18,7 @@ def test_a_text_is_read_as_it_is_added_and_not_again(real_gateway, texts_read, t
 
 
 def test_a_text_that_cannot_be_read_is_added_all_the_same(gateway, monkeypatch):
-    monkeypatch.setattr(saved_readings, "read_text", lambda text, source: 1 / 0)
+    monkeypatch.setattr(saved_readings, "read_text", lambda *arguments: 1 / 0)
     assert gateway.add("Ada owns Atlas.").code == "MEMORY_COGNEE_ADDED"
 
 

@@ -8,7 +8,7 @@ from gateway.graph import saved_readings
 @pytest.fixture
 def texts_read(monkeypatch):
     read, real = [], saved_readings.read_text
-    monkeypatch.setattr(saved_readings, "read_text", lambda t, s: read.append(t) or real(t, s))
+    monkeypatch.setattr(saved_readings, "read_text", lambda t, *a: read.append(t) or real(t, *a))
     return read
 
 

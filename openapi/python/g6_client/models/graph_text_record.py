@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 T = TypeVar("T", bound="GraphTextRecord")
 
 
@@ -17,12 +19,12 @@ class GraphTextRecord:
     Attributes:
         text (str):
         source (None | str):
-        speaker (str): Who "I" is in the text.
+        speaker (str | Unset): Who "I" is in the text.
     """
 
     text: str
     source: None | str
-    speaker: str
+    speaker: str | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -39,9 +41,10 @@ class GraphTextRecord:
             {
                 "text": text,
                 "source": source,
-                "speaker": speaker,
             }
         )
+        if speaker is not UNSET:
+            field_dict["speaker"] = speaker
 
         return field_dict
 
@@ -57,7 +60,7 @@ class GraphTextRecord:
 
         source = _parse_source(d.pop("source"))
 
-        speaker = d.pop("speaker")
+        speaker = d.pop("speaker", UNSET)
 
         graph_text_record = cls(
             text=text,
