@@ -23,8 +23,8 @@ import networkx
 from benchmarks import graph_upstream, harness, prose_size
 from benchmarks.harness import Row
 from gateway.documents.formats import read_text
+from gateway.garbage_collection import loading_to_keep
 from gateway.graph import explanations, lookup, mentions, paths
-from gateway.graph.cache.garbage_collection import full_collections_deferred
 from gateway.graph.chains import ChainSearch, entities_on
 from gateway.graph.cognee_part import DrawnEntity, DrawnLink
 from gateway.graph.corpus import StoredText
@@ -74,7 +74,7 @@ def link_rows() -> Iterator[Row]:
     """networkx alone is given its best case: a copy of the graph, with the weights filled in."""
     index = _Checked(_OWNER)
     graph: networkx.Graph[str] = networkx.Graph()
-    with full_collections_deferred():
+    with loading_to_keep():
         labels = list(map(graph_upstream.label, range(ENTITIES)))
         made_up = graph_upstream.random_links(ENTITIES)
         links = [DrawnLink(labels[start], verb, labels[end]) for start, verb, end in made_up]
@@ -116,7 +116,7 @@ def link_rows() -> Iterator[Row]:
 def mention_rows(folder: Path, megabytes: int) -> Iterator[Row]:
     supply, titles, texts, size = prose_size.articles(folder), [], list[StoredText](), 0
     index = Index(_OWNER)
-    with full_collections_deferred():
+    with loading_to_keep():
         while size < megabytes * 1_000_000:
             article = next(supply)
             titles.append(article.title)

@@ -14,10 +14,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain, islice
 from typing import TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from gateway.deadlines import deadline
+from gateway.garbage_collection import full_collections_deferred
 
 T = TypeVar("T")
 
@@ -25,6 +27,7 @@ T = TypeVar("T")
 _SWITCH_SECONDS = 0.0005
 _SLICE_SECONDS = 0.004
 _SHORT_CPU_SECONDS = 0.06
+_CHEAP_STEPS = 2000
 # A long computation gets a slice this often, however busy the gateway is.
 _STAND_BACK_SECONDS = 0.03
 # One whose turn it is may be blocked on a lock, so the others wait no longer than this.
@@ -149,6 +152,19 @@ def paced(values: Iterable[T]) -> Iterator[T]:
         yield value
 
 
+def batches(values: Iterable[T], size: int) -> Iterator[list[T]]:
+    """The values in lists of `size`, with a checkpoint before each list."""
+    rest = iter(values)
+    while batch := list(islice(rest, size)):
+        checkpoint()
+        yield batch
+
+
+def lightly_paced(values: Iterable[T]) -> Iterator[T]:
+    """As `paced`, for a loop whose steps cost less than a checkpoint. It reads ahead."""
+    return chain.from_iterable(batches(values, _CHEAP_STEPS))
+
+
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """For a change to shared state. Its checkpoints stand back, but do not stop it half done."""
@@ -181,6 +197,7 @@ async def compute(
                 room = _rooms.setdefault(loop, _Room())
                 await room.take(characters)
                 held.callback(room.free, characters)
+                held.enter_context(full_collections_deferred())
             if lock:
                 await lock.acquire()
                 held.callback(lock.release)

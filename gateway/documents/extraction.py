@@ -65,7 +65,7 @@ def extraction_of(reading: Reading, text: str, speaker: str | None = None) -> Ex
                 if name.confidence >= Confidence.NAME and name.type != "date":
                     note(name, sentence.start, sentence.end)
     links: dict[tuple[str, str, str], Link] = {}
-    for statement in (one for one in reading.statements if one.relation):
+    for statement in paced(one for one in reading.statements if one.relation):
         start, end = (
             known.meant(reading.names[at]) for at in (statement.subject, statement.target)
         )

@@ -9,6 +9,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
+from gateway.computing import checkpoint
 from gateway.documents import records
 from gateway.documents.builder import Builder, Scope
 from gateway.documents.inline import Inline, parser, visible, words_seen
@@ -259,6 +260,7 @@ class _Reader:
         rows, cells, lines = [], list[str](), [0, 0]
         for token in tokens:
             if token.type == "tr_open":
+                checkpoint()
                 cells, lines = [], token.map or lines
             elif token.type == "inline":
                 cells.append(token.content)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
+from gateway.computing import lightly_paced, paced
 from gateway.documents.known_names import KnownNames
 from gateway.graph.elements import Node
 from gateway.graph.network import Network
@@ -46,7 +47,7 @@ class CogneePart:
         """The first drawing, which comes before all else in its network."""
         self.entities = {entity.id: entity for entity in entities}
         self.links = dict.fromkeys(links)
-        keys = [name_key(entity.label) for entity in entities]
+        keys = [name_key(entity.label) for entity in lightly_paced(entities)]
         shared = {key for key, count in Counter(keys).items() if count > 1} if self.links else ()
         alike = {entity.id for entity, key in zip(entities, keys, strict=True) if key in shared}
         self._count_spellings(x for x in self.links if x.start in alike and x.end in alike)
@@ -129,7 +130,7 @@ class CogneePart:
         """Each comes with the `name_key` of its label."""
         described: dict[str, tuple[DrawnEntity, str]] = {}
         groups: dict[str, list[str]] = {}
-        for entity, usual in entities:
+        for entity, usual in paced(entities):
             key = self._spellings.key(entity.label, usual)
             if entity.by_rule:
                 self._draw_entity(entity, key)
@@ -140,7 +141,7 @@ class CogneePart:
         if groups:
             self._rivals = {entity_id: group for group in groups.values() for entity_id in group}
             self._count_degrees(self.links)
-        for label, (entity, key) in described.items():
+        for label, (entity, key) in paced(described.items()):
             if group := groups.get(label):
                 group.sort(key=self._rank)
                 self.namesakes[key] = [
@@ -167,7 +168,7 @@ class CogneePart:
         def node(entity_id: str) -> Node:
             return nodes.setdefault(entity_id, self._network.node(self.keys[entity_id], ""))
 
-        for link in links:
+        for link in lightly_paced(links):
             start = nodes.get(link.start) or node(link.start)
             end = nodes.get(link.end) or node(link.end)
             self._network.link(start, link.relation, end).drawn = True

@@ -7,6 +7,7 @@ from itertools import chain
 
 from msgspec import Struct
 
+from gateway.computing import checkpoint, lightly_paced, paced, uninterrupted
 from gateway.documents.reading import NOTHING, Passage, Reading, Statement
 from gateway.documents.sources import PATH
 from gateway.graph.aliases import AliasedNames
@@ -51,10 +52,11 @@ class StoredText(Struct, gc=False, eq=False):
             return [s for s in self.reading.statements if s.subject in places or s.target in places]
         if self.statements_by_key is None:
             keys = [(name.key, *name.spellings, *name.refs) for name in self.reading.names]
-            self.statements_by_key = {}
-            for statement in self.reading.statements:
+            by_key: dict[str, list[Statement]] = {}
+            for statement in lightly_paced(self.reading.statements):
                 for one in {*keys[statement.subject], *keys[statement.target]}:
-                    self.statements_by_key.setdefault(one, []).append(statement)
+                    by_key.setdefault(one, []).append(statement)
+            self.statements_by_key = by_key
         return self.statements_by_key.get(key, [])
 
     def denials_in(self, number: int) -> list[tuple[str, str]]:
@@ -74,11 +76,12 @@ class StoredText(Struct, gc=False, eq=False):
             sentences = ((number, one) for number, passage in numbered for one in passage.sentences)
             return list({n: None for n, one in sentences if not places.isdisjoint(one.names)})
         if self.passages_by_key is None:
-            self.passages_by_key = {}
-            for number, passage in numbered:
+            by_key: dict[str, list[int]] = {}
+            for number, passage in paced(numbered):
                 held = (names[at] for sentence in passage.sentences for at in sentence.names)
                 for one in {key for name in held for key in (name.key, *name.refs)}:
-                    self.passages_by_key.setdefault(one, []).append(number)
+                    by_key.setdefault(one, []).append(number)
+            self.passages_by_key = by_key
         return self.passages_by_key.get(key, [])
 
 
@@ -114,9 +117,11 @@ class Corpus:
     def words(self) -> WordIndex:
         """Filled on first use: a chain of stated links needs none of it."""
         while (number := self._indexed) < len(self._passage_texts):
+            checkpoint()
             if stored := self._passage_texts[number]:
                 sentences = stored.reading.passages[number - stored.first].sentences
-                self._words.add(number, " ".join([one.words for one in sentences]))
+                with uninterrupted():
+                    self._words.add(number, " ".join([one.words for one in sentences]))
             self._indexed += 1
         return self._words
 
@@ -125,7 +130,7 @@ class Corpus:
         for stored in texts:
             self._texts[stored] = None
             self._characters += len(stored.text)
-            for key in _keys(stored.reading):
+            for key in lightly_paced(_keys(stored.reading)):
                 self._by_key[key].append(stored)
             self._number(stored)
             self.changed()
@@ -207,7 +212,7 @@ class Corpus:
             numbers = self.passages_naming([key])
             for spelt in () if key.startswith(PATH) else self.words.inflections(key):
                 numbers.update(filter(self.text_of, self.words.having(spelt)))
-                for number in self.words.candidates(spelt, but=numbers):
+                for number in paced(self.words.candidates(spelt, but=numbers)):
                     if self._passage_texts[number] and any(
                         has_phrase(one.words, spelt) for one in self.passage(number)[1].sentences
                     ):

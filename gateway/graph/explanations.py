@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
+from gateway.computing import checkpoint
 from gateway.documents.reading import NOTHING
 from gateway.graph import mentions, paths
 from gateway.graph.chains import ChainSearch
@@ -130,6 +131,7 @@ class ExplanationSearch:
         best, done = math.inf, set[str]()
         at_the_ends = self._steps.looked_at
         while waiting:
+            checkpoint()
             budget = _BETWEEN if has_a_chain or best < math.inf else _WITH_NO_PATH
             if self._steps.looked_at - at_the_ends + len(done) >= budget:
                 break

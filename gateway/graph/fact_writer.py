@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from sqlite3 import Connection
 
@@ -29,7 +30,7 @@ def store_extraction(
 
 def store_reading(db: Connection, owner: Owner, source: str, text: str, body: bytes) -> None:
     """Saves the index from reading a text again that was read to extract from it."""
-    facts = graph.like(db, owner, text_fact(text, source))
+    facts = graph.like(db, owner, [text_fact(text, source)])
     readings.save_texts(db, {fact.id: body for fact in facts if fact.source == source})
 
 
@@ -53,19 +54,19 @@ def link_facts(start: str, relation: str, end: str, weight: float, source: str) 
     return [*ends, link]
 
 
-def declare(db: Connection, owner: Owner, facts: Iterable[Fact]) -> None:
+def declare(db: Connection, owner: Owner, facts: Sequence[Fact]) -> None:
     """Each replaces what its source said before, but an entity keeps its spelling and properties.
 
     An entity with no type and no properties, being only the end of a link, replaces nothing. A
     link keeps its citation.
     """
-    said: dict[tuple[str, ...], dict[str, Fact]] = {}  # by source, oldest first
+    said: dict[tuple[str, ...], dict[str, Fact]] = defaultdict(dict)  # by source, oldest first
+    for fact in graph.like(db, owner, facts):
+        said[*fact.about, fact.provenance][fact.source] = fact
     replaced: list[Fact] = []
     new: dict[tuple[str, ...], Fact] = {}
     for fact in facts:
         about = *fact.about, fact.provenance
-        if about not in said:
-            said[about] = {one.source: one for one in graph.like(db, owner, fact)}
         earlier = said[about]
         own = earlier.get(fact.source)
         says_more = fact.entity_type or fact.properties

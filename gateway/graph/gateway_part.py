@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from sqlite3 import Connection
 
+from gateway.computing import paced
 from gateway.graph.corpus import Corpus, StoredText
 from gateway.graph.corrections import Corrections
 from gateway.graph.network import Network
@@ -14,7 +15,7 @@ from gateway.store.graph import Fact, Mark, Owner
 from gateway.text.extractor import UNTYPED, named
 from gateway.text.names import normalise
 
-_PAGE = 5000
+_PAGE = 1000
 
 
 class GatewayPart:
@@ -34,7 +35,7 @@ class GatewayPart:
 
     def put_again(self) -> None:
         """After the network was cleared."""
-        for fact in self.facts.values():
+        for fact in paced(self.facts.values()):
             self._put(fact)
 
     def catch_up(self, db: Connection, then: Mark, now: Mark) -> dict[int, bytes]:
@@ -44,7 +45,7 @@ class GatewayPart:
             self._remove(list(self.facts))
             self._newest = 0
         while facts := store.after(db, self._owner, self._newest, _PAGE):
-            for fact in facts:
+            for fact in paced(facts):
                 if fact.kind == "text" and (body := self._add_text(db, fact)):
                     unsaved[fact.id] = body
                 if not fact.is_correction:
@@ -91,7 +92,7 @@ class GatewayPart:
     def _remove(self, fact_ids: Iterable[int]) -> None:
         facts = [self.facts.pop(one) for one in fact_ids if one in self.facts]
         self._corpus.remove([self._texts.pop(one.id) for one in facts if one.kind == "text"])
-        for fact in (one for one in facts if one.kind != "text"):
+        for fact in paced(one for one in facts if one.kind != "text"):
             self._know(fact, -1)
             if not fact.is_correction:
                 del self._facts_of(fact)[fact.id]

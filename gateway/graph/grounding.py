@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
+from gateway.computing import checkpoint, paced
 from gateway.documents.formats import read_text
 from gateway.documents.reading import Sentence, Statement
 from gateway.graph.corpus import Corpus, StoredText
@@ -94,7 +95,7 @@ class _End:
         stored, passage = self._corpus.passage(number)
         return [
             sentence
-            for sentence in passage.sentences
+            for sentence in paced(passage.sentences)
             if any(self.is_(stored.reading.names[at]) for at in sentence.names)
             or any(has_phrase(sentence.words, key) for key in self.keys)
             or _wording(stored.text[sentence.start : sentence.end]).names(self.label)
@@ -124,6 +125,7 @@ class Checker:
         keys: tuple[str | None, str | None] = (None, None),
     ) -> Support:
         """`keys` are those of the two entities, if the labels are a link's."""
+        checkpoint()
         corpus, claim = self._corpus, (start, relation, end, *keys)
         if self._version != corpus.version or len(self._claims) >= _REMEMBERED_CLAIMS:
             self._version, self._claims = corpus.version, {}

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from gateway.computing import paced
 from gateway.graph.corpus import Corpus, StoredText
 from gateway.graph.elements import Link, Node
 from gateway.graph.network import Network
@@ -43,7 +44,7 @@ class ItemPart:
             for name in [names[at]]
         }
         links, listed, nodes = [], [], dict[int, Node]()
-        for statement in stated:
+        for statement in paced(stated):
             start, end = statement.subject, statement.target
             if meant[start] and meant[end] and meant[start] != meant[end]:
                 if start not in nodes:
@@ -57,7 +58,7 @@ class ItemPart:
                     link.listed += 1
                     listed.append(link)
         given = []
-        for at in sorted(sure.union(nodes)):
+        for at in paced(sorted(sure.union(nodes))):
             if meant[at] == (name := names[at]).key:
                 node = nodes.get(at) or self._node(name.key, name)
                 node.item_id = node.item_id or text.item_id

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
+from gateway.computing import lightly_paced, paced
 from gateway.documents.known_names import KnownNames
 from gateway.graph.elements import Link, Node, is_declared
 from gateway.text.names import name_key, normalise
@@ -131,12 +132,12 @@ class Network:
         # Only a join can give an entity the same link twice.
         joined = (self.by_key[key] for key in self._heads.keys() & touched)
         beside = {key for node in joined for link in node.own for key in link.keys}
-        for key in touched - gone:
+        for key in lightly_paced(touched - gone):
             node = self.by_key[key]
             node.changed()
             if node.joined or node.links is not node.own or key in beside or key in self._heads:
                 regather.add(self.entity(node))
-        for node in regather:
+        for node in paced(regather):
             self._gather_links(node)
 
     def _prune(self, touched: Collection[Node]) -> set[str]:
@@ -152,7 +153,7 @@ class Network:
     def _regroup(self, in_doubt: set[str], gone: set[str]) -> set[str]:
         """Gives the keys whose links must be gathered again."""
         changed = self._groups.keys() & in_doubt
-        for key in in_doubt:
+        for key in lightly_paced(in_doubt):
             if old := self._canonicals.pop(key, None):
                 self._groups[old].remove(key)
                 changed.add(old)

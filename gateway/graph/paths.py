@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
+from gateway.computing import checkpoint
+
 if TYPE_CHECKING:
     import networkx
 
@@ -16,6 +18,7 @@ class _Adjacency(Mapping[str, Collection[str]]):
         self._nodes, self._neighbours = nodes, neighbours
 
     def __getitem__(self, node: str) -> Collection[str]:
+        checkpoint()
         return self._neighbours(node)
 
     def __iter__(self) -> Iterator[str]:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
 
+from gateway.computing import lightly_paced
 from gateway.text.names import has_unspaced, is_unspaced, run_together
 from gateway.text.prefixes import Prefixes
 
@@ -27,8 +28,9 @@ class WordIndex:
         words = folded.split()
         terms, postings = set(words), self._postings
         if not folded.isascii() and has_unspaced(folded):
-            terms.update(one + next_ for one, next_ in pairwise(words) if is_unspaced(one + next_))
-        for term in terms:
+            pairs = (one + next_ for one, next_ in lightly_paced(pairwise(words)))
+            terms.update(filter(is_unspaced, pairs))
+        for term in lightly_paced(terms):
             postings[term].append(number)
 
     def having(self, word: str) -> Sequence[int]:

@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from pydantic import Field
 from pydantic_core import to_json
 
+from gateway.computing import paced
 from gateway.envelope import Answer, Origin, Shape, added_later
 from gateway.graph import export_format
 from gateway.graph.correction_records import GraphCorrectionRecord, record_of
@@ -75,7 +76,7 @@ def _page(
     spelling = cache(partial(store.spelling, db, owner))
     last, count, size = request.after, 0, 0
     while facts := store.after(db, owner, last, _READ_AT_ONCE):
-        for fact in facts:
+        for fact in paced(facts):
             if count == request.limit or (count and size + len(fact.text or "") > _PAGE_BYTES):
                 page.next = last
                 return page, origins

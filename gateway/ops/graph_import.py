@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field, model_validator
 
-from gateway.computing import compute
+from gateway.computing import compute, lightly_paced
 from gateway.envelope import OK, Answer, Envelope, Shape, added_later
 from gateway.errors import NoText
 from gateway.gate.action import Action
@@ -61,7 +61,7 @@ async def declare(call: Call, request: GraphImportInput) -> list[Action]:
     def all_text() -> str:
         parts = (
             part
-            for fact in request.facts()
+            for fact in lightly_paced(request.facts())
             for part in (
                 fact.name,
                 fact.entity_type,

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 import numpy as np
 from numpy.typing import NDArray
 
+from gateway.computing import paced, uninterrupted
 from gateway.documents.reading import NOTHING, Reading
 from gateway.graph.corpus import Corpus, StoredText
 from gateway.retrieval.question import terms_of
@@ -70,8 +71,8 @@ class SnippetIndex:
             self._remove(stored)
         if 2 * sum(map(len, self._removed)) > len(self.snippets):
             self._clear()
-        for stored in corpus:
-            if stored not in self.spans:
+        for stored in paced(one for one in corpus if one not in self.spans):
+            with uninterrupted():
                 self._add(stored)
         self._load_columns()
         self.version = corpus.version
@@ -169,7 +170,7 @@ class SnippetIndex:
             self._in_titles[term].append(len(self.texts))
         source = fold(PurePosixPath(stored.source or "").stem)
         headings: dict[str, set[str]] = {}
-        for number, snippet in enumerate(snippets, start):
+        for number, snippet in paced(enumerate(snippets, start)):
             terms = self.terms(words_of(stored.text, stored.reading, snippet))
             for term in terms:
                 self._body[term].append(number)

@@ -3,7 +3,8 @@
 `gateway.graph.fact_writer` turns declarations and extractions into facts.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,7 @@ from msgspec.structs import astuple
 
 # An index that is further behind than this reads the gateway's part again.
 _VERSIONS_LOGGED = 1000
+_LOOKED_UP_AT_ONCE = 500
 _COLUMNS = (
     "kind, key, source, provenance, relation, target, name, entity_type, properties, weight, text,"
     " target_name, citation"
@@ -141,11 +143,19 @@ def corrections(db: Connection, owner: Owner) -> list[Fact]:
     return _select(db, owner, "kind IN ('alias', 'retraction')")
 
 
-def like(db: Connection, owner: Owner, fact: Fact) -> list[Fact]:
-    """What each source has said of the same thing in the same way."""
-    where = "key = ? AND kind = ? AND relation = ? AND target = ? AND provenance = ?"
-    about = fact.key, fact.kind, fact.relation, fact.target, fact.provenance
-    return _select(db, owner, where, *about)
+def like(db: Connection, owner: Owner, facts: Iterable[Fact]) -> Iterator[Fact]:
+    """What each source has said of the same things in the same way. Of one thing, oldest first."""
+    graph_id = mark(db, owner).graph_id
+    wanted = list({(*fact.about, fact.provenance) for fact in facts}) if graph_id else []
+    for at in range(0, len(wanted), _LOOKED_UP_AT_ONCE):
+        batch = wanted[at : at + _LOOKED_UP_AT_ONCE]
+        rows = db.execute(
+            f"WITH wanted (a, b, c, d, e) AS (VALUES {', '.join(['(?, ?, ?, ?, ?)'] * len(batch))})"
+            f" SELECT {_COLUMNS}, id FROM wanted CROSS JOIN graph_facts WHERE graph_id = ?"
+            " AND (kind, key, relation, target, provenance) = (a, b, c, d, e) ORDER BY +id",
+            (*chain.from_iterable(batch), graph_id),
+        )
+        yield from (Fact(*row) for row in rows)
 
 
 def spelling(db: Connection, owner: Owner, key: str, source: str, provenance: str) -> str:

@@ -2,10 +2,14 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Iterator
+from heapq import merge
 from itertools import islice
 from typing import Any
 
+from gateway.computing import batches, lightly_paced
+
 _SORTED_IN_PLACE = 1000
+_SORTED_AT_ONCE = 100_000  # no other thread runs during a sort
 
 
 class Prefixes:
@@ -17,7 +21,10 @@ class Prefixes:
     def beginning(self, prefix: str) -> Iterator[str]:
         """In order, and so the prefix itself first if it is a word."""
         new = list(islice(reversed(self._vocabulary), len(self._vocabulary) - len(self._sorted)))
-        if len(new) > _SORTED_IN_PLACE:
+        if len(new) > _SORTED_AT_ONCE:
+            runs = map(sorted, batches(new, _SORTED_AT_ONCE // 2))
+            self._sorted = list(lightly_paced(merge(self._sorted, *runs)))
+        elif len(new) > _SORTED_IN_PLACE:
             self._sorted = sorted(self._sorted + new)
         else:
             for word in new:

@@ -15,8 +15,8 @@ from gateway.computing import compute, uninterrupted
 from gateway.deadlines import deadline
 from gateway.envelope import DrawnBy
 from gateway.errors import Refusal, StorageFailed
+from gateway.garbage_collection import loading_to_keep
 from gateway.graph.cache.additions import load_additions
-from gateway.graph.cache.garbage_collection import full_collections_deferred
 from gateway.graph.cache.loading import Baseline, IndexUpdate, load
 from gateway.graph.cache.versions import GraphVersion, read_version
 from gateway.graph.index import Index
@@ -50,7 +50,7 @@ class LockedIndex:
         return await self._use(run)
 
     async def apply(self, update: IndexUpdate) -> None:
-        await self._use(uninterrupted()(full_collections_deferred()(update.apply)))
+        await self._use(uninterrupted()(loading_to_keep()(update.apply)))
         self.shared = update.shared
 
     async def _use(self, work: Callable[[Index], T]) -> T:
@@ -58,7 +58,7 @@ class LockedIndex:
 
 
 @uninterrupted()
-@full_collections_deferred()
+@loading_to_keep()
 def _catch_up(database: Database, index: Index) -> None:
     db = database.connection
     db.execute("BEGIN")

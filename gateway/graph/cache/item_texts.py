@@ -7,9 +7,9 @@ from itertools import accumulate
 from gateway.cognee.client import Cognee
 from gateway.cognee.graph import Chunk, Graph
 from gateway.cognee.replies import Dataset
-from gateway.computing import compute
+from gateway.computing import compute, paced
 from gateway.errors import StorageFailed
-from gateway.graph.cache.garbage_collection import full_collections_deferred
+from gateway.garbage_collection import loading_to_keep
 from gateway.graph.corpus import StoredText
 from gateway.graph.saved_readings import Interner, reading_of
 from gateway.store import readings, sources
@@ -51,7 +51,7 @@ async def _fetch_whole(
     return texts
 
 
-@full_collections_deferred()
+@loading_to_keep()
 def _read(
     database: Database,
     dataset_id: str,
@@ -73,7 +73,7 @@ def _read(
     ids, interner = list(unread), Interner()
     for batch in (ids[at : at + _AT_ONCE] for at in range(0, len(ids), _AT_ONCE)):
         saved, unsaved = readings.of_items(db, dataset_id, batch), dict[str, bytes]()
-        for item_id in batch:
+        for item_id in paced(batch):
             text, source = unread[item_id]
             reading, body = reading_of(text, source, saved.get(item_id))
             found[item_id] = StoredText(text, interner.intern(reading), source, item_id)

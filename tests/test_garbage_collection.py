@@ -1,6 +1,6 @@
 import gc
 
-from gateway.graph.cache.garbage_collection import full_collections_deferred
+from gateway.garbage_collection import loading_to_keep
 from gateway.graph.cognee_part import DrawnEntity, DrawnLink
 from gateway.graph.index import Index
 from gateway.store.graph import Owner
@@ -10,7 +10,7 @@ from tests.support.texts import stored
 def test_only_what_a_large_load_made_is_left_out_of_collections(request):
     request.addfinalizer(gc.unfreeze)
     for count, is_watched in ((1000, True), (300_000, False)):
-        with full_collections_deferred():
+        with loading_to_keep():
             made = [[] for _ in range(count)]
         assert any(one is made for one in gc.get_objects()) == is_watched
 
