@@ -74,3 +74,16 @@ def test_a_request_that_meets_damage_says_so_and_promises_nothing(fake, home):
     assert (answer.code, answer["retryable"]) == ("GATEWAY_STORAGE", False)
     assert "is damaged" in answer["reason"] and "backup" in answer["reason"]
     assert "space" not in answer["reason"] and "is kept" not in answer["reason"]
+
+
+@pytest.mark.slow
+def test_the_log_names_the_damage_that_a_read_meets(fake, home):
+    write_key_file(home, fake.token)
+    with closing(Database(home / "gateway.db")) as database, database.transaction() as db:
+        db.execute("INSERT INTO audit VALUES (1, NULL, '{}', 'hash')")
+    overwrite_table(home / "gateway.db", "audit")
+    with gateway_process(home, fake.url) as gateway:
+        answer = gateway.get("/v1/audit")
+    assert (
+        f"{answer['request_id']} failed because the database is damaged" in gateway.log.read_text()
+    )
