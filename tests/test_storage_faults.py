@@ -1,4 +1,6 @@
+import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -47,6 +49,26 @@ def test_another_programs_lock_is_named(path):
         other.execute("BEGIN IMMEDIATE")
         reason = failure_of_a_write(database, "PRAGMA busy_timeout = 0").reason
     assert "locked by another program" in reason and "space" not in reason
+
+
+def test_writes_that_queue_behind_a_lock_share_its_deadline(path, monkeypatch):
+    now = [0]
+    monkeypatch.setattr("gateway.store.database.monotonic", lambda: now[0])
+    queued = threading.Event()
+
+    def slow(db):
+        queued.wait(60)
+        now[0] += 20
+        return db.execute("PRAGMA busy_timeout").fetchone()[0]
+
+    async def run():
+        writes = [asyncio.create_task(database.write(slow)) for _ in range(3)]
+        await asyncio.sleep(0)
+        queued.set()
+        return await asyncio.gather(*writes)
+
+    with closing(Database(path)) as database:
+        assert asyncio.run(run()) == [30_000, 10_000, 250]
 
 
 def test_a_broken_constraint_is_not_blamed_on_storage(path):

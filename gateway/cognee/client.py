@@ -297,9 +297,9 @@ class Cognee:
         _require(permit, "add", dataset.name)
         await self._delete(dataset, "data", item.id, size=item.data_size)
 
-    async def delete_dataset(self, permit: Permit | None, dataset: Dataset) -> None:
+    async def delete_dataset(self, permit: Permit | None, dataset: Dataset, size: int = 0) -> None:
         _require(permit, "forget", dataset.name)
-        await self._delete(dataset)
+        await self._delete(dataset, size=size)
 
     async def _get(self, path: str) -> bytes:
         return await self._call(Request("GET", f"{_API}/{path}"))

@@ -75,9 +75,9 @@ async def forget_dataset(call: Call, request: DatasetForgetInput) -> Answer[Data
     try:
         async with services.locks.hold(key):
             dataset = await services.directory.named(call.cognee, key, fresh=True)
-            count = len(await call.cognee.items(dataset)) if dataset else 0
+            items = await call.cognee.items(dataset) if dataset else {}
             if dataset:
-                await _delete(call, dataset)
+                await _delete(call, dataset, sum(item.data_size or 0 for item in items.values()))
             try:
                 await services.database.write(lambda db: _drop(db, key, dataset, newest_fact))
             except Refusal as refusal:
@@ -90,7 +90,7 @@ async def forget_dataset(call: Call, request: DatasetForgetInput) -> Answer[Data
         await services.database.scrub()
     receipt = DatasetReceipt(
         dataset=name_in(key),
-        items=count,
+        items=len(items),
         jobs_cancelled=cancelled,
         checked=list(_CHECKS),
         not_checked=list(NOT_CHECKED),
@@ -108,10 +108,10 @@ async def _in_cognee(call: Call, key: str) -> Dataset | None:
     return await call.datasets.with_key(key, fresh=True)
 
 
-async def _delete(call: Call, dataset: Dataset) -> None:
+async def _delete(call: Call, dataset: Dataset, size: int) -> None:
     directory = call.services.directory
     try:
-        await call.cognee.delete_dataset(call.permit, dataset)
+        await call.cognee.delete_dataset(call.permit, dataset, size)
     except UpstreamError as error:
         raise failed_delete(error) from None
     finally:

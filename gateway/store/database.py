@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic
 from typing import TypeVar
 
 from gateway.computing import compute
@@ -18,6 +19,7 @@ from gateway.store.migrations import migrate, refuse_if_newer
 T = TypeVar("T")
 
 _BUSY_SECONDS = 30
+_LEAST_BUSY_SECONDS = 0.25
 
 
 class Database:
@@ -74,10 +76,15 @@ class Database:
             raise
 
     async def write(self, change: Callable[[sqlite3.Connection], T]) -> T:
-        """Runs `change` in one transaction, off the event loop."""
+        """Runs `change` in one transaction, off the event loop.
+
+        Its time behind other writes counts towards its wait for another program's lock.
+        """
+        deadline = monotonic() + _BUSY_SECONDS
 
         def run() -> T:
-            with self.transaction() as connection:
+            patience = max(deadline - monotonic(), _LEAST_BUSY_SECONDS)
+            with self._waiting_at_most(patience), self.transaction() as connection:
                 return change(connection)
 
         return await asyncio.get_running_loop().run_in_executor(self._writer, run)
@@ -102,16 +109,15 @@ class Database:
         """
 
         def run() -> bool:
-            connection = self.connection
-            connection.execute("PRAGMA busy_timeout = 2000")
             # The flag is set on this thread, so that it cannot undo that of a later write.
             self.needs_scrub = False
             try:
-                blocked = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+                with self._waiting_at_most(2):
+                    (blocked, *_) = self.connection.execute(
+                        "PRAGMA wal_checkpoint(TRUNCATE)"
+                    ).fetchone()
             except sqlite3.DatabaseError:
                 blocked = True
-            finally:
-                connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
             self.needs_scrub |= bool(blocked)
             return not blocked
 
@@ -132,6 +138,15 @@ class Database:
             return True
 
         return await asyncio.get_running_loop().run_in_executor(self._writer, run)
+
+    @contextmanager
+    def _waiting_at_most(self, seconds: float) -> Iterator[None]:
+        """For another connection's lock."""
+        self.connection.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
+        try:
+            yield
+        finally:
+            self.connection.execute(f"PRAGMA busy_timeout = {round(_BUSY_SECONDS * 1000)}")
 
     def close(self) -> None:
         self._writer.shutdown()

@@ -29,7 +29,7 @@ def test_a_text_over_the_limit_is_refused_at_once(fake, start_gateway):
     assert stored(fake) == ["Short."]
 
 
-def test_a_long_text_is_built_in_steps_with_a_timeout_that_fits(fake, gateway, monkeypatch):
+def test_a_long_text_is_built_in_steps_with_timeouts_that_fit(fake, gateway, monkeypatch):
     asked, call = {}, Cognee._call
 
     def note(self, request):
@@ -41,6 +41,10 @@ def test_a_long_text_is_built_in_steps_with_a_timeout_that_fits(fake, gateway, m
     assert gateway.add(LONG).status == 200
     assert (asked["/api/v1/add"], asked["/api/v1/cognify"]) == (3 * 30, 3 * 600)
     assert fake.calls("cognify")[0].json["chunks_per_batch"] < 100
+    path = f"/api/v1/datasets/{fake.dataset('notes').id}"
+    gateway.write_policy('[[rule]]\noperation = "datasets_forget"\ndecision = "allow"\n')
+    gateway.post("/v1/datasets/forget", dataset="notes", reason="Old.", dry_run=False)
+    assert asked[path] == 3 * 30
 
 
 def test_long_texts_leave_a_slot_for_short_ones(fake, gateway, small_batches):
