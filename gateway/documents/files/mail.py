@@ -38,6 +38,8 @@ def read_mail(data: bytes, warnings: list[str], read_attachment: ReadAttachment)
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
     if b"\0" in data[:100]:  # saved again as UTF-16
         data = decoded(data).encode()
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     if in_emlx := _EMLX.fullmatch(data):
         data = in_emlx[1]
     is_mailbox = _NEXT_IN_A_MAILBOX.match(data)
@@ -61,7 +63,12 @@ def _decoded_message(message: Message | str, encoding: str) -> bytes:
     """Python parses a forwarded mail without decoding it first."""
     assert isinstance(message, Message)
     data = message.as_bytes(policy=email.policy.compat32.clone(max_line_length=None))
-    return binascii.a2b_base64(data) if encoding.lower() == "base64" else binascii.a2b_qp(data)
+    return binascii.a2b_base64(data) if encoding.lower() == "base64" else _unquoted(data)
+
+
+def _unquoted(data: bytes) -> bytes:
+    """Python misses a soft line break to which a server has added spaces."""
+    return binascii.a2b_qp(re.sub(rb"=[ \t]+(?=\r?\n)", b"=", data))
 
 
 class _Reader:
@@ -92,8 +99,11 @@ class _Reader:
             return self.message(_parsed(_decoded_message(children[0], encoding[0])))
         if isinstance(children, list):
             return self._multipart(kind, [one for one in children if isinstance(one, Message)])
+        if is_quoted := bool(encoding and encoding[0].lower() == "quoted-printable"):
+            del part["Content-Transfer-Encoding"]
         data = part.get_payload(decode=True)
         assert isinstance(data, bytes)
+        data = _unquoted(data) if is_quoted else data
         name = _header_text(part.get_filename(""))
         if any("Base64" in type(defect).__name__ for defect in part.defects):
             self._warnings.append("A part of the mail is damaged or cut short.")

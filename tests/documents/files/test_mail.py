@@ -121,3 +121,9 @@ def test_attached_markdown_keeps_what_is_struck():
 
 def test_an_indented_list_is_not_nested_in_its_first_item():
     assert read("To:\n\nDo:\n    - a\n    - b\n      - c", ".eml") == "Do:\n\n- a\n- b\n  - c"
+
+
+@pytest.mark.parametrize("end", ["\r", "  \n", " \r\n"])
+def test_a_soft_line_break_goes_however_lines_end(end):
+    raw = f"Content-Transfer-Encoding: quoted-printable{end}{end.strip(' ')}Zoë dep={end}ends."
+    assert read(raw, ".eml") == "Zoë depends."

@@ -85,6 +85,7 @@ MARK = '<r><fldChar fldCharType="{}"/></r>'.format
             ),
             "See.",
         ),
+        (para(run("Team", '<b/><sz val="32"/>')) + para(run("Ada", "<b/>")), "# Team\n\nAda"),
         (item("a", 0) + item("b", 0, 2) + item("c", 0), "1. a\n5. b\n6. c"),
         (
             para("It depends on") + para('<r><br type="page"/></r>') + para("Redis, a cache."),

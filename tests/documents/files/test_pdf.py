@@ -119,12 +119,13 @@ def table(rows, *, ruled):
 def test_a_table_keeps_its_rows_and_columns_over_two_pages(ruled):
     header = "Service", "Owner", "Uses"
     first = table(
-        [header, ("Billing", "Ada\nLovelace", "Postgres"), ("Search", "", "Solr")], ruled=ruled
+        [header, ("Billing", "Augusta Ada Byron\nLovelace", "Postgres"), ("Search", "", "Solr")],
+        ruled=ruled,
     )
     assert read(pdf(first, table([header, ("Audit", "Bob", "S3")], ruled=ruled))).split("\n") == [
         "| Service | Owner | Uses |",
         "| --- | --- | --- |",
-        "| Billing | Ada Lovelace | Postgres |",
+        "| Billing | Augusta Ada Byron Lovelace | Postgres |",
         "| Search |  | Solr |",
         "| Audit | Bob | S3 |",
     ]
@@ -267,3 +268,8 @@ def test_a_sidebar_makes_no_table_with_the_text_beside_it():
     side = ("Contact", "Ada Lovelace", "Room 12", "Lisbon")
     page = "".join(text(line, 696 - 10 * at, size=8) for at, line in enumerate(side))
     assert read(pdf(page + lines(*main, x=200))).endswith(f"Lisbon\n\n{' '.join(main)}")
+
+
+def test_lines_that_a_cell_had_no_need_to_wrap_are_separate_values():
+    rows = [("Service", "Uses"), ("Billing", "Redis\nKafka")]
+    assert read(pdf(table(rows, ruled=True))).endswith("| Billing | Redis; Kafka |")

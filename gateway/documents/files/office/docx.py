@@ -21,6 +21,7 @@ _CHARACTERS = {"tab": "\t", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen"
 _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"}
 _SCRIPTS: dict[str, Script] = {"superscript": "super", "subscript": "sub"}
 _LINK_FIELD = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')
+_TITLE = re.compile(r"[^\n~]{1,80}(?<![.,;!])")
 _CODE_STYLES = ("source code", "html preformatted", "preformatted text", "code", "macro")
 # Wingdings' boxes and ticks, and the signs of the Symbol font, by their place in the font.
 _SYMBOLS = {
@@ -67,6 +68,7 @@ class _Reader:
         self._cited: dict[tuple[str, str | None], str] = {}  # each note's label
         self._boxes: list[Block] = []  # what floats beside the paragraph being read
         self._fields: list[bool] = []  # whether each open field has come to its result
+        self._level = 0  # of the last heading that has a style
         self._link = ""  # where the open field leads
         self.has_pictures = bool(package.related(self._main, "image"))
 
@@ -113,10 +115,13 @@ class _Reader:
         if not (text := inline(runs)) or (name.startswith("toc ") and name[4:].isdecimal()):
             return []
         if (level := self._styles.heading_level(element, styles)) is not None:
+            self._level = level
             return [Heading(level, text)]
         depth, marker = self._styles.list_item(element, styles)
         if depth:
             return [Paragraph(text, depth, marker)]
+        if _TITLE.fullmatch(text) and self._styles.looks_like_a_heading(element, styles):
+            return [Heading(self._level + 1, text)]
         if len(cells := _cells(runs)) > 1:
             return [_Tabbed(text, cells=cells)]
         return [paragraph(text)]

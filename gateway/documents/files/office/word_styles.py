@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from gateway.documents.files.office.package import is_on, is_set, value
 
 _BODY_LEVEL = 9
+_HEADING_SIZE = 28  # half-points
 
 
 class Styles:
@@ -60,6 +61,16 @@ class Styles:
         # A program that writes no styles still names Word's own.
         named = value(paragraph, "pPr/pStyle").removeprefix("Heading")
         return int(named) if not styles and named.isdecimal() else None
+
+    def looks_like_a_heading(self, paragraph: Element, styles: list[Element]) -> bool:
+        """Many writers use no styles, and only make the line bold and large."""
+        runs = [run for run in paragraph.iter("r") if run.findtext("t", "").strip()]
+        return bool(runs) and all(
+            is_any_set(one, "b")
+            and (size := value(one.get("sz"), ".")).isdecimal()
+            and int(size) >= _HEADING_SIZE
+            for one in (self.of_run(run, styles) for run in runs)
+        )
 
     def list_item(self, paragraph: Element, styles: list[Element]) -> tuple[int, str]:
         """Its depth and its marker, or 0 and nothing. Each call counts an item."""

@@ -19,6 +19,7 @@ _FIELD = re.compile(r"[A-Z][\w -]{0,24}: ")
 _ENDED = re.compile(r"[.!?:。！？][\"'”’)\]]*\d{0,2}\Z")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]{2}|—.|.—|\w[/–]\Z")
 _FIXED_WIDTH = 0.6  # ems
+_CELL_PADDING = 16  # points
 _LARGER = 1.12
 _LONGEST_HEADING, _LONGEST_BOLD_HEADING = 160, 80
 _WIDEST_PITCH = 2.6  # ems, as in a double-spaced text
@@ -74,12 +75,13 @@ class Flow:
     def __init__(self, usual: Type, hyphens: Hyphens) -> None:
         self._usual, self._hyphens = usual, hyphens
 
-    def cell(self, lines: list[Line]) -> list[Block]:
-        """A cell's lines are wrapped, unless they are a list."""
+    def cell(self, lines: list[Line], width: float = 0) -> list[Block]:
+        """A cell's lines are wrapped, unless they are a list or its width shows otherwise."""
         passages: list[_Passage] = []
         for line in lines:
             last = passages[-1].lines[-1] if passages else None
-            if last and not _ITEM.match(line.text) and line.y - last.y < 1.6 * line.size:
+            is_new = _ITEM.match(line.text) or (last and _stops_short(last, line, width))
+            if last and not is_new and line.y - last.y < 1.6 * line.size:
                 self._extend(passages[-1], line, " ")
             else:
                 passages.append(_Passage([line], Column((), 0), list(line.runs)))
@@ -146,8 +148,9 @@ class Flow:
         if self._is_code(passage.lines[0]) and self._is_code(line):
             return "\n" if pitch < 2 * _WIDEST_PITCH else ""
         word = line.text.partition(" ")[0]
-        room = (line.right - line.left) * (len(word) + 2) / len(line.text)
-        is_full = last.right + room > passage.column.right or _are_flush(passage.lines[-2:], line)
+        is_full = last.right + _first_word(line) > passage.column.right or _are_flush(
+            passage.lines[-2:], line
+        )
         if _ITEM.match(line.text) and (line.text[0] not in "–-(" or is_ended or not is_full):
             is_listed = _ITEM.match(passage.lines[0].text) or not line.text[0].isalnum()
             return " " if is_full and goes_on and not is_listed else ""
@@ -219,6 +222,16 @@ def _paragraph(passage: _Passage, indents: list[float]) -> Paragraph:
     return Paragraph(
         inline(runs[item.end() :]), len(indents), f"{marker}." if marker.isdigit() else "-"
     )
+
+
+def _first_word(line: Line) -> float:
+    """About the room that it would need on the line above."""
+    return (line.right - line.left) * (len(line.text.partition(" ")[0]) + 2) / len(line.text)
+
+
+def _stops_short(line: Line, following: Line, width: float) -> bool:
+    has_room = line.right - line.left + _first_word(following) < width - _CELL_PADDING
+    return has_room and not (following.text[0].islower() or runs_on(line.text, following.text))
 
 
 def _finishes(line: str, following: str, *, is_below: bool) -> bool:

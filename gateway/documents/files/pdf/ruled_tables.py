@@ -1,13 +1,17 @@
 """Tables whose cells are drawn."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from typing import Protocol
 
 from gateway.documents.files.blocks import Block
 from gateway.documents.files.grids import Cell
 from gateway.documents.files.pdf.lines import Box, Glyph, Grid, Line, lines_of
 
-ReadCell = Callable[[list[Line]], list[Block]]
+
+class ReadCell(Protocol):
+    def __call__(self, lines: list[Line], width: float = 0) -> list[Block]: ...
+
 
 _NEAR = 3  # points
 _MOST_CROSSINGS = 4_000_000  # beyond this, the page is a drawing
@@ -96,7 +100,10 @@ def _rows(
     has_unruled_rows = len(ys) <= 3 and len(last) > 1 and min(last) == max(last) > 1
     if len(held) < max(2, len(set(owners.values())) / 4) or has_unruled_rows:
         return []
-    cells = {place: Cell(read_cell(found)) for place, found in lines.items()}
+    cells = {
+        (row, column): Cell(read_cell(found, xs[column + 1] - xs[column]))
+        for (row, column), found in lines.items()
+    }
     return [
         [cells.get(owners[row, column]) or Cell() for column in range(len(xs) - 1)]
         for row in range(len(ys) - 1)
