@@ -27,6 +27,7 @@ _NEXT_IN_A_MAILBOX = re.compile(rb"(?:\A|(?<=\n\n)|(?<=\n\r\n))From \S+ +\w{3} \
 _EMLX = re.compile(rb"\d+ *\r?\n(.*)<\?xml [^<]*<!DOCTYPE plist.*", re.DOTALL)
 _ITEM = re.compile(r"( *)([-*•+]|\d{1,2}[.)]) +(?=\S)")
 _ENCODING = re.compile("quoted-printable|base64", re.IGNORECASE)
+_SURNAME_FIRST = re.compile(r"([^,]+), (?!(?:Inc|Ltd|Jr|Sr|Esq)\b)([^,()]+)")
 _FORWARDED = ("message/rfc822", "message/global")
 _USUAL_HEADERS: tuple[str, ...] = ("From", "To", "Subject", "Date", "MIME-Version", "Content-Type")
 _USUAL_HEADERS += ("Content-Transfer-Encoding",)
@@ -212,11 +213,16 @@ def _header_text(value: str) -> str:
 
 def _people(message: Message, name: str) -> str:
     values = [" ".join(value.split()) for value in _raw(message, name)]
-    people = [
-        f"{_header_text(who)} ({at})" if who else at for who, at in getaddresses(values) if at
-    ]
+    people = [f"{_name(who)} ({at})" if who else at for who, at in getaddresses(values) if at]
     is_sound = people and all("@" in person for person in people)
     return ", ".join(people) if is_sound else _header_text(", ".join(values))
+
+
+def _name(written: str) -> str:
+    """Outlook writes "Berg, Tomas", which in a list of recipients would be two people."""
+    name = _header_text(written)
+    parts = _SURNAME_FIRST.fullmatch(name)
+    return f"{parts[2]} {parts[1]}" if parts and parts[2].istitle() else name
 
 
 def _date(value: str) -> str:

@@ -26,7 +26,7 @@ def test_headers_and_body_are_decoded(encoding, charset, suffix):
     message.set_content(BODY, charset=charset, cte=encoding)
     assert read(message.as_bytes().replace(b"\n", b"\r\n"), suffix).split("\n\n") == [
         "# Café news",
-        "From: Müller, Zoë (z@example.com)\nDate: 2026-03-03 09:30 +0100",
+        "From: Zoë Müller (z@example.com)\nDate: 2026-03-03 09:30 +0100",
         BODY,
     ]
 
@@ -127,3 +127,8 @@ def test_an_indented_list_is_not_nested_in_its_first_item():
 def test_a_soft_line_break_goes_however_lines_end(end):
     raw = f"Content-Transfer-Encoding: quoted-printable{end}{end.strip(' ')}Zoë dep={end}ends."
     assert read(raw, ".eml") == "Zoë depends."
+
+
+@pytest.mark.parametrize("name", ["Acme, Inc.", "Ada Byron, PhD"])
+def test_what_follows_a_name_stays_behind_it(name):
+    assert read(f'From: "{name}" <a@example.com>\n\n', ".eml") == f"From: {name} (a@example.com)"
