@@ -18,11 +18,13 @@ class Heavy(NamedTuple):
     fields: Callable[[], object]
     at_once: int = 1
     status: int = 200
-    is_needed_later: bool = False
+    once: bool = False  # it changes what is stored, so it is sent once and awaited
 
     def body(self) -> bytes:
         """`null` stands for a GET."""
-        return json.dumps(self.fields(), ensure_ascii=False, separators=(",", ":")).encode()
+        if isinstance(fields := self.fields(), bytes):
+            return fields
+        return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def prose(characters: int) -> str:
@@ -73,7 +75,7 @@ HEAVY = [
         "Extract from 2 MB",
         "/v1/graph/extract",
         lambda: {"dataset": "large", "content": prose(MAX_TEXT)},
-        is_needed_later=True,
+        once=True,
     ),
     Heavy(
         "Import 900,000 empty records",
@@ -85,7 +87,7 @@ HEAVY = [
         "Import 120,000 links",
         "/v1/graph/import",
         lambda: {"dataset": "large", "relationships": _links()},
-        is_needed_later=True,
+        once=True,
     ),
     Heavy(
         "Query that graph deeply",
@@ -101,6 +103,18 @@ HEAVY = [
         at_once=4,
     ),
     Heavy("Export it", "/v1/graph/export?dataset=large", lambda: None),
+    Heavy(
+        "Forget the extracted text",
+        "/v1/graph/forget",
+        _on_large(source="text-extraction", reason="benchmark", dry_run=False),
+        once=True,
+    ),
+    Heavy(
+        "Read four HTML files of 3 MB",
+        "/v1/files?source=page.html",
+        lambda: "".join(f"<p>{one}</p>" for one in prose(3_000_000).split("\n\n")).encode(),
+        at_once=4,
+    ),
     Heavy(
         "Respond with 2 million Chinese characters",
         "/v1/respond",

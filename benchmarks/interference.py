@@ -25,7 +25,7 @@ _SECONDS = 15
 _PAUSE_SECONDS = 0.1
 _TIMES, _LEAST_MS = 5, 250
 _TURNS = 2000
-_BOOK = 1_500_000
+_BOOK = 3_900_000
 
 _PROBES: dict[str, tuple[str, dict[str, object]]] = {
     "think": ("/v1/think", {"user": USER, "input": "What does the billing service depend on?"}),
@@ -46,7 +46,7 @@ def rows(wanted: Sequence[str] = ()) -> Iterator[Row]:
             most = [max(_TIMES * ms, _LEAST_MS) for ms in idle]
             # Bodies are made beforehand, since making one would hold up this process's own timing.
             loads = {one.title: partial(_repeat, gateway.port, one, one.body()) for one in HEAVY}
-            loads["Add a book of 1.5 MB"] = partial(_add_a_book, gateway.client, prose(_BOOK))
+            loads["Add a text of 3.9 MB"] = partial(_add_a_book, gateway.client, prose(_BOOK))
             for title, load in loads.items():
                 if not wanted or any(words in title for words in wanted):
                     busy = beside(load)
@@ -82,7 +82,7 @@ def _repeat(port: int, heavy: Heavy, body: bytes) -> None:
 
     def send() -> None:
         while (left := until - time.monotonic()) > 0:
-            patience = None if heavy.is_needed_later else left
+            patience = None if heavy.once else left
             connection = http.client.HTTPConnection("127.0.0.1", port, timeout=patience)
             with closing(connection), suppress(TimeoutError):
                 if body == b"null":
@@ -92,6 +92,8 @@ def _repeat(port: int, heavy: Heavy, body: bytes) -> None:
                 response = connection.getresponse()
                 reply = response.read()
                 assert response.status == heavy.status, (heavy.title, reply[:500])
+            if heavy.once:
+                break
 
     with ThreadPoolExecutor(heavy.at_once) as pool:
         for sending in [pool.submit(send) for _ in range(heavy.at_once)]:
