@@ -42,6 +42,15 @@ def serving(presence: Presence | None) -> Iterator[None]:
         _serving.reset(token)
 
 
+@contextmanager
+def after_a_change() -> Iterator[None]:
+    """For the work that only reports on a stored change. If that is stopped, the change stands."""
+    try:
+        yield
+    except (TimedOut, CallerLeft) as refusal:
+        raise refusal.after("The change itself is stored.", "yes") from None
+
+
 def _presence() -> Presence | None:
     task, presence = _serving.get()
     return presence if task is asyncio.current_task() else None

@@ -100,7 +100,8 @@ async def remove_items(
         )
     try:
         await database.write(release)
-        after = await cognee.raw_graph(dataset, longest)
+        with serving(None):  # a delete that was sent is checked, even if its caller has left
+            after = await cognee.raw_graph(dataset, longest)
     except Refusal as error:
         failure = unchecked("although the item is no longer listed, the graph was not read", error)
         failure.applied = "yes"

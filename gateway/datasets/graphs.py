@@ -12,7 +12,7 @@ from gateway.cognee.failures import TokenRefused, UnknownId
 from gateway.cognee.replies import Dataset
 from gateway.cognee.upstream import ISOLATION_OFF
 from gateway.datasets.scope import MEMORY_DATASET, Datasets, is_visible
-from gateway.deadlines import CallerLeft
+from gateway.deadlines import after_a_change
 from gateway.envelope import Answer, Out
 from gateway.errors import (
     CogneeMissing,
@@ -21,7 +21,6 @@ from gateway.errors import (
     Invalid,
     NotFound,
     Refusal,
-    TimedOut,
     UpstreamError,
 )
 from gateway.gate.action import Action
@@ -199,11 +198,9 @@ class Graphs:
         """Makes one atomic change to the gateway's part, then reads the graph with it."""
         owner = await self.owner_of(request, to_write=True)
         written = await self._database.write(lambda db: write(db, owner))
-        try:
+        with after_a_change():
             view = await self.for_writing(request, owner)
             return await view.read(lambda presenter: use(presenter, written))
-        except (TimedOut, CallerLeft) as refusal:
-            raise refusal.after("The change itself is stored.", "yes") from None
 
     async def _all_in_cognee(self) -> list[View]:
         """One that Cognee fails to give is left out, unless all are."""

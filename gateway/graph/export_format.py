@@ -47,7 +47,9 @@ def _with_optional(field: str) -> ConfigDict:
     def amend(schema: dict[str, Any]) -> None:
         schema["required"] = [name for name in schema["required"] if name != field]
 
-    return RECORD_CONFIG | {"json_schema_extra": amend}
+    config = RECORD_CONFIG.copy()
+    config["json_schema_extra"] = amend
+    return config
 
 
 @with_config(_with_optional("citation"))

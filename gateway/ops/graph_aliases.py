@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from gateway.deadlines import after_a_change
 from gateway.envelope import Answer, Shape, one_of
 from gateway.errors import Conflict, Invalid, NoTarget, NotFound
 from gateway.gate.action import Action
@@ -66,7 +67,8 @@ async def set_alias(call: Call, request: GraphAliasesInput) -> Answer[GraphAlias
     fact = await view.read(lambda presenter: _resolved(presenter, request))
     write = _remove if request.undo else _add
     action = await call.services.database.write(lambda db: write(db, owner, fact))
-    return await view.read(lambda presenter: _answer(presenter, fact, action))
+    with after_a_change():
+        return await view.read(lambda presenter: _answer(presenter, fact, action))
 
 
 def _resolved(presenter: Presenter, request: GraphAliasesInput) -> Fact:

@@ -6,6 +6,7 @@ from sqlite3 import Connection
 
 from pydantic import Field
 
+from gateway.deadlines import after_a_change
 from gateway.envelope import DRY_RUN, Answer, Shape, added_later
 from gateway.errors import Invalid, NoTarget, NotFound
 from gateway.gate.action import Action
@@ -107,7 +108,8 @@ async def forget(call: Call, request: GraphForgetInput) -> Answer[GraphForgetRes
             result, "Nothing was deleted; set `dry_run` to false to delete.", code=DRY_RUN
         )
     erased = await erase_deleted(database, call.report)
-    receipt = await view.read(lambda presenter: _receipt(presenter.index, request, facts))
+    with after_a_change():
+        receipt = await view.read(lambda presenter: _receipt(presenter.index, request, facts))
     receipt.checked += erased
     if receipt.still_in_corrections:
         call.report.warn("Corrections still name it; undo those in `still_in_corrections`.")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from gateway.deadlines import after_a_change
 from gateway.envelope import Answer, Shape, one_of
 from gateway.errors import NotFound
 from gateway.gate.action import Action
@@ -129,7 +130,8 @@ async def add_relationship(
 
     if view:
         known = await call.services.database.write(lambda db: write(db, owner))
-        done = await view.read(lambda presenter: answer(presenter, known))
+        with after_a_change():
+            done = await view.read(lambda presenter: answer(presenter, known))
     else:
         done = await call.graphs.write_then_read(request, write, answer)
     warn_if_unusual(call.report, "relationship", relation, RELATIONS)

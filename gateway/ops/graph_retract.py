@@ -4,6 +4,7 @@ from sqlite3 import Connection
 
 from pydantic import Field
 
+from gateway.deadlines import after_a_change
 from gateway.envelope import DRY_RUN, Answer, Shape
 from gateway.errors import Invalid, NoTarget
 from gateway.gate.action import Action
@@ -109,7 +110,8 @@ async def retract(call: Call, request: GraphRetractInput) -> Answer[GraphRetract
         return store.add(db, owner, found.facts)
 
     changed = await call.services.database.write(lambda db: write(db, owner))
-    hidden = await view.read(lambda presenter: _hidden(presenter.index, found))
+    with after_a_change():
+        hidden = await view.read(lambda presenter: _hidden(presenter.index, found))
     if request.undo and any(hidden):
         call.report.warn("Another retraction still hides some of it; see `/v1/graph/corrections`.")
     as_asked = not any(hidden) if request.undo else all(hidden)

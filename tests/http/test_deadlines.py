@@ -10,7 +10,7 @@ import pytest
 from gateway.computing import checkpoint
 from gateway.graph.cache import item_texts
 from gateway.graph.presenter import Presenter
-from gateway.ops import check, graph_extract
+from gateway.ops import check, graph_aliases, graph_extract, graph_forget, graph_retract
 from tests.support.gateway import PATIENCE, Reply, eventually
 
 CLAIM = {"from": "Atlas", "relation": "uses", "to": "Redis"}
@@ -26,6 +26,14 @@ def calling(gateway, path, fields, headers=""):
     with socket.create_connection(("127.0.0.1", gateway.port)) as connection:
         connection.sendall(head.encode() + body)
         yield
+
+
+def last_audited(gateway):
+    def ended():
+        entry = gateway.get("/v1/audit").result["entries"][0]
+        return entry["outcome"] and (entry["outcome"], entry["applied"])
+
+    return eventually(ended)
 
 
 @pytest.fixture
@@ -67,13 +75,7 @@ def test_a_change_that_is_stopped_before_its_write_is_audited_as_not_applied(
     monkeypatch.setattr(graph_extract, "read_text", endless)
     with calling(lone_gateway, "/v1/graph/extract", {"text": "Atlas uses Redis."}):
         assert endless.started.wait(PATIENCE)
-
-    def ended():
-        entry = lone_gateway.get("/v1/audit").result["entries"][0]
-        return entry if entry["outcome"] else None
-
-    entry = eventually(ended)
-    assert (entry["outcome"], entry["applied"]) == ("G6_E_GATEWAY_CALLER_LEFT", "no")
+    assert last_audited(lone_gateway) == ("G6_E_GATEWAY_CALLER_LEFT", "no")
     assert lone_gateway.get("/v1/graph/export").result["texts"] == []
 
 
@@ -86,6 +88,24 @@ def test_a_change_that_times_out_after_its_write_says_that_it_is_stored(
         reply = gateway.post("/v1/graph/entities", name="Atlas", entity_type="project")
     assert (reply.status, reply.code, reply["applied"]) == (504, "GATEWAY_TIMEOUT", "yes")
     assert "G6_COMPUTE_TIMEOUT" in reply["reason"]
+
+
+@pytest.mark.parametrize(
+    ("operation", "last_step", "fields"),
+    [
+        (graph_forget, "_receipt", {"name": "Redis", "reason": "Wrong.", "dry_run": False}),
+        (graph_retract, "_hidden", {"name": "Redis", "reason": "Wrong.", "dry_run": False}),
+        (graph_aliases, "_answer", {"name": "Redis", "same_as": "Atlas"}),
+    ],
+)
+def test_a_caller_who_leaves_after_a_change_leaves_it_audited_as_applied(
+    lone_gateway, monkeypatch, endless, operation, last_step, fields
+):
+    lone_gateway.post("/v1/graph/relationships", **CLAIM)
+    monkeypatch.setattr(operation, last_step, endless)
+    with calling(lone_gateway, operation.OPERATION.path, fields):
+        assert endless.started.wait(PATIENCE)
+    assert last_audited(lone_gateway) == ("G6_E_GATEWAY_CALLER_LEFT", "yes")
 
 
 def test_a_graph_goes_on_loading_when_its_caller_hangs_up(gateway, monkeypatch):

@@ -67,8 +67,8 @@ def test_json_that_a_route_refuses_is_refused(offering, value):
 
 
 def test_a_text_over_the_sdks_own_limit_is_taken(offering):
-    reply = call(offering, "add", {"dataset": "notes", "text": "word " * 1_000_000}).json()
-    assert reply["result"]["structuredContent"]["result"]["would"]["characters"] == 5_000_000
+    reply = call(offering, "add", {"dataset": "notes", "text": "wörd " * 790_000}).json()
+    assert reply["result"]["structuredContent"]["result"]["would"]["characters"] == 3_950_000
 
 
 def test_the_sdk_the_document_and_large_libraries_wait_until_they_are_used():
