@@ -21,7 +21,7 @@ from gateway.clock import now_ms
 
 REACH = 0.8
 
-_SETS = ("development", "development_2", "held_out", "held_out_2")
+_SETS = ("development", "development_2", "development_3", "held_out", "held_out_2")
 _USERS = ("ada", "bea")
 _FOLDER = Path(__file__).parent / "changes"
 _DAY_MS = 24 * 3600 * 1000

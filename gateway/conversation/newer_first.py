@@ -23,7 +23,8 @@ T = TypeVar("T")
 _MAY_BRING_IN = 3  # only the best few matches can add a text that the question did not find
 _LONGEST_CHAIN = 4
 # A text's cosines with the question and with the match, and the signs below, must add up to this.
-_SAME_THING = 0.72
+_SAME_THING = 0.7
+_RUNNER_UP = 0.6  # the first guess may be wrong, so the next goes ahead of the match too
 _FURTHER = 0.15  # more is asked for a weak match, and for each further step of a chain
 _SIGN_OF_CHANGE, _EVENT, _SAME_KIND_OF_VALUE, _SHARED_WORD = 0.15, 0.12, 0.12, 0.1
 # News may be of something else that was said. Its cosine with that rival counts against it,
@@ -47,7 +48,14 @@ _OPENS_WITH_ANOTHER = re.compile(
     rf"\W*(?:my|our|the|a|\w+['’]s) (?:\w+ )?({'|'.join(sorted(_OTHERS))})s?\b(?! and I\b)",
     re.IGNORECASE,
 )
-_VALUES = {"name": re.compile(r"[a-z,] [A-Z][A-Za-z]"), "number": re.compile(r"\d")}
+_VALUES = {
+    "name": re.compile(r"[a-z,] [A-Z][A-Za-z]"),
+    "number": re.compile(
+        r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+        r"|(?:twen|thir|four|for|fif|six|seven|eigh|nine)(?:teen|ty))\b",
+        re.IGNORECASE,
+    ),
+}
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？\n])")
 
 
@@ -109,15 +117,20 @@ def newer_first(
     for place, match in enumerate(best):
         if match in order:
             continue
+        is_strong = place < _MAY_BRING_IN
         # Each text that is brought in pushes a match out, so only one match may bring any.
-        may_bring_in = place < _MAY_BRING_IN and all(one in best for one in order)
-        chain = [match]
+        among = everything if is_strong and all(one in best for one in order) else best
+        chain, least = [match], _SAME_THING + (0 if is_strong else _FURTHER)
         while len(chain) < _LONGEST_CHAIN:
-            least = _SAME_THING + _FURTHER * (place >= _MAY_BRING_IN or len(chain) > 1)
-            ahead = pairs.ahead_of(chain[0], everything if may_bring_in else best, least)
+            ahead = pairs.ahead_of(chain[0], among, least)
             if ahead is None or ahead in order:
                 break
             chain.insert(0, ahead)
+            least = _SAME_THING + _FURTHER
+        if len(chain) == 2 and among is everything and match.vector is not None:
+            rest = [one for one in among if one not in chain and one not in order]
+            if second := pairs.ahead_of(match, rest, _RUNNER_UP):
+                chain.insert(1, second)
         order += chain
     return [one.value for one in order]
 

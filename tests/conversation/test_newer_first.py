@@ -30,6 +30,13 @@ def test_a_fact_that_changed_twice_comes_newest_first():
 
 
 def test_only_one_match_brings_in_news_since_that_pushes_other_matches_out():
-    matches = [said("My manager is Tom.", 1, 0.7, 1, 0), said("I manage Bo.", 2, 0.6, 0, 1)]
-    news = [said("I report to Aisha now.", 3, 0.4, 1, 0), said("Bo has left.", 4, 0.4, 0, 1)]
+    matches = [said("My manager is Tom.", 1, 0.7, 1, 0), said("I manage Bo.", 0, 0.6, 0, 1)]
+    news = [said("I report to Aisha now.", 3, 0.4, 1, 0), said("Bo has left.", 4, 0.1, 0, 1)]
     assert order(matches, news) == [news[0].value, matches[0].value, matches[1].value]
+
+
+def test_of_two_likely_pieces_of_news_both_go_ahead():
+    manager = said("My manager is Tom.", 1, 0.7, 1, 0, 0)
+    job = said("I joined Contoso.", 2, 0.2, 0.3, 0.5, 0)
+    news = said("I report to Aisha.", 3, 0.25, 0.3, 0, 0.5)
+    assert order([manager], [job, news]) == [job.value, news.value, manager.value]
