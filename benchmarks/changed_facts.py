@@ -8,6 +8,7 @@ nothing, a question about now, one about the past (or nothing), and both facts a
 One user says all of a file, among small talk. A question about now is right if the later text
 comes, and ahead of the earlier one. For a question about the past it is the other way round.
 A second user never says the later texts, and should get the earlier one first of all.
+Each held-out change is also said alone, by a user of its own, among 15 turns of small talk.
 """
 
 import random
@@ -54,6 +55,27 @@ def _measured(client: Client, how: str) -> Iterator[Row]:
         yield from _scored(client, changes, f"{name}, {how}")
         for user in _USERS:
             client.post("/v1/conversations/forget", user=user, reason="A benchmark.", dry_run=False)
+        if name.startswith("held_out"):
+            right = [_is_right_alone(client, f"{name}-{n}", one) for n, one in enumerate(changes)]
+            work, met = (
+                f"Changed turns, each alone, {name}, {how}",
+                sum(right) >= REACH * len(right),
+            )
+            yield Row(work, "", f"now {_share(right)}", str(REACH), met)
+
+
+def _is_right_alone(client: Client, user: str, change: Change) -> bool:
+    chance = random.Random(user)
+    others = [*chance.sample(_lines("small_talk"), 15), [change.distractor, _ANSWERS[0]]]
+    turns = [(chance.randrange(360), said, answer) for said, answer in others]
+    turns += [(300, change.old, _ANSWERS[0]), (60, change.new, _ANSWERS[1])]
+    for days, said, answer in sorted(turns, reverse=True):
+        when = now_ms() - days * _DAY_MS
+        client.post("/v1/respond", user=user, input=said, output=answer, timestamp=when)
+    wait_for_vectors(client, user)
+    context = client.post("/v1/think", user=user, input=change.question)["result"]["context"]
+    found = [turn["input"] for turn in context["related_interactions"]]
+    return _is_ahead(found, change.new, change.old)
 
 
 def _lines(name: str) -> list[list[str]]:
