@@ -2,8 +2,9 @@
 
     python -m benchmarks.add_cpu FOLDER...
 
-Each folder becomes a dataset, under a new `up`. Starting is not counted. It needs Linux, and git's
-history.
+Each folder becomes a dataset, under a new `up`. Starting is not counted. Today's figure includes a
+first question to each dataset, since that makes any vectors that are still missing. The released
+commit has no `ask`. It needs Linux, and git's history.
 """
 
 import argparse
@@ -49,20 +50,27 @@ class Up:
 
     def cpu(self) -> Counter[str]:
         provider, cognee = self.child("gateway.local.provider"), self.child("cognee_server.py")
-        workers = [one.cpu_times()[:4] for one in cognee.children(recursive=True)]
+        models, server = _with_descendants(provider), sum(cognee.cpu_times()[:2])
+        family = _with_descendants(cognee)
         seconds = {
-            "the command": resource.getrusage(resource.RUSAGE_CHILDREN)[:2],
-            "the gateway": psutil.Process(self.gateway.pid).cpu_times()[:4],
-            "the provider": provider.cpu_times()[:4],
-            "Cognee": cognee.cpu_times()[:2],
-            "Cognee's children": [*cognee.cpu_times()[2:4], *map(sum, workers)],
+            "the command": sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]),
+            "the gateway": _with_descendants(psutil.Process(self.gateway.pid)) - models - family,
+            "the provider": models,
+            "Cognee": server,
+            "Cognee's children": family - server,
         }
-        return Counter({name: round(sum(times) * 1000) for name, times in seconds.items()})
+        return Counter({name: round(used * 1000) for name, used in seconds.items()})
+
+
+def _with_descendants(process: psutil.Process) -> float:
+    """CPU seconds, also of the descendants that have ended."""
+    return sum(sum(one.cpu_times()[:4]) for one in (process, *process.children(recursive=True)))
 
 
 @contextmanager
 def up(checkout: Path, home: Path) -> Iterator[Up]:
-    variables = harness.up_variables(home) | {"PYTHONPATH": str(checkout)}
+    variables = harness.up_variables(home)
+    variables |= {"PYTHONPATH": str(checkout), "PYTHONDONTWRITEBYTECODE": ""}
     with harness.up(variables) as gateway:
         yield Up(gateway, variables)
 
@@ -74,11 +82,10 @@ def add(running: Up, folders: Sequence[Path], *, has_ask: bool) -> Cost:
         command = [*_GATEWAY, "add", str(folder), "--dataset", dataset, "--send"]
         environment = os.environ | running.variables
         subprocess.run(command, env=environment, check=True, stdout=sys.stderr)
-    after, ended = running.cpu(), time.monotonic()
     # Vectors that `add` left for the first question to make are part of its cost.
     while has_ask and any(_vectors_missing(running.gateway, name) for name in datasets):
         time.sleep(2)
-        after, ended = running.cpu(), time.monotonic()
+    after, ended = running.cpu(), time.monotonic()
     peak = harness.peak_mb(running.child("gateway.local.provider"))
     after.subtract(before)
     return Cost(after, ended - started, peak)
