@@ -27,7 +27,7 @@ class Layout:
 
     @property
     def location(self) -> Path:
-        """Says where Cognee's folder was when it last ran."""
+        """Says where the home was when Cognee last ran."""
         return self.cognee / "location"
 
     @property

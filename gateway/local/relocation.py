@@ -46,11 +46,14 @@ class _Column:
         folder = root / self.inside
         return f"{folder.as_uri() if self.is_uri else folder}/"
 
-    def roots(self, db: sqlite3.Connection) -> set[Path]:
+    def roots(self, db: sqlite3.Connection, here: Path) -> set[Path]:
         path = re.compile(f"{'file://' * self.is_uri}(/.*)/{self.inside}/", re.DOTALL)
         values = db.execute(f"SELECT {self.name} FROM {self.table}")
         found = {match[1] for (value,) in values if (match := path.match(value or ""))}
-        return {Path(unquote(root) if self.is_uri else root) for root in found}
+        roots = {Path(unquote(root) if self.is_uri else root) for root in found}
+        # The folder may be a link to another disk, and Cognee records where a link leads.
+        target = (here / self.inside).resolve()
+        return {here if root / self.inside == target else root for root in roots}
 
     def move(self, db: sqlite3.Connection, old: Path, new: Path) -> None:
         db.execute(
@@ -84,8 +87,10 @@ def find_move(layout: Layout, choice: ModelChoice) -> Move | None:
     former = {root for root in recorded if not outside or root.name == layout.cognee.name}
     if "DATA_ROOT_DIRECTORY" in outside:
         former.discard(Path(choice.settings["DATA_ROOT_DIRECTORY"]).resolve().parent)
-    if outside and layout.location.exists():
-        former.add(Path(layout.location.read_text(errors="surrogateescape")))
+    if last_home := _last_home(layout):
+        _refuse_shared_folders(layout, last_home)
+        if outside:
+            former.add(last_home.cognee)
     if not (former := former - {here}):
         return None
     move = Move(sorted(former), was_used_here=here in recorded)
@@ -113,8 +118,27 @@ def relocate(layout: Layout, choice: ModelChoice) -> Move | None:
             for old in move.former:
                 for column in (_TEXTS, _UPLOADS, _VECTORS):
                     column.move(db, old, here)
-    write_private(layout.location, bytes(here))
+    write_private(layout.location, bytes(layout.home.resolve()))
     return move
+
+
+def _last_home(layout: Layout) -> Layout | None:
+    """The home that Cognee's folder last ran in, if it was another."""
+    if not layout.location.exists():
+        return None
+    home = Path(layout.location.read_text(errors="surrogateescape"))
+    return None if home.resolve() == layout.home.resolve() else Layout(home)
+
+
+def _refuse_shared_folders(layout: Layout, other: Layout) -> None:
+    for inside in ("", _TEXTS.inside, _VECTORS.inside):
+        ours = layout.cognee / inside
+        if (other.cognee / inside).resolve() == ours.resolve():
+            raise CannotUseHome(
+                f"{layout.home} shares {ours.resolve()} with {other.home} through a link, so a "
+                "write to one would change both.",
+                "Copy the home again with `cp -RL`, which follows links, or remove one of the two.",
+            )
 
 
 def _stores_outside(choice: ModelChoice) -> list[str]:
@@ -132,7 +156,7 @@ def _recorded_roots(layout: Layout) -> set[Path]:
         # A first start that was cut short may have made only some.
         tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
         columns = [column for column in (_TEXTS, _VECTORS) if column.table in tables]
-        return {root for column in columns for root in column.roots(db)}
+        return {root for column in columns for root in column.roots(db, layout.cognee.resolve())}
 
 
 @contextmanager

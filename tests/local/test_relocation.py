@@ -68,6 +68,13 @@ def test_a_home_that_is_reached_through_a_link_has_not_moved(tmp_path):
     assert relocate(Layout(tmp_path / "link"), ModelChoice()) is None
 
 
+def test_texts_that_are_linked_to_another_disk_are_no_sign_of_a_move(tmp_path):
+    home, disk = tmp_path / "home", tmp_path / "disk"
+    record(home, (rows_of(disk)[0], rows_of(home)[1]))
+    (home / "cognee/data").symlink_to(disk / "cognee/data")
+    assert relocate(Layout(home), ModelChoice()) is None
+
+
 def test_a_copy_that_an_older_release_has_run_on_is_noticed(tmp_path):
     record(tmp_path, rows_of(tmp_path / "original"))
     record(tmp_path, (rows_of(tmp_path)[0], []))
@@ -81,6 +88,22 @@ def test_a_copy_made_of_hard_links_is_refused(tmp_path):
     with pytest.raises(SetupError, match=r"hard links.*Copy it again"):
         relocate(Layout(tmp_path / "b"), ModelChoice())
     assert recorded(tmp_path / "a") == rows_of(tmp_path / "a")
+
+
+@pytest.mark.parametrize("linked", ["cognee", "cognee/data", "cognee/system"])
+def test_a_copy_that_links_to_the_originals_data_is_refused_but_a_move_is_not(tmp_path, linked):
+    home, copy = tmp_path / "a", tmp_path / "b"
+    record(home, ([], []))
+    (home / "cognee/data").mkdir()
+    (home / linked).rename(tmp_path / "disk")
+    (home / linked).symlink_to(tmp_path / "disk")
+    relocate(Layout(home), ModelChoice())
+    shutil.copytree(home, copy, symlinks=True)
+    with pytest.raises(SetupError, match=r"through a link.*cp -RL"):
+        relocate(Layout(copy), ModelChoice())
+    assert doctor(copy).state == "failed" and doctor(home).state == "ok"
+    shutil.rmtree(home)
+    assert doctor(copy).state == "ok"
 
 
 @pytest.mark.parametrize("line", ["DB_PROVIDER=postgres", "SYSTEM_ROOT_DIRECTORY=/srv/cognee"])

@@ -20,7 +20,9 @@ def check_home(settings: Settings) -> Finding:
     except (SetupError, OSError) as error:
         return Finding("home", "failed", str(error), "Mend that file; `up` cannot start before.")
     if move is None:
-        return Finding("home", "ok", f"Cognee's records point into {layout.cognee}.")
+        return Finding(
+            "home", "ok", "There is no sign that it was moved or copied since it last ran."
+        )
     detail = f"It was moved or copied: Cognee's records still point into {move.places}."
     fix = "Run `g6-gateway up`, which points them here. Start no other Cognee on it before that."
     return Finding("home", "warning", detail, fix)
