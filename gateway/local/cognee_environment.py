@@ -1,5 +1,6 @@
 """The whole of the environment that Cognee is started with."""
 
+import re
 from urllib.parse import quote
 
 from gateway.errors import SetupError
@@ -37,6 +38,17 @@ _FIXED = {
     "PYTHON_DOTENV_DISABLED": "1",
     "LITELLM_MODE": "PRODUCTION",
 }
+# For a language model on Ollama's port. `cognee.env` may change these too.
+_OLLAMA = {
+    "LLM_TEMPERATURE": "0",  # Cognee would send none, which Ollama takes for 1
+    # The size of a chunk. Ollama's default context of 4,096 tokens must also hold Cognee's
+    # instructions and the reply, and Ollama cuts a longer prompt without an error.
+    "EMBEDDING_MAX_COMPLETION_TOKENS": "512",
+    "LLM_ENFORCES_SCHEMA": "true",  # read by cognee_tuning.py
+    # For each call. A build sends many at once, and they wait their turn in Ollama.
+    "REQUEST_TIMEOUT": "3600",
+}
+_OLLAMA_ENDPOINT = re.compile(r"https?://[^/]+:11434(/|$)", re.IGNORECASE)
 _ADDRESS = ("HTTP_API_HOST", "HTTP_API_PORT")
 _SECRETS = ("JWT", "RESET_PASSWORD_TOKEN", "VERIFICATION_TOKEN")
 
@@ -82,6 +94,8 @@ def cognee_environment(
         environment |= _bundled_llm(endpoint, credentials.models_key)
     elif "LLM_ENDPOINT" in choice.settings:
         environment["LLM_API_KEY"] = "none"  # Cognee wants one even for a server that does not
+    if _OLLAMA_ENDPOINT.match(choice.settings.get("LLM_ENDPOINT", "")):
+        environment |= _OLLAMA
     if not choice.own_embeddings:
         environment |= _bundled_embeddings(endpoint, credentials.models_key)
         if not choice.gliner:
@@ -90,7 +104,7 @@ def cognee_environment(
         environment["EMBEDDING_API_KEY"] = "none"  # or Cognee sends one server's key to the other
     environment |= choice.settings | _FIXED
     # A proxy named in cognee.env is for the person's provider, never for this machine.
-    direct = ("127.0.0.1", "localhost", choice.settings.get("NO_PROXY"))
+    direct = ("127.0.0.1", "localhost", "host.docker.internal", choice.settings.get("NO_PROXY"))
     return environment | {"NO_PROXY": ",".join(filter(None, direct))}
 
 

@@ -7,6 +7,7 @@ import asyncio
 import functools
 import importlib
 import logging
+import os
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
@@ -27,11 +28,14 @@ _GROUP_CHARACTERS = 100_000  # a few seconds of embedding, far within Cognee's t
 def tuned(app: App, *, bundled_extractor: bool, bundled_embeddings: bool) -> App:
     _drop_unwanted_log_records()
     _delete_files_under_any_folder()
+    _follow_a_moved_pgvector()
     _group_checkpoints()
+    if os.environ.get("LLM_ENFORCES_SCHEMA", "").lower() in ("true", "1"):
+        _send_schemas()
     if bundled_extractor:
         _skip_date_hints()
     if bundled_extractor and bundled_embeddings:
-        _embed_only_extracted_edges()
+        _embed_fewer_edges()
     if bundled_embeddings:
         _group_vector_writes()
         return _marking_queries(app)
@@ -153,7 +157,7 @@ def _group_vector_writes() -> None:
     adapter.create_data_points = grouped
 
 
-def _embed_only_extracted_edges() -> None:
+def _embed_fewer_edges() -> None:
     """Two in three edges only say that a chunk mentions a name, or what type a name has.
 
     They stay in the graph, and both of their ends have vectors.
@@ -161,12 +165,11 @@ def _embed_only_extracted_edges() -> None:
     storage = _names(_STORAGE)
     index = storage["index_graph_edges"]
 
-    def is_extracted(properties: dict[str, Any]) -> bool:
-        text = properties["edge_text"]
-        return "relationship_type" in properties and not text.startswith("Document chunk mentions")
+    def says_more(relation: str, text: str) -> bool:
+        return relation != "is_a" and not text.startswith("Document chunk mentions")
 
     storage["index_graph_edges"] = lambda edges, **options: index(
-        [edge for edge in edges if is_extracted(edge[3])], **options
+        [edge for edge in edges if says_more(edge[2], edge[3]["edge_text"])], **options
     )
 
 
@@ -190,6 +193,32 @@ def _delete_files_under_any_folder() -> None:
         await remove(db, location)
 
     adapter.remove_data_file_if_unreferenced = remove_if_unreferenced
+
+
+def _follow_a_moved_pgvector() -> None:
+    """Cognee goes on using the address that the server had when each dataset was made."""
+    config = _names(f"{_DATABASES}.vector")["get_vectordb_config"]()
+    if config.vector_db_provider != "pgvector":
+        return
+    handlers = _names(f"{_DATABASES}.dataset_database_handler")
+    handler = handlers["supported_dataset_database_handlers"]["pgvector"]["handler_instance"]
+    resolve = handler.resolve_dataset_connection_info
+    address = {"host": config.vector_db_host, "port": config.vector_db_port}
+
+    async def resolve_by_settings(record: Any) -> Any:
+        record.vector_database_connection_info.update(address)
+        return await resolve(record)
+
+    handler.resolve_dataset_connection_info = staticmethod(resolve_by_settings)
+
+
+def _send_schemas() -> None:
+    """For a model that LiteLLM does not list, Cognee only describes the reply's shape in words.
+
+    A small model then repeats that description, which passes for a graph with nothing in it.
+    """
+    framework = "cognee.infrastructure.llm.structured_output_framework"
+    _names(f"{framework}.litellm_native.native_adapter")["_supports_native_schema"] = lambda _: True
 
 
 def _skip_date_hints() -> None:

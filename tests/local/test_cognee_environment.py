@@ -51,6 +51,24 @@ def test_one_servers_key_is_not_lent_to_another(tmp_path):
     assert given["EMBEDDING_API_KEY"] == "none"
 
 
+@pytest.mark.parametrize("host", ["127.0.0.1", "[::1]", "host.docker.internal"])
+def test_ollama_gets_a_temperature_and_chunks_that_fit_its_context(tmp_path, host):
+    ollama = {"LLM_ENDPOINT": f"http://{host}:11434/v1", "EMBEDDING_MODEL": "nomic-embed-text"}
+    given = environment(tmp_path, **ollama)
+    assert (given["LLM_TEMPERATURE"], given["EMBEDDING_MAX_COMPLETION_TOKENS"]) == ("0", "512")
+    assert environment(tmp_path, **ollama, LLM_TEMPERATURE="0.3")["LLM_TEMPERATURE"] == "0.3"
+
+
+@pytest.mark.parametrize("endpoint", ["https://models.example.com/v1", "http://a:4000/b:11434/"])
+def test_other_servers_get_no_temperature_since_some_models_refuse_one(tmp_path, endpoint):
+    assert "LLM_TEMPERATURE" not in environment(tmp_path, LLM_ENDPOINT=endpoint)
+
+
+def test_the_persons_proxy_is_not_used_for_this_machine_or_a_containers_host(tmp_path):
+    direct = environment(tmp_path, NO_PROXY="theirs")["NO_PROXY"].split(",")
+    assert {"127.0.0.1", "host.docker.internal", "theirs"} <= set(direct)
+
+
 def test_secrets_are_generated_for_each_home_and_kept(tmp_path):
     first, again, other = (
         environment(tmp_path / home)["FASTAPI_USERS_JWT_SECRET"] for home in "aab"
