@@ -4,7 +4,7 @@ What is retracted is taken out of the settled network, and put back before each 
 no search has anything to skip.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from gateway.graph.aliases import AliasedNames, Pair
 from gateway.graph.elements import MENTIONED_WITH, Link, Node
@@ -15,6 +15,9 @@ from gateway.text.names import name_key
 from gateway.text.relations import is_mutual, sense
 
 _ID = "name:"
+
+# Of the links between an entity and one other, those that say a relation in any words.
+Saying = Callable[[list[Link], Node, str], list[Link]]
 
 
 def name_by_key(key: str) -> str:
@@ -96,7 +99,7 @@ class Corrections:
             node.changed()
         self._reset()
 
-    def settle(self, namesakes: Mapping[str, list[Node]]) -> bool:
+    def settle(self, namesakes: Mapping[str, list[Node]], saying: Saying) -> bool:
         """Whether any name may now stand for something else."""
         self._namesakes = namesakes
         aliases = [fact for fact in self.facts.values() if fact.kind == "alias"]
@@ -110,7 +113,7 @@ class Corrections:
         self._network.settle()
         for fact in self.facts.values():
             if fact.kind == "retraction":
-                self._retract(fact)
+                self._retract(fact, saying)
             elif fact.relation == SAME_AS:
                 self._note_join(fact)
             else:
@@ -146,7 +149,7 @@ class Corrections:
             for start, end in zip(ones, others, strict=False):
                 self._add_detour(start.id, end.id, fact)
 
-    def _retract(self, fact: Fact) -> None:
+    def _retract(self, fact: Fact, saying: Saying) -> None:
         first, last = fact.names
         if not fact.relation:
             self.retracted_names.setdefault(self.canonical(first), []).append(fact)
@@ -162,10 +165,16 @@ class Corrections:
                 if fact.relation == MENTIONED_WITH:
                     self._touch(start.id, fact)
                     self._touch(end.id, fact)
-                for link in self.links_between(start, end):
-                    if means(link.relation, fact.relation, forwards=link.start == start.id):
-                        self.hidden_links[link] = fact
-                        self.in_effect.add(fact.id)
+                between = self.links_between(start, end)
+                # Only another wording needs the sentences, which take long to find.
+                if not all(
+                    means(link.relation, fact.relation, forwards=link.start == start.id)
+                    for link in between
+                ):
+                    between = saying(between, start, fact.relation)
+                for link in between:
+                    self.hidden_links[link] = fact
+                    self.in_effect.add(fact.id)
 
     def _hide(self) -> None:
         if not (self.hidden_nodes or self.hidden_links):

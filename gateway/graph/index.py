@@ -1,9 +1,11 @@
 """One graph in memory: what Cognee drew, what its items say, and the gateway's part."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from sqlite3 import Connection
 
 from gateway.cognee.conflicts import DisputedFact
+from gateway.graph import twins
 from gateway.graph.cognee_part import CogneePart, DrawnEntity, DrawnLink
 from gateway.graph.common_nouns import is_passable
 from gateway.graph.corpus import Corpus, StoredText
@@ -220,6 +222,6 @@ class Index:
         self.corpus.changed()
 
     def _settle(self) -> None:
-        if self.corrections.settle(self.namesakes):
+        if self.corrections.settle(self.namesakes, partial(twins.saying, self)):
             self.corpus.changed()
         self._passable, self._onward, self._disputed = {}, {}, None

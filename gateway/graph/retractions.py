@@ -54,7 +54,11 @@ def of_link(presenter: Presenter, names: LinkNames, reason: str) -> Retraction:
         found.links += links
         found.beside += (link for link in between if link not in links)
         held |= dict.fromkeys(spelt for link in links for spelt in _spellings(index, link, start))
-        if relation == MENTIONED_WITH:
+        # The rules' name for it may be wider, and once the text has gone nothing ties the two.
+        is_reworded = links and not any(
+            means(link.relation, relation, forwards=link.start == start.id) for link in links
+        )
+        if relation == MENTIONED_WITH or is_reworded:
             held[stored_name(index, start), relation, stored_name(index, end)] = None
     if not held:
         raise NotFound(
@@ -82,7 +86,9 @@ def undoing_link(index: Index, names: LinkNames) -> Retraction:
     for start, end in product(corrections.entities(first), corrections.entities(last)):
         links = twins.saying(index, corrections.links_between(start, end), start, relation)
         found.links += (link for link in links if link in corrections.hidden_links)
-        wordings += ((link.relation, link.start == start.id) for link in links)
+        for link in links:
+            said = link.relation, *twins.wordings(index, link)
+            wordings += ((one, link.start == start.id) for one in said)
     ends = corrections.canonical(first), corrections.canonical(last)
     for fact in corrections.retracted_pairs.get(frozenset(ends), ()):
         is_forwards = corrections.canonical(fact.names[0]) == ends[0]

@@ -4,23 +4,30 @@ Of "Atlas uses Redis", a model draws `uses` and the gateway's rules draw `refere
 """
 
 from collections.abc import Iterator
+from typing import Protocol
 
+from gateway.graph.corpus import Corpus
 from gateway.graph.corrections import means
 from gateway.graph.elements import Link, Node
-from gateway.graph.index import Index
 
 # A wording, and whether its subject is the start that was asked about.
 _Wording = tuple[str, bool]
 
 
-def saying(index: Index, links: list[Link], start: Node, relation: str) -> list[Link]:
+class _Graph(Protocol):
+    corpus: Corpus
+
+    def ends_of(self, link: Link) -> tuple[Node, Node]: ...
+
+
+def saying(index: _Graph, links: list[Link], start: Node, relation: str) -> list[Link]:
     """Of the links between `start` and one other entity, those that say `relation`."""
 
     def is_among(wording: _Wording, wanted: list[_Wording]) -> bool:
         return any(means(wording[0], one, forwards=wording[1] == way) for one, way in wanted)
 
     drawn = {link: (link.relation, link.start == start.id) for link in links}
-    read = {link: [(one, drawn[link][1]) for one in _wordings(index, link)] for link in links}
+    read = {link: [(one, drawn[link][1]) for one in wordings(index, link)] for link in links}
     wanted = [(relation, True)]
     wanted += [one for link in links if is_among(drawn[link], wanted) for one in read[link]]
     return [
@@ -32,7 +39,7 @@ def saying(index: Index, links: list[Link], start: Node, relation: str) -> list[
     ]
 
 
-def _wordings(index: Index, link: Link) -> Iterator[str]:
+def wordings(index: _Graph, link: Link) -> Iterator[str]:
     """Of the sentences from which the rules drew it."""
     corpus, known = index.corpus, index.corpus.known
     starts, ends = (known.same_as(node.name_key) for node in index.ends_of(link))

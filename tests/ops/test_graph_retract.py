@@ -150,3 +150,31 @@ def test_a_users_corrections_are_their_own_and_go_with_them(tools):
     assert tools.get("/v1/graph/corrections", user="ada").result["total"] == 1
     tools.post("/v1/conversations/forget", user="ada", reason="Asked.", dry_run=False)
     assert tools.get("/v1/graph/corrections", user="ada").result["total"] == 0
+
+
+@pytest.mark.parametrize("retracted", ["uses", "references"])
+@pytest.mark.parametrize("undone", ["uses", "references"])
+def test_declaring_the_sentences_own_wording_does_not_bring_a_link_back(notes, retracted, undone):
+    notes.put("Atlas uses Redis.")
+    notes.retract("Atlas", retracted, "Redis")
+    ends = {"from": "Atlas", "to": "Redis"}
+    assert notes.post("relationships", **ends, relation="uses").warns("stays hidden")
+    assert notes.way("Atlas", "Redis") is None
+    assert not notes.post("relationships", **ends, relation="calls").warns("stays hidden")
+    assert notes.retract("Atlas", undone, "Redis", undo=True).result["receipt"]["checked"]
+    assert listed(notes) == []
+
+
+def test_a_wording_stays_retracted_when_its_text_goes_or_comes(notes):
+    (item,) = notes.put("Atlas uses Redis.")
+    notes.retract("Atlas", "uses", "Redis")
+    notes.delete(item)
+    for start in ("Atlas", "Borealis"):
+        notes.post("relationships", from_entity=start, relation="uses", to="Redis")
+    assert notes.way("Atlas", "Redis") is None
+
+    notes.retract("Borealis", "uses", "Redis")
+    notes.put("Borealis uses Redis.")
+    assert notes.way("Borealis", "Redis") is None
+    notes.put("Borealis calls Redis.")
+    assert notes.way("Borealis", "Redis") == ["references"]
