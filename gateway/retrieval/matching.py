@@ -1,11 +1,12 @@
 """How well each snippet has each of a question's terms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
 import numpy as np
 
+from gateway.retrieval.other_names import OtherName
 from gateway.retrieval.question import Question
 from gateway.retrieval.snippet_index import Numbers, Scores, SnippetIndex
 from gateway.text.names import is_unspaced
@@ -17,6 +18,7 @@ _SATURATION, _LENGTH_SHARE, _USUAL_LENGTH = 0.6, 0.4, 40
 _PARTIAL = 0.6
 _SHORTEST_PREFIX, _SHORTEST_STEM, _MOST_LONGER = 4, 5, 20
 _IN_A_HEADING, _IN_MARKUP = 0.7, 0.2
+_BY_ANOTHER_NAME = 1 / (1 + _SATURATION)  # as one use in a snippet of the usual length
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,9 @@ class Matches:
     A term counts in the snippet itself, in the headings above it and in its source's name.
     """
 
-    def __init__(self, index: SnippetIndex, question: Question) -> None:
+    def __init__(
+        self, index: SnippetIndex, question: Question, other_names: Sequence[OtherName] = ()
+    ) -> None:
         size, terms = len(index.snippets), question.terms
         self.table = np.zeros((len(terms), size), dtype=np.float32)
         joined = _joined(index, question)
@@ -59,6 +63,8 @@ class Matches:
             for form, share in forms:
                 under = index.in_headings(form)
                 row[under] += (1 - row[under]) * share * _IN_A_HEADING
+            for other in (one.snippets for one in other_names if term in one.terms):
+                row[other] = np.maximum(row[other], _BY_ANOTHER_NAME)
         having = np.array([np.count_nonzero(row > 0) for row in self.table]).astype(np.float32)
         in_titles = frozenset(term for term in terms if len(index.texts_titled_with(term)))
         self.counts = Counts(int(index.alive.sum()), having, in_titles)

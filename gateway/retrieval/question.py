@@ -17,7 +17,7 @@ _TYPED_WORD = regex.compile(
 )
 _CLITIC = regex.compile(r"(?:n['’]t|['’](?:s|m|d|re|ve|ll))\Z", regex.IGNORECASE)
 _MOST_TERMS = 96
-_LONGEST_NAME = 14
+LONGEST_NAME = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ class Question:
         self.name_keys = {
             key
             for start in range(len(folded))
-            for key in accumulate(folded[start : start + _LONGEST_NAME])
+            for key in accumulate(folded[start : start + LONGEST_NAME])
         }
 
     @property

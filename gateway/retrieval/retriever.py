@@ -12,6 +12,7 @@ from gateway.graph.presenter import Presenter
 from gateway.retrieval.embedder import EmbedderClient
 from gateway.retrieval.excerpts import Excerpt, cite, within
 from gateway.retrieval.matching import Counts, Matches
+from gateway.retrieval.other_names import other_names
 from gateway.retrieval.question import Question
 from gateway.retrieval.ranking import Ranking
 from gateway.retrieval.semantic_search import Semantics
@@ -62,7 +63,8 @@ class Retriever:
 
     def survey(self, presenter: Presenter, question: Question, semantics: Semantics) -> Survey:
         index, similarity, _ = self._follow(presenter, semantics)
-        return Survey(Matches(index, question).counts, highest(similarity.cosines))
+        others = list(other_names(presenter.index.corrections, index, question))
+        return Survey(Matches(index, question, others).counts, highest(similarity.cosines))
 
     def retrieve(
         self,
@@ -74,7 +76,8 @@ class Retriever:
     ) -> Retrieved:
         """`survey` is of all the graphs that are asked, if there are several."""
         graph, (index, similarity, missing) = presenter.index, self._follow(presenter, semantics)
-        matches = Matches(index, question)
+        others = list(other_names(graph.corrections, index, question))
+        matches = Matches(index, question, others)
         counts, cosines = (survey.counts, survey.cosines) if survey else (matches.counts, None)
         if not is_on_topic(index, question, matches, counts, similarity.cosines.max(initial=0)):
             return Retrieved([], False, counts, missing, set())
@@ -83,6 +86,7 @@ class Retriever:
         excerpts, truncated = within(chosen, characters, question)
         truncated |= ranking.has_too_many
         names = question.name_keys | {name_key(one.via) for one in excerpts if one.via}
+        presenter.shaped_by(alias for other in others for alias in other.aliases)
         cite(presenter, excerpts, names)
         return Retrieved(excerpts, truncated, counts, missing, presenter.origins)
 

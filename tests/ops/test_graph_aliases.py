@@ -117,3 +117,19 @@ def test_a_bad_alias_is_refused_and_stores_nothing(notes, fields, code):
     assert reply.code == code
     assert reply.status != 404 or reply.result["nearest"] == ["Postgres"]
     assert notes.get("export").result["corrections"] == []
+
+
+@pytest.mark.parametrize("name", ["PG", "the big warehouse", "大象"])
+def test_ask_finds_the_passages_that_use_another_name(notes, fake, name):
+    notes.put(*APART)
+    fake.dataset("other").put("Borealis calls Kafka.")
+
+    def ask(**where):
+        return notes.gateway.post("/v1/ask", question=f"And {name}?", **where)
+
+    assert ask(dataset="notes").result["unmatched"]
+    notes.post("aliases", name=name, same_as="Postgres")
+    for reply in (ask(dataset="notes"), ask()):
+        assert (reply.result["passages"][0]["quote"], reply.result["unmatched"]) == (APART[0], [])
+        assert [link["to"] for link in reply.result["links"]] == ["Postgres"]
+        assert reply.warns("Corrections")
