@@ -63,7 +63,7 @@ def draw(
         )
         drawn = reply.result
         if not drawn["node_count"]:
-            why = *reply.envelope["warnings"], *dataset_hint(remote, reply)
+            why = *reply.warnings, *dataset_hint(remote, reply)
             raise Failure("The graph is empty, so nothing was written.", Exit.NOT_FOUND, *why)
     if form == "svg":
         drawn.update(format=form, content=_svg(drawn["content"]))

@@ -68,7 +68,7 @@ def query(
         found = reply.result
         if not found["entities"]:
             nearest = [f"Nearest: {', '.join(found['suggestions'])}"] * bool(found["suggestions"])
-            notes = *nearest, *reply.envelope["warnings"], *dataset_hint(remote, reply)
+            notes = *nearest, *reply.warnings, *dataset_hint(remote, reply)
             status = Exit.UNREACHABLE if lacks_cognee(reply) else Exit.NOT_FOUND
             failure = Failure(in_our_terms(reply.reason), status, *notes)
             failure.document = reply.envelope

@@ -29,8 +29,10 @@ _ARGUMENTS = {
     "`top_k`": "--top-k",
     "`max_nodes`": "--max-nodes",
     "result.candidates": "these",
+    "; `corrections` says why": "",
     " Set `dataset` to one that the `datasets` evidence names.": "",
 }
+_SEE_CORRECTIONS = "; the `corrections` evidence has them."
 _BY_CODE = {
     errors.NotFound.code: Exit.NOT_FOUND,
     errors.Ambiguous.code: Exit.INVALID,
@@ -56,6 +58,16 @@ class Reply:
     def reason(self) -> str:
         return str(self.envelope["reason"])
 
+    @property
+    def warnings(self) -> list[str]:
+        """A terminal shows no evidence, so the corrections are spelt out."""
+        shaping = self.evidence("corrections")
+        lines = list(map(_correction_line, shaping.get("applied", ())))
+        if (more := shaping.get("count", 0) - len(lines)) > 0:
+            lines.append(f"and {more:,} more")
+        spelt_out = f": {'; '.join(lines)}."
+        return [one.replace(_SEE_CORRECTIONS, spelt_out) for one in self.envelope["warnings"]]
+
     def evidence(self, kind: str) -> Json:
         return next((entry for entry in self.envelope["evidence"] if entry["kind"] == kind), {})
 
@@ -63,7 +75,7 @@ class Reply:
         print_json(self.envelope)
 
     def warn(self) -> None:
-        for warning in self.envelope["warnings"]:
+        for warning in self.warnings:
             warn(warning)
 
 
@@ -185,6 +197,17 @@ def candidate_line(candidate: Json) -> str:
     return f"{candidate['id']}  {candidate['label']}{kind}{beside and f', linked to {beside}'}"
 
 
+def _correction_line(record: Json) -> str:
+    if "same_as" in record:
+        return f"{record['name']} is {record['same_as']}"
+    if "distinct_from" in record:
+        return f"{record['name']} is not {record['distinct_from']}"
+    hidden = record.get("name") or " ".join(
+        (record["from_entity"], record["relationship"].replace("_", " "), record["to_entity"])
+    )
+    return f'"{hidden}" is retracted ({record["reason"]})'
+
+
 def in_our_terms(reason: str) -> str:
     for field, word in _ARGUMENTS.items():
         reason = reason.replace(field, word)
@@ -202,10 +225,11 @@ def _notes(reply: Reply) -> list[str]:
     if nearest := result.get("nearest"):
         notes.append(f"Nearest: {', '.join(map(str, nearest))}")
     notes += map(candidate_line, result.get("candidates", ()))
+    notes += map(_correction_line, result.get("corrections", ()))
     if said := result.get("upstream_error"):
         notes.append(f"Cognee said: {said}")
     if result.get("allow_with") and result.get("decision") == "block":
         notes += ["To allow it, gate.toml would need:", *result["allow_with"].split("\n")]
     if reply.envelope["code"] == errors.Unauthorized.code:
         notes.append("This command takes its key from G6_CLIENT_KEY.")
-    return [*notes, *reply.envelope["warnings"]]
+    return [*notes, *reply.warnings]

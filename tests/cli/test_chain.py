@@ -89,3 +89,22 @@ def test_add_chain_and_forget_on_a_real_cognee(command_for, real_gateway, write)
     forgotten = g6("forget", *dataset, "--source", "notes/team.md", "--reason", "left", "--send")
     assert "Deleted 1 item" in forgotten.stdout
     assert g6(*ends).exit_code == 3
+
+
+def test_the_corrections_behind_an_answer_or_a_refusal_are_spelt_out(g6, gateway):
+    for end in ("Ledger", "Junk", "Vault"):
+        declare(gateway, "Billing", end)
+    link = {"from": "Billing", "relation": "depends_on", "to": "Vault"}
+    gateway.post("/v1/graph/aliases", name="Books", same_as="Ledger")
+    gateway.post("/v1/graph/retract", name="Junk", reason=NASTY, dry_run=False)
+    gateway.post("/v1/graph/retract", **link, reason="Moved", dry_run=False)
+    for command, said in (
+        (("chain", "Billing", "Books"), "Corrections shaped this answer: Books is Ledger."),
+        (("chain", "Billing", "Vault"), '"Billing depends on Vault" is retracted (Moved)'),
+        (("chain", "Billing", "Junk"), '"Junk" is retracted ('),
+        (("query", "Junk"), '"Junk" is retracted ('),
+        (("draw",), "Books is Ledger; "),
+    ):
+        shown = g6(*command).stderr
+        assert said in shown and "`corrections`" not in shown
+        assert not CONTROLS.search(shown)
