@@ -172,7 +172,13 @@ class InDataset(Input):
 
 
 def _from_base64(given: object) -> object:
-    return b64decode(given, validate=True) if isinstance(given, str) else given
+    """The `base64` command and MIME break it into lines."""
+    if not isinstance(given, str):
+        return given
+    try:
+        return b64decode(given.replace("\r", "").replace("\n", ""), validate=True)
+    except ValueError:
+        raise ValueError("give the file's bytes in base64, not its path, URL or text") from None
 
 
 class Upload(Input):

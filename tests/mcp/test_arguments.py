@@ -1,4 +1,5 @@
 import json
+from base64 import encodebytes
 
 import pytest
 
@@ -38,3 +39,13 @@ def test_what_was_decoded_is_held_to_the_limit_on_nesting():
 
 def test_an_empty_cursor_is_none():
     assert read_delivery({"cursor": "", "query": "x"}).cursor is None
+
+
+def test_a_files_base64_may_be_in_lines_and_a_path_is_refused():
+    content = b"Ada owns Atlas. " * 20
+    lines = encodebytes(content).decode()
+    for file in (lines, lines.replace("\n", "\r\n")):
+        assert read("files", file=file).file == content
+    for file in ("/tmp/report.pdf", "Ada owns Atlas", "café"):
+        with pytest.raises(Invalid, match="not its path"):
+            read("files", file=file)
