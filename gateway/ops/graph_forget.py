@@ -1,7 +1,7 @@
 """`graph_forget`: deletes an entity, a link or a source from the gateway's part."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from sqlite3 import Connection
 
 from pydantic import Field
@@ -11,6 +11,7 @@ from gateway.envelope import DRY_RUN, Answer, Shape, added_later
 from gateway.errors import Invalid, NoTarget, NotFound
 from gateway.gate.action import Action
 from gateway.gate.schemas import GateWould
+from gateway.graph.corpus import StoredText
 from gateway.graph.correction_records import GraphCorrectionRecord, records_of
 from gateway.graph.elements import Link, Node, is_declared
 from gateway.graph.index import Index
@@ -20,6 +21,7 @@ from gateway.inputs import DryRun, Label, Reason
 from gateway.ops.call import Call
 from gateway.ops.operation import Operation
 from gateway.store import graph as store
+from gateway.store import interactions, sources, users
 from gateway.store.erasure import erase_deleted
 from gateway.store.graph import Fact, Owner
 from gateway.text.names import name_key, nearest, normalise
@@ -103,6 +105,8 @@ async def forget(call: Call, request: GraphForgetInput) -> Answer[GraphForgetRes
     if not facts:
         raise await view.read(lambda presenter: _not_found(presenter, request))
     if request.dry_run:
+        for warning in await view.read(lambda presenter: _would_stay(presenter, request, facts)):
+            call.report.warn(warning)
         result = GraphForgetResult(would=_loss(facts), gate_would=call.gate_would)
         return Answer(
             result, "Nothing was deleted; set `dry_run` to false to delete.", code=DRY_RUN
@@ -110,6 +114,7 @@ async def forget(call: Call, request: GraphForgetInput) -> Answer[GraphForgetRes
     erased = await erase_deleted(database, call.report)
     with after_a_change():
         receipt = await view.read(lambda presenter: _receipt(presenter.index, request, facts))
+        elsewhere = await view.read(lambda presenter: list(_held_elsewhere(presenter, request)))
     receipt.checked += erased
     if receipt.still_in_corrections:
         call.report.warn("Corrections still name it; undo those in `still_in_corrections`.")
@@ -121,6 +126,8 @@ async def forget(call: Call, request: GraphForgetInput) -> Answer[GraphForgetRes
         call.report.warn(
             "Stored texts still name it; forget the sources in `still_named_by` to drop them."
         )
+    for warning in elsewhere:
+        call.report.warn(warning)
     return Answer(
         GraphForgetResult(receipt=receipt),
         "Deleted from the gateway's part of the graph.",
@@ -156,8 +163,7 @@ def _loss(facts: list[Fact]) -> GraphForgetCounts:
 
 def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> GraphForgetReceipt:
     parts = (fact for fact in _distinct(facts) if fact.kind != "text")
-    passages = index.checker.passages_naming(request.meant(request.name)) if request.name else []
-    naming = (index.corpus.passage(number)[0] for number in passages)
+    naming = _texts_naming(index, request)
     keys = {name_key(fact.key) for fact in facts if fact.kind == "entity"}
     corrections = index.corrections.facts.values()
     return GraphForgetReceipt(
@@ -172,6 +178,40 @@ def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> Grap
             one for one in corrections if not keys.isdisjoint(map(name_key, one.names))
         ),
     )
+
+
+def _texts_naming(index: Index, request: GraphForgetInput) -> set[StoredText]:
+    passages = index.checker.passages_naming(request.meant(request.name)) if request.name else []
+    return {index.corpus.passage(number)[0] for number in passages}
+
+
+def _would_stay(presenter: Presenter, request: GraphForgetInput, facts: list[Fact]) -> list[str]:
+    receipt, warnings = _receipt(presenter.index, request, facts), []
+    if receipt.still_in_corrections:
+        warnings.append("Corrections name it, and would stay; see `/v1/graph/corrections`.")
+    if receipt.still_named_by:
+        warnings.append("Stored texts name it, and would stay until you forget their sources.")
+    return [*warnings, *_held_elsewhere(presenter, request)]
+
+
+def _held_elsewhere(presenter: Presenter, request: GraphForgetInput) -> Iterator[str]:
+    """Warnings of the texts that only another operation deletes."""
+    db, owner, dataset = presenter.db, presenter.index.owner, presenter.dataset
+    naming = _texts_naming(presenter.index, request)
+    if dataset and request.source and sources.items_of(db, dataset.id, request.source):
+        yield (
+            "Cognee's items with the same source stay, with their links; `POST /v1/forget` with "
+            "that `source` deletes them."
+        )
+    if any(text.item_id for text in naming):
+        yield "Cognee's items that name it stay; `POST /v1/forget` deletes an item."
+    if owner.kind == "user" and (user := users.find(db, owner.name)):
+        given = filter(None, (request.source, *(text.source for text in naming)))
+        if any(interactions.timestamp_of(db, user, source) for source in given):
+            yield (
+                "The turns themselves stay, and `think` still finds them; "
+                "`POST /v1/conversations/forget` deletes one by its `interaction_id`."
+            )
 
 
 def _is_still_given(index: Index, fact: Fact) -> bool:

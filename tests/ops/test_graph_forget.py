@@ -81,3 +81,29 @@ def test_a_correction_that_keeps_the_name_is_reported(tools):
     reply = tools.call("forget", name="Redis", **REAL)
     assert reply.result["receipt"]["still_in_corrections"] == [alias]
     assert reply.warns("Corrections still name it")
+
+
+def test_a_dry_run_says_which_texts_and_corrections_would_stay(tools):
+    tools.call("aliases", name="cache", same_as="Redis")
+    reply = tools.call("forget", name="Redis", reason="Left.")
+    assert reply.warns("Stored texts name it") and reply.warns("Corrections name it")
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_it_says_that_cognees_items_and_a_users_turns_stay(gateway, dry_run):
+    def forget(**target):
+        reply = gateway.post("/v1/graph/forget", **target, reason="Old.", dry_run=dry_run)
+        assert reply.status == 200
+        return reply
+
+    gateway.add("Ada owns Redis.", "main", source="one.md")
+    for source, content in (("one.md", "Bob owns Kafka."), ("two.md", "Cy owns Vault.")):
+        gateway.post("/v1/graph/extract", content=content, source=source)
+    gateway.post("/v1/graph/entities", name="Redis", entity_type="tool")
+    assert forget(source="one.md").warns("Cognee's items with the same source stay")
+    assert forget(name="Redis").warns("Cognee's items that name it stay")
+    assert not forget(source="two.md")["warnings"]
+
+    turn = gateway.post("/v1/respond", user="ada", input="I live in Berlin.", output="Noted.")
+    for target in ({"name": "Berlin"}, {"source": turn.result["interaction_id"]}):
+        assert forget(user="ada", **target).warns("`think` still finds them")
