@@ -11,6 +11,7 @@ from math import log
 
 import numpy as np
 
+from gateway.graph import conflicts
 from gateway.graph.index import Index
 from gateway.retrieval.hops import KINDS, Hops, Tie
 from gateway.retrieval.matching import Counts, Matches
@@ -88,7 +89,7 @@ class Ranking:
     ) -> None:
         """`counts` and the highest `cosines` are of every graph that is asked, so that their
         scores can be compared."""
-        self._index, self._table = index, matches.table
+        self._graph, self._index, self._table = graph, index, matches.table
         rarity = counts.rarity * (counts.having > 0)
         self._weights = _shares(rarity)
         self._rare_weights = _shares(rarity**2)
@@ -188,6 +189,8 @@ class Ranking:
     def choose(self, number: int) -> None:
         has, text = self._table[:, [number]], self._index.text_numbers[number]
         gained = (self._weights @ np.maximum(has - self._covered, 0)).item()
+        if self._is_disputed(number):
+            has = np.zeros_like(has)  # it answers nothing, or it would keep out what holds now
         self._first = self._first if self._chosen else has
         self._last = has
         self._covered = np.maximum(self._covered, has)
@@ -206,6 +209,12 @@ class Ranking:
             self._shared_words = np.maximum(self._shared_words, shared)
             found.append(_best(shared * (self._words > 0), _MORE_CANDIDATES))
         self._gather(found)
+
+    def _is_disputed(self, number: int) -> bool:
+        if not self._graph.disputed:
+            return False
+        stored, snippet = self._index.text_of(number), self._index.snippets[number]
+        return bool(conflicts.of_passage(self._graph, stored, snippet.start, snippet.end))
 
     def _gather(self, found: list[Numbers]) -> None:
         wanted = np.zeros(len(self._words), dtype=bool)
