@@ -1,6 +1,6 @@
 """`chain`: how two entities are linked, with the sentence behind each link."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -66,8 +66,8 @@ def chain(
         steps = reply.result["chain"]
         if as_json:
             reply.print()
-        elif steps is None and may_explain and _show_explanation(ask, _NO_LINKS):
-            _show_namesakes(reply)
+        elif steps is None and may_explain and (shown := _show_explanation(ask, _NO_LINKS)):
+            _show_namesakes(reply, shown.warnings)
         else:
             _show(reply)
             if may_explain and steps and len(steps) > _LONG and not alternatives:
@@ -75,20 +75,22 @@ def chain(
     raise typer.Exit(Exit.NOT_FOUND if steps is None else Exit.OK)
 
 
-def _show_explanation(ask: Callable[..., "Reply"], title: str, shorter_than: float = inf) -> bool:
-    """False, with nothing shown, if mentions give no such chain either."""
+def _show_explanation(
+    ask: Callable[..., "Reply"], title: str, shorter_than: float = inf
+) -> "Reply | None":
+    """None, with nothing shown, if mentions give no such chain either."""
     try:
         reply = ask(mentions=True)
     except Failure:
-        return False
+        return None
     if not 0 < len(reply.result["chain"] or ()) < shorter_than:
-        return False
+        return None
     if shorter_than < inf:
         say()
     say((title, "yellow"))
     say()
     _show(reply)
-    return True
+    return reply
 
 
 def _show(reply: "Reply") -> None:
@@ -109,12 +111,12 @@ def _show(reply: "Reply") -> None:
     return note("Grounding is what the text says, not what is true.")
 
 
-def _show_namesakes(reply: "Reply") -> None:
+def _show_namesakes(reply: "Reply", warned: Collection[str] = ()) -> None:
     from gateway.cli.remote import candidate_line
 
     for candidate in reply.result["same_named"]:
         say("  ", candidate_line(candidate))
-    reply.warn()
+    reply.warn(but_not=warned)
 
 
 def _show_chain(found: "Json") -> None:

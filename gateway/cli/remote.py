@@ -1,6 +1,7 @@
 """The running gateway, over loopback or its Unix socket."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -74,9 +75,10 @@ class Reply:
     def print(self) -> None:
         print_json(self.envelope)
 
-    def warn(self) -> None:
+    def warn(self, but_not: Collection[str] = ()) -> None:
         for warning in self.warnings:
-            warn(warning)
+            if warning not in but_not:
+                warn(warning)
 
 
 class Unreachable(Failure):

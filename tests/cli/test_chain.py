@@ -108,3 +108,11 @@ def test_the_corrections_behind_an_answer_or_a_refusal_are_spelt_out(g6, gateway
         shown = g6(*command).stderr
         assert said in shown and "`corrections`" not in shown
         assert not CONTROLS.search(shown)
+
+
+def test_a_warning_is_given_once_when_mentions_stand_in_for_links(g6, gateway):
+    gateway.add("Atlas depends on Redis. Ada owns Atlas.", "main")
+    link = {"from": "Atlas", "relation": "depends_on", "to": "Redis"}
+    gateway.post("/v1/graph/retract", **link, reason="Moved", dry_run=False)
+    shown = g6("chain", "Atlas", "Redis")
+    assert ("mentioned with" in shown.stdout, shown.stderr.count("is retracted")) == (True, 1)
