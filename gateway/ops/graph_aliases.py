@@ -53,7 +53,8 @@ class GraphAliasesResult(Shape):
 
 
 async def declare(call: Call, request: GraphAliasesInput) -> list[Action]:
-    return await call.graphs.local_action(request, "write", *request.fact.names)
+    target = "the undoing of an alias" if request.undo else None
+    return await call.graphs.local_action(request, "write", *request.fact.names, target=target)
 
 
 async def set_alias(call: Call, request: GraphAliasesInput) -> Answer[GraphAliasesResult]:

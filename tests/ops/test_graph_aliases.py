@@ -30,6 +30,8 @@ def test_an_alias_joins_two_entities_everywhere_until_it_is_undone(notes):
     assert (again.result["action"], again["applied"]) == ("unchanged", "no")
     undone = notes.post("aliases", name="Postgres", same_as="Elephant", undo=True)
     assert undone.result["names"] == ["Postgres"]
+    entries = notes.gateway.get("/v1/audit", limit=2).result["entries"]
+    assert [entry["target"] for entry in entries] == ["the undoing of an alias", None]
     assert notes.way("Atlas", "Ada Lovelace") is None
     assert notes.post("aliases", **alias, undo=True).status == 404
 
