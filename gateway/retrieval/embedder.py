@@ -1,11 +1,13 @@
 """Calls the embedding model that `up` started on this machine."""
 
+import asyncio
 import base64
 from collections.abc import Callable, Sequence
 
 import httpx
 import msgspec
 
+from gateway.cognee.transport import LoopbackTransport
 from gateway.errors import GatewayError
 from gateway.launch_record import DIMENSIONS as DIMENSIONS
 from gateway.launch_record import LaunchedEmbedder
@@ -28,7 +30,7 @@ class _Reply(msgspec.Struct):
 class EmbedderClient:
     def __init__(self, launched: Callable[[], LaunchedEmbedder | None]) -> None:
         self._launched = launched
-        self._http: httpx.AsyncClient | None = None
+        self._http = httpx.AsyncClient(transport=LoopbackTransport(), trust_env=False)
 
     @property
     def model(self) -> str | None:
@@ -44,25 +46,21 @@ class EmbedderClient:
         """
         if (launched := self._launched()) is None:
             raise EmbedderFailed
-        # It is plain HTTP, so loading certificates would only cost time.
-        self._http = self._http or httpx.AsyncClient(
-            timeout=_SECONDS, trust_env=False, verify=False
-        )
         body = {"model": launched.model, "input": texts, "encoding_format": "base64"}
         try:
-            response = await self._http.post(
-                f"http://127.0.0.1:{launched.port}/v1/embeddings",
-                json=body | ({"input_type": "passage"} if background else {}),
-                headers={"Authorization": f"Bearer {launched.key}"},
-            )
+            async with asyncio.timeout(_SECONDS):
+                response = await self._http.post(
+                    f"http://127.0.0.1:{launched.port}/v1/embeddings",
+                    json=body | ({"input_type": "passage"} if background else {}),
+                    headers={"Authorization": f"Bearer {launched.key}"},
+                )
             reply = msgspec.json.decode(response.raise_for_status().content, type=_Reply)
             vectors = [base64.b64decode(one.embedding) for one in reply.data]
-        except (httpx.HTTPError, ValueError, msgspec.DecodeError) as error:
+        except (httpx.HTTPError, TimeoutError, ValueError, msgspec.DecodeError) as error:
             raise EmbedderFailed from error
         if len(vectors) != len(texts) or any(len(one) != 4 * DIMENSIONS for one in vectors):
             raise EmbedderFailed
         return vectors
 
     async def close(self) -> None:
-        if self._http:
-            await self._http.aclose()
+        await self._http.aclose()

@@ -7,6 +7,7 @@ from sqlite3 import Connection
 
 import numpy as np
 
+from gateway.computing import batches
 from gateway.errors import StorageFailed
 from gateway.graph.corpus import StoredText
 from gateway.retrieval import vectors
@@ -17,6 +18,7 @@ from gateway.store.database import Database
 
 log = logging.getLogger("gateway")
 
+_BETWEEN_LOOKS = 128  # snippets, at whether their text is still there
 _SPARE = 1.1  # room to grow, so that one more text does not copy the whole matrix
 
 
@@ -68,10 +70,12 @@ class VectorIndex:
                     return
 
     async def _make(self, stored: StoredText, embedder: EmbedderClient, database: Database) -> None:
-        if not readings.exists(database.connection, self._key(stored)):
-            return  # it has been forgotten
         inputs, known = await database.read(lambda db: self._saved(db, stored))
-        made = await vectors.embed_missing(embedder, inputs, known)
+        made: vectors.Vectors = {}
+        for some in batches(inputs, _BETWEEN_LOOKS):
+            if not readings.exists(database.connection, self._key(stored)):
+                return  # it has been forgotten
+            made |= await vectors.embed_missing(embedder, some, known)
         if (matrix := vectors.matrix_of(inputs, made)) is not None:
             self._made.append((stored, matrix))
         body = vectors.sealed(made, self.model, stored.text)

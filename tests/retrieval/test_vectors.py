@@ -145,6 +145,19 @@ def test_a_text_that_is_forgotten_while_it_waits_is_not_embedded(start, model):
     assert not any("invoices" in text for text in model.seen)
 
 
+def test_a_long_text_that_is_forgotten_is_not_embedded_to_its_end(start, model):
+    model.open.clear()
+    book = "\n\n".join(f"# Part {n}\n\nThis is page {n}." for n in range(400))
+    with start() as gateway:
+        give(gateway, book, DOG)
+        ask(gateway)
+        asked = {"dataset": "notes", "source": book[:3], "reason": "Old.", "dry_run": False}
+        assert gateway.post("/v1/graph/forget", **asked).code == "OK"
+        model.open.set()
+        eventually(lambda: saved(gateway))
+    assert not any("page 399" in text for text in model.seen)
+
+
 def test_meaning_does_not_make_up_for_a_name_that_no_text_has(start):
     with start() as gateway:
         give(gateway, DOG, TAX)
