@@ -99,7 +99,7 @@ HEAVY = [
     Heavy(
         "Find a chain in it, with mentions",
         "/v1/graph/chain",
-        lambda: {"dataset": "large", "from": label(1), "to": label(30_001), "mentions": True},
+        _on_large(link_from=label(1), link_to=label(30_001), mentions=True),
         at_once=4,
     ),
     Heavy("Export it", "/v1/graph/export?dataset=large", lambda: None),
@@ -111,7 +111,7 @@ HEAVY = [
     ),
     Heavy(
         "Read four HTML files of 3 MB",
-        "/v1/files?source=page.html",
+        "/v1/files?dataset=pages&source=page.html",
         lambda: "".join(f"<p>{one}</p>" for one in prose(3_000_000).split("\n\n")).encode(),
         at_once=4,
     ),

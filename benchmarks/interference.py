@@ -29,7 +29,7 @@ _BOOK = 3_900_000
 
 _PROBES: dict[str, tuple[str, dict[str, object]]] = {
     "think": ("/v1/think", {"user": USER, "input": "What does the billing service depend on?"}),
-    "chain": ("/v1/graph/chain", {"dataset": "notes", "from": label(1), "to": label(5)}),
+    "chain": ("/v1/graph/chain", {"dataset": "notes", "link_from": label(1), "link_to": label(5)}),
     "search": ("/v1/search", {"dataset": "notes", "query": f"What calls the {label(3)}?"}),
 }
 

@@ -19,7 +19,6 @@ from typing import TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from gateway.deadlines import deadline
-from gateway.garbage_collection import full_collections_deferred
 
 T = TypeVar("T")
 
@@ -27,6 +26,8 @@ T = TypeVar("T")
 _SWITCH_SECONDS = 0.0005
 _SLICE_SECONDS = 0.004
 _SHORT_CPU_SECONDS = 0.06
+# Reading this much takes longer than that, so it takes turns from the start.
+_LONG_CHARACTERS = 10_000
 _CHEAP_STEPS = 2000
 # A long computation gets a slice this often, however busy the gateway is.
 _STAND_BACK_SECONDS = 0.03
@@ -50,6 +51,7 @@ class _Turns:
         self._guard = threading.Lock()
         self._short: set[object] = set()
         self._no_short = threading.Event()
+        self._no_short.set()
         self._long: deque[threading.Event] = deque()
 
     def start(self, turn: threading.Event) -> None:
@@ -87,8 +89,9 @@ _turns = _Turns()
 
 
 class _Computation:
-    def __init__(self) -> None:
+    def __init__(self, *, is_long: bool) -> None:
         self.wanted = True
+        self._is_long = is_long
         self.may_stop = True
         self.next_check = 0.0
         self._loop = asyncio.get_running_loop()
@@ -97,10 +100,10 @@ class _Computation:
 
     def run(self, work: Callable[..., T], arguments: tuple[object, ...]) -> T | None:
         self._slice_began = time.thread_time()
-        self._long_at = self._slice_began + _SHORT_CPU_SECONDS
+        self._long_at = self._slice_began + (0 if self._is_long else _SHORT_CPU_SECONDS)
+        (_turns.wait_for_next if self._is_long else _turns.start)(self._turn)
         self.next_check = time.monotonic() + _SLICE_SECONDS
         _running.computation = self
-        _turns.start(self._turn)
         try:
             return work(*arguments)
         except _Stopped:
@@ -190,14 +193,14 @@ async def compute(
     `characters` is the length of the text that it reads: only a few long texts are read at a time.
     `lock` is held for as long as the thread runs, which may be longer than anyone waits for it.
     """
-    loop, computation = asyncio.get_running_loop(), _Computation()
+    loop = asyncio.get_running_loop()
+    computation = _Computation(is_long=characters >= _LONG_CHARACTERS)
     async with deadline("The computation"):
         with ExitStack() as held:
             if characters >= _LARGE:
                 room = _rooms.setdefault(loop, _Room())
                 await room.take(characters)
                 held.callback(room.free, characters)
-                held.enter_context(full_collections_deferred())
             if lock:
                 await lock.acquire()
                 held.callback(lock.release)
@@ -208,6 +211,7 @@ async def compute(
             result = await asyncio.shield(running)
         finally:
             computation.wanted = False
+            del running  # its exception refers to this frame, and that cycle would keep the input
     return cast(T, result)  # it is None only if it was stopped, and then nobody gets here
 
 

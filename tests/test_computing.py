@@ -106,6 +106,18 @@ def test_long_texts_wait_for_room_and_short_ones_do_not():
     asyncio.run(scene())
 
 
+def test_a_text_that_takes_turns_from_the_start_is_read_beside_endless_ones():
+    async def scene():
+        works = [Endless() for _ in range(5)]
+        tasks = [asyncio.create_task(compute(work, characters=50_000)) for work in works]
+        assert await compute(len, "text", characters=50_000) == 4
+        for work in works:
+            work.released.set()
+        assert set(await asyncio.gather(*tasks)) == {"released"}
+
+    asyncio.run(scene())
+
+
 def test_a_task_that_a_request_starts_outlives_its_caller():
     async def scene():
         async def later():

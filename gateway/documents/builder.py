@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from gateway.computing import checkpoint, paced
+from gateway.computing import checkpoint, lightly_paced, paced
 from gateway.documents.reading import NOTHING, Passage, PassageKind, Reading, Sentence, Statement
 from gateway.text import acronyms
 from gateway.text.extractor import UNWORDED, Claim, Confidence, Extractor, Field, Line, Name, named
@@ -204,10 +204,10 @@ class Builder:
         ]
         denied = {meant for statement, meant in meanings if statement.mood == "denied"}
         best: dict[frozenset[str], int] = {}
-        for statement, (start, _, end) in meanings:
+        for statement, (start, _, end) in lightly_paced(meanings):
             pair = frozenset((start, end))
             best[pair] = min(best.get(pair, len(_VAGUE)), _VAGUE.get(statement.wording, 0))
-        for statement, (start, key, end) in meanings:
+        for statement, (start, key, end) in lightly_paced(meanings):
             loose = _VAGUE.get(statement.wording, 0) > best[frozenset((start, end))]
             if start == end or loose or (start, key, end) in denied:
                 statement.relation = ""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gateway.computing import paced
+from gateway.computing import lightly_paced, paced
 from gateway.documents.formats import read_text
 from gateway.documents.known_names import KnownNames
 from gateway.documents.reading import Reading
@@ -48,9 +48,8 @@ def extraction_of(reading: Reading, text: str, speaker: str | None = None) -> Ex
     """Each entity and link comes once, in order, with the first sentence that gave it."""
     known = KnownNames()
     known.add(reading)
-    spelt = {
-        name.key: name for name in reversed(reading.names) if name.confidence > Confidence.NONE
-    }
+    names = lightly_paced(reversed(reading.names))
+    spelt = {name.key: name for name in names if name.confidence > Confidence.NONE}
     entities: dict[str, tuple[int, Entity]] = {}
 
     def note(name: Name, start: int, end: int) -> str:

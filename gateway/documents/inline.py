@@ -19,6 +19,7 @@ _HIDDEN = re.compile(
     r"|(?<![\w`%])%%(?!\{)[^`]*?%%|\{/\*(?:(?!\{/\*).)*?\*/\}",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
+_MAY_HIDE = re.compile(r"<[!sS\u017f]|%%|\{/")  # much quicker to look for
 _FENCED = re.compile(r"^[ \t>]*(```|~~~).*?(?:^[ \t>]*\1|\Z)", re.DOTALL | re.MULTILINE)
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00\ufeff\u200b]")
 _WIKILINK = re.compile(r"!?\[\[([^\[\]\n]{1,200})\]\]")
@@ -80,6 +81,9 @@ def visible(text: str) -> str:
         return _NOT_A_BREAK.sub(" ", match[0])
 
     text = _CONTROL.sub(blank, text)
+    checkpoint()
+    if not _MAY_HIDE.search(text):
+        return text
     parts, position = [], 0
     fence, hidden = _FENCED.search(text), _HIDDEN.search(text)
     while hidden:

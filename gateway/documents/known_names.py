@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from operator import attrgetter
 
-from gateway.computing import paced
+from gateway.computing import lightly_paced, paced
 from gateway.documents.reading import Reading
 from gateway.documents.sources import PATH
 from gateway.text import lexicon
@@ -60,20 +60,20 @@ class KnownNames:
         uses = Counter[Name]()
         for reading in paced(readings):
             # Of a text's several uses of one key, the surest counts.
-            names = sorted(reading.names, key=_CONFIDENCE)
+            names = lightly_paced(sorted(reading.names, key=_CONFIDENCE))
             uses.update({one.key: one for one in names if one.confidence >= _COMMON}.values())
             self._add_the_rest(reading, times)
         for name, count in paced(uses.items()):
             self.add_name(name, count * times)
 
     def _add_the_rest(self, reading: Reading, times: int) -> None:
-        for key in (reading.names[place].key for place in reading.phrases):
+        for key in (reading.names[place].key for place in lightly_paced(reading.phrases)):
             recurred = self._phrases.get(key, 0) > 1
             _counted(self._phrases, key, times)
             _counted(self.keys, key, times)
             if recurred != (self._phrases.get(key, 0) > 1):
                 self.changed.add(key)
-        for statement in reading.statements:
+        for statement in lightly_paced(reading.statements):
             if statement.wording in lexicon.RESIDING:
                 self._count(self._places, reading.names[statement.target].key, times)
         for key, place in reading.aliases:

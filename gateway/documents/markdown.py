@@ -9,7 +9,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from gateway.computing import checkpoint
+from gateway.computing import checkpoint, lightly_paced
 from gateway.documents import records
 from gateway.documents.builder import Builder, Scope
 from gateway.documents.inline import Inline, parser, visible, words_seen
@@ -53,6 +53,7 @@ class _Reader:
     def __init__(self, builder: Builder, location: Location) -> None:
         self._builder, self._location = builder, location
         text = _BULLET.sub(r"\1-", visible(builder.text))
+        checkpoint()
         self._front_matter = None
         if match := _FRONT_MATTER.match(text):
             self._front_matter = records.front_matter(text, *match.span(1))
@@ -63,12 +64,14 @@ class _Reader:
         if match and self._front_matter:
             text = re.sub(r"[^\r\n]", " ", match[0]) + text[match.end() :]
         self._text = text
-        self._lines = [0, *(one.end() for one in _BREAK.finditer(text)), len(text)]
+        breaks = lightly_paced(_BREAK.finditer(text))
+        self._lines = [0, *(one.end() for one in breaks), len(text)]
         environment: dict[str, Any] = {}
         self._tokens: list[Token] = []
         parser().block.parse(_BREAK.sub("\n", text), parser(), environment, self._tokens)
         inline = Inline(location, environment.get("references"))
         self._prose = Prose(builder, inline, _QUOTE_MARKS.sub(lambda m: " " * len(m[0]), text))
+        checkpoint()
         status = status_of(text, self._front_matter)
         self._in_force = status in IN_FORCE
         self._is_withheld = builder.extractor.is_not_current(status)

@@ -162,7 +162,7 @@ def _holds_fields(prose: Prose, lines: list[list[Line]]) -> bool:
         and (header[0] in _KEY_HEADERS or not header[1])
     ):
         return True
-    fields = [prose.builder.extractor.field(row[0].text.rstrip(":")) for row in lines[1:]]
+    fields = [prose.builder.extractor.field(row[0].text.rstrip(":")) for row in paced(lines[1:])]
     return 2 * sum(bool(field and field.relational) for field in fields) >= max(len(fields), 1)
 
 

@@ -146,7 +146,7 @@ class Corpus:
             self._passage_texts[stored.first : stored.first + count] = [None] * count
             self._removed_passages += count
             self.changed()
-        for key in keys:
+        for key in lightly_paced(keys):
             self._by_key[key] = [text for text in self._by_key[key] if text in self._texts]
             if not self._by_key[key]:
                 del self._by_key[key]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from sqlite3 import Connection
 
-from gateway.computing import paced
+from gateway.computing import lightly_paced, paced
 from gateway.graph.corpus import Corpus, StoredText
 from gateway.graph.corrections import Corrections
 from gateway.graph.network import Network
@@ -90,14 +90,14 @@ class GatewayPart:
         return link.facts
 
     def _remove(self, fact_ids: Iterable[int]) -> None:
-        facts = [self.facts.pop(one) for one in fact_ids if one in self.facts]
+        facts = [self.facts.pop(one) for one in lightly_paced(fact_ids) if one in self.facts]
         self._corpus.remove([self._texts.pop(one.id) for one in facts if one.kind == "text"])
         for fact in paced(one for one in facts if one.kind != "text"):
             self._know(fact, -1)
             if not fact.is_correction:
                 del self._facts_of(fact)[fact.id]
                 self._network.touch((), may_have_lost=True)
-        for spelling in {fact.key for fact in facts if fact.kind == "entity"}:
+        for spelling in paced({fact.key for fact in facts if fact.kind == "entity"}):
             self._drop_from_id(spelling)
 
     def _drop_from_id(self, spelling: str) -> None:

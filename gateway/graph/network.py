@@ -122,7 +122,7 @@ class Network:
         self._is_new, self._link_count = False, None
         known.changed.clear()
         touched |= self._regroup(in_doubt, gone)
-        for key in gone:
+        for key in lightly_paced(gone):
             node = self.by_key.pop(key)
             self._ids.discard(node.id)
             self.nodes.pop(node.id, None)
@@ -142,13 +142,13 @@ class Network:
 
     def _prune(self, touched: Collection[Node]) -> set[str]:
         """Drops the links that nothing gives any more, and names the nodes that nothing does."""
-        for node in touched if self._may_have_lost else ():
+        for node in lightly_paced(touched if self._may_have_lost else ()):
             lost = [link for link in node.own if not link.is_held]
             self.own_link_count -= sum(link.start_key == node.key for link in lost)
             if lost:
                 node.own[:] = [link for link in node.own if link.is_held]
         self._may_have_lost = False
-        return {node.key for node in touched if not node.is_held}
+        return {node.key for node in lightly_paced(touched) if not node.is_held}
 
     def _regroup(self, in_doubt: set[str], gone: set[str]) -> set[str]:
         """Gives the keys whose links must be gathered again."""

@@ -85,6 +85,7 @@ class ExchangeMiddleware:
             refusal = as_refusal(error, call.report.request_id)
             if not status:
                 await exchange.respond(refusal)(scope, receive, stamp)
+            del refusal  # it refers to this frame, and that cycle would keep the request
         _record(exchange, status, time.perf_counter() - started)
         return None
 

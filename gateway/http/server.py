@@ -13,6 +13,7 @@ import uvicorn
 
 from gateway.cognee.address import is_loopback, local_address
 from gateway.errors import NotLocal, SetupError
+from gateway.garbage_collection import Collector
 from gateway.gate.keys import keys_required
 from gateway.http.app import create_app
 from gateway.http.idle import KEEP_ALIVE_SECONDS, IdleConnections
@@ -71,6 +72,7 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._announce = announce
         self._idle = IdleConnections()
+        self._collector = Collector()
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -78,6 +80,7 @@ class _Server(uvicorn.Server):
             self._announce()
 
     async def on_tick(self, counter: int) -> bool:
+        self._collector.tick()
         if counter % _TICKS_A_SECOND == 0:
             self._idle.sweep(self.server_state.connections)
         return await super().on_tick(counter)

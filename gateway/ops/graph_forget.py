@@ -6,6 +6,7 @@ from sqlite3 import Connection
 
 from pydantic import Field
 
+from gateway.computing import lightly_paced, paced
 from gateway.deadlines import after_a_change
 from gateway.envelope import DRY_RUN, Answer, Shape, added_later
 from gateway.errors import Invalid, NoTarget, NotFound
@@ -151,7 +152,7 @@ def _matching(db: Connection, owner: Owner, request: GraphForgetInput) -> list[F
 
 
 def _distinct(facts: list[Fact]) -> list[Fact]:
-    return list({fact.about: fact for fact in facts}.values())
+    return list({fact.about: fact for fact in lightly_paced(facts)}.values())
 
 
 def _loss(facts: list[Fact]) -> GraphForgetCounts:
@@ -164,15 +165,15 @@ def _loss(facts: list[Fact]) -> GraphForgetCounts:
 def _receipt(index: Index, request: GraphForgetInput, facts: list[Fact]) -> GraphForgetReceipt:
     parts = (fact for fact in _distinct(facts) if fact.kind != "text")
     naming = _texts_naming(index, request)
-    keys = {name_key(fact.key) for fact in facts if fact.kind == "entity"}
+    keys = {name_key(fact.key) for fact in paced(facts) if fact.kind == "entity"}
     corrections = index.corrections.facts.values()
     return GraphForgetReceipt(
         **dict(_loss(facts)),
-        still_in_graph=sum(_is_still_given(index, fact) for fact in parts),
+        still_in_graph=sum(_is_still_given(index, fact) for fact in paced(parts)),
         still_named_by=sorted({text.source for text in naming if text.source and not text.item_id})[
             :_SHOWN_SOURCES
         ],
-        checked=list(_CHECKS) if not any(index.holds(fact) for fact in facts) else [],
+        checked=list(_CHECKS) if not any(map(index.holds, paced(facts))) else [],
         not_checked=list(_NOT_CHECKED),
         still_in_corrections=records_of(
             one for one in corrections if not keys.isdisjoint(map(name_key, one.names))

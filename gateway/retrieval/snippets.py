@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from gateway.computing import paced
 from gateway.documents.reading import Passage, Reading
 from gateway.text.names import fold
 
@@ -40,7 +41,7 @@ def snippets_of(text: str, reading: Reading) -> list[Snippet]:
     """A heading or header is quoted with what follows it. One that heads nothing is a snippet."""
     passages = reading.passages
     runs: list[list[int]] = []
-    for place in range(len(passages)):
+    for place in paced(range(len(passages))):
         if _heads_next(reading, place):
             continue
         if runs and runs[-1][1] == place - 1 and _joins(text, passages, runs[-1][0], place):
@@ -48,7 +49,7 @@ def snippets_of(text: str, reading: Reading) -> list[Snippet]:
         else:
             runs.append([place, place])
     snippets = []
-    for first, last in runs:
+    for first, last in paced(runs):
         has_heading = first and _heads_next(reading, first - 1)
         has_heading = has_heading and are_neighbours(
             text, passages[first - 1].end, passages[first].start

@@ -14,6 +14,7 @@ from pathlib import PurePosixPath
 import msgspec
 import numpy as np
 
+from gateway.computing import paced
 from gateway.documents.reading import Reading
 from gateway.graph.saved_readings import masked
 from gateway.retrieval.embedder import DIMENSIONS, EmbedderClient
@@ -34,7 +35,7 @@ def inputs_of(text: str, source: str | None, reading: Reading) -> list[str]:
     name = " ".join(PurePosixPath(source or "").parts[-2:]).rsplit(".", 1)[0]
     return [
         f"{name} > {snippet.section}\n{words_of(text, reading, snippet)}"[-_LONGEST_INPUT:]
-        for snippet in snippets_of(text, reading)
+        for snippet in paced(snippets_of(text, reading))
     ]
 
 

@@ -15,6 +15,7 @@ from enum import IntEnum
 from sqlite3 import Connection, Row
 from typing import NamedTuple
 
+from gateway.computing import paced
 from gateway.store import word_pages
 
 # An entry: the text's position, then how often the input says and asks the term, then the output.
@@ -258,7 +259,7 @@ class Reader:
     def _paged(self, terms: Iterable[str], *, longer: bool = False) -> bytes:
         return b"".join(
             entry
-            for term in (terms if self._has_pages else ())
+            for term in paced(terms if self._has_pages else ())
             for entry in word_pages.entries(self._db, self._partition, term, longer=longer)
         )
 
