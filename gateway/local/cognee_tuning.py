@@ -8,6 +8,7 @@ import functools
 import importlib
 import logging
 import os
+import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
@@ -22,6 +23,7 @@ _DATABASES = "cognee.infrastructure.databases"
 _STORAGE = "cognee.tasks.storage.add_data_points"
 _SEARCHES = ("/api/v1/search", "/api/v1/recall")
 _LINGER_SECONDS = 0.5
+_SLICE_SECONDS = 0.01
 _GROUP_CHARACTERS = 100_000  # a few seconds of embedding, far within Cognee's timeout
 
 
@@ -30,6 +32,7 @@ def tuned(app: App, *, bundled_extractor: bool, bundled_embeddings: bool) -> App
     _delete_files_under_any_folder()
     _follow_a_moved_pgvector()
     _group_checkpoints()
+    _pause_between_chunks()
     if os.environ.get("LLM_ENFORCES_SCHEMA", "").lower() in ("true", "1"):
         _send_schemas()
     if bundled_extractor:
@@ -87,6 +90,34 @@ class GroupCommit:
                 group.append(call)
                 size += call.size
         return group
+
+
+@dataclass
+class TimeSlices:
+    """Runs calls that never wait one by one, and leaves the event loop half of the time."""
+
+    _used: float = 0
+    _lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def run(
+        self, work: Callable[..., Awaitable[Any]], *arguments: Any, **options: Any
+    ) -> Any:
+        async with self._lock:
+            if self._used > _SLICE_SECONDS:
+                used, self._used = self._used, 0
+                await asyncio.sleep(used)
+            started = time.thread_time()
+            try:
+                return await work(*arguments, **options)
+            finally:
+                self._used += time.thread_time() - started
+
+
+def _pause_between_chunks() -> None:
+    """Cognee turns all of a step's chunks into nodes and edges at once, while searches wait."""
+    slices = TimeSlices()
+    for names in _names(_STORAGE), _names("cognee.tasks.storage.chunk_ownership"):
+        names["get_graph_from_model"] = functools.partial(slices.run, names["get_graph_from_model"])
 
 
 def _group_checkpoints() -> None:

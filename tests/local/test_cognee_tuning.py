@@ -1,6 +1,7 @@
 import asyncio
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from gateway.keyfile import parse_env
 from gateway.local import cognee_tuning
 from gateway.local.cognee_environment import cognee_environment
-from gateway.local.cognee_tuning import GroupCommit
+from gateway.local.cognee_tuning import GroupCommit, TimeSlices
 from gateway.local.credentials import load_credentials
 from gateway.local.files import Layout
 from gateway.local.model_choice import ModelChoice
@@ -135,3 +136,24 @@ def test_a_link_is_embedded_but_not_a_mention_or_a_type(real_cognee, direct):
     edges = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "Ada Lovelace maintains billing service." in edges.splitlines()
     assert "mentions" not in edges and " is a " not in edges
+
+
+def test_another_request_runs_between_two_chunks_of_a_step():
+    order = []
+
+    async def walk(chunk):
+        until = time.thread_time() + 0.02
+        while time.thread_time() < until:
+            pass
+        order.append(chunk)
+        return chunk.upper()
+
+    async def search():
+        order.append("search")
+
+    async def together():
+        slices = TimeSlices()
+        return await asyncio.gather(*(slices.run(walk, chunk) for chunk in "abc"), search())
+
+    assert asyncio.run(together()) == ["A", "B", "C", None]
+    assert order == ["a", "search", "b", "c"]
