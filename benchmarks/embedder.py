@@ -8,14 +8,16 @@ from pathlib import Path
 from benchmarks import stand_in_model
 from benchmarks.harness import RUNTIME, Client, module_server
 from gateway.launch_record import FILE_NAME, LaunchedEmbedder, LaunchedModels, LaunchRecord
+from gateway.local.runtime import Runtime
 
 MODEL = "bundled"
 
 
 @contextmanager
 def bundled_embedder(home: Path, cognee_url: str) -> Iterator[None]:
-    """It needs the model's files, which the tests or a benchmark on a real Cognee download."""
-    with module_server(stand_in_model.__name__, str(RUNTIME / "models")) as provider:
+    runtime = Runtime(RUNTIME)
+    runtime.install(print, cognee=False, model=True)
+    with module_server(stand_in_model.__name__, str(runtime.models)) as provider:
         models = LaunchedModels(
             extraction="", embeddings=MODEL, bundled_extractor=True, writes_answers=False
         )
