@@ -57,6 +57,7 @@ class FakeCognee:
         self.old = False  # answer as 0.5.8 does
         self.poison = None  # a pending item that holds this word fails every build
         self.datasets, self.seen, self.faults = {}, [], []
+        self.connections = set()
         self.lock, self.closing = threading.RLock(), threading.Event()
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler, bind_and_activate=False)
         self.server.fake, self.server.request_queue_size = self, 128
@@ -66,14 +67,18 @@ class FakeCognee:
         self.url = f"http://127.0.0.1:{self.server.server_port}"
         threading.Thread(target=self.server.serve_forever, args=(0.02,), daemon=True).start()
 
-    def close(self):
+    def close(self, *, sparing=None):
+        """Idle connections end too, as they do when a real server stops."""
         self.closing.set()
         self.server.shutdown()
         self.server.server_close()
+        for connection in self.connections.copy() - {sparing}:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
     def stop_after_this(self, handler):
         """A fault: this call is answered, and every later one finds nothing listening."""
-        self.close()
+        self.close(sparing=handler.connection)
         handler.close_connection = True
 
     def dataset(self, name):
@@ -248,6 +253,13 @@ class FakeCognee:
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+
+    def handle(self):
+        self.server.fake.connections.add(self.connection)
+        try:
+            super().handle()
+        finally:
+            self.server.fake.connections.discard(self.connection)
 
     def handle_any(self):
         fake, url = self.server.fake, urlsplit(self.path)
