@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
+from sys import intern
 
 from gateway.computing import lightly_paced
-from gateway.text.names import has_unspaced, is_unspaced, run_together
+from gateway.text.names import fold, has_unspaced, is_unspaced, run_together
 from gateway.text.prefixes import Prefixes
 
 _LONGEST_KEY = 200
@@ -23,19 +24,32 @@ class WordIndex:
     def __init__(self) -> None:
         self._postings: dict[str, array[int]] = defaultdict(partial(array, "I"))  # each in order
         self._prefixes = Prefixes(self._postings)
+        # By a pair's first character, and then by the rest. There can be millions, and one table
+        # with objects for each would stop every thread while it grew or was freed.
+        self._pairs: dict[str, dict[str, tuple[int] | array[int]]] = defaultdict(dict)
 
     def add(self, number: int, folded: str) -> None:
-        words = folded.split()
-        terms, postings = set(words), self._postings
+        words, postings = folded.split(), self._postings
+        for word in lightly_paced(set(words)):
+            postings[word].append(number)
         if not folded.isascii() and has_unspaced(folded):
-            pairs = (one + next_ for one, next_ in lightly_paced(pairwise(words)))
-            terms.update(filter(is_unspaced, pairs))
-        for term in lightly_paced(terms):
-            postings[term].append(number)
+            self._add_pairs(number, words)
+
+    def _add_pairs(self, number: int, words: list[str]) -> None:
+        only_here = (number,)
+        for one, next_ in lightly_paced(pairwise(words)):
+            if is_unspaced(pair := one + next_):
+                table, rest = self._pairs[pair[0]], intern(pair[1:])
+                numbers = table.setdefault(rest, only_here)
+                if numbers[-1] == number:
+                    continue
+                if isinstance(numbers, tuple):
+                    numbers = table[rest] = array("I", numbers)
+                numbers.append(number)
 
     def having(self, word: str) -> Sequence[int]:
         """In a script without spaces, a pair of characters is a word too."""
-        return self._postings.get(word, ())
+        return self._postings.get(word) or self._pairs.get(word[:1], {}).get(word[1:], ())
 
     def beginning(self, stem: str) -> list[str]:
         """The words that begin so. A number does not begin a longer one."""
@@ -58,7 +72,8 @@ class WordIndex:
         passage has one of the words over each letter, and the letter with the rarest comes first.
         """
         if is_unspaced(key):  # it has every one of its pairs, however it is cut
-            pairs = [self.having(one + next_) for one, next_ in pairwise(key)]
+            characters = fold(key).split()  # each with its vowel marks
+            pairs = [self.having(one + next_) for one, next_ in pairwise(characters)]
             rarest = min(pairs or [self.having(key)], key=len)
             return set(rarest).difference(but)
         useful = self._words_of(key) if len(key) <= _LONGEST_KEY else []

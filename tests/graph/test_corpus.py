@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,6 +11,7 @@ from tests.support.texts import checker_of, stored
 NAMES = [
     "Ada Lovelace", "the billing service", "Zoë O'Brien", "U.S. Steel", "C++", "src/a.py",
     "node 12", "node 120", "the registries", "France", "3 May 2020", "auth_gateway", "v1.2.3",
+    "北京", "支付服务", "東京タワー", "Redis 集群", "กรุงเทพ",
 ]  # fmt: skip
 names = st.sampled_from(NAMES)
 sentences = st.tuples(
@@ -62,3 +64,19 @@ def test_a_phrase_with_a_single_letter_inside_is_found():
     corpus = Corpus()
     corpus.add(stored("they sell a vitamin b complex there"))
     assert corpus.passages_with(name_key("vitamin B complex")) == [0]
+
+
+def test_a_pair_of_characters_is_listed_once_for_each_passage_that_has_it():
+    corpus = Corpus()
+    for text in "他住在北京。", "南京在北方。", "支付服务在北京运行，北京很大。":
+        corpus.add(stored(text))
+    assert list(corpus.words.having("北京")) == [0, 2]
+    assert corpus.passages_with("支付服务") == [2]
+    assert corpus.passages_with("上海") == []
+
+
+@pytest.mark.parametrize("name", ["กรุงเทพ", "วิทยาลัย", "ភ្នំពេញ", "ວຽງຈັນ", "ရန်ကုန်", "ปู"])
+def test_a_name_with_vowel_marks_is_found_inside_unspaced_text(name):
+    corpus = Corpus()
+    corpus.add(stored("ไปมา"), stored(f"ไป{name}มา"))
+    assert corpus.passages_with(name_key(name)) == [1]
