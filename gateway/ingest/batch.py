@@ -85,6 +85,7 @@ class Batch:
         self._absent: set[str] = set()  # hashes of failed texts shown to have left nothing
         self._unanswered: set[str] = set()  # hashes of the texts whose uploads may land later
         self._blameless: set[str] = set()  # hashes of the texts whose failed send does not count
+        self._sent_before: set[str] = set()  # hashes of the texts that earlier sends left unbuilt
         self._pending_size = 0  # of what earlier sends left unbuilt, which each build takes too
 
     async def run(self, embedder: EmbedderClient, *, read_ahead: bool) -> bool:
@@ -126,7 +127,8 @@ class Batch:
         live = [(j, t) for j, t in self._picked if j.seq in here and job_texts.count_attempt(db, t)]
         earlier = unfinished.of(db, self._destination.key)
         self._unanswered = {u.sha256 for u in earlier if u.expected_until}
-        others = {u.sha256 for u in earlier} - {text.sha256 for _, text in live}
+        self._sent_before = {u.sha256 for u in earlier}
+        others = self._sent_before - {text.sha256 for _, text in live}
         self._pending_size = self._before.size_of(others)
         self._ours = {u.sha256 for u in earlier if u.created}
         self._ours |= {t.sha256 for _, t in live if self._before.holding(t.sha256, t.text) is None}
@@ -208,6 +210,7 @@ class Batch:
                 target = self._destination.upload_target()
                 run = await self._cognee.upload(self._permit, target, texts, node_set)
             except ReadOnly as error:
+                self._absent |= {p.sha256 for p in parts} - self._sent_before - uploaded.keys()
                 raise error.after("The text was sent, and refused.", "no") from None
             except UpstreamError as error:
                 if not error.delivered and not uploaded:

@@ -13,7 +13,7 @@ from gateway.ingest.outcome import Outcome, Replaced, dump_replaced
 from gateway.ingest.permits import JobPermits
 from gateway.ingest.queue import withdraw
 from gateway.permit import Permit
-from gateway.store import job_texts, jobs, sources
+from gateway.store import job_texts, jobs, sources, unfinished
 from gateway.store.database import Database
 from gateway.store.jobs import Job
 
@@ -53,10 +53,21 @@ async def complete(
         current = jobs.by_seq(db, job.seq) or job  # the gate may have given it a new entry
         if current.audit_id and (replaced or (closed and job.kind != "wait")):
             code = {"failed": NotBuilt.code, "done": ADDED}.get(current.state, current.state)
-            applied = "yes" if "added" in counts else "unknown" if failed else "no"
+            applied = (
+                "yes" if "added" in counts else "unknown" if _may_have_landed(db, job) else "no"
+            )
             audit.ended(db, current.audit_id, code, applied)
 
     await database.write(record)
+
+
+def _may_have_landed(db: Connection, job: Job) -> bool:
+    failed = (text for text in job_texts.recorded(db, job.seq) if text.state == "failed")
+    doubtful = {text.sha256 for text in unfinished.of(db, job.dataset)}
+    return any(
+        text.sha256 in doubtful or not text.outcome or Outcome.load(text.outcome).applied != "no"
+        for text in failed
+    )
 
 
 def _renewed(db: Connection, job: Job) -> dict[str, str]:

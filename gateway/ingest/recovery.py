@@ -50,7 +50,8 @@ async def recover(
             await database.write(lambda db: _record(db, destination, before, left, wanted))
         raise
     await database.write(lambda db: _record(db, destination, before, left, kept))
-    await gate.conclude(audit_id, OK, "yes")
+    changed = kept or any(text.created for text in left)
+    await gate.conclude(audit_id, OK, "yes" if changed else "no")
 
 
 async def look_for_late_uploads(database: Database, destination: Destination) -> bool:

@@ -120,6 +120,16 @@ def test_every_change_to_a_read_only_dataset_says_that_it_is(fake, gateway):
     settled(gateway)
 
 
+@pytest.mark.parametrize("text", ["Bob owns the ledger.", "A new text."])
+def test_the_audit_log_says_that_a_refused_job_changed_nothing(fake, gateway, text):
+    fake.share("notes").put("Bob owns the ledger.")
+    job = submit(gateway, [{"text": text, "source": "a.md"}]).result["job"]
+    assert gateway.finished(job["id"])["state"] == "failed"
+    settled(gateway)
+    entries = gateway.get("/v1/audit").result["entries"]
+    assert [one["applied"] for one in entries if one["operation"] == "jobs_create"] == ["no"]
+
+
 def test_a_job_for_a_dataset_that_is_no_longer_shared_makes_no_dataset(fake, gateway):
     theirs = fake.share("notes", "write")
     gateway.write_policy('[[rule]]\ndecision = "review"\n')
