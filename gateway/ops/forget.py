@@ -180,7 +180,7 @@ def _is_only_queued(db: Connection, key: str, source: str) -> bool:
     known = [one for one in known_datasets.named(db, name_in(key)) if one.key == key]
     if known:
         return not sources.items_of(db, known[0].id, source)
-    return not sources.is_held_anywhere(db, source)
+    return not sources.is_held_in_an_unknown_dataset(db, source)
 
 
 def _claims(

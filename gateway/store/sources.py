@@ -89,8 +89,13 @@ def items_of(db: Connection, dataset_id: str, source: str) -> dict[str, int]:
     return dict(map(tuple, rows))
 
 
-def is_held_anywhere(db: Connection, source: str) -> bool:
-    rows = db.execute("SELECT 1 FROM item_sources WHERE source = ? LIMIT 1", (source,))
+def is_held_in_an_unknown_dataset(db: Connection, source: str) -> bool:
+    """One that is not in Cognee's last list, and so may have any name."""
+    rows = db.execute(
+        "SELECT 1 FROM item_sources WHERE source = ?"
+        " AND dataset_id NOT IN (SELECT id FROM known_datasets) LIMIT 1",
+        (source,),
+    )
     return rows.fetchone() is not None
 
 

@@ -118,6 +118,13 @@ def test_queued_texts_are_forgotten_while_cognee_is_down(fake, gateway):
     assert [gateway.finished(one)["state"] for one in ids] == ["cancelled"] * 3
 
 
+def test_another_datasets_source_of_the_same_name_does_not_need_cognee(fake, gateway):
+    gateway.add("The stored text.", "other", source="README.md")
+    fake.close()
+    queue(gateway, "The queued text.", "README.md")
+    assert forget(gateway, source="README.md").result["receipt"]["unqueued"] == 1
+
+
 def test_a_dataset_that_only_the_gateway_has_is_deleted(fake, gateway):
     gateway.post("/v1/graph/entities", dataset="notes", name="Dublin", entity_type="place")
     assert forget_dataset(gateway).code == "MEMORY_COGNEE_FORGOTTEN"
