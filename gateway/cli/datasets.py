@@ -27,7 +27,12 @@ def datasets(
     if not (listed := reply.result[field]):
         say(f"No {field} yet. `g6-gateway add PATH --dataset NAME --send` adds some.")
     elif name is None:
-        table(((d["name"], when(d["created_at"]), d["id"]) for d in listed), ("NAME", "MADE", "ID"))
+        columns = 4 if any(d.get("shared") for d in listed) else 3
+        found = (
+            (d["name"], when(d["created_at"]), d["id"], "yes" if d.get("shared") else "no")
+            for d in listed
+        )
+        table((row[:columns] for row in found), ("NAME", "MADE", "ID", "SHARED")[:columns])
     else:
         rows = (
             (

@@ -69,6 +69,12 @@ def test_datasets_lists_items_and_suggests_a_name(g6, gateway):
     assert (missing.exit_code, "Nearest: notes" in missing.stderr) == (3, True)
 
 
+def test_datasets_marks_one_that_another_user_shares(g6, fake):
+    ours, theirs = fake.dataset("notes"), fake.share("notes")
+    endings = {tuple(line.split()[-2:]) for line in g6("datasets").stdout.splitlines()}
+    assert (theirs.id, "yes") in endings and (ours.id, "no") in endings
+
+
 def test_search_cites_each_hit_and_a_completion_needs_send(g6, gateway, fake):
     assert g6("search", "billing").exit_code == 3
     item = gateway.add(ADA, source="team.md").result["item"]["id"]
