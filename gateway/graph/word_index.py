@@ -109,7 +109,7 @@ class WordIndex:
                     after = end + (key[end : end + 1] == ".")  # the gap between two numbers
                     words.append((start, after, postings[key[start:end]]))
                     reached.add(after)
-                    if end - start > 1:
+                    if end - start > 1 or is_unspaced(key[start]):
                         after_a_word.add(after)
         finishing, useful = {len(key)}, list[tuple[int, int, Sequence[int]]]()
         for start, end, numbers in reversed(words):

@@ -80,3 +80,10 @@ def test_a_name_with_vowel_marks_is_found_inside_unspaced_text(name):
     corpus = Corpus()
     corpus.add(stored("ไปมา"), stored(f"ไป{name}มา"))
     assert corpus.passages_with(name_key(name)) == [1]
+
+
+@pytest.mark.parametrize("name", ["哆啦A梦", "维生素C片", "阿Q正传"])
+def test_a_name_with_one_latin_letter_is_found_inside_unspaced_text(name):
+    corpus = Corpus()
+    corpus.add(stored(f"我买了{name}很好"))
+    assert corpus.words.candidates(name_key(name)) == {0}
