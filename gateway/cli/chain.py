@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 # A chain of more links than this seldom explains much.
 _LONG = 3
-_PASSED_OVER = "A shorter chain"  # how the reply's reason then begins
 _NO_LINKS = "No chain of links joins them. These passages mention them with the same names:"
 _UNKNOWN_END = "An end is no entity of this graph. Taken as a phrase in the texts, it gives this:"
 _SHORTER = "There is a shorter way, through passages that mention names together:"
@@ -111,7 +110,7 @@ def _show(reply: "Reply") -> None:
         say(in_our_terms(reply.reason))
         return _show_namesakes(reply)
     _show_chain(found)
-    if reply.reason.startswith(_PASSED_OVER):
+    if found.get("passed_over_shorter"):
         say(("A shorter chain joins them only loosely; `--alternatives 1` shows it.", "dim"))
     for number, other in enumerate(found["alternatives"], 1):
         say()

@@ -32,9 +32,10 @@ _LONGEST_SECTION = 300
 _MOST_ACRONYMS = 200
 # The link for two names that a phrase ties together without saying how.
 _UNWORDED = "related_to"
-INVOLVES = "involves"
+INVOLVES, LINKS_TO = "involves", "links to"
 # Each of these gives way to a wording that says more about the same two things.
-_VAGUE = {INVOLVES: 1, LISTED_WITH: 1, UNWORDED: 2}
+_VAGUE = {INVOLVES: 1, LISTED_WITH: 1, LINKS_TO: 2, UNWORDED: 4}
+_GUESSED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,7 @@ class Builder:
         self.subject: Name | None = None
         self.speaker: Callable[[Span], Name | None] = lambda _: None  # who "I" is there
         self.link_count = 0
+        self.is_unparsed = False
         self._names: dict[Name, int] = {}
         self._passages: list[Passage] = []
         self._sections: dict[tuple[str, ...], int] = {}
@@ -161,15 +163,14 @@ class Builder:
         self._complete_acronyms()
         names = [self._settled(name) for name in paced(self._names)]
         if self._weak_links:
-            worded = (one for one in self._statements if one.wording not in _VAGUE)
+            worded = (one for one in self._statements if not _vagueness(one, names))
             links = [one for one in worded if one.relation and _has_sure_ends(one, names)]
             self._statements += needed_ties(self._weak_links.values(), links, names)
         self._drop_needless_links(names)
         sections = [" > ".join(path)[-_LONGEST_SECTION:] for path in self._sections]
         phrases = [*self._phrases, *(place for place, uses in self._phrases.items() if uses > 1)]
-        return Reading(
-            names, self._passages, sections, self._statements, list(self._aliases), subject, phrases
-        )
+        parts = names, self._passages, sections, self._statements, list(self._aliases)
+        return Reading(*parts, subject, phrases, self.is_unparsed)
 
     def _place(self, name: Name) -> int:
         return self._names.setdefault(name, len(self._names))
@@ -208,14 +209,22 @@ class Builder:
         best: dict[frozenset[str], int] = {}
         for statement, (start, _, end) in lightly_paced(meanings):
             if _has_sure_ends(statement, names):
-                pair = frozenset((start, end))
-                best[pair] = min(best.get(pair, len(_VAGUE)), _VAGUE.get(statement.wording, 0))
+                pair, rank = frozenset((start, end)), _vagueness(statement, names)
+                best[pair] = min(best.get(pair, rank), rank)
         for statement, (start, key, end) in lightly_paced(meanings):
-            rival = best.get(frozenset((start, end)), len(_VAGUE))
-            loose = _VAGUE.get(statement.wording, 0) > rival
-            if start == end or loose or (start, key, end) in denied:
+            rank = _vagueness(statement, names)
+            is_loose = statement.wording in _VAGUE and rank > best.get(
+                frozenset((start, end)), rank
+            )
+            if start == end or is_loose or (start, key, end) in denied:
                 statement.relation = ""
         self._statements = [one for one in self._statements if one.relation or one.wording]
+
+
+def _vagueness(statement: Statement, names: list[Name]) -> int:
+    if statement.wording == LINKS_TO and names[statement.target].refs:
+        return 0  # a link between two pages always stays
+    return max(_VAGUE.get(statement.wording, 0), _GUESSED if statement.mood == "unsure" else 0)
 
 
 def _has_sure_ends(statement: Statement, names: list[Name]) -> bool:

@@ -81,6 +81,7 @@ def _read_data(builder: Builder, location: Location) -> bool:
     except ValueError:
         if unnamed or _is_prose(text) or text.lstrip().startswith("```"):
             return False
+        builder.is_unparsed = True
         _read_code(builder, location)  # it can still be quoted
         return True
     is_scalar = any(isinstance(document, records.Scalar) for document in parsed)

@@ -55,3 +55,4 @@ class Reading(Struct, array_like=True, gc=False):
     aliases: list[tuple[str, int]]
     subject: int = NOTHING  # what the whole text is about
     phrases: list[int] = []  # the places of its compounds, twice for one that it repeats
+    is_unparsed: bool = False  # it is not valid in its format, so it can only be quoted

@@ -66,7 +66,7 @@ class GraphChainResult(Shape):
     chain: list[ChainStep] | None = Field(
         default=None,
         description="A shortest run of links, the best grounded among equals. One that joins "
-        "its ends only loosely may give way to a longer one, and `reason` then says so.",
+        "its ends only loosely may give way to a longer one.",
     )
     chain_grounding: Status | None = Field(default=None, description="Of its weakest step.")
     alternatives: list[AlternativeChain] = Field(default=[], description="Shortest first.")
@@ -75,6 +75,9 @@ class GraphChainResult(Shape):
     )
     joined_names: list[JoinedNames] = added_later(
         [], "The entities on the way that go by more than one name."
+    )
+    passed_over_shorter: bool = added_later(
+        False, "Whether a shorter chain, which joins the ends only loosely, gave way to this one."
     )
 
 
@@ -89,10 +92,14 @@ class CitedChain:
 def find_chain(
     presenter: Presenter, link_from: str, link_to: str, options: ChainOptions
 ) -> CitedChain:
-    start, goal = (
-        presenter.only(presenter.all_named(label, name, _TRY_A_PHRASE), label, name)
-        for label, name in ((link_from, "link_from"), (link_to, "link_to"))
-    )
+    try:
+        start, goal = (
+            presenter.only(presenter.all_named(label, name, _TRY_A_PHRASE), label, name)
+            for label, name in ((link_from, "link_from"), (link_to, "link_to"))
+        )
+    except NotFound:
+        _warn_of_unparsed(presenter)
+        raise
     search = ChainSearch(presenter.index, options.min_grounding or "not_found", options.max_hops)
     chains = list(islice(search.chains(start, goal), 1 + options.alternatives))
     if search.left_out:
@@ -111,10 +118,15 @@ def find_chain(
             presenter, search.parted_by_namesakes(start, goal), limited, [start, goal]
         )
         found.reason += f" {_TRY_MENTIONS}"
+        _warn_of_unparsed(presenter)
         return found
     stops = [[presenter.index.nodes[n] for n in entities_on(chain, start.id)] for chain in chains]
     reason = _NOT_SHORTEST if search.passed_over_shorter else "A shortest chain."
-    return _found(presenter, stops, chains, reason)
+    found = _found(presenter, stops, chains, reason)
+    found.result.passed_over_shorter = search.passed_over_shorter
+    if len(found.links) > LONG_CHAIN and any(link.is_tie for link in found.links):
+        found.reason += f" So long a chain with weak links explains little. {_TRY_MENTIONS}"
+    return found
 
 
 def find_explanation(
@@ -167,6 +179,14 @@ def find_chain_or_explanation(
     presenter.report.checked("fallback", to="mentions", why=why)
     found.reason = f"{_FALLBACKS[why]}, so this fell back to `mentions`. {found.reason}"
     return found
+
+
+def _warn_of_unparsed(presenter: Presenter) -> None:
+    if count := sum(text.reading.is_unparsed for text in presenter.index.corpus):
+        presenter.report.warn(
+            f"{count} of the texts gave no links, being invalid as YAML, JSON or CSV. "
+            "A dry run of `extract`, with a text's source, tells whether it is one of them."
+        )
 
 
 def _is_loose(link: Link) -> bool:

@@ -64,9 +64,13 @@ async def extract_and_store(call: Call, request: GraphExtractInput) -> Answer[Gr
 
     They go into the gateway's part of the graph, and nothing is sent to Cognee. `dry_run` previews.
     """
-    found, reading = await compute(
+    found, reading, is_unparsed = await compute(
         _read, request.content, request.source, request.user, characters=len(request.content)
     )
+    if is_unparsed:
+        call.report.warn(
+            "The text is invalid in the format that `source` names, so it gives no links."
+        )
     result = _listed(found, request.source)
     origins: list[Origin] = ["pattern_extracted", "retrieved"] if found.entities else []
     if request.dry_run:
@@ -95,9 +99,9 @@ async def extract_and_store(call: Call, request: GraphExtractInput) -> Answer[Gr
     return await call.graphs.write_then_read(request, write, answer)
 
 
-def _read(text: str, source: str, user: str | None) -> tuple[Extraction, bytes]:
+def _read(text: str, source: str, user: str | None) -> tuple[Extraction, bytes, bool]:
     reading = read_text(text, source, user)
-    return extraction_of(reading, text, user), sealed(reading, text, source)
+    return extraction_of(reading, text, user), sealed(reading, text, source), reading.is_unparsed
 
 
 def _listed(found: Extraction, source: str) -> GraphExtractResult:

@@ -1401,7 +1401,7 @@ export interface components {
             result: components["schemas"]["GraphChainResult"];
         };
         GraphChainResult: {
-            /** @description A shortest run of links, the best grounded among equals. One that joins its ends only loosely may give way to a longer one, and `reason` then says so. */
+            /** @description A shortest run of links, the best grounded among equals. One that joins its ends only loosely may give way to a longer one. */
             chain: components["schemas"]["ChainStep"][] | null;
             /** @description Of its weakest step. */
             chain_grounding: string | null;
@@ -1420,6 +1420,11 @@ export interface components {
              * @default []
              */
             joined_names?: components["schemas"]["JoinedNames"][];
+            /**
+             * @description Whether a shorter chain, which joins the ends only loosely, gave way to this one.
+             * @default false
+             */
+            passed_over_shorter?: boolean;
         };
         GraphCorrection: {
             /** @description Send it with `undo` to take it back. */
@@ -1902,7 +1907,7 @@ export interface components {
             result: components["schemas"]["GraphResult"];
         };
         GraphResult: {
-            /** @description A shortest run of links, the best grounded among equals. One that joins its ends only loosely may give way to a longer one, and `reason` then says so. */
+            /** @description A shortest run of links, the best grounded among equals. One that joins its ends only loosely may give way to a longer one. */
             chain: components["schemas"]["ChainStep"][] | null;
             /** @description Of its weakest step. */
             chain_grounding: string | null;
@@ -1921,6 +1926,11 @@ export interface components {
              * @default []
              */
             joined_names?: components["schemas"]["JoinedNames"][];
+            /**
+             * @description Whether a shorter chain, which joins the ends only loosely, gave way to this one.
+             * @default false
+             */
+            passed_over_shorter?: boolean;
             /** @description Entities, the best connected first. */
             nodes: components["schemas"]["GraphNode"][];
             edges: components["schemas"]["GraphEdge"][];

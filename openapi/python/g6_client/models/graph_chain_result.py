@@ -24,11 +24,13 @@ class GraphChainResult:
     """
     Attributes:
         chain (list[ChainStep] | None): A shortest run of links, the best grounded among equals. One that joins its ends
-            only loosely may give way to a longer one, and `reason` then says so.
+            only loosely may give way to a longer one.
         chain_grounding (None | str): Of its weakest step.
         alternatives (list[AlternativeChain]): Shortest first.
         same_named (list[EntityCandidate]): Entities that share a name and, kept apart, break the chain.
         joined_names (list[JoinedNames] | Unset): The entities on the way that go by more than one name.
+        passed_over_shorter (bool | Unset): Whether a shorter chain, which joins the ends only loosely, gave way to this
+            one. Default: False.
     """
 
     chain: list[ChainStep] | None
@@ -36,6 +38,7 @@ class GraphChainResult:
     alternatives: list[AlternativeChain]
     same_named: list[EntityCandidate]
     joined_names: list[JoinedNames] | Unset = UNSET
+    passed_over_shorter: bool | Unset = False
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -69,6 +72,8 @@ class GraphChainResult:
                 joined_names_item = joined_names_item_data.to_dict()
                 joined_names.append(joined_names_item)
 
+        passed_over_shorter = self.passed_over_shorter
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -81,6 +86,8 @@ class GraphChainResult:
         )
         if joined_names is not UNSET:
             field_dict["joined_names"] = joined_names
+        if passed_over_shorter is not UNSET:
+            field_dict["passed_over_shorter"] = passed_over_shorter
 
         return field_dict
 
@@ -143,12 +150,15 @@ class GraphChainResult:
 
                 joined_names.append(joined_names_item)
 
+        passed_over_shorter = d.pop("passed_over_shorter", UNSET)
+
         graph_chain_result = cls(
             chain=chain,
             chain_grounding=chain_grounding,
             alternatives=alternatives,
             same_named=same_named,
             joined_names=joined_names,
+            passed_over_shorter=passed_over_shorter,
         )
 
         graph_chain_result.additional_properties = d

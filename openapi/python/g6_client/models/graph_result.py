@@ -27,7 +27,7 @@ class GraphResult:
     """
     Attributes:
         chain (list[ChainStep] | None): A shortest run of links, the best grounded among equals. One that joins its ends
-            only loosely may give way to a longer one, and `reason` then says so.
+            only loosely may give way to a longer one.
         chain_grounding (None | str): Of its weakest step.
         alternatives (list[AlternativeChain]): Shortest first.
         same_named (list[EntityCandidate]): Entities that share a name and, kept apart, break the chain.
@@ -39,6 +39,8 @@ class GraphResult:
         truncated (bool): Whether a list was cut short. A chain searches it all.
         unsupported_links (list[GroundedEdge] | None): Null unless asked for.
         joined_names (list[JoinedNames] | Unset): The entities on the way that go by more than one name.
+        passed_over_shorter (bool | Unset): Whether a shorter chain, which joins the ends only loosely, gave way to this
+            one. Default: False.
     """
 
     chain: list[ChainStep] | None
@@ -53,6 +55,7 @@ class GraphResult:
     truncated: bool
     unsupported_links: list[GroundedEdge] | None
     joined_names: list[JoinedNames] | Unset = UNSET
+    passed_over_shorter: bool | Unset = False
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -114,6 +117,8 @@ class GraphResult:
                 joined_names_item = joined_names_item_data.to_dict()
                 joined_names.append(joined_names_item)
 
+        passed_over_shorter = self.passed_over_shorter
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -133,6 +138,8 @@ class GraphResult:
         )
         if joined_names is not UNSET:
             field_dict["joined_names"] = joined_names
+        if passed_over_shorter is not UNSET:
+            field_dict["passed_over_shorter"] = passed_over_shorter
 
         return field_dict
 
@@ -242,6 +249,8 @@ class GraphResult:
 
                 joined_names.append(joined_names_item)
 
+        passed_over_shorter = d.pop("passed_over_shorter", UNSET)
+
         graph_result = cls(
             chain=chain,
             chain_grounding=chain_grounding,
@@ -255,6 +264,7 @@ class GraphResult:
             truncated=truncated,
             unsupported_links=unsupported_links,
             joined_names=joined_names,
+            passed_over_shorter=passed_over_shorter,
         )
 
         graph_result.additional_properties = d
