@@ -27,6 +27,10 @@ _BREAK = re.compile(r"\r\n?|\n")
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*(?:\r\n?|\n)(.*?[\r\n])(?:---|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.S
 )
+# The same without its fences, as Pelican and MultiMarkdown have it.
+_BARE_HEADER = re.compile(
+    r"\s*((?:Title|Date): [^\r\n]+(?:(?:\r\n?|\n)\w+: [^\r\n]+)*+)(?=(?>\r\n?|\n)[ \t]*[\r\n])"
+)
 _QUOTE_MARKS = re.compile(r"(?<![^\r\n])[ \t]*>[> \t]*")
 # Bullets that word processors write, as Markdown's own.
 _BULLET = re.compile(r"(?<![^\r\n])([ \t]*)[•◦▪‣–](?=\s)")
@@ -55,7 +59,7 @@ class _Reader:
         text = _BULLET.sub(r"\1-", visible(builder.text))
         checkpoint()
         self._front_matter = None
-        if match := _FRONT_MATTER.match(text):
+        if match := _FRONT_MATTER.match(text) or _BARE_HEADER.match(text):
             self._front_matter = records.front_matter(text, *match.span(1))
         elif match := _TOML.match(text):
             # Its plain fields are YAML, but for the sign.
@@ -98,8 +102,9 @@ class _Reader:
         tokens = self._tokens
         headings = [at for at, token in enumerate(tokens) if token.type == "heading_open"]
         if len(tokens) > 3 and tokens[0].type == "paragraph_open":
-            text = self._line(tokens[1]).text
-            alone = "\n" not in tokens[1].content and not self._front_matter
+            text, links, *_ = self._line(tokens[1])
+            # A link there leads back to a home page.
+            alone = not ("\n" in tokens[1].content or self._front_matter or any(links.values()))
             # A note that has its file's name for a title may open with a line that lacks a stop.
             alone &= not self._location.name or text.count(" ") < _LONGEST_BARE_TITLE
             if alone and text and is_title(text) and all(tokens[at].tag != "h1" for at in headings):
@@ -111,12 +116,13 @@ class _Reader:
         firsts = [at for at in headings if tokens[at].tag == "h1"]
         # Several of them are only sections under a title in front matter, or in a wiki's page
         # that begins without one.
-        before = (
-            self._line(one).text for one in tokens[: min(firsts, default=0)] if one.type == "inline"
-        )
-        is_late = bool(self._location.name) and any(text.endswith(".") for text in before)
-        is_first = firsts and firsts[0] == headings[0] and not ((titled or is_late) and firsts[1:])
-        return tokens[firsts[0] + 1] if is_first else None
+        if firsts[1:] and (titled or self._opens_with_prose(tokens[: firsts[0]])):
+            return None
+        return tokens[firsts[0] + 1] if firsts and firsts[0] == headings[0] else None
+
+    def _opens_with_prose(self, before: list[Token]) -> bool:
+        lines = (self._line(one).text for one in before if one.type == "inline")
+        return bool(self._location.name) and any(text.endswith((".", "!")) for text in lines)
 
     def _defined(self) -> Line | None:
         """With no title, a README may open by saying what its subject is."""

@@ -69,6 +69,14 @@ class Paragraphs:
                 return replace(inner, field=field)
             if self._prose.pair(label.text, line._replace(text=rest.text), span, scope):
                 return inner
+        is_one_word = label.text.istitle() and " " not in label.text
+        if (
+            is_pair
+            and is_one_word
+            and scope.field
+            and not (scope.field.relational or line.links.get(label.text))
+        ):
+            scope = replace(scope, field=None)  # "Production: ..." is a caption, and no entry
         subject = None if is_a_cited_title(line) else self._prose.subject_named(label, sure=False)
         if subject and subject.confidence == Confidence.COMMON and rest and labelled:
             # "Billing: calls Stripe" is about Billing; "Security: Ada checks it" has a caption.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gateway.documents.builder import INVOLVES, Builder, Scope
+from gateway.documents.builder import INVOLVES, LINKS_TO, Builder, Scope
 from gateway.documents.inline import Inline, without_inner_stops
 from gateway.documents.sources import PATH
 from gateway.documents.ties import leading_names, ties_in_sentence
@@ -34,6 +34,7 @@ LABELLED = re.compile(r"((?:[^()]|\([^()]{0,40}\)){1,60}?)(?:::?\s|：|(\s[-–�
 _CAPTION = re.compile(r"[-*+] [*_]{0,2}(\w[\w '’]{0,40})[*_]{0,2}:")
 # A record that is cited by its number: "ADR 21".
 _CITED = re.compile(r"\b[A-Z][A-Za-z]{1,7}[ -]?\d{1,4}\b")
+_TICKET = re.compile(r"[A-Z]+-\d+")
 # An entry of a timeline, or its heading: "09:15", "3 May, 09:15".
 _TIMED = re.compile(
     r"\W{0,3}(?:\d[\w/,-]{0,10} |[A-Z][a-z]{2,8},? (?=\d)){0,3}\d\d?:\d\d|(?i:timeline)"
@@ -42,7 +43,7 @@ _TITLED = re.compile(r"[A-Z][a-z]+(?: ([A-Z][a-z]+))+")
 _POST = re.compile(r"[a-z]+|[A-Z][\w-]*(?: [A-Z][\w-]*){0,2}")
 _LONGEST_LINKED_NAME = 2
 _HAS_ROLE, _LISTED_WITH = Field(HAS_ROLE), Field(LISTED_WITH)
-_LINKS_TO, _LISTS, _INVOLVES = Field("links to"), Field(UNWORDED), Field(INVOLVES)
+_LINKS_TO, _LISTS, _INVOLVES = Field(LINKS_TO), Field(UNWORDED), Field(INVOLVES)
 
 
 class Prose:
@@ -138,13 +139,14 @@ class Prose:
             return False
         if not field.relational:
             values = [if_added(value) for value in values]
-        self.builder.add_names(values)
+        self.builder.add_names(values if field.link else ())
         if scope.subject is None:
             return True
         for value in values:
             claim = field.claim(scope.subject, value, "unsure" if scope.tentative else "fact")
             # When a report was written or reviewed joins it to nothing.
-            claim = claim._replace(link=(scope.subject.type, value.type) != (DOCUMENT, "date"))
+            if (scope.subject.type, value.type) == (DOCUMENT, "date"):
+                claim = claim._replace(link=False)
             listed = not field.relational and bool(value.refs)
             self.builder.add_claim(claim, span.start, span.end, listed=listed)
         return True
@@ -191,7 +193,7 @@ class Prose:
 
     def pair(self, label: str, value: Line, span: Span, scope: Scope) -> bool:
         """Reads "Owner: Ada". False, with nothing noted, if it is no label with its names."""
-        is_code = label.count("`") % 2
+        is_code = label.count("`") % 2 or label.count('"') % 2 or value.text.endswith(":")
         field = None if is_code else self._extractor.field(label)
         if self._extractor.is_office(label) and (holders := self._extractor.values(value)):
             post = named(label, Confidence.COMMON)
@@ -199,25 +201,39 @@ class Prose:
             for holder in (one for one in holders if one.type not in VALUE_TYPES):
                 claim = Claim(holder, HAS_ROLE, post, "unsure" if scope.tentative else "fact")
                 self.builder.add_claim(claim, span.start, span.end)
-        return field is not None and self.field(field, value, span, scope)
+        if field is None:
+            return False
+        if self.field(field, value, span, scope):
+            return True
+        first = value._replace(text=value.text.partition("; ")[0])  # "CI: Drone; it runs nightly"
+        if first != value and "," not in first.text:
+            self.field(field, first, span, scope)
+        return False
 
     def _links(self, line: Line, span: Span, scope: Scope, but: set[str]) -> None:
         """That a text links to a document is a fact, whatever its sentence says."""
         cited = {number: (PATH + name_key(number),) for number in _CITED.findall(line.text)}
         for label, keys in {**cited, **line.links}.items():
-            if not keys:
+            if (target := _linked(label, keys, line)) is None:
                 continue
-            # A wikilink names a thing even if that has no page; any other link needs its document.
-            is_page = not keys[-1].startswith(PATH) and may_be_name(label)
-            # If that was not added, `[shlink](shlink.md)` may still name a thing that is known.
-            may_name = label in line.links and keys[-1].endswith(name_key(label))
-            unsure = Confidence.CANDIDATE if may_name else Confidence.NONE
-            target = named(label, Confidence.NAME if is_page else unsure, refs=keys)
-            self.builder.add_names([target])
+            self.builder.add_names([target] if keys else [])
             listed = len(label) > len(line.text) / 2 or line.text.startswith(label)
             if scope.subject and not line.struck and label not in but:
                 claim = _LINKS_TO.claim(scope.subject, target)
                 self.builder.add_claim(claim, span.start, span.end, listed=listed)
+
+
+def _linked(label: str, keys: tuple[str, ...], line: Line) -> Name | None:
+    """What a link leads to: a document, or a thing whose own site or repository it opens."""
+    if not keys:
+        is_a_thing = label in line.names and may_be_name(label) and not _TICKET.fullmatch(label)
+        return named(label) if is_a_thing else None
+    # A wikilink names a thing even if that has no page; any other link needs its document.
+    is_page = not keys[-1].startswith(PATH) and may_be_name(label)
+    # If that was not added, `[shlink](shlink.md)` may still name a thing that is known.
+    may_name = label in line.links and keys[-1].endswith(name_key(label))
+    unsure = Confidence.CANDIDATE if may_name else Confidence.NONE
+    return named(label, Confidence.NAME if is_page else unsure, refs=keys)
 
 
 def _is_narration(claim: Claim, in_a_timeline: bool) -> bool:

@@ -11,8 +11,9 @@ from gateway.documents.builder import Scope
 from gateway.documents.inline import words_seen
 from gateway.documents.paragraphs import Paragraphs
 from gateway.documents.prose import Prose
+from gateway.text.dates import is_date
 from gateway.text.extractor import Confidence, Field, Line, Name, named
-from gateway.text.names import name_key
+from gateway.text.names import PICTURE, name_key
 from gateway.text.sentences import Span, pieces
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -237,6 +238,8 @@ class _Records:
         address = _ADDRESS.fullmatch(_SETTING.sub("", line.text))
         if label and label.relational and (reference := _REFERENCE.fullmatch(line.text)):
             self._claim(label, named(reference[1]), span, scope)
+        elif PICTURE.search(line.text):
+            pass
         elif key == "image" and (image := _IMAGE.fullmatch(line.text)):
             self._claim(Field("runs image"), named(image[1]), span, scope)
         elif address and address["host"] != "localhost":
@@ -246,6 +249,8 @@ class _Records:
             keys = tuple(name_key(" ".join(words[at:])) for at in range(len(words)))
             self._claim(_CONNECTS, named(" ".join(words), Confidence.NONE, refs=keys), span, scope)
         elif label and (label.relational or depth <= 1):
+            if depth and is_date(line.text):  # the `start` of an entry is not the record's own
+                label = label._replace(link=False)
             if not self._prose.field(label, line, span, scope) and " " in line.text:
                 self._prose.sentence(line, span, scope)
         elif " " in line.text and key.lower() not in _NAME_KEYS:
@@ -260,7 +265,7 @@ class _Records:
             self._claim(label, named(line.text, confidence), span, scope)
 
     def _claim(self, label: Field, value: Name, span: Span, scope: Scope) -> None:
-        self._builder.add_names([value])
+        self._builder.add_names([value] if label.link else [])
         if scope.subject:
             self._builder.add_claim(
                 label.claim(scope.subject, value, "unsure" if scope.tentative else "fact"),

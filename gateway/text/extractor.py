@@ -103,10 +103,11 @@ class Field(NamedTuple):
     wording: str
     reverse: bool = False  # the value is the subject
     relational: bool = False  # it words a relation, so even a plain word is taken as a name
+    link: bool = True  # its values are things, as a version or a password is not
 
     def claim(self, subject: Name, value: Name, mood: Mood = "fact") -> Claim:
         ends = (value, subject) if self.reverse else (subject, value)
-        return Claim(ends[0], self.wording, ends[1], mood)
+        return Claim(ends[0], self.wording, ends[1], mood, self.link)
 
 
 class Heading(NamedTuple):

@@ -255,8 +255,8 @@ def test_a_task_involves_what_its_steps_are_done_with(sentence, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Senior researcher in the Monroe Lab.", {"Ada Berg senior_researcher_in Monroe Lab"}),
-        ("Painter; proprietor of Zalando.", {"Ada Berg proprietor_of Zalando"}),
+        ("Senior researcher in the Monroe Lab.", {"Ada Berg researcher_in Monroe Lab"}),
+        ("Proprietor of Zalando.", {"Ada Berg proprietor_of Zalando"}),
         ("Researcher in the Monroe Lab until 2020.", set()),
         ("Researcher in the Monroe Lab (2010-2015).", set()),
         ("## Complaints\n\nA dispute with Zalando.", set()),

@@ -23,6 +23,7 @@ from gateway.text.extractor import (
     HAS_ROLE,
     UNTYPED,
     UNWORDED,
+    VALUE_TYPES,
     Claim,
     Confidence,
     Line,
@@ -38,7 +39,7 @@ from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
 
 _FOLDERS = re.compile(r".*[:/#]")
-_STEM = 5
+_STEM, _LONGEST_NAME = 5, 4
 # A unit, a format or a variable is no means of doing anything: "RT", "SVG", `PROJECT_ID`.
 _SETTING = re.compile(r"[A-Z]{3}|[A-Za-z]{1,2}|.*_.*")
 _HOST = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
@@ -67,7 +68,7 @@ def parsed_sentence(
     phrases = (one for one in mentions if is_compound(one) or is_coined(one))
     return ParsedSentence(
         [name for name in names if name.confidence > Confidence.CANDIDATE],
-        [claim for one in statements for claim in _claims(one, line, collector.in_a_note)],
+        [claim for one in statements for claim in _claims(one, line, collector)],
         uses_lead_in,
         [_name(one, line) for one in mentions if involves and (is_proper(one) or is_system(one))],
         asserted,
@@ -149,9 +150,9 @@ def _value(mention: Mention, line: Line, plain: bool) -> Name:
     return replace(name, confidence=confidence)
 
 
-def _claims(statement: Triple, line: Line, in_a_note: bool) -> list[Claim]:
+def _claims(statement: Triple, line: Line, collector: Collector) -> list[Claim]:
     """A reading that is not sure leaves only a loose tie, and that only between two names."""
-    ends = statement.subject.meant, statement.target.meant
+    ends, in_a_note = (statement.subject.meant, statement.target.meant), collector.in_a_note
     is_worded = bool(statement.wording) and (statement.sure or statement.mood != "fact")
     are_named = all(end.kind != "term" or is_system(end) for end in ends)
     if any(end.kind == "pronoun" for end in ends) or not (
@@ -161,18 +162,30 @@ def _claims(statement: Triple, line: Line, in_a_note: bool) -> list[Claim]:
     subject = _end(statement, statement.subject, line, statement.vouches[0], in_a_note)
     target = _end(statement, statement.target, line, statement.vouches[1], in_a_note)
     link = statement.link and bool(subject.confidence and target.confidence)
+    # A document is full of dates, counts and values, and whose each one is is often a guess.
+    link &= collector.is_tidy or not (target.type in VALUE_TYPES or statement.wording == "is")
     if is_worded:
         is_a_guess = statement.subject.ambiguous or statement.target.ambiguous
+        if statement.mood == "fact" and not collector.is_tidy:
+            is_a_guess |= collector.are_far_apart(*ends) or any(
+                _is_run_on(end, line) for end in ends
+            )
         return [Claim(subject, statement.wording, target, statement.mood, link, is_a_guess)]
     link &= target.confidence >= Confidence.NAME or is_system(ends[1])
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
+
+
+def _is_run_on(end: Mention, line: Line) -> bool:
+    """So many capitals in a row are mostly a caption, or a list, that has run into a name."""
+    words = [word for word in end.name.split() if not word.islower()]
+    return len(words) > _LONGEST_NAME and not (end.given or end.name in line.links)
 
 
 def _is_passing(end: Mention, statement: Triple) -> bool:
     """A note has only what matters, but a document is full of phrases such as "the free plan"."""
     last = end.name.lower().rpartition(" ")[2]
     is_telling = end.head in nouns.TECHNICAL or not dictionary.is_ordinary(last)
-    is_firm = relation_name(statement.wording) in _FIRM
+    is_firm = relation_name(statement.wording) in _FIRM and bool(" " in end.name or end.determiner)
     is_one_thing = (is_telling or is_firm) and not dictionary.is_plural(last)
     is_worded = statement.sure and statement.wording != UNWORDED
     return is_worded and end.kind == "term" and not (is_one_thing or end.entity_type)

@@ -2,7 +2,7 @@
 
 from gateway.text.english.lifespans import read_lifespan
 from gateway.text.english.mentions import Mention, is_entity
-from gateway.text.english.open_relations import link_along_predicates, link_description, means_of
+from gateway.text.english.open_relations import link_along_predicates, means_of
 from gateway.text.english.parser_state import ParserState
 from gateway.text.english.phrase_roles import place_group
 from gateway.text.english.predicates import copula
@@ -24,7 +24,6 @@ def read_clauses(units: list[Unit], collector: Collector, mood: Mood) -> None:
         collector.referents.return_to_topic()
     link_along_predicates(units, collector)
     if mood == "fact":
-        link_description(units, collector)
         collector.means += means_of(units, collector.referents.topic)
 
 

@@ -14,7 +14,7 @@ from gateway.text.english.clauses import read_clauses
 from gateway.text.english.coreference import Referents
 from gateway.text.english.entity_types import evident_type
 from gateway.text.english.fields import field_of, read_values
-from gateway.text.english.fragments import complete, is_reported, supply_is
+from gateway.text.english.fragments import as_description, complete, is_reported, supply_is
 from gateway.text.english.lead_sentences import read_lead_sentence
 from gateway.text.english.mentions import Mention
 from gateway.text.english.name_confidence import is_proper
@@ -112,8 +112,11 @@ class EnglishExtractor:
                 context.lead_in.text, opening, mood != "fact" or is_reported(opening)
             )
             completed = complete(opening, tokens)
-        units = gather(completed or tokens)
         self._referents.next_sentence(is_first=self._opening, under_topic=context.under_its_subject)
+        topic = self._referents.topic if self._referents.opens_topic else None
+        if topic and topic.entity_type != DOCUMENT and not context.is_title:
+            tokens = as_description(tokens, topic.name)
+        units = gather(completed or tokens)
         self._referents.speaker = self._subject(context.speaker) if context.speaker else None
         collector = Collector(self._referents, "respectively" in line.text, context.decided)
         collector.in_a_note = len(self._text) <= _LONGEST_NOTE

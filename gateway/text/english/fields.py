@@ -48,7 +48,8 @@ def field_of(label: str) -> Field | None:
         return None
     if len(words) > 1 and dictionary.is_only_verb(words[0]) and form == "base":
         return None  # a step of an instruction: "Install tools"
-    return Field(UNWORDED if head in wordings.CLASSIFYING else " ".join(["has", *words[:-1], head]))
+    wording = UNWORDED if head in wordings.CLASSIFYING else " ".join(["has", *words[:-1], head])
+    return Field(wording, link=head not in nouns.SETTINGS)
 
 
 def _is_finite(word: str) -> bool:

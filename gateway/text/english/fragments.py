@@ -1,10 +1,12 @@
 """Makes whole sentences of what a note leaves short: a list item, a line without its verb."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from gateway.text.english.tokens import EDGE, VERBAL, Token, at
+from gateway.text.english.phrases import NOMINAL
+from gateway.text.english.tokens import AUXILIARIES, EDGE, VERBAL, Token, at
+from gateway.text.lexicon import dictionary
 from gateway.text.lexicon.inflection import inflected
-from gateway.text.lexicon.words import verbs
+from gateway.text.lexicon.words import nouns, verbs
 from gateway.text.vocabulary import TYPE_PREFIXES
 
 
@@ -49,6 +51,36 @@ def _without_placeholder(tokens: list[Token]) -> list[Token]:
         if tokens[index].low in ("following", "these") and not has_verb(tokens[index + 1 :]):
             return tokens[: index - (at(tokens, index - 1).low == "the")]
     return tokens
+
+
+def as_description(tokens: list[Token], subject: str) -> list[Token]:
+    """A section may open by describing its subject: "A small service that reads from Kafka"."""
+    has_article = at(tokens, 0).low in ("a", "an", "the")
+    phrase = list(takewhile(lambda token: token.tag in NOMINAL, tokens[has_article:]))
+    noun, joint = at(phrase, len(phrase) - 1), at(tokens, has_article + len(phrase))
+    is_a_kind = dictionary.classes(noun.low).get("NOUN") == noun.low or noun.low in nouns.TECHNICAL
+    is_a_kind &= noun.tag == "word" or noun is at(tokens, 0)
+    is_built = joint.tag == "verb" and tokens[0].low in ("a", "an")  # "A dashboard built on Rails"
+    is_timed = any(token.tag == "date" or token.low == "until" for token in tokens)
+    if not is_a_kind or not (is_built or joint.tag in ("preposition", "relative")):
+        return tokens
+    if is_timed or _has_a_main_verb(tokens):
+        return tokens
+    noun.tag, noun.text = "word", noun.low
+    opening = [Token("literal", subject, subject.lower()), Token("be", "is", "is")]
+    return opening + ([] if has_article else [Token("determiner", "a", "a")]) + tokens
+
+
+def _has_a_main_verb(tokens: list[Token]) -> bool:
+    """Any verb after "that" belongs to its clause, unless it is a further "is" or "can"."""
+    is_relative = False
+    for before, token in pairwise(tokens):
+        is_relative |= token.tag == "relative"
+        acts = token.tag == "verb" and inflected(token.low).form in ("base", "present")
+        is_finite = token.tag in AUXILIARIES or (acts and not is_relative)
+        if is_finite and before.tag not in ("relative", "and", "preposition"):
+            return True
+    return False
 
 
 def supply_is(tokens: list[Token]) -> None:

@@ -5,7 +5,7 @@ Prometheus" is true as far as it goes, whatever belongs to what, so the relation
 """
 
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import takewhile
 
 from gateway.text.english.mentions import Mention
 from gateway.text.english.name_confidence import confidence_of, is_coined, is_proper, is_role
@@ -37,26 +37,6 @@ def link_along_predicates(units: list[Unit], collector: Collector) -> None:
                 _from_owner(verb, verb.subjects, units, index, collector)
             if verb.mood == "fact" or verb.intended:
                 _from_object(verb, verb.subjects, units[index + 1 :], collector)
-
-
-def link_description(units: list[Unit], collector: Collector) -> None:
-    """A phrase that opens a section describes its subject: "Researcher in the Monroe Lab"."""
-    if not collector.referents.opens_topic or not (topic := _topic(collector)):
-        return
-    for _, (first, *rest) in groupby(units, lambda unit: word_of([unit], 0) == ";"):
-        if isinstance(first, list) and tag_of(rest, 0) == "preposition":
-            noun, lemma = first[0], dictionary.classes(first[0].head).get("NOUN")
-            is_one = noun.kind == "term" and lemma == noun.words[-1]
-            is_timed = any(map(_tells_the_time, rest))
-            if is_one and noun.determiner in ("", "a", "an", "the") and not is_timed:
-                _link(collector, [topic], [], [first, *rest])
-
-
-def _tells_the_time(unit: Unit) -> bool:
-    """As a verb with a tense does, and "until" or "(2010-2015)"."""
-    if isinstance(unit, list):
-        return any(token.tag == "date" for tokens in unit[-1].brackets for token in tokens)
-    return unit.tensed if isinstance(unit, Verb) else unit.low == "until"
 
 
 def means_of(units: list[Unit], topic: Mention | None) -> Iterator[Mention]:
@@ -92,9 +72,17 @@ def _from_subject(verb: Verb, subjects: Group, rest: list[Unit], collector: Coll
     if subjects and verb.base != "be":  # what follows "is" describes or judges: "ideal for"
         # The verb's own object is the grammar's to link, or to leave.
         _link(collector, subjects, as_used(verb).split(), rest, but=rest[:1])
+    elif subjects and _gives_a_purpose(rest):
+        _link(collector, subjects, ["is"], rest[1:])
     elif not subjects and topic and verb.form == "base" and is_role(topic.name):
         # Under "Treasurer", an order is one of that person's duties.
         _link(collector, [topic], ["is", "to", verb.base + verb.particle], rest)
+
+
+def _gives_a_purpose(rest: list[Unit]) -> bool:
+    """As "a tool to send alerts" and "a tool for sending them" do."""
+    is_a_kind = bool(rest) and isinstance(rest[0], list) and rest[0][0].head in nouns.TECHNICAL
+    return is_a_kind and word_of(rest, 1) in ("to", "for") and tag_of(rest, 2) == "verb"
 
 
 def _from_owner(
@@ -113,7 +101,8 @@ def _from_owner(
     owners = _named([one.modifier or one for one in candidates])[:1]
     # A topic has the thing whose state a sentence opens with, but not "a meeting" or one that acts.
     is_a_state = verb.passive or (verb.base == "be" and tag_of(units, index + 1) == "preposition")
-    is_its_own = is_a_state and not start and subject.determiner not in ("a", "an")
+    is_its_own = is_a_state and not (start or verb.in_past or verb.first in grammar.HAVE)
+    is_its_own &= subject.determiner not in ("a", "an")
     is_its_own &= len(subject.words) < 2 or subject.head not in nouns.TECHNICAL
     if not owners and is_its_own and (topic := _topic(collector)):
         owners = [topic]
@@ -202,14 +191,15 @@ def _leads_on(rest: list[Unit], index: int) -> bool:
     # Before a verb with a tense, it is the subject of another clause.
     is_subject = tag_of(rest, index + 1) == "verb" and not _leads_on(rest, index + 1)
     is_a_time = unit[0].kind in ("date", "number") and before != "preposition"
-    return _is_asserted(unit) and not (is_subject or is_a_time)
+    is_somebody = unit[0].name in ("her", "him", "us", "me", "you")
+    return _is_asserted(unit) and not (is_subject or is_a_time or is_somebody)
 
 
 def _is_dependent(verb: Verb, before: str, after: str) -> bool:
     if verb.base in verbs.UNASSERTING or verb.mood == "denied":
         return False
     if before == "relative":
-        return verb.mood == "fact"
+        return verb.mood == "fact" and verb.base != "be"
     is_participle = after == "preposition" or verb.base in verbs.CALLING
     return not verb.tensed and (verb.form != "past" or is_participle)
 

@@ -9,6 +9,7 @@ from gateway.text.english.units import Group
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import active, as_used, befalls_object, done_to, vouches
 from gateway.text.extractor import UNWORDED, Mood
+from gateway.text.lexicon import dictionary
 from gateway.text.lexicon.words import grammar, nouns, places, verbs
 from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
@@ -66,7 +67,7 @@ def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
         )
         is_a_name = noun.kind == "name" and (not noun.doubtful or is_proper(noun))
         is_sure = noun is subject and (is_a_name or is_institution(noun))
-        clause.collector.sure = is_sure and target.kind == "name"
+        clause.collector.sure = is_sure and target.kind == "name" and clause.collector.is_tidy
         wording = "located in" if placed else UNWORDED
         clause.collector.add([noun], wording, group, clause.mood)
 
@@ -212,5 +213,8 @@ def _name_roles(clause: Clause, preposition: str, group: Group, mood: Mood) -> N
         vouched = role.head in verbs.AGENTS or relation_name(wording) in RELATIONS
         # With no article it is mostly an adjective: "is wide open in".
         is_a_noun = bool(role.determiner) or role.describes_person or preposition == "of"
+        is_a_noun &= dictionary.is_noun(role.words[-1]) or not dictionary.is_ordinary(
+            role.words[-1]
+        )
         clause.collector.sure &= vouched or is_a_noun
         clause.collector.add(clause.subjects, wording, group, mood, vouched=vouched)

@@ -129,6 +129,8 @@ def _is_verb(
         return chained or (form == "present" and word in KNOWN_VERBS and _opens_object(after))
     if before.low == "that" and form == "base" and dictionary.is_plural(earlier.low):
         return word in KNOWN_VERBS and after.tag not in AUXILIARIES  # "services that talk to"
+    if before.low == "that" and form == "present" and inflected(word).base in verbs.PLAIN:
+        return True
     if before.tag in _NOUN_ENDS:
         return _follows_noun(tokens, index, before, clause)
     return _opens_predicate(tokens, index, before, clause)
@@ -160,11 +162,17 @@ def _follows_preposition(
         is_linking = word in verbs.RELATIONAL and word not in nouns.TECHNICAL
         acts = after.tag == "word" and (is_linking or word == "help")
         is_plain = word in verbs.PLAIN or dictionary.classes(word).keys() == {"VERB"}
+        acts |= (
+            word in KNOWN_VERBS
+            and earlier.low in nouns.TECHNICAL
+            and dictionary.is_plural(after.low)
+        )
         return controlled or acts or is_plain or _opens_object(after)
     if form != "ing" or not dictionary.is_verb(word):
         return False
     timed = before.low in ("before", "after", "by", "without", "since")
-    return _opens_object(after) or (timed and word in KNOWN_VERBS)
+    is_a_purpose = before.low == "for" and earlier.low in nouns.TECHNICAL and after.tag == "word"
+    return _opens_object(after) or ((timed or is_a_purpose) and word in KNOWN_VERBS)
 
 
 def _opens_predicate(tokens: list[Token], index: int, before: Token, clause: _Clause) -> bool:

@@ -75,7 +75,7 @@ PARTS = words("""
     usage reference references link links agenda item items update updates misc general readme
     changelog step steps next conclusion log journal faq about description purpose scope appendix
     discussion results consequences resolution outcome index home quickstart stats
-    statistics example examples untitled title
+    statistics example examples untitled title meta contents copyright gallery screenshots aob
 """)
 # Nor do these name the subject of a section, though a whole page may be about one.
 SECTIONS = PARTS | words("""
@@ -118,7 +118,12 @@ ROLES = words("lead contact approver assignee decider attendee participant")
 REMARKS = words("""
     note notes nb warning caution important tip hint example examples see info update edit status
     state date created updated modified time title name id description desc summary comment
-    comments details version kind type layout slug permalink apiversion
+    comments details version kind type layout slug permalink apiversion meta contents copyright
+""")
+# The value of a label that ends in one of these is no thing: "API version", `DB_PASSWORD`.
+SETTINGS = words("""
+    version id number prefix command default string updated modified reviewed
+    password passphrase passwd secret token key username
 """)
 # Under these headings a decision record says what was decided.
 DECIDED = words("decision decisions consequences resolution outcome")
