@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from gateway.computing import checkpoint, lightly_paced, paced
+from gateway.documents import handles
 from gateway.documents.reading import NOTHING, Passage, PassageKind, Reading, Sentence, Statement
 from gateway.documents.ties import needed_ties
 from gateway.text import acronyms
@@ -35,7 +36,7 @@ _UNWORDED = "related_to"
 INVOLVES, LINKS_TO = "involves", "links to"
 # Each of these gives way to a wording that says more about the same two things.
 _VAGUE = {INVOLVES: 1, LISTED_WITH: 1, LINKS_TO: 2, UNWORDED: 4}
-_GUESSED = 3
+_GUESSED = 3  # for any wording whose ends are a guess, so that no stated link gives way to it
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +102,8 @@ class Builder:
         else:
             section = self._sections.setdefault(scope.section, len(self._sections))
             self._passages.append(Passage(kind, [sentence], section, scope.parent))
+        for handle, full in handles.definitions(seen):
+            self.add_alias(name_key(handle), named(full))
         for short, full in acronyms.definitions(seen.replace("`", "")):
             name = named(full)
             if self._acronyms.setdefault(key := name_key(short), name).key != name.key:
@@ -212,10 +215,8 @@ class Builder:
                 pair, rank = frozenset((start, end)), _vagueness(statement, names)
                 best[pair] = min(best.get(pair, rank), rank)
         for statement, (start, key, end) in lightly_paced(meanings):
-            rank = _vagueness(statement, names)
-            is_loose = statement.wording in _VAGUE and rank > best.get(
-                frozenset((start, end)), rank
-            )
+            rank = _vagueness(statement, names) if statement.wording in _VAGUE else 0
+            is_loose = rank > best.get(frozenset((start, end)), rank)
             if start == end or is_loose or (start, key, end) in denied:
                 statement.relation = ""
         self._statements = [one for one in self._statements if one.relation or one.wording]

@@ -10,6 +10,7 @@ from markdown_it.rules_block import StateBlock, table
 from markdown_it.token import Token
 
 from gateway.computing import checkpoint
+from gateway.documents.handles import bracketed
 from gateway.documents.sources import Location, is_named_by, repository_keys, wiki_keys
 from gateway.text.extractor import Line
 from gateway.text.names import PICTURE, name_key
@@ -34,6 +35,8 @@ _LEFTOVER = re.compile(r"\[\^[^\]\s]{1,40}\]|(?<=\])\[[^\[\]]{0,60}\]|\{#[\w-]+\
 _PROMPT = re.compile(r"\{\{\s*([A-Z][a-z]*(?: [\w(][^\s{}|=%$]*){3,100})\s*\}\}")
 # A link's target, as Hugo and Jekyll have it: `{{< ref "wise" >}}`, `{% link wise.md %}`.
 _PAGE_TAG = re.compile(r'(?<=\]\()\{\{?[<%] ?(?:relref|ref|link) "?([^\s"{}]{1,200})"? ?[>%]\}\}?')
+# A blank of a form that nobody has filled in: "Owner: [Name]".
+_BLANK = re.compile(r"(?<=: )\[[A-Z][a-z]+(?:[ /][A-Za-z]+){0,3}\]")
 _TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}|\{%[^{}]{0,200}%\}")
 _URL = re.compile(r"\bhttps?://[^\s<>)\]]*[\w/]")
 # An address with no path names a site.
@@ -44,6 +47,7 @@ _CORRECTED = re.compile(
     r"(?:~~|<(?:s|del|strike)>)[^\s~<]{1,40}(?: [^\s~<]{1,40}){0,2}(?:~~|</(?:s|del|strike)>)"
     r"(?: ?<ins>| (?=[A-Z])(?!(?:\w+ed|No|None|Not|Now|Gone|Done)\b|TBD|TODO|DONE|N/A))"
 )
+_SHORTCODES = re.compile(r"\A(?::[a-z][\w+-]*: ?)+")  # emoji, as bullets
 _RAISED = re.compile(r"<sup>[^<]{0,8}</sup>", re.IGNORECASE)
 _TOKENS_OF_A_LINK = 3
 _SPARE_TOKENS = 10_000
@@ -118,9 +122,10 @@ class Inline:
         prompt = _PROMPT.fullmatch(markup := " ".join(markup.split()))
         markup = _PAGE_TAG.sub(r"\1", markup) if "{" in markup else markup
         markup = prompt[1] if prompt else " ".join(_TEMPLATE.sub("; ", markup).split())
+        markup = _SHORTCODES.sub("", markup)
         markup = _CORRECTED.sub("", markup) if "~~" in markup or "</" in markup else markup
         if not _MARKUP.search(markup):
-            return Line(markup, struck=bool(prompt))
+            return Line(bracketed(markup), struck=bool(prompt))
         links: dict[str, tuple[str, ...]] = {}
         names: list[str] = []
         (parsed,) = parser(_INLINE_NESTING).parseInline(_RAISED.sub("", markup), self._environment)
@@ -128,7 +133,8 @@ class Inline:
         text = _WIKILINK.sub(lambda match: _wikilink(match[1], links), text)
         text = _HOME_PAGE.sub(r"\1", text) if "://" in text else text
         struck = bool(prompt) or "~~" in markup or _STRIKING.search(markup) is not None
-        return Line(" ".join(text.split()), links, struck, tuple(names))
+        struck |= _BLANK.search(text) is not None
+        return Line(bracketed(" ".join(text.split())), links, struck, tuple(names))
 
     def _seen(
         self, tokens: list[Token], links: dict[str, tuple[str, ...]], names: list[str]

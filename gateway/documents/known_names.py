@@ -282,7 +282,8 @@ def _product(label: str) -> str:
     first, _, last = label.partition(" ")
     if not (first.isupper() or last.isupper()) or " " in last or last.islower() or not last:
         return ""
-    short = first if last in GENERIC_ACRONYMS else last if first.isupper() else ""
+    has_a_maker = first.isupper() and first not in GENERIC_ACRONYMS
+    short = first if last in GENERIC_ACRONYMS else last if has_a_maker else ""
     return name_key(short) if short[1:].isalpha() and not lexicon.is_ordinary(short) else ""
 
 

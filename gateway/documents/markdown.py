@@ -20,6 +20,7 @@ from gateway.documents.sources import Location
 from gateway.documents.subjects import IN_FORCE, about_document, status_of, without_number
 from gateway.documents.tables import located, read_table
 from gateway.text.extractor import DOCUMENT, UNWORDED, Claim, Confidence, Field, Line, Name, named
+from gateway.text.lexicon import is_plural
 from gateway.text.names import may_be_name
 from gateway.text.sentences import LONGEST_SENTENCE, Span, is_title
 
@@ -223,7 +224,7 @@ class _Reader:
     ) -> Scope:
         """Reads a heading that names its section's subject."""
         builder = self._builder
-        if self._opens_as_a_record(span) and not subject.label.endswith("s"):
+        if self._opens_as_a_record(span) and not any(map(is_plural, subject.label.lower().split())):
             # Its section is a record: "Secretary", and then "Incumbent: Ada".
             subject = named(subject.label, Confidence.SUBJECT, subject.type, subject.refs)
         builder.add_names([subject])
@@ -337,7 +338,7 @@ def _section_subject(heading: Name, outer: Name | None) -> Name:
     if heading.confidence > Confidence.CANDIDATE:
         return heading
     if outer is None:
-        return named(heading.label, Confidence.COMMON if " " in heading.label else Confidence.NAME)
+        return heading if " " in heading.label else named(heading.label)
     return Name(
         outer.label, outer.key, outer.confidence, outer.type, refs=(heading.key, *outer.refs)
     )

@@ -31,6 +31,8 @@ class Paragraphs:
             elif is_item or not self._is_a_value(line, span, scope, end):
                 self._prose.sentence(line, span, scope)
                 under = under if is_item else scope
+                if line.text in line.links and not is_item:
+                    self._prose.set_subjects(scope)  # a way to another page is not the next "it"
             if line.text.endswith((":", "：")) and len(line.text) <= _LONGEST_LEAD_IN:
                 under = self._introduced(line, span, under)
         if under is scope and not is_item:
@@ -69,14 +71,8 @@ class Paragraphs:
                 return replace(inner, field=field)
             if self._prose.pair(label.text, line._replace(text=rest.text), span, scope):
                 return inner
-        is_one_word = label.text.istitle() and " " not in label.text
-        if (
-            is_pair
-            and is_one_word
-            and scope.field
-            and not (scope.field.relational or line.links.get(label.text))
-        ):
-            scope = replace(scope, field=None)  # "Production: ..." is a caption, and no entry
+        if is_pair and _is_a_caption(label) and scope.field and not scope.field.relational:
+            scope = replace(scope, field=None)
         subject = None if is_a_cited_title(line) else self._prose.subject_named(label, sure=False)
         if subject and subject.confidence == Confidence.COMMON and rest and labelled:
             # "Billing: calls Stripe" is about Billing; "Security: Ada checks it" has a caption.
@@ -173,3 +169,9 @@ class Paragraphs:
         ):
             scope = scope.about(subject)
         return replace(scope, field=field, lead_in=(span.start, line), tentative=tentative)
+
+
+def _is_a_caption(label: Line) -> bool:
+    """ "Next meeting:" and "Website:" are no entries of the list that they stand in."""
+    last = label.text.rpartition(" ")[2]
+    return (last.islower() or last == label.text.title()) and label.text not in label.links

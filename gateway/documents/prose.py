@@ -144,8 +144,8 @@ class Prose:
             return True
         for value in values:
             claim = field.claim(scope.subject, value, "unsure" if scope.tentative else "fact")
-            # When a report was written or reviewed joins it to nothing.
-            if (scope.subject.type, value.type) == (DOCUMENT, "date"):
+            # When a page was written or reviewed joins it to nothing.
+            if value.type == "date" and scope.subject == self.builder.subject:
                 claim = claim._replace(link=False)
             listed = not field.relational and bool(value.refs)
             self.builder.add_claim(claim, span.start, span.end, listed=listed)
@@ -192,9 +192,10 @@ class Prose:
         return name if is_doubtful else named(name.label, Confidence.SUBJECT, name.type, name.refs)
 
     def pair(self, label: str, value: Line, span: Span, scope: Scope) -> bool:
-        """Reads "Owner: Ada". False, with nothing noted, if it is no label with its names."""
-        is_code = label.count("`") % 2 or label.count('"') % 2 or value.text.endswith(":")
-        field = None if is_code else self._extractor.field(label)
+        """Reads "Owner: Ada". False if it is not only a label with its names."""
+        # The colon may stand inside code or a quotation, and the value may be another label.
+        is_no_pair = label.count("`") % 2 or label.count('"') % 2 or value.text.endswith(":")
+        field = None if is_no_pair else self._extractor.field(label)
         if self._extractor.is_office(label) and (holders := self._extractor.values(value)):
             post = named(label, Confidence.COMMON)
             self.builder.add_names([post])

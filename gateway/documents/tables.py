@@ -43,11 +43,14 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
     """The first row is the header."""
     extractor = prose.builder.extractor
     lines = [[prose.inline.line(cell.markup) for cell in row.cells] for row in rows]
-    scope = replace(scope, field=None, lead_in=None)
+    heading, scope = scope.field, replace(scope, field=None, lead_in=None)
     if _holds_fields(prose, lines):
         _read_by_column(prose, rows, lines, scope)
         return
     _add_row(prose, rows[0], lines[0], scope)
+    if _has_bold_labels(prose, rows, lines):
+        _read_by_column(prose, rows[1:], lines[1:], scope)
+        return
     labels = [line.text for line in lines[0]]
     fields = [extractor.field(label) or _any_header(extractor, label) for label in labels]
     keys = [name_key(label) for label in labels]
@@ -56,6 +59,7 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
     # In a list of links, one column words what the row's subject is to another.
     wording = next((keys.index(key) for key in _WORDING_HEADERS if key in keys), None)
     target = next((keys.index(key) for key in _TARGET_HEADERS if key in keys), None)
+    entries = heading if heading and _is_list_of(heading, [keys[at] for at in columns]) else None
     scope = replace(scope, section=(*scope.section, " | ".join(labels)))
     for row, cells in zip(rows[1:], lines[1:], strict=True):
         subject = _subject(prose, [cells[at] for at in columns if at < len(cells)])
@@ -68,8 +72,8 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
         struck = any(cells[at].struck for at in columns if at < len(cells))
         if struck or any(_calls_off(extractor, cell.text) for cell in cells):
             within = replace(within, tentative=True)
-        elif subject and scope.subject and _is_quotable(row):
-            prose.builder.add_weak_link(scope.subject, subject, Span(row.start, row.end))
+        elif subject and _is_quotable(row):
+            _list_row(prose, subject, Span(row.start, row.end), replace(scope, field=entries))
         for place, (cell, field) in enumerate(zip(cells, fields, strict=False)):
             if place == target and keys[0] in _SOURCE_HEADERS:
                 said = cells[wording].text if wording is not None and wording < len(cells) else ""
@@ -77,6 +81,20 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
             if (place not in columns or subject is None) and not (place == wording and target):
                 under = replace(within, tentative=True) if place in doubtful else within
                 _read_cell(prose, row, place, cell, field, under)
+
+
+def _is_list_of(heading: Field, subject_keys: list[str]) -> bool:
+    """Under "Dependencies" each row is one, and so it is under "Tools" if its column is "Tool"."""
+    words = heading.wording.split()
+    # "Oslo residents" are not the residents of their page.
+    return len(words) <= 2 if heading.relational else not set(subject_keys).isdisjoint(words[-1:])
+
+
+def _list_row(prose: Prose, subject: Name, span: Span, scope: Scope) -> None:
+    if scope.field and not scope.tentative:
+        prose.lists(scope, subject, span)
+    elif scope.subject:
+        prose.builder.add_weak_link(scope.subject, subject, span)
 
 
 def _calls_off(extractor: Extractor, cell: str) -> bool:
@@ -169,6 +187,16 @@ def _holds_fields(prose: Prose, lines: list[list[Line]]) -> bool:
         return True
     fields = [prose.builder.extractor.field(row[0].text.rstrip(":")) for row in paced(lines[1:])]
     return 2 * sum(bool(field and field.relational) for field in fields) >= max(len(fields), 1)
+
+
+def _has_bold_labels(prose: Prose, rows: Sequence[Row], lines: list[list[Line]]) -> bool:
+    """As a table of fields may have, under a banner in place of a header."""
+    extractor = prose.builder.extractor
+    if not all(len(row.cells) == 2 for row in rows) or extractor.field(lines[0][1].text):
+        return False
+    is_bold = all(row.cells[0].markup.startswith("**") for row in rows[1:])
+    labels = (row[0].text.lower() for row in paced(lines[1:]))
+    return is_bold and 2 * sum(map(extractor.is_common, labels)) > len(lines)
 
 
 def _subject_columns(

@@ -591,3 +591,85 @@ def test_a_long_first_line_is_no_title_for_a_note_that_its_file_names():
 
 def test_a_bare_version_is_no_entity():
     assert entities("Zuul was upgraded to v2.4.") == {"Zuul"}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_header_without_fences_is_front_matter(newline):
+    text = "Title: Heron\nDate: 2024-05-01\nOwner: Ada Berg\n\nIt calls Redis."
+    assert stated(text.replace("\n", newline)) == {"Ada Berg owns Heron", "Heron references Redis"}
+
+
+def test_a_first_line_that_leads_to_another_page_is_no_title():
+    links = stated(("Home.md", "Welcome."), ("Heron.md", "[[Home]]\n\nIt calls Redis."))
+    assert "Heron references Redis" in links
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("See [Sentry](https://sentry.io/acme) for errors.", {"Heron links_to Sentry"}),
+        ("It calls Sentry.\n\nSee [Sentry](https://sentry.io).", {"Heron references Sentry"}),
+        ("See [the errors](https://sentry.io/acme).", set()),
+        ("See [OPS-12](https://acme.example/browse/OPS-12).", set()),
+        ("See ~~[Sentry](https://sentry.io)~~.", set()),
+    ],
+)
+def test_a_page_links_to_the_thing_whose_site_it_names(text, expected):
+    assert stated(f"# Heron\n\n{text}") == expected
+
+
+@pytest.mark.parametrize(
+    ("heading", "header", "expected"),
+    [
+        ("Dependencies", "Service", {"Heron depends_on Grafana"}),
+        ("Membership", "Name", {"Grafana member_of Heron"}),
+        ("Tools", "Tool", {"Heron has_tool Grafana"}),
+        ("Known issues", "Service", set()),
+        ("Oslo residents", "Name", set()),
+        ("Proposed dependencies", "Service", set()),
+    ],
+)
+def test_a_heading_may_say_what_the_rows_of_its_table_are(heading, header, expected):
+    table = f"| {header} | Why |\n|---|---|\n| Grafana | it is handy |\n| Loki | planned |"
+    assert stated(f"# Heron\n\n## {heading}\n\n{table}") == expected
+
+
+def test_a_table_with_bold_labels_under_a_banner_holds_the_fields_of_its_page():
+    rows = "| **Systems** | Redis |\n| **Reviewer** | Ada Berg |\n| **Cost** | high |"
+    assert stated(f"# Heron\n\n| Acme | A form of the group for all |\n|--|--|\n{rows}") == {
+        "Heron has_system Redis",
+        "Ada Berg reviewer_of Heron",
+    }
+
+
+@pytest.mark.parametrize(
+    ("entry", "holder"),
+    [
+        ("Ada Berg (@aberg) is here.", "Ada Berg"),
+        ("| Name |\n|--|\n| Ada Berg @aberg |", "Ada Berg"),
+        ("Ada Lund (@cy) is here.", "@aberg"),
+        ("Berg Service (@aberg) is here.", "@aberg"),
+    ],
+)
+def test_a_handle_is_the_person_whose_name_it_shows(entry, holder):
+    assert stated(entry, "@aberg maintains Heron.") >= {f"{holder} maintains Heron"}
+
+
+@pytest.mark.parametrize(
+    ("item", "expected"),
+    [
+        ("CI: Jenkins; it runs each night", {"Heron has_ci Jenkins"}),
+        (":lock: Grafana", {"Heron has_tool Grafana"}),
+        ("Next meeting: some time in spring", set()),
+        ("Owner: [Full name]", set()),
+        ("E: ada@example.org", set()),
+        ("API version: Kepler", set()),
+        ("Last reviewed: 3 May 2024", set()),
+    ],
+)
+def test_an_item_gives_a_link_only_for_a_thing(item, expected):
+    assert stated(f"# Heron\n\n## Tools\n\n- {item}") == expected
+
+
+def test_a_heading_in_common_words_is_no_subject_even_without_a_title():
+    assert stated("# 3 May 2024\n\n## Members present\n\nPresent: Ada Berg, Bob Lund") == set()

@@ -256,7 +256,8 @@ def test_a_task_involves_what_its_steps_are_done_with(sentence, expected):
     ("text", "expected"),
     [
         ("Senior researcher in the Monroe Lab.", {"Ada Berg researcher_in Monroe Lab"}),
-        ("Proprietor of Zalando.", {"Ada Berg proprietor_of Zalando"}),
+        ("Engineer at Zalando.", {"Ada Berg engineer_at Zalando"}),
+        ("Use of Zalando in the shop.", set()),
         ("Researcher in the Monroe Lab until 2020.", set()),
         ("Researcher in the Monroe Lab (2010-2015).", set()),
         ("## Complaints\n\nA dispute with Zalando.", set()),
@@ -337,3 +338,49 @@ def test_a_task_does_not_involve_what_is_planned_over_or_forbidden(sentence):
 )
 def test_this_under_another_heading_is_not_the_subject_of_the_page(section):
     assert stated(f"# Zorbex\n\n{section}") == set()
+
+
+@pytest.mark.parametrize(
+    ("opening", "expected"),
+    [
+        ("A small service that reads orders from Kafka.", {"Heron reads_orders_from Kafka"}),
+        ("A dashboard built on Phoenix.", {"Heron built_on Phoenix"}),
+        ("Microservice to publish alerts via Twilio.", {"Heron is_to_publish_alerts_via Twilio"}),
+        ("A tool for sending alerts to Twilio.", {"Heron is_for_sending_alerts_to Twilio"}),
+        ("A tool that provides hosted mail for Etsy.", {"Heron provides_hosted_mail_for Etsy"}),
+        ("A service that never calls Kafka.", set()),
+        ("A service that will call Kafka.", set()),
+        ("A request that calls Kafka is dropped.", set()),
+    ],
+)  # fmt: skip
+def test_a_description_that_opens_a_page_tells_what_its_subject_does(opening, expected):
+    assert {link for link in stated(f"# Heron\n\n{opening}") if link[:5] == "Heron"} == expected
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Zalando was founded in 2008.",
+        "Zalando suggested Loki.",
+        "Zalando files with the Secretary of State.",
+        "Raffle Door Teas Ada Berg thanked Bob Lund.",
+        "Zalando sends copies of parts of reports on sales to Grafana.",
+    ],
+)
+def test_a_document_does_not_state_what_is_mostly_misread_in_one(sentence):
+    assert stated(sentence)
+    assert stated(FILLER + sentence) == set()
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "As part of the Atlas project, Heron got a queue.",
+        "APOLOGIES were received from Ada Berg.",
+        "Zalando welcomed her to Grafana Labs.",
+        "# Heron\n\nThe raffle was won by Ada Berg.",
+        "Up to 2022, Heron used Redis.",
+    ],
+)
+def test_these_are_not_stated(sentence):
+    assert stated(sentence) == set()

@@ -1,7 +1,7 @@
 import pytest
 
 from gateway.graph.grounding import check_against
-from tests.support.texts import index_of, stated
+from tests.support.texts import entities, index_of, stated
 
 MANIFEST = """\
 apiVersion: apps/v1
@@ -149,3 +149,11 @@ services:
     readme = "Heron needs `QUEUE_PASSWORD`."
     links = stated(("compose.yaml", compose), readme) - stated(readme)
     assert links == {"ledger has_order_topic shop-orders"}
+
+
+@pytest.mark.parametrize(
+    "setting",
+    ["password: Hunter2", "apiToken: Xk29abQ", "image: logo.png", "stay:\n  start: 2024-05-01"],
+)
+def test_a_secret_a_picture_and_an_entrys_date_are_no_entities(setting):
+    assert entities(("heron.yaml", f"name: Heron\nowner: Ada\n{setting}")) == {"Heron", "Ada"}

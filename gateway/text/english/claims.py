@@ -162,14 +162,14 @@ def _claims(statement: Triple, line: Line, collector: Collector) -> list[Claim]:
     subject = _end(statement, statement.subject, line, statement.vouches[0], in_a_note)
     target = _end(statement, statement.target, line, statement.vouches[1], in_a_note)
     link = statement.link and bool(subject.confidence and target.confidence)
-    # A document is full of dates, counts and values, and whose each one is is often a guess.
-    link &= collector.is_tidy or not (target.type in VALUE_TYPES or statement.wording == "is")
+    is_a_guess = statement.subject.ambiguous or statement.target.ambiguous
+    if not collector.is_tidy and statement.mood == "fact":
+        # A document is full of dates and amounts, and whose each one is would be a guess.
+        is_a_value = subject.type in VALUE_TYPES or target.type in VALUE_TYPES
+        link &= not (is_a_value or AMOUNT.match(target.label) or statement.wording == "is")
+        is_a_guess |= collector.are_far_apart(*ends)
+        is_a_guess |= any(_is_run_on(end, line) or _is_cut_short(end, line) for end in ends)
     if is_worded:
-        is_a_guess = statement.subject.ambiguous or statement.target.ambiguous
-        if statement.mood == "fact" and not collector.is_tidy:
-            is_a_guess |= collector.are_far_apart(*ends) or any(
-                _is_run_on(end, line) for end in ends
-            )
         return [Claim(subject, statement.wording, target, statement.mood, link, is_a_guess)]
     link &= target.confidence >= Confidence.NAME or is_system(ends[1])
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
@@ -179,6 +179,18 @@ def _is_run_on(end: Mention, line: Line) -> bool:
     """So many capitals in a row are mostly a caption, or a list, that has run into a name."""
     words = [word for word in end.name.split() if not word.islower()]
     return len(words) > _LONGEST_NAME and not (end.given or end.name in line.links)
+
+
+def _is_cut_short(end: Mention, line: Line) -> bool:
+    """As "State" is in "the Secretary of State"."""
+    if (
+        end.given
+        or end.name in line.links
+        or not (end.name.istitle() and dictionary.is_ordinary(end.name))
+    ):
+        return False
+    longer = rf"[A-Z]\w*(?:['’]s| &| of) {end.name}\b|\b{end.name} & [A-Z]"
+    return re.search(longer, line.text) is not None
 
 
 def _is_passing(end: Mention, statement: Triple) -> bool:

@@ -54,9 +54,14 @@ def _joint(state: ParserState, token: Token) -> None:
         state.begin(state.mood)
     elif token.tag in ("-", "other") and state.tag(1) == "group" and state.main.finite:
         state.begin(state.main.mood)
-    elif token.low == "as" and state.index == state.depth == 0:
+    elif token.low == "as" and state.index == state.depth == 0 and not _is_part(state.units[1:2]):
         # "As the owner of Atlas, she..."
         state.branch(state.main.subjects).act(copula())
+
+
+def _is_part(units: list[Unit]) -> bool:
+    """In "As part of the move, Atlas got a queue", Atlas is no part of the move."""
+    return any(isinstance(unit, list) and unit[0].name == "part" for unit in units)
 
 
 def _subordinate(state: ParserState, word: str) -> None:

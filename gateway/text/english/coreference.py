@@ -58,7 +58,8 @@ class Referents:
             self._kinds[topic.name.lower().rpartition(" ")[2]] = topic
             if could_be_person(topic) and not topic.doubtful and len(topic.name.split()) in (2, 3):
                 first, *_, last = topic.name.split()
-                self._short_names[last] = topic
+                if last.istitle():
+                    self._short_names[last] = topic
                 if not dictionary.is_ordinary(first) and not dictionary.is_ordinary(last):
                     self._short_names[first] = topic
 

@@ -4,10 +4,11 @@ from itertools import pairwise, takewhile
 
 from gateway.text.english.phrases import NOMINAL
 from gateway.text.english.tokens import AUXILIARIES, EDGE, VERBAL, Token, at
-from gateway.text.lexicon import dictionary
 from gateway.text.lexicon.inflection import inflected
-from gateway.text.lexicon.words import nouns, verbs
+from gateway.text.lexicon.words import nouns, people, verbs
 from gateway.text.vocabulary import TYPE_PREFIXES
+
+_KINDS = nouns.TECHNICAL | nouns.STAND_INS | people.OCCUPATIONS | people.POSTS
 
 
 def has_verb(tokens: list[Token]) -> bool:
@@ -58,8 +59,7 @@ def as_description(tokens: list[Token], subject: str) -> list[Token]:
     has_article = at(tokens, 0).low in ("a", "an", "the")
     phrase = list(takewhile(lambda token: token.tag in NOMINAL, tokens[has_article:]))
     noun, joint = at(phrase, len(phrase) - 1), at(tokens, has_article + len(phrase))
-    is_a_kind = dictionary.classes(noun.low).get("NOUN") == noun.low or noun.low in nouns.TECHNICAL
-    is_a_kind &= noun.tag == "word" or noun is at(tokens, 0)
+    is_a_kind = noun.low in _KINDS and (noun.tag == "word" or noun is at(tokens, 0))
     is_built = joint.tag == "verb" and tokens[0].low in ("a", "an")  # "A dashboard built on Rails"
     is_timed = any(token.tag == "date" or token.low == "until" for token in tokens)
     if not is_a_kind or not (is_built or joint.tag in ("preposition", "relative")):

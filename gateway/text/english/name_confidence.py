@@ -66,10 +66,11 @@ def is_an_event(mention: Mention) -> bool:
 
 def _of_a_name(mention: Mention, vouched: bool) -> Confidence:
     low = mention.name.lower()
-    is_little = (
-        low in _LITTLE or _A_DAY.fullmatch(low) or (low in grammar.FUNCTION_WORDS and len(low) > 2)
-    )
-    if is_little or _SEVERAL.fullmatch(mention.name) or not is_entity(mention):
+    is_little = low in _LITTLE or (low in grammar.FUNCTION_WORDS and len(low) > 2)
+    is_little |= low in nouns.REMARKS and mention.name.isupper()
+    if is_little or _A_DAY.fullmatch(low) or _SEVERAL.fullmatch(mention.name):
+        return Confidence.NONE
+    if not is_entity(mention):
         return Confidence.NONE
     if _VERSION.fullmatch(low) or any(map(dictionary.is_ordinary, _SHOUTED.findall(mention.name))):
         return Confidence.CANDIDATE

@@ -213,8 +213,7 @@ def _name_roles(clause: Clause, preposition: str, group: Group, mood: Mood) -> N
         vouched = role.head in verbs.AGENTS or relation_name(wording) in RELATIONS
         # With no article it is mostly an adjective: "is wide open in".
         is_a_noun = bool(role.determiner) or role.describes_person or preposition == "of"
-        is_a_noun &= dictionary.is_noun(role.words[-1]) or not dictionary.is_ordinary(
-            role.words[-1]
-        )
+        last = role.words[-1]
+        is_a_noun &= dictionary.is_noun(last) or not dictionary.is_ordinary(last)
         clause.collector.sure &= vouched or is_a_noun
         clause.collector.add(clause.subjects, wording, group, mood, vouched=vouched)

@@ -130,7 +130,7 @@ def _is_verb(
     if before.low == "that" and form == "base" and dictionary.is_plural(earlier.low):
         return word in KNOWN_VERBS and after.tag not in AUXILIARIES  # "services that talk to"
     if before.low == "that" and form == "present" and inflected(word).base in verbs.PLAIN:
-        return True
+        return True  # "a tool that provides hosted mail"
     if before.tag in _NOUN_ENDS:
         return _follows_noun(tokens, index, before, clause)
     return _opens_predicate(tokens, index, before, clause)
@@ -162,11 +162,9 @@ def _follows_preposition(
         is_linking = word in verbs.RELATIONAL and word not in nouns.TECHNICAL
         acts = after.tag == "word" and (is_linking or word == "help")
         is_plain = word in verbs.PLAIN or dictionary.classes(word).keys() == {"VERB"}
-        acts |= (
-            word in KNOWN_VERBS
-            and earlier.low in nouns.TECHNICAL
-            and dictionary.is_plural(after.low)
-        )
+        # "A service to transfer files".
+        is_a_purpose = earlier.low in nouns.TECHNICAL and dictionary.is_plural(after.low)
+        acts |= is_a_purpose and word in KNOWN_VERBS
         return controlled or acts or is_plain or _opens_object(after)
     if form != "ing" or not dictionary.is_verb(word):
         return False

@@ -11,7 +11,7 @@ NOT_CURRENT = FORMER | words("""
 """)
 # At the start of a sentence.
 NOT_NOW = phrases("""
-    subject to, pending, historically, next week, next month, next quarter, next year,
+    subject to, up to, pending, historically, next week, next month, next quarter, next year,
     for example, for instance
 """)
 # At the start of a remark on a thing.

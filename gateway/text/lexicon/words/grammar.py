@@ -65,8 +65,6 @@ SET_PHRASES = {
     "rather than": "without",
     "other than": "without",
     "such as": "including",
-    "as part of": "during",
-    "in front of": "near",
     "everything but": "except",
     "anything but": "except",
     "because of": "because of",
