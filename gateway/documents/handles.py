@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gateway.text.lexicon import GIVEN_NAMES, is_ordinary
+from gateway.text.names import name_key
 
 _NAME = r"[^\W\d_a-z][\w-]{2,30}"
 _WITH_HANDLE = re.compile(rf"\b({_NAME}) ({_NAME}) \((@[\w-]+)\)")
@@ -16,8 +16,8 @@ def bracketed(line: str) -> str:
 
 
 def definitions(sentence: str) -> Iterator[tuple[str, str]]:
-    """Each handle, with the name that it shows. One that shows none may be a contact's."""
+    """Each handle that is made of the name before it. Any other may be a contact's."""
     for first, last, handle in _WITH_HANDLE.findall(sentence) if "(@" in sentence else ():
-        is_a_person = first.lower() in GIVEN_NAMES or not is_ordinary(last)
-        if is_a_person and any(part.lower() in handle.lower() for part in (first, last)):
+        given, family = name_key(first), name_key(last)
+        if name_key(handle) in (given[:1] + family, given + family[:1]):
             yield handle, f"{first} {last}"

@@ -35,8 +35,8 @@ _LEFTOVER = re.compile(r"\[\^[^\]\s]{1,40}\]|(?<=\])\[[^\[\]]{0,60}\]|\{#[\w-]+\
 _PROMPT = re.compile(r"\{\{\s*([A-Z][a-z]*(?: [\w(][^\s{}|=%$]*){3,100})\s*\}\}")
 # A link's target, as Hugo and Jekyll have it: `{{< ref "wise" >}}`, `{% link wise.md %}`.
 _PAGE_TAG = re.compile(r'(?<=\]\()\{\{?[<%] ?(?:relref|ref|link) "?([^\s"{}]{1,200})"? ?[>%]\}\}?')
-# A blank of a form that nobody has filled in: "Owner: [Name]".
-_BLANK = re.compile(r"(?<=: )\[[A-Z][a-z]+(?:[ /][A-Za-z]+){0,3}\]")
+# A blank of a form that nobody has filled in: "Owner: [Full name]".
+_BLANK = re.compile(r"\[[\w /]{0,30}\bname\b[\w /]{0,30}\]", re.IGNORECASE)
 _TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}|\{%[^{}]{0,200}%\}")
 _URL = re.compile(r"\bhttps?://[^\s<>)\]]*[\w/]")
 # An address with no path names a site.
@@ -47,7 +47,9 @@ _CORRECTED = re.compile(
     r"(?:~~|<(?:s|del|strike)>)[^\s~<]{1,40}(?: [^\s~<]{1,40}){0,2}(?:~~|</(?:s|del|strike)>)"
     r"(?: ?<ins>| (?=[A-Z])(?!(?:\w+ed|No|None|Not|Now|Gone|Done)\b|TBD|TODO|DONE|N/A))"
 )
-_SHORTCODES = re.compile(r"\A(?::[a-z][\w+-]*: ?)+")  # emoji, as bullets
+_CROSSED_OUT = ("❌", "🚫", "⛔", ":x:", ":no_entry", ":white_large_square:")
+# An emoji as a bullet. One word between colons may be a field of reStructuredText.
+_SHORTCODE = re.compile(r"\A:[a-z]+(?:_[a-z]+)+: ")
 _RAISED = re.compile(r"<sup>[^<]{0,8}</sup>", re.IGNORECASE)
 _TOKENS_OF_A_LINK = 3
 _SPARE_TOKENS = 10_000
@@ -122,18 +124,18 @@ class Inline:
         prompt = _PROMPT.fullmatch(markup := " ".join(markup.split()))
         markup = _PAGE_TAG.sub(r"\1", markup) if "{" in markup else markup
         markup = prompt[1] if prompt else " ".join(_TEMPLATE.sub("; ", markup).split())
-        markup = _SHORTCODES.sub("", markup)
         markup = _CORRECTED.sub("", markup) if "~~" in markup or "</" in markup else markup
+        struck = bool(prompt) or markup.startswith(_CROSSED_OUT)
+        markup = _SHORTCODE.sub("", markup)
         if not _MARKUP.search(markup):
-            return Line(bracketed(markup), struck=bool(prompt))
+            return Line(bracketed(markup), struck=struck)
         links: dict[str, tuple[str, ...]] = {}
         names: list[str] = []
         (parsed,) = parser(_INLINE_NESTING).parseInline(_RAISED.sub("", markup), self._environment)
         text = _LEFTOVER.sub("", self._seen(parsed.children or [], links, names))
         text = _WIKILINK.sub(lambda match: _wikilink(match[1], links), text)
         text = _HOME_PAGE.sub(r"\1", text) if "://" in text else text
-        struck = bool(prompt) or "~~" in markup or _STRIKING.search(markup) is not None
-        struck |= _BLANK.search(text) is not None
+        struck |= "~~" in markup or bool(_STRIKING.search(markup) or _BLANK.search(text))
         return Line(bracketed(" ".join(text.split())), links, struck, tuple(names))
 
     def _seen(

@@ -28,10 +28,6 @@ _BREAK = re.compile(r"\r\n?|\n")
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*(?:\r\n?|\n)(.*?[\r\n])(?:---|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.S
 )
-# The same without its fences, as Pelican and MultiMarkdown have it.
-_BARE_HEADER = re.compile(
-    r"\s*((?:Title|Date): [^\r\n]+(?:(?:\r\n?|\n)\w+: [^\r\n]+)*+)(?=(?>\r\n?|\n)[ \t]*[\r\n])"
-)
 _QUOTE_MARKS = re.compile(r"(?<![^\r\n])[ \t]*>[> \t]*")
 # Bullets that word processors write, as Markdown's own.
 _BULLET = re.compile(r"(?<![^\r\n])([ \t]*)[•◦▪‣–](?=\s)")
@@ -60,7 +56,7 @@ class _Reader:
         text = _BULLET.sub(r"\1-", visible(builder.text))
         checkpoint()
         self._front_matter = None
-        if match := _FRONT_MATTER.match(text) or _BARE_HEADER.match(text):
+        if match := _FRONT_MATTER.match(text):
             self._front_matter = records.front_matter(text, *match.span(1))
         elif match := _TOML.match(text):
             # Its plain fields are YAML, but for the sign.
@@ -105,7 +101,10 @@ class _Reader:
         if len(tokens) > 3 and tokens[0].type == "paragraph_open":
             text, links, *_ = self._line(tokens[1])
             # A link there leads back to a home page.
-            alone = not ("\n" in tokens[1].content or self._front_matter or any(links.values()))
+            alone = not any(keys and text.startswith(label) for label, keys in links.items())
+            alone &= not (
+                "\n" in tokens[1].content or self._front_matter or text.startswith("Date: ")
+            )
             # A note that has its file's name for a title may open with a line that lacks a stop.
             alone &= not self._location.name or text.count(" ") < _LONGEST_BARE_TITLE
             if alone and text and is_title(text) and all(tokens[at].tag != "h1" for at in headings):
@@ -152,7 +151,7 @@ class _Reader:
             elif token.type == "list_item_open":
                 self._blocks(tokens, before_list, "list_item_close")
             elif token.type == "table_open":
-                self._table(tokens, scope)
+                self._table(tokens, replace(scope, field=before_list.field))
             elif token.type == "fence":
                 self._fence(token, replace(scope, parent=before_list.parent))
                 before_list = replace(scope, field=None)

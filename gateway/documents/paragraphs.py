@@ -31,13 +31,20 @@ class Paragraphs:
             elif is_item or not self._is_a_value(line, span, scope, end):
                 self._prose.sentence(line, span, scope)
                 under = under if is_item else scope
-                if line.text in line.links and not is_item:
-                    self._prose.set_subjects(scope)  # a way to another page is not the next "it"
+                if not is_item and self._is_aside(line):
+                    self._prose.set_subjects(scope)
             if line.text.endswith((":", "：")) and len(line.text) <= _LONGEST_LEAD_IN:
                 under = self._introduced(line, span, under)
         if under is scope and not is_item:
             return replace(scope, field=None)
         return replace(under, parent=self._builder.last_passage)
+
+    def _is_aside(self, line: Line) -> bool:
+        """A way to another page is not what the next "it" means, and nor is "Date: 3 May"."""
+        label, colon, _ = line.text.partition(": ")
+        if not colon or line.text[-1] in ".!?":
+            return line.text in line.links
+        return self._extractor.is_common(label.lower()) and not self._extractor.field(label)
 
     def _is_a_value(self, line: Line, span: Span, scope: Scope, end: int) -> bool:
         """Reads a paragraph that is only names as the value of the heading just above it."""

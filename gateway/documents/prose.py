@@ -206,9 +206,9 @@ class Prose:
             return False
         if self.field(field, value, span, scope):
             return True
-        first = value._replace(text=value.text.partition("; ")[0])  # "CI: Drone; it runs nightly"
-        if first != value and "," not in first.text:
-            self.field(field, first, span, scope)
+        first, _, rest = value.text.partition("; ")  # "CI: Drone; it runs each night"
+        if rest and "," not in first:
+            self.field(field, value._replace(text=f"{first} ({rest})"), span, scope)
         return False
 
     def _links(self, line: Line, span: Span, scope: Scope, but: set[str]) -> None:

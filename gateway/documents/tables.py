@@ -48,9 +48,6 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
         _read_by_column(prose, rows, lines, scope)
         return
     _add_row(prose, rows[0], lines[0], scope)
-    if _has_bold_labels(prose, rows, lines):
-        _read_by_column(prose, rows[1:], lines[1:], scope)
-        return
     labels = [line.text for line in lines[0]]
     fields = [extractor.field(label) or _any_header(extractor, label) for label in labels]
     keys = [name_key(label) for label in labels]
@@ -59,7 +56,10 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
     # In a list of links, one column words what the row's subject is to another.
     wording = next((keys.index(key) for key in _WORDING_HEADERS if key in keys), None)
     target = next((keys.index(key) for key in _TARGET_HEADERS if key in keys), None)
-    entries = heading if heading and _is_list_of(heading, [keys[at] for at in columns]) else None
+    entries = None
+    if heading and len(columns) == 1:
+        key, others = keys[columns[0]], [one for at, one in enumerate(fields) if at not in columns]
+        entries = heading if _lists_its_rows(heading, key, others, extractor.is_kind(key)) else None
     scope = replace(scope, section=(*scope.section, " | ".join(labels)))
     for row, cells in zip(rows[1:], lines[1:], strict=True):
         subject = _subject(prose, [cells[at] for at in columns if at < len(cells)])
@@ -73,7 +73,9 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
         if struck or any(_calls_off(extractor, cell.text) for cell in cells):
             within = replace(within, tentative=True)
         elif subject and _is_quotable(row):
-            _list_row(prose, subject, Span(row.start, row.end), replace(scope, field=entries))
+            # "Required: no".
+            field = None if any(cell.text.lower() == "no" for cell in cells) else entries
+            _list_row(prose, subject, Span(row.start, row.end), replace(scope, field=field))
         for place, (cell, field) in enumerate(zip(cells, fields, strict=False)):
             if place == target and keys[0] in _SOURCE_HEADERS:
                 said = cells[wording].text if wording is not None and wording < len(cells) else ""
@@ -83,11 +85,18 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
                 _read_cell(prose, row, place, cell, field, under)
 
 
-def _is_list_of(heading: Field, subject_keys: list[str]) -> bool:
-    """Under "Dependencies" each row is one, and so it is under "Tools" if its column is "Tool"."""
+def _lists_its_rows(heading: Field, column: str, others: list[Field | None], is_kind: bool) -> bool:
+    """Under "Dependencies" each service is one, and under "Members" each name.
+
+    Not if another column words a relation, since the heading may then tell of that.
+    """
     words = heading.wording.split()
+    if any(field and field.relational for field in others):
+        return False
     # "Oslo residents" are not the residents of their page.
-    return len(words) <= 2 if heading.relational else not set(subject_keys).isdisjoint(words[-1:])
+    is_plain = heading.relational and len(words) <= 2
+    fits = column in _NAME_HEADERS or (is_kind and not heading.reverse)
+    return (is_plain and fits) or (len(words) == 2 and column in words)
 
 
 def _list_row(prose: Prose, subject: Name, span: Span, scope: Scope) -> None:
@@ -187,16 +196,6 @@ def _holds_fields(prose: Prose, lines: list[list[Line]]) -> bool:
         return True
     fields = [prose.builder.extractor.field(row[0].text.rstrip(":")) for row in paced(lines[1:])]
     return 2 * sum(bool(field and field.relational) for field in fields) >= max(len(fields), 1)
-
-
-def _has_bold_labels(prose: Prose, rows: Sequence[Row], lines: list[list[Line]]) -> bool:
-    """As a table of fields may have, under a banner in place of a header."""
-    extractor = prose.builder.extractor
-    if not all(len(row.cells) == 2 for row in rows) or extractor.field(lines[0][1].text):
-        return False
-    is_bold = all(row.cells[0].markup.startswith("**") for row in rows[1:])
-    labels = (row[0].text.lower() for row in paced(lines[1:]))
-    return is_bold and 2 * sum(map(extractor.is_common, labels)) > len(lines)
 
 
 def _subject_columns(

@@ -31,6 +31,14 @@ def is_generic(corpus: Corpus, key: str, label: str) -> bool:
 
 def is_passable(corpus: Corpus, node: Node) -> bool:
     """Whether a chain may go on from it. It may end in anything."""
-    return not node.is_date and (
-        bool(node.joined) or not is_generic(corpus, node.name_key, node.label)
-    )
+    if node.is_date or node.joined:
+        return not node.is_date
+    return not (is_generic(corpus, node.name_key, node.label) or _is_any_role(corpus, node))
+
+
+def _is_any_role(corpus: Corpus, node: Node) -> bool:
+    """To be a "Member" each, of one group or another, does not join two people."""
+    if " " in node.label or corpus.known.is_subject(node.name_key):
+        return False
+    is_held = (link.relation == "has_role" and link.end == node.id for link in node.links)
+    return lexicon.is_ordinary(node.label) and any(is_held)

@@ -593,14 +593,9 @@ def test_a_bare_version_is_no_entity():
     assert entities("Zuul was upgraded to v2.4.") == {"Zuul"}
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_a_header_without_fences_is_front_matter(newline):
-    text = "Title: Heron\nDate: 2024-05-01\nOwner: Ada Berg\n\nIt calls Redis."
-    assert stated(text.replace("\n", newline)) == {"Ada Berg owns Heron", "Heron references Redis"}
-
-
-def test_a_first_line_that_leads_to_another_page_is_no_title():
-    links = stated(("Home.md", "Welcome."), ("Heron.md", "[[Home]]\n\nIt calls Redis."))
+@pytest.mark.parametrize("first", ["[[Home]]", "Date: 2024-05-01"])
+def test_a_first_line_that_leads_elsewhere_or_gives_a_date_is_no_title(first):
+    links = stated(("Home.md", "Welcome."), ("Heron.md", f"{first}\n\nIt calls Redis."))
     assert "Heron references Redis" in links
 
 
@@ -619,57 +614,63 @@ def test_a_page_links_to_the_thing_whose_site_it_names(text, expected):
 
 
 @pytest.mark.parametrize(
-    ("heading", "header", "expected"),
+    ("above", "header", "cell", "expected"),
     [
-        ("Dependencies", "Service", {"Heron depends_on Grafana"}),
-        ("Membership", "Name", {"Grafana member_of Heron"}),
-        ("Tools", "Tool", {"Heron has_tool Grafana"}),
-        ("Known issues", "Service", set()),
-        ("Oslo residents", "Name", set()),
-        ("Proposed dependencies", "Service", set()),
+        ("## Dependencies", "Service | Why", "it is handy", {"Heron depends_on Grafana"}),
+        ("## Members", "Name | Why", "it is handy", {"Grafana member_of Heron"}),
+        ("## Tools", "Tool | Why", "it is handy", {"Heron has_tool Grafana"}),
+        ("## Known issues", "Service | Why", "it is handy", set()),
+        ("## Oslo residents", "Name | Why", "it is handy", set()),
+        ("## Proposed dependencies", "Service | Why", "it is handy", set()),
+        ("## Dependencies", "Service | Why", "planned", set()),
+        ("## Dependencies", "Service | Required", "no", set()),
+        ("## Requirements", "Resource | Why", "it is handy", set()),
+        ("## Dependencies\n\nThese services call it:", "Service | Why", "it is handy", set()),
+        ("## Dependencies", "Service | Depends on", "Redis", {"Grafana depends_on Redis"}),
+        ("## Owners", "Component | Owner", "Bob Lund", {"Bob Lund owns Grafana"}),
+        ("## Owners", "Component | Why", "it is handy", set()),
     ],
 )
-def test_a_heading_may_say_what_the_rows_of_its_table_are(heading, header, expected):
-    table = f"| {header} | Why |\n|---|---|\n| Grafana | it is handy |\n| Loki | planned |"
-    assert stated(f"# Heron\n\n## {heading}\n\n{table}") == expected
-
-
-def test_a_table_with_bold_labels_under_a_banner_holds_the_fields_of_its_page():
-    rows = "| **Systems** | Redis |\n| **Reviewer** | Ada Berg |\n| **Cost** | high |"
-    assert stated(f"# Heron\n\n| Acme | A form of the group for all |\n|--|--|\n{rows}") == {
-        "Heron has_system Redis",
-        "Ada Berg reviewer_of Heron",
-    }
+def test_a_heading_may_say_what_the_rows_of_its_table_are(above, header, cell, expected):
+    assert stated(f"# Heron\n\n{above}\n\n| {header} |\n|--|--|\n| Grafana | {cell} |") == expected
 
 
 @pytest.mark.parametrize(
-    ("entry", "holder"),
+    ("entry", "handle", "holder"),
     [
-        ("Ada Berg (@aberg) is here.", "Ada Berg"),
-        ("| Name |\n|--|\n| Ada Berg @aberg |", "Ada Berg"),
-        ("Ada Lund (@cy) is here.", "@aberg"),
-        ("Berg Service (@aberg) is here.", "@aberg"),
+        ("Ada Berg (@aberg) is here.", "@aberg", "Ada Berg"),
+        ("| Name |\n|--|\n| Ada Berg @aberg |", "@aberg", "Ada Berg"),
+        ("Ada Berg (@canada-team) is here.", "@canada-team", "@canada-team"),
+        ("Ada Berg (@ada) and Ada Lund are here.", "@ada", "@ada"),
     ],
 )
-def test_a_handle_is_the_person_whose_name_it_shows(entry, holder):
-    assert stated(entry, "@aberg maintains Heron.") >= {f"{holder} maintains Heron"}
+def test_a_handle_is_the_person_whose_name_it_is_made_of(entry, handle, holder):
+    assert f"{holder} maintains Heron" in stated(entry, f"{handle} maintains Heron.")
 
 
 @pytest.mark.parametrize(
     ("item", "expected"),
     [
         ("CI: Jenkins; it runs each night", {"Heron has_ci Jenkins"}),
-        (":lock: Grafana", {"Heron has_tool Grafana"}),
+        ("CI: Jenkins; removed in 2021", set()),
+        ("Owner: Ada Berg; left in 2020", set()),
+        (":white_check_mark: Grafana", {"Heron has_tool Grafana"}),
+        (":no_entry: Grafana", set()),
+        ("❌ Grafana", set()),
         ("Next meeting: some time in spring", set()),
         ("Owner: [Full name]", set()),
+        ("Owner: [Ada Berg]", {"Ada Berg owns Heron"}),
         ("E: ada@example.org", set()),
         ("API version: Kepler", set()),
+        ("Secrets: Vault", {"Heron has_secret Vault"}),
         ("Last reviewed: 3 May 2024", set()),
     ],
 )
-def test_an_item_gives_a_link_only_for_a_thing(item, expected):
+def test_an_item_gives_a_link_only_for_a_thing_that_is_so(item, expected):
     assert stated(f"# Heron\n\n## Tools\n\n- {item}") == expected
 
 
 def test_a_heading_in_common_words_is_no_subject_even_without_a_title():
-    assert stated("# 3 May 2024\n\n## Members present\n\nPresent: Ada Berg, Bob Lund") == set()
+    assert stated("# 3 May 2024\n\n## Members present\n\nChair: Ada Berg") == {
+        "Ada Berg has_role Chair"
+    }

@@ -351,6 +351,9 @@ def test_this_under_another_heading_is_not_the_subject_of_the_page(section):
         ("A service that never calls Kafka.", set()),
         ("A service that will call Kafka.", set()),
         ("A request that calls Kafka is dropped.", set()),
+        ("A planned service that calls Kafka.", set()),
+        ("A job failed on Kafka.", set()),
+        ("A client called Stripe twice.", set()),
     ],
 )  # fmt: skip
 def test_a_description_that_opens_a_page_tells_what_its_subject_does(opening, expected):
@@ -358,29 +361,40 @@ def test_a_description_that_opens_a_page_tells_what_its_subject_does(opening, ex
 
 
 @pytest.mark.parametrize(
-    "sentence",
+    ("sentence", "link"),
     [
-        "Zalando was founded in 2008.",
-        "Zalando suggested Loki.",
-        "Zalando files with the Secretary of State.",
-        "Raffle Door Teas Ada Berg thanked Bob Lund.",
-        "Zalando sends copies of parts of reports on sales to Grafana.",
+        ("With the help of a friend, Zalando opened a shop in 2008.", "2008"),
+        ("Raffle Door Teas Ada Berg thanked Bob Lund.", "thanked"),
     ],
 )
-def test_a_document_does_not_state_what_is_mostly_misread_in_one(sentence):
-    assert stated(sentence)
-    assert stated(FILLER + sentence) == set()
+def test_a_document_does_not_state_what_is_mostly_misread_in_one(sentence, link):
+    assert link in str(stated(sentence))
+    assert link not in str(stated(FILLER + sentence))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Marie Curie was born on 1867-11-07.",
+        "Heron stores orders in Postgres and publishes events to Kafka.",
+        "Heron, our billing service for customers in Europe, depends on Redis.",
+        "Heron depends on Vault & Consul.",
+        "Ada Berg works for the Royal Norwegian Air Force Academy.",
+        "Heron uses 7zip.",
+    ],
+)
+def test_a_plain_sentence_is_stated_in_a_text_of_any_length(sentence):
+    assert stated(FILLER + sentence) == stated(sentence) != set()
 
 
 @pytest.mark.parametrize(
     "sentence",
     [
         "As part of the Atlas project, Heron got a queue.",
-        "APOLOGIES were received from Ada Berg.",
         "Zalando welcomed her to Grafana Labs.",
         "# Heron\n\nThe raffle was won by Ada Berg.",
         "Up to 2022, Heron used Redis.",
     ],
 )
-def test_these_are_not_stated(sentence):
+def test_an_occasion_or_a_passing_event_is_no_link(sentence):
     assert stated(sentence) == set()

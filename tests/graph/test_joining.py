@@ -191,6 +191,13 @@ def test_no_chain_passes_through_a_post_that_no_section_is_about():
     assert way(index, "Dan Moss", "Eve Hart") is None
 
 
+def test_no_chain_passes_through_a_role_that_anybody_may_have():
+    table = "| Name | Role |\n|--|--|\n| {} | Member |"
+    index = index_of(table.format("Dan Moss"), table.format("Eve Hart"))
+    assert way(index, "Dan Moss", "Member") is not None
+    assert way(index, "Dan Moss", "Eve Hart") is None
+
+
 def test_a_page_is_found_by_its_folder_and_file():
     index = index_of(("guilds/core.md", "# Core\n\nIt needs Redis."))
     assert [node.label for node in lookup.find(index, "the core guild")] == ["Core"]

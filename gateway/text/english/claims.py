@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from gateway.text.english import doubt
-from gateway.text.english.mentions import Mention, Triple, is_entity
+from gateway.text.english.mentions import Mention, Triple, is_entity, is_institution
 from gateway.text.english.name_confidence import (
     AMOUNT,
     confidence_of,
@@ -39,7 +39,7 @@ from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
 
 _FOLDERS = re.compile(r".*[:/#]")
-_STEM, _LONGEST_NAME = 5, 4
+_STEM, _LONGEST_NAME, _PHRASES_OF_A_SHORT_SENTENCE = 5, 4, 3
 # A unit, a format or a variable is no means of doing anything: "RT", "SVG", `PROJECT_ID`.
 _SETTING = re.compile(r"[A-Z]{3}|[A-Za-z]{1,2}|.*_.*")
 _HOST = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
@@ -163,12 +163,13 @@ def _claims(statement: Triple, line: Line, collector: Collector) -> list[Claim]:
     target = _end(statement, statement.target, line, statement.vouches[1], in_a_note)
     link = statement.link and bool(subject.confidence and target.confidence)
     is_a_guess = statement.subject.ambiguous or statement.target.ambiguous
-    if not collector.is_tidy and statement.mood == "fact":
-        # A document is full of dates and amounts, and whose each one is would be a guess.
+    if statement.mood == "fact" and not (in_a_note or collector.referents.in_article):
+        # Whose a date or a count is, in a long sentence, would be a guess.
         is_a_value = subject.type in VALUE_TYPES or target.type in VALUE_TYPES
-        link &= not (is_a_value or AMOUNT.match(target.label) or statement.wording == "is")
-        is_a_guess |= collector.are_far_apart(*ends)
-        is_a_guess |= any(_is_run_on(end, line) or _is_cut_short(end, line) for end in ends)
+        is_a_value &= not statement.wording.startswith(("born ", "died "))
+        is_long = len(collector.groups) > _PHRASES_OF_A_SHORT_SENTENCE
+        link &= not (is_long and (is_a_value or statement.wording == "is"))
+        is_a_guess |= _is_run_on(ends[0], line)
     if is_worded:
         return [Claim(subject, statement.wording, target, statement.mood, link, is_a_guess)]
     link &= target.confidence >= Confidence.NAME or is_system(ends[1])
@@ -178,26 +179,15 @@ def _claims(statement: Triple, line: Line, collector: Collector) -> list[Claim]:
 def _is_run_on(end: Mention, line: Line) -> bool:
     """So many capitals in a row are mostly a caption, or a list, that has run into a name."""
     words = [word for word in end.name.split() if not word.islower()]
-    return len(words) > _LONGEST_NAME and not (end.given or end.name in line.links)
-
-
-def _is_cut_short(end: Mention, line: Line) -> bool:
-    """As "State" is in "the Secretary of State"."""
-    if (
-        end.given
-        or end.name in line.links
-        or not (end.name.istitle() and dictionary.is_ordinary(end.name))
-    ):
-        return False
-    longer = rf"[A-Z]\w*(?:['’]s| &| of) {end.name}\b|\b{end.name} & [A-Z]"
-    return re.search(longer, line.text) is not None
+    is_known = end.given or end.name in line.links or is_institution(end)
+    return len(words) > _LONGEST_NAME and not is_known
 
 
 def _is_passing(end: Mention, statement: Triple) -> bool:
     """A note has only what matters, but a document is full of phrases such as "the free plan"."""
     last = end.name.lower().rpartition(" ")[2]
     is_telling = end.head in nouns.TECHNICAL or not dictionary.is_ordinary(last)
-    is_firm = relation_name(statement.wording) in _FIRM and bool(" " in end.name or end.determiner)
+    is_firm = relation_name(statement.wording) in _FIRM
     is_one_thing = (is_telling or is_firm) and not dictionary.is_plural(last)
     is_worded = statement.sure and statement.wording != UNWORDED
     return is_worded and end.kind == "term" and not (is_one_thing or end.entity_type)

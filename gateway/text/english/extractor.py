@@ -38,7 +38,7 @@ from gateway.text.extractor import (
 from gateway.text.languages import is_english, marked_names
 from gateway.text.lexicon import dictionary
 from gateway.text.lexicon.dictionary import is_office
-from gateway.text.lexicon.words import grammar, nouns, wordings
+from gateway.text.lexicon.words import grammar, nouns
 from gateway.text.names import name_key
 from gateway.text.vocabulary import TYPE_PREFIXES
 
@@ -72,8 +72,7 @@ class EnglishExtractor:
             return Heading(is_sentence=True)
         tentative = doubt.is_tentative(title, of_a_page=is_title)
         sums_up = titles.sums_up(title) and not is_title
-        is_a_list = title.endswith("s") or title.lower() in wordings.LABELS
-        if not is_title and is_a_list and (field := field_of(title)) and field.relational:
+        if not is_title and (field := field_of(title)) and field.relational and title.endswith("s"):
             return Heading()
         if tentative or sums_up or titles.is_section(title, of_a_page=is_title):
             return Heading(None, tentative, title.lower() in nouns.DECIDED, sums_up)

@@ -44,20 +44,20 @@ def field_of(label: str) -> Field | None:
         return Field(" ".join([*words[:-1], head, "of"]), reverse=True, relational=True)
     if verbal and form == "present" and len(words) == 1 and _is_said_of_things(base):
         return Field(wording, relational=True)
-    if not _is_a_noun_phrase(words):
+    if not _is_a_noun_phrase(label, words):
         return None
     if len(words) > 1 and dictionary.is_only_verb(words[0]) and form == "base":
         return None  # a step of an instruction: "Install tools"
     wording = UNWORDED if head in wordings.CLASSIFYING else " ".join(["has", *words[:-1], head])
-    return Field(wording, link=head not in nouns.SETTINGS)
+    return Field(wording, link=words[-1] not in nouns.SETTINGS)
 
 
-def _is_a_noun_phrase(words: list[str]) -> bool:
+def _is_a_noun_phrase(label: str, words: list[str]) -> bool:
     """As "Deploy target" is, and neither "Especially", "E" nor "8. Proxy"."""
-    last = words[-1]
-    if words[0].isdigit() or not last[1:].isalpha() or dictionary.classes(last).keys() == {"ADV"}:
-        return False
-    return grammar.FUNCTION_WORDS.isdisjoint(set(words) - {"of", "on"})
+    last, is_numbered = words[-1], label.partition(". ")[0].isdigit()
+    is_a_noun = last.isalpha() and len(last) > 1 and dictionary.classes(last).keys() != {"ADV"}
+    has_little_words = not grammar.FUNCTION_WORDS.isdisjoint(set(words) - {"of", "on"})
+    return is_a_noun and not (is_numbered or has_little_words)
 
 
 def _is_finite(word: str) -> bool:

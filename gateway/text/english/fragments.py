@@ -4,11 +4,12 @@ from itertools import pairwise, takewhile
 
 from gateway.text.english.phrases import NOMINAL
 from gateway.text.english.tokens import AUXILIARIES, EDGE, VERBAL, Token, at
+from gateway.text.lexicon import dictionary
 from gateway.text.lexicon.inflection import inflected
-from gateway.text.lexicon.words import nouns, people, verbs
+from gateway.text.lexicon.words import doubts, nouns, verbs
 from gateway.text.vocabulary import TYPE_PREFIXES
 
-_KINDS = nouns.TECHNICAL | nouns.STAND_INS | people.OCCUPATIONS | people.POSTS
+_NOT_NOW = doubts.FORMER | {"until"}
 
 
 def has_verb(tokens: list[Token]) -> bool:
@@ -59,12 +60,14 @@ def as_description(tokens: list[Token], subject: str) -> list[Token]:
     has_article = at(tokens, 0).low in ("a", "an", "the")
     phrase = list(takewhile(lambda token: token.tag in NOMINAL, tokens[has_article:]))
     noun, joint = at(phrase, len(phrase) - 1), at(tokens, has_article + len(phrase))
-    is_a_kind = noun.low in _KINDS and (noun.tag == "word" or noun is at(tokens, 0))
-    is_built = joint.tag == "verb" and tokens[0].low in ("a", "an")  # "A dashboard built on Rails"
-    is_timed = any(token.tag == "date" or token.low == "until" for token in tokens)
+    is_a_kind = dictionary.classes(noun.low).get("NOUN") == noun.low or noun.low in nouns.TECHNICAL
+    is_a_kind &= noun.low not in nouns.VAGUE and (noun.tag == "word" or noun is at(tokens, 0))
+    # Any other word in "-ed" may tell what happened: "A job failed on Kestrel".
+    is_built = joint.low in ("built", "written", "based")
     if not is_a_kind or not (is_built or joint.tag in ("preposition", "relative")):
         return tokens
-    if is_timed or _has_a_main_verb(tokens):
+    is_timed = any(one.tag == "date" or one.low in _NOT_NOW for one in tokens)
+    if is_timed or tokens[-1].tag == ":" or _has_a_main_verb(tokens):
         return tokens
     noun.tag, noun.text = "word", noun.low
     opening = [Token("literal", subject, subject.lower()), Token("be", "is", "is")]

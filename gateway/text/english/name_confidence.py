@@ -15,9 +15,6 @@ from gateway.text.names import may_be_name, name_key
 
 # A number, a version, or an abbreviation that everybody uses.
 _UNTELLING = re.compile(rf"[#v]?\d[\d.]*|\w|(?:{'|'.join(nouns.GENERIC_ACRONYMS)})s?")
-_A_DAY = re.compile(rf"(?:{'|'.join(WEEKDAYS)}|mon|tue|wed|thu|fri)(?: \d+)?")
-# An ordinary word in capitals is a caption, which has often run into the name after it.
-_SHOUTED = re.compile(r"(?<![\w-])[A-Z]{6,}(?![\w-])")
 _VERSION = re.compile(r"v\d[\d.]*")
 # An abbreviation in the plural is a common noun: "KPIs".
 _SEVERAL = re.compile(r"[A-Z]{2,}s")
@@ -67,12 +64,9 @@ def is_an_event(mention: Mention) -> bool:
 def _of_a_name(mention: Mention, vouched: bool) -> Confidence:
     low = mention.name.lower()
     is_little = low in _LITTLE or (low in grammar.FUNCTION_WORDS and len(low) > 2)
-    is_little |= low in nouns.REMARKS and mention.name.isupper()
-    if is_little or _A_DAY.fullmatch(low) or _SEVERAL.fullmatch(mention.name):
+    if is_little or _SEVERAL.fullmatch(mention.name) or not is_entity(mention):
         return Confidence.NONE
-    if not is_entity(mention):
-        return Confidence.NONE
-    if _VERSION.fullmatch(low) or any(map(dictionary.is_ordinary, _SHOUTED.findall(mention.name))):
+    if _VERSION.fullmatch(low):
         return Confidence.CANDIDATE
     if mention.name in nouns.GENERIC_ACRONYMS:
         is_ours = vouched and mention.determiner in _DEFINITE

@@ -101,8 +101,8 @@ def _from_owner(
     owners = _named([one.modifier or one for one in candidates])[:1]
     # A topic has the thing whose state a sentence opens with, but not "a meeting" or one that acts.
     is_a_state = verb.passive or (verb.base == "be" and tag_of(units, index + 1) == "preposition")
-    is_its_own = is_a_state and not (start or verb.in_past or verb.first in grammar.HAVE)
-    is_its_own &= subject.determiner not in ("a", "an")
+    is_over = (verb.in_past or verb.first in grammar.HAVE) and verb.base not in verbs.PLACING
+    is_its_own = is_a_state and not (start or is_over) and subject.determiner not in ("a", "an")
     is_its_own &= len(subject.words) < 2 or subject.head not in nouns.TECHNICAL
     if not owners and is_its_own and (topic := _topic(collector)):
         owners = [topic]

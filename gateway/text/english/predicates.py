@@ -61,7 +61,6 @@ class Clause:
                 # The "it" of "makes it easy" is nothing.
                 acts_on = verb.base in verbs.RELATIONAL or verb.base in verbs.STEWARDING
                 self.collector.sure &= acts_on or group[0].name != "it"
-                self.collector.sure &= self.collector.is_tidy or verb.base not in verbs.UNCERTAIN
                 self.collector.add(
                     self.subjects, wording, group, mood, vouched=vouches(verb, group)
                 )

@@ -67,7 +67,7 @@ def _modify_subject(clause: Clause, preposition: str, group: Group) -> None:
         )
         is_a_name = noun.kind == "name" and (not noun.doubtful or is_proper(noun))
         is_sure = noun is subject and (is_a_name or is_institution(noun))
-        clause.collector.sure = is_sure and target.kind == "name" and clause.collector.is_tidy
+        clause.collector.sure = is_sure and target.kind == "name"
         wording = "located in" if placed else UNWORDED
         clause.collector.add([noun], wording, group, clause.mood)
 

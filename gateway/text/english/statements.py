@@ -18,7 +18,6 @@ from gateway.text.vocabulary import RELATIONS
 
 # Two long lists would otherwise give a statement for every pair.
 _MOST_IN_A_SENTENCE = 200
-_TOO_FAR = 4  # in phrases
 _KINDS = nouns.KINDS | nouns.IDENTIFIED
 
 
@@ -91,22 +90,8 @@ class Collector:
             self._drafts.append(_Draft(subjects, wording, new, "fact", False, link=True, sure=True))
 
     @property
-    def is_tidy(self) -> bool:
-        """Whether its text keeps to the point, as a note or an article does."""
-        return self.in_a_note or self.referents.in_article
-
-    @property
     def is_doubtful(self) -> bool:
         return self.hedged or any(draft.mood != "fact" for draft in self._drafts)
-
-    def are_far_apart(self, *ends: Mention) -> bool:
-        """The more phrases stand between two things, the more often they are wrongly joined."""
-        first, last = (self._places_of(end) or [0] for end in ends)
-        return min(abs(one - other) for one in first for other in last) >= _TOO_FAR
-
-    def _places_of(self, end: Mention) -> list[int]:
-        phrases = ((at, one) for at, group in enumerate(self.groups) for one in group)
-        return [at for at, one in phrases if end in (one.meant, one.modifier)]
 
     def reword(self, targets: list[Mention], ending: str) -> None:
         """In "the upgrade caused Redis to fail", what was caused is not Redis."""

@@ -15,7 +15,7 @@ from gateway.text.lexicon.words.nouns import (
     TECHNICAL,
     VAGUE,
 )
-from gateway.text.lexicon.words.people import GIVEN_NAMES, HONORIFICS, RANKS
+from gateway.text.lexicon.words.people import HONORIFICS, RANKS
 from gateway.text.lexicon.words.wordings import RESIDING
 
 __all__ = [
@@ -24,7 +24,6 @@ __all__ = [
     "DOCUMENT_KINDS",
     "FUNCTION_WORDS",
     "GENERIC_ACRONYMS",
-    "GIVEN_NAMES",
     "GROUPS",
     "HONORIFICS",
     "KINDS",

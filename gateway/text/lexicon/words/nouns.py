@@ -75,7 +75,7 @@ PARTS = words("""
     usage reference references link links agenda item items update updates misc general readme
     changelog step steps next conclusion log journal faq about description purpose scope appendix
     discussion results consequences resolution outcome index home quickstart stats
-    statistics example examples untitled title meta contents copyright gallery screenshots aob
+    statistics example examples untitled title
 """)
 # Nor do these name the subject of a section, though a whole page may be about one.
 SECTIONS = PARTS | words("""
@@ -85,7 +85,7 @@ SECTIONS = PARTS | words("""
     timeline early life career biography personal plot cast legacy requirements components open
     runbook handbook handover onboarding postmortem report facts troubleshooting getting started
     works known issues limitations license licence contributing testing tests security performance
-    incident incidents alerts support responsibilities
+    incident incidents alerts support responsibilities meta contents copyright screenshots
 """)
 
 ORGANISATIONS = words("""
@@ -122,8 +122,7 @@ REMARKS = words("""
 """)
 # The value of a label that ends in one of these is no thing: "API version", `DB_PASSWORD`.
 SETTINGS = words("""
-    version id number prefix command default string updated modified reviewed
-    password passphrase passwd secret token key username
+    version number prefix default string password passphrase passwd pass pwd secret token key apikey
 """)
 # Under these headings a decision record says what was decided.
 DECIDED = words("decision decisions consequences resolution outcome")

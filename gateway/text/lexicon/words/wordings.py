@@ -39,10 +39,6 @@ LABELS = {
     "prerequisite": "depends on",
     "dependent": "required by",
     "parent": "part of",
-    "membership": "member",
-    "attendance": "attendee",
-    "attending": "attendee",
-    "present": "attendee",
     "related": "related to",
     "see also": "related to",
 }
