@@ -36,7 +36,7 @@ _PROMPT = re.compile(r"\{\{\s*([A-Z][a-z]*(?: [\w(][^\s{}|=%$]*){3,100})\s*\}\}"
 # A link's target, as Hugo and Jekyll have it: `{{< ref "wise" >}}`, `{% link wise.md %}`.
 _PAGE_TAG = re.compile(r'(?<=\]\()\{\{?[<%] ?(?:relref|ref|link) "?([^\s"{}]{1,200})"? ?[>%]\}\}?')
 # A blank of a form that nobody has filled in: "Owner: [Full name]".
-_BLANK = re.compile(r"\[[\w /]{0,30}\bname\b[\w /]{0,30}\]", re.IGNORECASE)
+_BLANK = re.compile(r"(?:\A|: )\[[\w /]{0,30}\bname\b[\w /]{0,30}\]", re.IGNORECASE)
 _TEMPLATE = re.compile(r"\{\{[^{}]{0,200}\}\}|\{%[^{}]{0,200}%\}")
 _URL = re.compile(r"\bhttps?://[^\s<>)\]]*[\w/]")
 # An address with no path names a site.
@@ -47,9 +47,9 @@ _CORRECTED = re.compile(
     r"(?:~~|<(?:s|del|strike)>)[^\s~<]{1,40}(?: [^\s~<]{1,40}){0,2}(?:~~|</(?:s|del|strike)>)"
     r"(?: ?<ins>| (?=[A-Z])(?!(?:\w+ed|No|None|Not|Now|Gone|Done)\b|TBD|TODO|DONE|N/A))"
 )
-_CROSSED_OUT = ("❌", "🚫", "⛔", ":x:", ":no_entry", ":white_large_square:")
-# An emoji as a bullet. One word between colons may be a field of reStructuredText.
-_SHORTCODE = re.compile(r"\A:[a-z]+(?:_[a-z]+)+: ")
+_TICKED = re.compile(r"\A:\w+_check_mark: ")
+# Any other emoji before an item may be a cross. One word between colons may be a field's label.
+_CROSSED_OUT = re.compile(r"[❌🚫⛔]|:(?:x|[a-z]+_\w+):")
 _RAISED = re.compile(r"<sup>[^<]{0,8}</sup>", re.IGNORECASE)
 _TOKENS_OF_A_LINK = 3
 _SPARE_TOKENS = 10_000
@@ -125,8 +125,8 @@ class Inline:
         markup = _PAGE_TAG.sub(r"\1", markup) if "{" in markup else markup
         markup = prompt[1] if prompt else " ".join(_TEMPLATE.sub("; ", markup).split())
         markup = _CORRECTED.sub("", markup) if "~~" in markup or "</" in markup else markup
-        struck = bool(prompt) or markup.startswith(_CROSSED_OUT)
-        markup = _SHORTCODE.sub("", markup)
+        markup = _TICKED.sub("", markup)
+        struck = bool(prompt or _CROSSED_OUT.match(markup))
         if not _MARKUP.search(markup):
             return Line(bracketed(markup), struck=struck)
         links: dict[str, tuple[str, ...]] = {}

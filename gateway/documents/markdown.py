@@ -100,11 +100,9 @@ class _Reader:
         headings = [at for at, token in enumerate(tokens) if token.type == "heading_open"]
         if len(tokens) > 3 and tokens[0].type == "paragraph_open":
             text, links, *_ = self._line(tokens[1])
+            alone = "\n" not in tokens[1].content and not self._front_matter
             # A link there leads back to a home page.
-            alone = not any(keys and text.startswith(label) for label, keys in links.items())
-            alone &= not (
-                "\n" in tokens[1].content or self._front_matter or text.startswith("Date: ")
-            )
+            alone &= not text.startswith(("Date: ", *filter(links.get, links)))
             # A note that has its file's name for a title may open with a line that lacks a stop.
             alone &= not self._location.name or text.count(" ") < _LONGEST_BARE_TITLE
             if alone and text and is_title(text) and all(tokens[at].tag != "h1" for at in headings):
@@ -151,7 +149,7 @@ class _Reader:
             elif token.type == "list_item_open":
                 self._blocks(tokens, before_list, "list_item_close")
             elif token.type == "table_open":
-                self._table(tokens, replace(scope, field=before_list.field))
+                self._table(tokens, scope)
             elif token.type == "fence":
                 self._fence(token, replace(scope, parent=before_list.parent))
                 before_list = replace(scope, field=None)

@@ -41,10 +41,12 @@ class Paragraphs:
 
     def _is_aside(self, line: Line) -> bool:
         """A way to another page is not what the next "it" means, and nor is "Date: 3 May"."""
-        label, colon, _ = line.text.partition(": ")
+        label, colon, value = line.text.partition(": ")
         if not colon or line.text[-1] in ".!?":
             return line.text in line.links
-        return self._extractor.is_common(label.lower()) and not self._extractor.field(label)
+        is_a_remark = self._extractor.is_common(label.lower()) and not self._extractor.field(label)
+        names_a_thing = label == "Name" or any(map(self._extractor.is_proper, value.split()))
+        return is_a_remark and not names_a_thing
 
     def _is_a_value(self, line: Line, span: Span, scope: Scope, end: int) -> bool:
         """Reads a paragraph that is only names as the value of the heading just above it."""
@@ -78,8 +80,11 @@ class Paragraphs:
                 return replace(inner, field=field)
             if self._prose.pair(label.text, line._replace(text=rest.text), span, scope):
                 return inner
-        if is_pair and _is_a_caption(label) and scope.field and not scope.field.relational:
-            scope = replace(scope, field=None)
+        last = label.text.rpartition(" ")[2]
+        is_a_caption = is_pair and (last.islower() or last == label.text.title())
+        is_a_caption &= label.text not in line.links
+        if is_a_caption and scope.field and not scope.field.relational:
+            scope = replace(scope, field=None)  # "Next meeting: ..." is no entry of its list
         subject = None if is_a_cited_title(line) else self._prose.subject_named(label, sure=False)
         if subject and subject.confidence == Confidence.COMMON and rest and labelled:
             # "Billing: calls Stripe" is about Billing; "Security: Ada checks it" has a caption.
@@ -176,9 +181,3 @@ class Paragraphs:
         ):
             scope = scope.about(subject)
         return replace(scope, field=field, lead_in=(span.start, line), tentative=tentative)
-
-
-def _is_a_caption(label: Line) -> bool:
-    """ "Next meeting:" and "Website:" are no entries of the list that they stand in."""
-    last = label.text.rpartition(" ")[2]
-    return (last.islower() or last == label.text.title()) and label.text not in label.links

@@ -34,6 +34,7 @@ LABELLED = re.compile(r"((?:[^()]|\([^()]{0,40}\)){1,60}?)(?:::?\s|：|(\s[-–�
 _CAPTION = re.compile(r"[-*+] [*_]{0,2}(\w[\w '’]{0,40})[*_]{0,2}:")
 # A record that is cited by its number: "ADR 21".
 _CITED = re.compile(r"\b[A-Z][A-Za-z]{1,7}[ -]?\d{1,4}\b")
+_OF_A_PAGE = re.compile("created|updated|modified|reviewed|effective")
 _TICKET = re.compile(r"[A-Z]+-\d+")
 # An entry of a timeline, or its heading: "09:15", "3 May, 09:15".
 _TIMED = re.compile(
@@ -145,7 +146,8 @@ class Prose:
         for value in values:
             claim = field.claim(scope.subject, value, "unsure" if scope.tentative else "fact")
             # When a page was written or reviewed joins it to nothing.
-            if value.type == "date" and scope.subject == self.builder.subject:
+            is_the_pages = scope.subject.type == DOCUMENT or _OF_A_PAGE.search(field.wording)
+            if value.type == "date" and (is_the_pages or ":" in value.label):
                 claim = claim._replace(link=False)
             listed = not field.relational and bool(value.refs)
             self.builder.add_claim(claim, span.start, span.end, listed=listed)
@@ -192,7 +194,7 @@ class Prose:
         return name if is_doubtful else named(name.label, Confidence.SUBJECT, name.type, name.refs)
 
     def pair(self, label: str, value: Line, span: Span, scope: Scope) -> bool:
-        """Reads "Owner: Ada". False if it is not only a label with its names."""
+        """Reads "Owner: Ada". False, with nothing noted, if it is no label with its names."""
         # The colon may stand inside code or a quotation, and the value may be another label.
         is_no_pair = label.count("`") % 2 or label.count('"') % 2 or value.text.endswith(":")
         field = None if is_no_pair else self._extractor.field(label)
@@ -202,20 +204,14 @@ class Prose:
             for holder in (one for one in holders if one.type not in VALUE_TYPES):
                 claim = Claim(holder, HAS_ROLE, post, "unsure" if scope.tentative else "fact")
                 self.builder.add_claim(claim, span.start, span.end)
-        if field is None:
-            return False
-        if self.field(field, value, span, scope):
-            return True
-        first, _, rest = value.text.partition("; ")  # "CI: Drone; it runs each night"
-        if rest and "," not in first:
-            self.field(field, value._replace(text=f"{first} ({rest})"), span, scope)
-        return False
+        return field is not None and self.field(field, value, span, scope)
 
     def _links(self, line: Line, span: Span, scope: Scope, but: set[str]) -> None:
         """That a text links to a document is a fact, whatever its sentence says."""
         cited = {number: (PATH + name_key(number),) for number in _CITED.findall(line.text)}
         for label, keys in {**cited, **line.links}.items():
-            if (target := _linked(label, keys, line)) is None:
+            target = _page(label, keys, line) if keys else self._site(label, line)
+            if target is None:
                 continue
             self.builder.add_names([target] if keys else [])
             listed = len(label) > len(line.text) / 2 or line.text.startswith(label)
@@ -223,12 +219,15 @@ class Prose:
                 claim = _LINKS_TO.claim(scope.subject, target)
                 self.builder.add_claim(claim, span.start, span.end, listed=listed)
 
+    def _site(self, label: str, line: Line) -> Name | None:
+        """The thing whose own site or repository a link opens."""
+        is_named = label in line.names and may_be_name(label) and not _TICKET.fullmatch(label)
+        as_a_heading = self._extractor.heading(Line(label)) if is_named else None
+        is_no_section = as_a_heading and (as_a_heading.subject or as_a_heading.is_sentence)
+        return named(label) if is_no_section else None
 
-def _linked(label: str, keys: tuple[str, ...], line: Line) -> Name | None:
-    """What a link leads to: a document, or a thing whose own site or repository it opens."""
-    if not keys:
-        is_a_thing = label in line.names and may_be_name(label) and not _TICKET.fullmatch(label)
-        return named(label) if is_a_thing else None
+
+def _page(label: str, keys: tuple[str, ...], line: Line) -> Name:
     # A wikilink names a thing even if that has no page; any other link needs its document.
     is_page = not keys[-1].startswith(PATH) and may_be_name(label)
     # If that was not added, `[shlink](shlink.md)` may still name a thing that is known.

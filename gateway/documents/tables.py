@@ -43,7 +43,7 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
     """The first row is the header."""
     extractor = prose.builder.extractor
     lines = [[prose.inline.line(cell.markup) for cell in row.cells] for row in rows]
-    heading, scope = scope.field, replace(scope, field=None, lead_in=None)
+    scope = replace(scope, field=None, lead_in=None)
     if _holds_fields(prose, lines):
         _read_by_column(prose, rows, lines, scope)
         return
@@ -56,10 +56,6 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
     # In a list of links, one column words what the row's subject is to another.
     wording = next((keys.index(key) for key in _WORDING_HEADERS if key in keys), None)
     target = next((keys.index(key) for key in _TARGET_HEADERS if key in keys), None)
-    entries = None
-    if heading and len(columns) == 1:
-        key, others = keys[columns[0]], [one for at, one in enumerate(fields) if at not in columns]
-        entries = heading if _lists_its_rows(heading, key, others, extractor.is_kind(key)) else None
     scope = replace(scope, section=(*scope.section, " | ".join(labels)))
     for row, cells in zip(rows[1:], lines[1:], strict=True):
         subject = _subject(prose, [cells[at] for at in columns if at < len(cells)])
@@ -72,10 +68,8 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
         struck = any(cells[at].struck for at in columns if at < len(cells))
         if struck or any(_calls_off(extractor, cell.text) for cell in cells):
             within = replace(within, tentative=True)
-        elif subject and _is_quotable(row):
-            # "Required: no".
-            field = None if any(cell.text.lower() == "no" for cell in cells) else entries
-            _list_row(prose, subject, Span(row.start, row.end), replace(scope, field=field))
+        elif subject and scope.subject and _is_quotable(row):
+            prose.builder.add_weak_link(scope.subject, subject, Span(row.start, row.end))
         for place, (cell, field) in enumerate(zip(cells, fields, strict=False)):
             if place == target and keys[0] in _SOURCE_HEADERS:
                 said = cells[wording].text if wording is not None and wording < len(cells) else ""
@@ -83,27 +77,6 @@ def read_table(prose: Prose, rows: Sequence[Row], scope: Scope) -> None:
             if (place not in columns or subject is None) and not (place == wording and target):
                 under = replace(within, tentative=True) if place in doubtful else within
                 _read_cell(prose, row, place, cell, field, under)
-
-
-def _lists_its_rows(heading: Field, column: str, others: list[Field | None], is_kind: bool) -> bool:
-    """Under "Dependencies" each service is one, and under "Members" each name.
-
-    Not if another column words a relation, since the heading may then tell of that.
-    """
-    words = heading.wording.split()
-    if any(field and field.relational for field in others):
-        return False
-    # "Oslo residents" are not the residents of their page.
-    is_plain = heading.relational and len(words) <= 2
-    fits = column in _NAME_HEADERS or (is_kind and not heading.reverse)
-    return (is_plain and fits) or (len(words) == 2 and column in words)
-
-
-def _list_row(prose: Prose, subject: Name, span: Span, scope: Scope) -> None:
-    if scope.field and not scope.tentative:
-        prose.lists(scope, subject, span)
-    elif scope.subject:
-        prose.builder.add_weak_link(scope.subject, subject, span)
 
 
 def _calls_off(extractor: Extractor, cell: str) -> bool:

@@ -38,7 +38,8 @@ def is_passable(corpus: Corpus, node: Node) -> bool:
 
 def _is_any_role(corpus: Corpus, node: Node) -> bool:
     """To be a "Member" each, of one group or another, does not join two people."""
-    if " " in node.label or corpus.known.is_subject(node.name_key):
-        return False
-    is_held = (link.relation == "has_role" and link.end == node.id for link in node.links)
-    return lexicon.is_ordinary(node.label) and any(is_held)
+    links = (link for link in node.links if not link.is_tie)
+    is_held = (
+        link.relation == "has_role" and link.end == node.id and link.is_only_read for link in links
+    )
+    return next(is_held, False) and all(is_held) and not corpus.known.is_subject(node.name_key)

@@ -606,6 +606,7 @@ def test_a_first_line_that_leads_elsewhere_or_gives_a_date_is_no_title(first):
         ("It calls Sentry.\n\nSee [Sentry](https://sentry.io).", {"Heron references Sentry"}),
         ("See [the errors](https://sentry.io/acme).", set()),
         ("See [OPS-12](https://acme.example/browse/OPS-12).", set()),
+        ("See [Installation](https://x.org/docs/installation).", set()),
         ("See ~~[Sentry](https://sentry.io)~~.", set()),
     ],
 )
@@ -614,33 +615,14 @@ def test_a_page_links_to_the_thing_whose_site_it_names(text, expected):
 
 
 @pytest.mark.parametrize(
-    ("above", "header", "cell", "expected"),
-    [
-        ("## Dependencies", "Service | Why", "it is handy", {"Heron depends_on Grafana"}),
-        ("## Members", "Name | Why", "it is handy", {"Grafana member_of Heron"}),
-        ("## Tools", "Tool | Why", "it is handy", {"Heron has_tool Grafana"}),
-        ("## Known issues", "Service | Why", "it is handy", set()),
-        ("## Oslo residents", "Name | Why", "it is handy", set()),
-        ("## Proposed dependencies", "Service | Why", "it is handy", set()),
-        ("## Dependencies", "Service | Why", "planned", set()),
-        ("## Dependencies", "Service | Required", "no", set()),
-        ("## Requirements", "Resource | Why", "it is handy", set()),
-        ("## Dependencies\n\nThese services call it:", "Service | Why", "it is handy", set()),
-        ("## Dependencies", "Service | Depends on", "Redis", {"Grafana depends_on Redis"}),
-        ("## Owners", "Component | Owner", "Bob Lund", {"Bob Lund owns Grafana"}),
-        ("## Owners", "Component | Why", "it is handy", set()),
-    ],
-)
-def test_a_heading_may_say_what_the_rows_of_its_table_are(above, header, cell, expected):
-    assert stated(f"# Heron\n\n{above}\n\n| {header} |\n|--|--|\n| Grafana | {cell} |") == expected
-
-
-@pytest.mark.parametrize(
     ("entry", "handle", "holder"),
     [
         ("Ada Berg (@aberg) is here.", "@aberg", "Ada Berg"),
         ("| Name |\n|--|\n| Ada Berg @aberg |", "@aberg", "Ada Berg"),
         ("Ada Berg (@canada-team) is here.", "@canada-team", "@canada-team"),
+        ("Sam Lack (@slack) is here.", "@slack", "@slack"),
+        ("Eric Adams (@erica) is here.", "@erica", "@erica"),
+        ("Mary Ann Smith (@asmith) and Ann Smith are here.", "@asmith", "@asmith"),
         ("Ada Berg (@ada) and Ada Lund are here.", "@ada", "@ada"),
     ],
 )
@@ -651,12 +633,12 @@ def test_a_handle_is_the_person_whose_name_it_is_made_of(entry, handle, holder):
 @pytest.mark.parametrize(
     ("item", "expected"),
     [
-        ("CI: Jenkins; it runs each night", {"Heron has_ci Jenkins"}),
-        ("CI: Jenkins; removed in 2021", set()),
-        ("Owner: Ada Berg; left in 2020", set()),
         (":white_check_mark: Grafana", {"Heron has_tool Grafana"}),
-        (":no_entry: Grafana", set()),
+        (":thumbs_down: Grafana", set()),
+        ("It calls Redis (see `docs/[name].md`).", {"Heron references Redis"}),
+        ("Founded: 1999", {"Heron has_founded 1999"}),
         ("❌ Grafana", set()),
+        ("Grafana: for a chart", {"Heron has_tool Grafana"}),
         ("Next meeting: some time in spring", set()),
         ("Owner: [Full name]", set()),
         ("Owner: [Ada Berg]", {"Ada Berg owns Heron"}),

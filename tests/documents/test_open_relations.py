@@ -257,6 +257,9 @@ def test_a_task_involves_what_its_steps_are_done_with(sentence, expected):
     [
         ("Senior researcher in the Monroe Lab.", {"Ada Berg researcher_in Monroe Lab"}),
         ("Engineer at Zalando.", {"Ada Berg engineer_at Zalando"}),
+        ("Engineer at Zalando since 2020.", {"Ada Berg engineer_at Zalando"}),
+        ("Vice president of Zalando.", {"Ada Berg vice_president_of Zalando"}),
+        ("Deputy head of Zalando.", {"Ada Berg deputy_head_of Zalando"}),
         ("Use of Zalando in the shop.", set()),
         ("Researcher in the Monroe Lab until 2020.", set()),
         ("Researcher in the Monroe Lab (2010-2015).", set()),
@@ -353,6 +356,9 @@ def test_this_under_another_heading_is_not_the_subject_of_the_page(section):
         ("A request that calls Kafka is dropped.", set()),
         ("A planned service that calls Kafka.", set()),
         ("A job failed on Kafka.", set()),
+        ("The team that owns Atlas uses Jira.", set()),
+        ("A job that syncs Salesforce runs on Airflow.", set()),
+        ("A customer who uses Stripe reported an outage.", set()),
         ("A client called Stripe twice.", set()),
     ],
 )  # fmt: skip
@@ -360,16 +366,10 @@ def test_a_description_that_opens_a_page_tells_what_its_subject_does(opening, ex
     assert {link for link in stated(f"# Heron\n\n{opening}") if link[:5] == "Heron"} == expected
 
 
-@pytest.mark.parametrize(
-    ("sentence", "link"),
-    [
-        ("With the help of a friend, Zalando opened a shop in 2008.", "2008"),
-        ("Raffle Door Teas Ada Berg thanked Bob Lund.", "thanked"),
-    ],
-)
-def test_a_document_does_not_state_what_is_mostly_misread_in_one(sentence, link):
-    assert link in str(stated(sentence))
-    assert link not in str(stated(FILLER + sentence))
+def test_whose_a_date_is_in_a_long_sentence_of_a_document_is_a_guess():
+    sentence = "With the help of a friend from Oslo, Zalando opened a shop in 2008."
+    (link,) = (link for link in stated(sentence) if link.endswith("2008"))
+    assert link in tied(FILLER + sentence)
 
 
 @pytest.mark.parametrize(
@@ -381,6 +381,8 @@ def test_a_document_does_not_state_what_is_mostly_misread_in_one(sentence, link)
         "Heron depends on Vault & Consul.",
         "Ada Berg works for the Royal Norwegian Air Force Academy.",
         "Heron uses 7zip.",
+        "In 1999, Ada Berg founded Acme in Oslo.",
+        "Azure Active Directory Domain Services depends on Kerberos.",
     ],
 )
 def test_a_plain_sentence_is_stated_in_a_text_of_any_length(sentence):

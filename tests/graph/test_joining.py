@@ -192,9 +192,9 @@ def test_no_chain_passes_through_a_post_that_no_section_is_about():
 
 
 def test_no_chain_passes_through_a_role_that_anybody_may_have():
-    table = "| Name | Role |\n|--|--|\n| {} | Member |"
+    table = "| Name | Role |\n|--|--|\n| {} | Board Member |"
     index = index_of(table.format("Dan Moss"), table.format("Eve Hart"))
-    assert way(index, "Dan Moss", "Member") is not None
+    assert way(index, "Dan Moss", "Board Member") is not None
     assert way(index, "Dan Moss", "Eve Hart") is None
 
 

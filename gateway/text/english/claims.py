@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from gateway.text.english import doubt
-from gateway.text.english.mentions import Mention, Triple, is_entity, is_institution
+from gateway.text.english.mentions import Mention, Triple, is_entity
 from gateway.text.english.name_confidence import (
     AMOUNT,
     confidence_of,
@@ -39,7 +39,8 @@ from gateway.text.relations import relation_name
 from gateway.text.vocabulary import RELATIONS
 
 _FOLDERS = re.compile(r".*[:/#]")
-_STEM, _LONGEST_NAME, _PHRASES_OF_A_SHORT_SENTENCE = 5, 4, 3
+_STEM = 5
+_PHRASES_OF_A_SHORT_SENTENCE = 4
 # A unit, a format or a variable is no means of doing anything: "RT", "SVG", `PROJECT_ID`.
 _SETTING = re.compile(r"[A-Z]{3}|[A-Za-z]{1,2}|.*_.*")
 _HOST = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
@@ -162,25 +163,21 @@ def _claims(statement: Triple, line: Line, collector: Collector) -> list[Claim]:
     subject = _end(statement, statement.subject, line, statement.vouches[0], in_a_note)
     target = _end(statement, statement.target, line, statement.vouches[1], in_a_note)
     link = statement.link and bool(subject.confidence and target.confidence)
-    is_a_guess = statement.subject.ambiguous or statement.target.ambiguous
-    if statement.mood == "fact" and not (in_a_note or collector.referents.in_article):
-        # Whose a date or a count is, in a long sentence, would be a guess.
-        is_a_value = subject.type in VALUE_TYPES or target.type in VALUE_TYPES
-        is_a_value &= not statement.wording.startswith(("born ", "died "))
-        is_long = len(collector.groups) > _PHRASES_OF_A_SHORT_SENTENCE
-        link &= not (is_long and (is_a_value or statement.wording == "is"))
-        is_a_guess |= _is_run_on(ends[0], line)
     if is_worded:
+        is_a_guess = statement.subject.ambiguous or statement.target.ambiguous
+        is_a_guess |= _is_a_stray_value(statement, (subject, target), collector)
         return [Claim(subject, statement.wording, target, statement.mood, link, is_a_guess)]
     link &= target.confidence >= Confidence.NAME or is_system(ends[1])
     return [Claim(subject, UNWORDED, target, statement.mood)] if link else []
 
 
-def _is_run_on(end: Mention, line: Line) -> bool:
-    """So many capitals in a row are mostly a caption, or a list, that has run into a name."""
-    words = [word for word in end.name.split() if not word.islower()]
-    is_known = end.given or end.name in line.links or is_institution(end)
-    return len(words) > _LONGEST_NAME and not is_known
+def _is_a_stray_value(statement: Triple, ends: tuple[Name, Name], collector: Collector) -> bool:
+    """Whose a date or a count is, in a long sentence of a document, is a guess."""
+    if collector.in_a_note or collector.referents.in_article or statement.mood != "fact":
+        return False
+    is_a_value = any(end.type in VALUE_TYPES for end in ends)
+    is_of_a_life = statement.wording.startswith(("born ", "died "))
+    return is_a_value and not is_of_a_life and len(collector.groups) > _PHRASES_OF_A_SHORT_SENTENCE
 
 
 def _is_passing(end: Mention, statement: Triple) -> bool:

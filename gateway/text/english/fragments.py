@@ -9,6 +9,8 @@ from gateway.text.lexicon.inflection import inflected
 from gateway.text.lexicon.words import doubts, nouns, verbs
 from gateway.text.vocabulary import TYPE_PREFIXES
 
+# Any other such word may tell what happened: "A job failed on Kestrel".
+_BUILT = ("built", "written", "based")
 _NOT_NOW = doubts.FORMER | {"until"}
 
 
@@ -62,11 +64,14 @@ def as_description(tokens: list[Token], subject: str) -> list[Token]:
     noun, joint = at(phrase, len(phrase) - 1), at(tokens, has_article + len(phrase))
     is_a_kind = dictionary.classes(noun.low).get("NOUN") == noun.low or noun.low in nouns.TECHNICAL
     is_a_kind &= noun.low not in nouns.VAGUE and (noun.tag == "word" or noun is at(tokens, 0))
-    # Any other word in "-ed" may tell what happened: "A job failed on Kestrel".
-    is_built = joint.low in ("built", "written", "based")
-    if not is_a_kind or not (is_built or joint.tag in ("preposition", "relative")):
+    # "The team that owns it" and "a customer who pays" are others.
+    is_told_of = joint.tag == "relative" and noun.low in nouns.TECHNICAL and tokens[0].low != "the"
+    if not is_a_kind or not (joint.low in _BUILT or is_told_of or joint.tag == "preposition"):
         return tokens
-    is_timed = any(one.tag == "date" or one.low in _NOT_NOW for one in tokens)
+    is_timed = any(
+        one.low in _NOT_NOW or (after.tag == "date" and one.low != "since")
+        for one, after in pairwise(tokens)
+    )
     if is_timed or tokens[-1].tag == ":" or _has_a_main_verb(tokens):
         return tokens
     noun.tag, noun.text = "word", noun.low
@@ -75,13 +80,11 @@ def as_description(tokens: list[Token], subject: str) -> list[Token]:
 
 
 def _has_a_main_verb(tokens: list[Token]) -> bool:
-    """Any verb after "that" belongs to its clause, unless it is a further "is" or "can"."""
-    is_relative = False
-    for before, token in pairwise(tokens):
-        is_relative |= token.tag == "relative"
-        acts = token.tag == "verb" and inflected(token.low).form in ("base", "present")
-        is_finite = token.tag in AUXILIARIES or (acts and not is_relative)
-        if is_finite and before.tag not in ("relative", "and", "preposition"):
+    """One that neither opens a relative clause, nor follows "and" or "to"."""
+    for before, token in pairwise(one for one in tokens if one.tag not in ("adverb", "not")):
+        is_finite = token.tag == "verb" and token.low not in _BUILT and token.low[-3:] != "ing"
+        is_dependent = before.tag in ("relative", "and", "preposition", *AUXILIARIES)
+        if (is_finite or token.tag in AUXILIARIES) and not is_dependent:
             return True
     return False
 

@@ -72,7 +72,7 @@ def _from_subject(verb: Verb, subjects: Group, rest: list[Unit], collector: Coll
     if subjects and verb.base != "be":  # what follows "is" describes or judges: "ideal for"
         # The verb's own object is the grammar's to link, or to leave.
         _link(collector, subjects, as_used(verb).split(), rest, but=rest[:1])
-    elif subjects and _gives_a_purpose(rest):
+    elif subjects and not verb.in_past and _gives_a_purpose(rest):
         _link(collector, subjects, ["is"], rest[1:])
     elif not subjects and topic and verb.form == "base" and is_role(topic.name):
         # Under "Treasurer", an order is one of that person's duties.

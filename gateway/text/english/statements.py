@@ -210,6 +210,8 @@ def _is_position(description: Mention) -> bool:
 def role_words(role: Mention) -> str:
     """The noun, with the one before it where the two are a unit: "vice president"."""
     last = role.words[-1]
+    if not people.LESSER_GRADES.isdisjoint(role.words[-2:-1]):
+        return " ".join(role.words[-2:])
     if role.describes_person or role.head in verbs.AGENTS or len(role.words) == 1:
         return last
     before = role.words[-2]

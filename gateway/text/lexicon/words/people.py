@@ -78,4 +78,6 @@ OFFICES = TITLES | words("""
 """)
 # Whoever is described by one of these holds it.
 POSTS = (OFFICES - {"member", "founder"}) | words("officer lead coordinator administrator")
+# A vice president is not the president.
+LESSER_GRADES = words("vice deputy assistant aspiring")
 OFFICE_GRADES = words("prime vice deputy chief senior acting managing general")
