@@ -18,6 +18,7 @@ from gateway.text.extractor import (
     Extractor,
     Field,
     Line,
+    Mood,
     Name,
     named,
 )
@@ -58,6 +59,10 @@ class Scope:
     @property
     def subject(self) -> Name | None:
         return self.subjects[-1] if self.subjects else None
+
+    @property
+    def mood(self) -> Mood:
+        return "unsure" if self.tentative else "fact"
 
     @property
     def is_under_its_subject(self) -> bool:
@@ -172,8 +177,16 @@ class Builder:
         self._drop_needless_links(names)
         sections = [" > ".join(path)[-_LONGEST_SECTION:] for path in self._sections]
         phrases = [*self._phrases, *(place for place, uses in self._phrases.items() if uses > 1)]
-        parts = names, self._passages, sections, self._statements, list(self._aliases)
-        return Reading(*parts, subject, phrases, self.is_unparsed)
+        return Reading(
+            names,
+            self._passages,
+            sections,
+            self._statements,
+            list(self._aliases),
+            subject,
+            phrases,
+            self.is_unparsed,
+        )
 
     def _place(self, name: Name) -> int:
         return self._names.setdefault(name, len(self._names))

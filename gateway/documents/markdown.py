@@ -101,7 +101,7 @@ class _Reader:
         if len(tokens) > 3 and tokens[0].type == "paragraph_open":
             text, links, *_ = self._line(tokens[1])
             alone = "\n" not in tokens[1].content and not self._front_matter
-            # A link there leads back to a home page.
+            # A date is no title, and a link there leads back to a home page.
             alone &= not text.startswith(("Date: ", *filter(links.get, links)))
             # A note that has its file's name for a title may open with a line that lacks a stop.
             alone &= not self._location.name or text.count(" ") < _LONGEST_BARE_TITLE
@@ -232,9 +232,9 @@ class _Reader:
                 self._prose.lists(outer, subject, span)
             elif outer.subject and not outer.tentative:
                 builder.add_weak_link(outer.subject, subject, span)
-        beside = LABELLED.fullmatch(line.text)
-        rest = line._replace(text=beside[3] if beside else "")
-        is_paired = self._prose.pairs(rest, span, scope.about(subject))
+        is_paired = False
+        if beside := LABELLED.fullmatch(line.text):
+            is_paired = self._prose.pairs(line._replace(text=beside[3]), span, scope.about(subject))
         if not is_paired and line.text.count(" ") > subject.label.count(" ") + _WORDS_OF_AN_ASIDE:
             # "Ada (treasurer): moved the books to Xero".
             self._prose.sentence(line, span, replace(scope, subjects=()), is_title=True)

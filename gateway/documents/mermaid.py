@@ -42,7 +42,7 @@ def read_mermaid(builder: Builder, start: int, end: int, scope: Scope) -> None:
         for source, wording, target in _arrows(builder, kind, line[0]):
             for pair in product(names(source), names(target)):
                 builder.add_names(pair)
-                claim = Claim(pair[0], wording, pair[1], "unsure" if scope.tentative else "fact")
+                claim = Claim(pair[0], wording, pair[1], scope.mood)
                 builder.add_claim(claim, span.start, span.end)
 
 

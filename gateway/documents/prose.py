@@ -144,7 +144,7 @@ class Prose:
         if scope.subject is None:
             return True
         for value in values:
-            claim = field.claim(scope.subject, value, "unsure" if scope.tentative else "fact")
+            claim = field.claim(scope.subject, value, scope.mood)
             # When a page was written or reviewed joins it to nothing.
             is_the_pages = scope.subject.type == DOCUMENT or _OF_A_PAGE.search(field.wording)
             if value.type == "date" and (is_the_pages or ":" in value.label):
@@ -171,7 +171,7 @@ class Prose:
             field, values = _LISTED_WITH, self.sure_names(line)
         self.builder.add_names(values := [if_added(v) for v in values if v.type not in VALUE_TYPES])
         for value in values:
-            claim = field.claim(scope.subject, value, "unsure" if scope.tentative else "fact")
+            claim = field.claim(scope.subject, value, scope.mood)
             self.builder.add_claim(claim, span.start, span.end)
         return bool(values)
 
@@ -202,7 +202,7 @@ class Prose:
             post = named(label, Confidence.COMMON)
             self.builder.add_names([post])
             for holder in (one for one in holders if one.type not in VALUE_TYPES):
-                claim = Claim(holder, HAS_ROLE, post, "unsure" if scope.tentative else "fact")
+                claim = _HAS_ROLE.claim(holder, post, scope.mood)
                 self.builder.add_claim(claim, span.start, span.end)
         return field is not None and self.field(field, value, span, scope)
 
@@ -221,10 +221,10 @@ class Prose:
 
     def _site(self, label: str, line: Line) -> Name | None:
         """The thing whose own site or repository a link opens."""
-        is_named = label in line.names and may_be_name(label) and not _TICKET.fullmatch(label)
-        as_a_heading = self._extractor.heading(Line(label)) if is_named else None
-        is_no_section = as_a_heading and (as_a_heading.subject or as_a_heading.is_sentence)
-        return named(label) if is_no_section else None
+        if label not in line.names or not may_be_name(label) or _TICKET.fullmatch(label):
+            return None
+        heading = self._extractor.heading(Line(label))  # a section word is neither of these
+        return named(label) if heading.subject or heading.is_sentence else None
 
 
 def _page(label: str, keys: tuple[str, ...], line: Line) -> Name:

@@ -268,7 +268,7 @@ class _Records:
         self._builder.add_names([value] if label.link else [])
         if scope.subject:
             self._builder.add_claim(
-                label.claim(scope.subject, value, "unsure" if scope.tentative else "fact"),
+                label.claim(scope.subject, value, scope.mood),
                 span.start,
                 span.end,
             )

@@ -31,8 +31,10 @@ def is_generic(corpus: Corpus, key: str, label: str) -> bool:
 
 def is_passable(corpus: Corpus, node: Node) -> bool:
     """Whether a chain may go on from it. It may end in anything."""
-    if node.is_date or node.joined:
-        return not node.is_date
+    if node.is_date:
+        return False
+    if node.joined:
+        return True
     return not (is_generic(corpus, node.name_key, node.label) or _is_any_role(corpus, node))
 
 

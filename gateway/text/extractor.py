@@ -82,7 +82,7 @@ class ParsedSentence(NamedTuple):
     phrases: Sequence[Name] = ()
     # The proper names that its work is done with: those in an order, or after "using" or "via".
     means: Sequence[Name] = ()
-    # All that it names or may name, in order, with those of one list together. None if it denies.
+    # All that it names or may name, in order, with those of a list together. Empty if it denies.
     things: Sequence[Sequence[Name]] = ()
 
 

@@ -44,12 +44,17 @@ class Referents:
         self._pronouns: dict[str, str] = {}
         self._kinds: dict[str, Mention] = {}
 
+    @property
+    def topic_thing(self) -> Mention | None:
+        """What the section is about, if that is a thing and no document."""
+        return self.topic if self.topic and self.topic.entity_type != DOCUMENT else None
+
     def set_subjects(self, topics: list[Mention]) -> None:
         """A heading, a row or a list item starts afresh, about the last of `topics`."""
         self._topics, topic = topics, topics[-1] if topics else None
         self.in_article = self.in_article and topic is self.topic
         self.topic = topic
-        self._thing = topic if topic and topic.entity_type != DOCUMENT else None
+        self._thing = self.topic_thing
         self._sentences_since_focus = 0
         self._earlier_thing = self._object = self._earlier_object = None
         self.subjects, self._people, self._kinds = [topic] if topic else [], [], {}
@@ -71,7 +76,7 @@ class Referents:
 
     def return_to_topic(self) -> None:
         if self.topic and self._is_first_sentence:
-            self._thing = self.topic if self.topic.entity_type != DOCUMENT else None
+            self._thing = self.topic_thing
 
     def setting_for(self, role: Mention) -> Mention | None:
         """Whose "the owner" or "our provider" is, when the sentence does not say."""

@@ -113,8 +113,8 @@ class EnglishExtractor:
             )
             completed = complete(opening, tokens)
         self._referents.next_sentence(is_first=self._opening, under_topic=context.under_its_subject)
-        topic = self._referents.topic if self._referents.opens_topic else None
-        if topic and topic.entity_type != DOCUMENT and not context.is_title:
+        topic = self._referents.topic_thing
+        if topic and self._referents.opens_topic and not context.is_title:
             tokens = as_description(tokens, topic.name)
         units = gather(completed or tokens)
         self._referents.speaker = self._subject(context.speaker) if context.speaker else None
@@ -230,8 +230,8 @@ class EnglishExtractor:
         labels = [label for label, keys in links.items() if _names_its_target(label, keys)]
         labels += line.names
         labels += (full for _, full in definitions(line.text) if " and " in full)
-        topic = self._referents.topic
-        if topic and " " in topic.name and topic.entity_type != DOCUMENT:
+        topic = self._referents.topic_thing
+        if topic and " " in topic.name:
             labels.append(topic.name)
         folded = line.text.lower()
         found = sorted(

@@ -14,7 +14,7 @@ from gateway.text.english.tokens import Token
 from gateway.text.english.units import Group, Unit, acts, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
 from gateway.text.english.verb_wording import as_used, done_to, vouches
-from gateway.text.extractor import DOCUMENT, Confidence
+from gateway.text.extractor import Confidence
 from gateway.text.lexicon import dictionary
 from gateway.text.lexicon.inflection import participle
 from gateway.text.lexicon.words import grammar, nouns, verbs
@@ -68,7 +68,7 @@ def _is_so_now(verb: Verb, topic: Mention | None) -> bool:
 
 
 def _from_subject(verb: Verb, subjects: Group, rest: list[Unit], collector: Collector) -> None:
-    topic = _topic(collector)
+    topic = collector.referents.topic_thing
     if subjects and verb.base != "be":  # what follows "is" describes or judges: "ideal for"
         # The verb's own object is the grammar's to link, or to leave.
         _link(collector, subjects, as_used(verb).split(), rest, but=rest[:1])
@@ -104,7 +104,7 @@ def _from_owner(
     is_over = (verb.in_past or verb.first in grammar.HAVE) and verb.base not in verbs.PLACING
     is_its_own = is_a_state and not (start or is_over) and subject.determiner not in ("a", "an")
     is_its_own &= len(subject.words) < 2 or subject.head not in nouns.TECHNICAL
-    if not owners and is_its_own and (topic := _topic(collector)):
+    if not owners and is_its_own and (topic := collector.referents.topic_thing):
         owners = [topic]
     words = [*_last_words(subject), *_as_written(verb).split()]
     _link(collector, owners, words, units[index + 1 :])
@@ -268,9 +268,3 @@ def _is_plain(subject: Mention) -> bool:
     if subject.kind == "name":
         return confidence_of(subject) < Confidence.COMMON
     return subject.kind == "term" and not _is_named(subject)
-
-
-def _topic(collector: Collector) -> Mention | None:
-    """What the section is about, if that is a thing."""
-    topic = collector.referents.topic
-    return topic if topic and topic.entity_type != DOCUMENT else None

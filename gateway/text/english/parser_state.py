@@ -5,7 +5,7 @@ from gateway.text.english.prepositions import attach_opening
 from gateway.text.english.statements import Collector
 from gateway.text.english.units import Group, Unit, tag_of, word_of
 from gateway.text.english.verb_groups import Verb
-from gateway.text.extractor import DOCUMENT, Mood
+from gateway.text.extractor import Mood
 from gateway.text.lexicon.words import verbs
 
 
@@ -52,12 +52,12 @@ class ParserState:
 
     def _lacks_its_subject(self) -> bool:
         """As "Calls Redis" and "Owned by Ada" do. "Restarted Redis" was done by somebody."""
-        verb, topic = self.units[0] if self.units else None, self.referents.topic
+        verb = self.units[0] if self.units else None
         if not isinstance(verb, Verb) or self.is_order():
             return False
         if verb.form == "past":
             return tag_of(self.units, 1) != "group"
-        return verb.tensed and topic is not None and topic.entity_type != DOCUMENT
+        return verb.tensed and self.referents.topic_thing is not None
 
     def branch(self, subjects: Group) -> Clause:
         self.clause = Clause(self.collector, subjects, self.main.mood)
